@@ -1,0 +1,38 @@
+//! The workloads. Each module holds the parameters and the known answer, and a file per side.
+//!
+//! The ixa sides keep their state and generator in one data plugin, which is faster than ixa's
+//! entity properties and named generators.
+
+mod forage;
+mod hold;
+
+use crate::side::Side;
+
+/// Every side of every workload, in the order they are reported.
+const SIDES: &[Side] = &[
+    Side::peer("hold-100", "ixa", 2.5, || hold::ixa::run(100)),
+    Side::peer("hold-10k", "ixa", 3.0, || hold::ixa::run(10_000)),
+    Side::peer("hold-1m", "ixa", 6.0, || hold::ixa::run(1_000_000)),
+    Side::peer("forage-10k", "ixa", 5.0, || forage::ixa::run(10_000)),
+    Side::peer("forage-1m", "ixa", 8.0, || forage::ixa::run(1_000_000)),
+];
+
+/// Fixed, so that every round of a side does the same work.
+const SEED: u64 = 1;
+
+pub fn names<'a>() -> Vec<&'a str> {
+    let mut names = Vec::new();
+    for side in SIDES {
+        if !names.contains(&side.workload) {
+            names.push(side.workload);
+        }
+    }
+    names
+}
+
+pub fn sides(workload: &str) -> Vec<&'static Side> {
+    SIDES
+        .iter()
+        .filter(|side| side.workload == workload)
+        .collect()
+}
