@@ -38,7 +38,6 @@ pub fn measure(side: &Side) -> Result<Measurement> {
 }
 
 /// Does `work` with the clock stopped.
-#[expect(dead_code, reason = "no workload has untimed work yet")]
 pub fn untimed<T>(work: impl FnOnce() -> T) -> T {
     let start = timed_micros();
     let result = work();

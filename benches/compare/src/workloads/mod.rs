@@ -5,6 +5,9 @@
 
 mod forage;
 mod hold;
+mod sir_mixed;
+mod sis_net;
+mod vilar;
 
 use crate::side::Side;
 
@@ -15,6 +18,10 @@ const SIDES: &[Side] = &[
     Side::peer("hold-1m", "ixa", 6.0, || hold::ixa::run(1_000_000)),
     Side::peer("forage-10k", "ixa", 5.0, || forage::ixa::run(10_000)),
     Side::peer("forage-1m", "ixa", 8.0, || forage::ixa::run(1_000_000)),
+    Side::peer("sis-net", "ixa", 3.0, sis_net::ixa::run),
+    Side::peer("sir-mixed-1m", "ixa", 2.0, sir_mixed::ixa::run),
+    Side::peer("vilar", "rebop-macro", 1.0, vilar::rebop_macro::run),
+    Side::peer("vilar", "rebop-fn", 2.0, vilar::rebop_fn::run),
 ];
 
 /// Fixed, so that every round of a side does the same work.
