@@ -5,6 +5,7 @@
 
 mod forage;
 mod hold;
+mod mm1;
 mod sir_mixed;
 mod sis_net;
 mod vilar;
@@ -22,6 +23,8 @@ const SIDES: &[Side] = &[
     Side::peer("sir-mixed-1m", "ixa", 2.0, sir_mixed::ixa::run),
     Side::peer("vilar", "rebop-macro", 1.0, vilar::rebop_macro::run),
     Side::peer("vilar", "rebop-fn", 2.0, vilar::rebop_fn::run),
+    Side::peer("mm1", "ixa", 2.0, mm1::ixa::run),
+    Side::peer("mm1", "odem-rs", 2.0, mm1::odem::run),
 ];
 
 /// Fixed, so that every round of a side does the same work.
