@@ -13,7 +13,6 @@ pub struct Side {
 }
 
 impl Side {
-    #[expect(dead_code, reason = "no workload has a modelly side yet")]
     pub const fn modelly(workload: &'static str, run: fn() -> Outcome) -> Self {
         Self {
             workload,

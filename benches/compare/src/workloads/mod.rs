@@ -14,10 +14,15 @@ use crate::side::Side;
 
 /// Every side of every workload, in the order they are reported.
 const SIDES: &[Side] = &[
+    Side::modelly("hold-100", || hold::modelly::run(100)),
     Side::peer("hold-100", "ixa", 2.5, || hold::ixa::run(100)),
+    Side::modelly("hold-10k", || hold::modelly::run(10_000)),
     Side::peer("hold-10k", "ixa", 3.0, || hold::ixa::run(10_000)),
+    Side::modelly("hold-1m", || hold::modelly::run(1_000_000)),
     Side::peer("hold-1m", "ixa", 6.0, || hold::ixa::run(1_000_000)),
+    Side::modelly("forage-10k", || forage::modelly::run(10_000)),
     Side::peer("forage-10k", "ixa", 5.0, || forage::ixa::run(10_000)),
+    Side::modelly("forage-1m", || forage::modelly::run(1_000_000)),
     Side::peer("forage-1m", "ixa", 8.0, || forage::ixa::run(1_000_000)),
     Side::peer("sis-net", "ixa", 3.0, sis_net::ixa::run),
     Side::peer("sir-mixed-1m", "ixa", 2.0, sir_mixed::ixa::run),

@@ -4,6 +4,7 @@
 //! afterwards it resumes the forage for the time that was left.
 
 pub mod ixa;
+pub mod modelly;
 
 use std::ops::Range;
 

@@ -1,6 +1,7 @@
 //! Agents that each repeat an action of Exp(mean 1) duration. The unit is a completion.
 
 pub mod ixa;
+pub mod modelly;
 
 use crate::side::Outcome;
 

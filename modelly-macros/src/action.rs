@@ -1,0 +1,17 @@
+//! `#[action]`: the options of an action, as an `impl Declared`.
+
+mod generate;
+mod parse;
+
+use proc_macro2::TokenStream;
+use syn::DeriveInput;
+
+use crate::syntax::Mistakes;
+
+pub fn expand(
+    options: TokenStream,
+    item: &mut DeriveInput,
+    mistakes: &mut Mistakes,
+) -> TokenStream {
+    generate::declaration(&item.ident, &parse::Action::parse(options, mistakes))
+}

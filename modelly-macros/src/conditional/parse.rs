@@ -1,0 +1,162 @@
+use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, BinOp, Expr, Ident, Lit, Pat, Path, Stmt, Token, Visibility, braced};
+
+use crate::syntax::{Formula, Mistakes, Options, Style};
+
+const OPTIONS: &[(&str, &str)] = &[
+    ("when", "when: |agent| agent.energy <= 0.0"),
+    ("after", "after: 2.0"),
+    ("then", "then: |agent| agent.remove()"),
+    ("repeat", "repeat: true"),
+    ("priority", "priority: Priority::High"),
+];
+
+pub struct Conditional {
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub ident: Ident,
+    pub hosts: Vec<Path>,
+    pub when: Option<Formula>,
+    pub after: Option<Formula>,
+    pub then: Option<Formula>,
+    pub repeat: Repeat,
+    pub priority: Option<Expr>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Repeat {
+    Never,
+    WhileTrue,
+    OnRise,
+}
+
+impl Conditional {
+    pub fn parse(input: ParseStream, mistakes: &mut Mistakes) -> syn::Result<Self> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let visibility = input.parse()?;
+        let ident: Ident = input.parse()?;
+        let hosts = if input.parse::<Option<Token![for]>>()?.is_some() {
+            Punctuated::<Path, Token![|]>::parse_separated_nonempty(input)?
+                .into_iter()
+                .collect()
+        } else {
+            mistakes.at(
+                &ident,
+                format!("say whose event this is: `{ident} for Sheep {{ .. }}`"),
+            );
+            Vec::new()
+        };
+        let body;
+        braced!(body in input);
+        input.parse::<Option<Token![,]>>()?;
+
+        let options = &mut Options::parse(body.parse()?, Style::Colon, OPTIONS, mistakes);
+        if options.is_missing("then") {
+            options.mistakes.at(
+                &ident,
+                format!("`{ident}` has no effect; add `then: |agent| ..`"),
+            );
+        }
+        Ok(Self {
+            attributes,
+            visibility,
+            ident,
+            hosts,
+            repeat: repeat(options),
+            when: read_only(options, "when"),
+            after: Formula::parse_not_negative(options, "after"),
+            then: Formula::parse_closure(options, "then"),
+            priority: priority(options),
+        })
+    }
+}
+
+fn repeat(options: &mut Options) -> Repeat {
+    let Some(value) = options.value("repeat") else {
+        return Repeat::Never;
+    };
+    let (repeat, mistake) = match &value {
+        Expr::Lit(literal) if matches!(&literal.lit, Lit::Bool(repeat) if !repeat.value) => {
+            (Repeat::Never, None)
+        }
+        Expr::Lit(literal) if matches!(literal.lit, Lit::Bool(_)) => {
+            let endless = options.is_missing("when") && options.is_missing("after");
+            let mistake = "this would fire for ever at one instant; add `after` or `when`";
+            (Repeat::WhileTrue, endless.then_some(mistake))
+        }
+        Expr::Path(path) if path.path.is_ident("on_rise") => {
+            let mistake =
+                "`on_rise` needs a condition to rise; add `when`, or write `repeat: true`";
+            (
+                Repeat::OnRise,
+                options.is_missing("when").then_some(mistake),
+            )
+        }
+        _ => {
+            let mistake = "`repeat` is `true` (while the condition holds), `on_rise` (each time it comes true) or `false`";
+            (Repeat::Never, Some(mistake))
+        }
+    };
+    if let Some(mistake) = mistake {
+        options.mistakes.at(value, mistake);
+    }
+    repeat
+}
+
+fn priority(options: &mut Options) -> Option<Expr> {
+    let formula = Formula::parse(options, "priority")?;
+    if formula.is_number() || formula.parameter.is_some() {
+        let message =
+            "an event's priority is `Priority::High`, `Priority::Default` or `Priority::Low`";
+        options.mistakes.at(formula.body, message);
+        return None;
+    }
+    Some(formula.body)
+}
+
+/// The type system forbids every change in a condition; this words the plainest case better.
+fn read_only(options: &mut Options, name: &str) -> Option<Formula> {
+    let formula = Formula::parse_closure(options, name)?;
+    if let Some(Pat::Ident(host)) = &formula.parameter
+        && let Some(assignment) = assignment_to(&host.ident, &formula.body)
+    {
+        let advice = "compare with `==`, or move the change to `then`";
+        options.mistakes.at(
+            assignment,
+            format!("`{name}` cannot change anything; {advice}"),
+        );
+        return None;
+    }
+    Some(formula)
+}
+
+fn assignment_to<'a>(host: &Ident, expr: &'a Expr) -> Option<&'a Expr> {
+    use BinOp::{AddAssign, DivAssign, MulAssign, SubAssign};
+    let mut place = match expr {
+        Expr::Assign(assign) => &assign.left,
+        Expr::Binary(binary)
+            if matches!(
+                binary.op,
+                AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_)
+            ) =>
+        {
+            &binary.left
+        }
+        Expr::Block(block) => {
+            return block
+                .block
+                .stmts
+                .iter()
+                .find_map(|statement| match statement {
+                    Stmt::Expr(expr, _) => assignment_to(host, expr),
+                    _ => None,
+                });
+        }
+        _ => return None,
+    };
+    while let Expr::Field(field) = &**place {
+        place = &field.base;
+    }
+    matches!(&**place, Expr::Path(path) if path.path.is_ident(host)).then_some(expr)
+}

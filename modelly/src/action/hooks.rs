@@ -1,0 +1,134 @@
+//! What a model writes for its actions and agents.
+
+use std::marker::PhantomData;
+
+use crate::random::{BadParameter, Delay, Rng};
+use crate::world::{ActionRef, Agent, BehaviourHooks, Ended, Failure, Hook, Host, Live};
+
+/// The hooks of an action when an `A` performs it. An action with none needs no `impl`.
+///
+/// The agent is already idle in the three that end an action, so they may start another.
+#[expect(unused_variables)]
+pub trait Action<A: Agent> {
+    /// The action starts. Its duration and priority are settled by now.
+    fn on_start(&mut self, agent: &mut Live<'_, A>) {}
+
+    /// The action starts again after an interruption. The default calls `on_start`.
+    fn on_resume(&mut self, agent: &mut Live<'_, A>) {
+        self.on_start(agent);
+    }
+
+    /// The action ran to its end.
+    fn on_complete(&mut self, agent: &mut Live<'_, A>) {}
+
+    /// The action was interrupted or cancelled, with `progress` of it done over all attempts.
+    fn on_interrupt(&mut self, agent: &mut Live<'_, A>, progress: f64) {}
+
+    /// The action failed, with `progress` of it done.
+    fn on_fail(&mut self, agent: &mut Live<'_, A>, reason: Failure, progress: f64) {}
+}
+
+/// How an agent decides what to do. An agent with none of these hooks needs no `impl`.
+#[expect(unused_variables)]
+pub trait Behaviour: Agent {
+    /// The agent was just spawned. No wake follows by itself, so start it off here.
+    fn on_spawn(agent: &mut Live<'_, Self>) {}
+
+    /// An action ended and nothing took its place, or [`Live::wake`] was called.
+    ///
+    /// It runs at low priority in the same instant, and at most once for each agent and instant.
+    fn on_idle(agent: &mut Live<'_, Self>, previous: Option<Ended<Self>>) {}
+
+    /// The agent is about to be removed. Call `cancel_action` here to have `on_interrupt` run.
+    fn on_remove(agent: &mut Live<'_, Self>) {}
+
+    /// Whether `interrupt_for` may replace `current`. The default asks for at least equal priority.
+    /// An action that is not `interruptible` stays whatever this returns.
+    #[must_use]
+    fn should_interrupt(
+        agent: &Live<'_, Self>,
+        current: ActionRef<'_, Self>,
+        incoming: ActionRef<'_, Self>,
+    ) -> bool {
+        outranks(&incoming, &current)
+    }
+}
+
+#[inline]
+pub(super) fn outranks<A: Host>(incoming: &ActionRef<'_, A>, current: &ActionRef<'_, A>) -> bool {
+    incoming.priority() >= current.priority()
+}
+
+/// The options of an `#[action]`, for an `A`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not declared as an action for `{A}`",
+    label = "not an action for `{A}`",
+    note = "write `#[action(duration = ..)]` above `{Self}`; if it has an `agent = ..`, add `| {A}` to that"
+)]
+#[expect(unused_variables)]
+pub trait Declared<A: Host> {
+    const NAME: &'static str;
+
+    fn duration(&self, agent: &Live<'_, A>) -> impl Delay;
+
+    #[inline(always)]
+    fn draw_duration(&self, agent: &Live<'_, A>, rng: &mut Rng) -> Result<f64, BadParameter> {
+        self.duration(agent).sample(rng)
+    }
+
+    fn priority(&self, agent: &Live<'_, A>) -> f64 {
+        0.0
+    }
+
+    fn interruptible(&self, agent: &Live<'_, A>) -> bool {
+        true
+    }
+
+    fn can_start(&self, agent: &Live<'_, A>) -> bool {
+        true
+    }
+
+    fn can_complete(&self, agent: &Live<'_, A>) -> bool {
+        true
+    }
+}
+
+// The probes make both `impl`s optional. Where its bound holds, a probe's inherent item is found
+// first; elsewhere the name falls through to `NoHooks`.
+
+pub struct ActionProbe<T, A>(PhantomData<(T, A)>);
+
+impl<T: Action<A>, A: Agent> ActionProbe<T, A> {
+    #[inline(always)]
+    pub fn call(action: &mut T, agent: &mut Live<'_, A>, hook: Hook) {
+        match hook {
+            Hook::Start => action.on_start(agent),
+            Hook::Resume => action.on_resume(agent),
+            Hook::Complete => action.on_complete(agent),
+            Hook::Interrupt(progress) => action.on_interrupt(agent, progress),
+            Hook::Fail(reason, progress) => action.on_fail(agent, reason, progress),
+        }
+    }
+}
+
+pub struct BehaviourProbe<A>(PhantomData<A>);
+
+impl<A: Behaviour> BehaviourProbe<A> {
+    pub const HOOKS: Option<BehaviourHooks<A>> = Some(BehaviourHooks {
+        on_spawn: A::on_spawn,
+        on_idle: A::on_idle,
+        on_remove: A::on_remove,
+        should_interrupt: A::should_interrupt,
+    });
+}
+
+pub trait NoHooks<T, A: Host> {
+    const HOOKS: Option<BehaviourHooks<A>> = None;
+
+    #[inline(always)]
+    fn call(_: &mut T, _: &mut Live<'_, A>, _: Hook) {}
+}
+
+impl<T, A: Host> NoHooks<T, A> for ActionProbe<T, A> {}
+
+impl<A: Host> NoHooks<(), A> for BehaviourProbe<A> {}

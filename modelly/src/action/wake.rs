@@ -1,0 +1,87 @@
+//! The `on_idle` wake: deferred to the end of the instant, merged, and guarded.
+
+use std::mem;
+
+use crate::time::Priority;
+use crate::world::{ActionRecord, Agent, Due, Ended, Host, Live, Purpose, Task, Wake};
+
+impl<A: Agent> Live<'_, A> {
+    /// Asks for an `on_idle`, with `None` for the previous action unless a wake is already on its
+    /// way. The rules for any wake apply.
+    #[inline]
+    #[track_caller]
+    pub fn wake(&mut self) {
+        let exists = self.check_exists();
+        if self.or_blame(exists).is_none() || matches!(self.activity().wake, Wake::Queued(_)) {
+            return;
+        }
+        if !self.is_busy() {
+            self.activity_mut().task = Task::None;
+        }
+        self.request_wake();
+    }
+}
+
+impl<H: Host> Live<'_, H> {
+    #[inline(always)]
+    pub(super) fn request_wake(&mut self) {
+        if H::BEHAVIOUR.is_none() {
+            return;
+        }
+        let now = self.world.now();
+        match self.activity().wake {
+            Wake::Queued(_) => return,
+            Wake::Ran(time) | Wake::Dropped(time) if time == now => return self.guard(),
+            Wake::Dropped(_) => self.drop_wake(),
+            Wake::Ran(_) | Wake::None => {}
+        }
+        let target = self.target(Due::Wake);
+        self.activity_mut().wake = Wake::Queued(self.world.list.push_now(Priority::Low, target));
+    }
+
+    /// Refuses a second wake in one instant, which could leave the agent with nothing to do.
+    #[cold]
+    fn guard(&mut self) {
+        let time = self.world.now();
+        tracing::debug!(
+            time,
+            agent = H::NAME,
+            number = self.state().number,
+            action = self.activity().recorded_name(),
+            "dropped a second on_idle wake in one instant"
+        );
+        self.activity_mut().wake = Wake::Dropped(time);
+        self.world.unwoken.insert((H::KIND, self.slot));
+    }
+
+    #[inline]
+    pub(super) fn drop_wake(&mut self) {
+        match mem::replace(&mut self.activity_mut().wake, Wake::None) {
+            Wake::Queued(ticket) => self.world.forget(Some(ticket)),
+            Wake::Dropped(_) => _ = self.world.unwoken.remove(&(H::KIND, self.slot)),
+            Wake::Ran(_) | Wake::None => {}
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn fire_wake(&mut self) {
+        let Some(hooks) = H::BEHAVIOUR else { return };
+        let now = self.world.now();
+        let activity = self.activity_mut();
+        if activity.is_busy() {
+            activity.wake = Wake::None;
+            return;
+        }
+        activity.wake = Wake::Ran(now);
+        let record = ActionRecord::new(activity.record);
+        let previous = match mem::replace(&mut activity.task, Task::None) {
+            Task::Ended(data) => Some(Ended {
+                record,
+                data: Some(data),
+            }),
+            Task::SetAside => Some(Ended { record, data: None }),
+            _ => None,
+        };
+        self.run_hook(Purpose::Behaviour, |agent| (hooks.on_idle)(agent, previous));
+    }
+}

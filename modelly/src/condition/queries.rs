@@ -1,0 +1,124 @@
+//! What a model can ask of its conditional events, and do to them.
+
+use super::review::rule;
+use crate::error::{ErrorKind, Result};
+use crate::world::{Agent, EventOf, EventSet, Host, Instance, Live, Timing};
+
+/// An event declared with [`conditional_event!`](crate::conditional_event) for the host `H`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a conditional event of `{H}`",
+    label = "not declared with `conditional_event! {{ {Self} for {H} {{ .. }} }}`"
+)]
+pub trait Conditional<H: Host>: EventOf<H> {}
+
+/// A conditional event that draws the time of its occurrence in advance.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no next occurrence on `{H}`",
+    label = "only a conditional event without a `rate` has one",
+    note = "for an event with a `rate`, ask `can_execute` or `mean_delay`"
+)]
+pub trait Timed<H: Host>: Conditional<H> {}
+
+impl<H: Host> Live<'_, H> {
+    /// Whether the event is attached and its condition holds, so that it will fire unless something
+    /// changes.
+    pub fn can_execute<E: Conditional<H>>(&mut self, _event: E) -> bool {
+        self.catch_up();
+        !matches!(self.instance(E::KIND), Instance::Detached | Instance::Spent)
+            && rule(E::KIND).is_some_and(|rule| self.holds(rule))
+    }
+
+    /// When the event will fire; infinite if it is not armed. In a hook, this does not yet reflect
+    /// changes made in the current event.
+    pub fn next_occurrence<E: Timed<H>>(&mut self, _event: E) -> f64 {
+        self.catch_up();
+        match self.instance(E::KIND) {
+            Instance::Armed { time, .. } => time,
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// The expected delay in the current state, which is not the time that remains. None if the
+    /// distribution does not know its mean.
+    pub fn mean_delay<E: Conditional<H>>(&mut self, _event: E) -> Option<f64> {
+        let Timing::After { mean, .. } = rule(E::KIND)?.timing;
+        mean(self)
+    }
+
+    /// The [`mean_delay`](Self::mean_delay), for a caller that will divide by it.
+    ///
+    /// # Errors
+    /// Unless it is known, finite and positive.
+    #[track_caller]
+    pub fn checked_mean_delay<E: Conditional<H>>(&mut self, event: E) -> Result<f64> {
+        let checked = self
+            .mean_delay(event)
+            .ok_or(ErrorKind::UnknownMean)
+            .and_then(|mean| {
+                let usable = mean > 0.0 && mean.is_finite();
+                ErrorKind::check("mean delay", mean, usable, "positive and finite")
+            });
+        match checked {
+            Ok(mean) => Ok(mean),
+            Err(cause) => Err(self
+                .error(cause)
+                .about(H::Events::NAMES[usize::from(E::KIND)])),
+        }
+    }
+
+    /// Whether the host has the event: it has not been detached, or fired without `repeat`.
+    #[must_use]
+    pub fn is_attached<E: Conditional<H>>(&self, _event: E) -> bool {
+        self.instance(E::KIND) != Instance::Detached
+    }
+
+    /// Gives the host the event again, if it lacks it. A condition that holds counts as just risen.
+    #[track_caller]
+    pub fn attach<E: Conditional<H>>(&mut self, _event: E) {
+        let exists = self.check_exists();
+        if self.or_blame(exists).is_some()
+            && matches!(
+                self.instance(E::KIND),
+                Instance::Detached | Instance::Firing
+            )
+        {
+            self.set_instance(E::KIND, Instance::Disarmed);
+            self.request_review();
+        }
+    }
+
+    /// Takes the event from the host, with any occurrence that it had drawn.
+    pub fn detach<E: Conditional<H>>(&mut self, _event: E) {
+        self.set_instance(E::KIND, Instance::Detached);
+    }
+
+    /// Between runs, a query sees the changes made before it.
+    fn catch_up(&mut self) {
+        if self.world.depth == 0 {
+            self.world.review_conditions();
+        }
+    }
+}
+
+impl<A: Agent> Live<'_, A> {
+    /// Spawns a copy of this agent. It is idle, and has the conditional events that this one still
+    /// has, each to be armed with a draw of its own.
+    #[track_caller]
+    pub fn spawn_clone(&mut self) -> Live<'_, A>
+    where
+        A: Clone,
+    {
+        let exists = self.check_exists();
+        self.or_blame(exists);
+        let data = A::clone(self);
+        let mut clone = Live::insert(self.world, data);
+        A::Events::each_kind(|event| {
+            if rule::<A>(event).is_some()
+                && clone.population().instance(event, self.slot) == Instance::Detached
+            {
+                clone.set_instance(event, Instance::Detached);
+            }
+        });
+        clone.introduce(self.stream)
+    }
+}

@@ -1,0 +1,179 @@
+use std::fmt;
+use std::panic::Location;
+
+use crate::random::BadParameter;
+
+/// The result of a run, or of a `try_` method.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A misuse of the simulation, with when and where it happened.
+///
+/// The call that caused it changed nothing. The simulation can be inspected, and run further.
+#[derive(Clone, PartialEq, thiserror::Error)]
+#[error(transparent)]
+pub struct Error(Box<Report>);
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+struct Report {
+    kind: ErrorKind,
+    time: f64,
+    agent: Option<AgentName>,
+    action: Option<&'static str>,
+    location: &'static Location<'static>,
+    further: u64,
+}
+
+/// What went wrong.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// An action was started while another was under way.
+    #[error("the agent is busy with `{current}`; use `interrupt_for`, or `cancel_action` first")]
+    Busy { current: &'static str },
+    /// An agent was put to work after its removal.
+    #[error("the agent has been removed")]
+    Removed,
+    /// An action was resumed or taken out inside its own `on_interrupt`.
+    #[error("an action cannot be resumed or taken inside its own `on_interrupt`; use `on_idle`")]
+    StillInterrupting,
+    /// A duration, delay, priority, rate or time was out of range.
+    #[error("the {what} is {value}, but must be {expected}")]
+    BadValue {
+        what: &'static str,
+        value: f64,
+        expected: &'static str,
+    },
+    /// A distribution or a schedule had a parameter out of range.
+    #[error(transparent)]
+    BadParameter(#[from] BadParameter),
+    /// An event or the end of a run was put before now.
+    #[error("time {time} is in the past")]
+    InThePast { time: f64 },
+    /// [`checked_mean_delay`](crate::Live::checked_mean_delay) found no mean.
+    #[error("the delay has no known mean")]
+    UnknownMean,
+    /// Hooks set each other off without returning.
+    #[error(
+        "hooks are nested {limit} deep; if an action of zero duration restarts itself, give it a duration"
+    )]
+    EndlessRecursion { limit: u32 },
+    /// Events set each other off without time passing.
+    #[error("{events} events ran without time passing; they seem to schedule each other for ever")]
+    EndlessInstant { events: u64 },
+}
+
+impl ErrorKind {
+    /// Passes a `value` for which `holds`.
+    #[inline]
+    pub(crate) fn check(
+        what: &'static str,
+        value: f64,
+        holds: bool,
+        expected: &'static str,
+    ) -> Result<f64, Self> {
+        if holds {
+            return Ok(value);
+        }
+        Err(Self::BadValue {
+            what,
+            value,
+            expected,
+        })
+    }
+}
+
+/// An agent as messages name it: its type and its number, such as `Sheep 3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AgentName {
+    pub kind: &'static str,
+    pub number: u64,
+}
+
+impl fmt::Display for AgentName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.kind, self.number)
+    }
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(
+        kind: ErrorKind,
+        time: f64,
+        agent: Option<AgentName>,
+        location: &'static Location<'static>,
+    ) -> Self {
+        Self(Box::new(Report {
+            kind,
+            time,
+            agent,
+            action: None,
+            location,
+            further: 0,
+        }))
+    }
+
+    #[cold]
+    pub(crate) fn about(mut self, action: &'static str) -> Self {
+        self.0.action = Some(action);
+        self
+    }
+
+    pub(crate) fn count_another(&mut self) {
+        self.0.further += 1;
+    }
+
+    /// What went wrong.
+    #[must_use]
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
+    }
+
+    /// The simulated time.
+    #[must_use]
+    pub fn time(&self) -> f64 {
+        self.0.time
+    }
+
+    /// The agent concerned; none if it was the model.
+    #[must_use]
+    pub fn agent(&self) -> Option<AgentName> {
+        self.0.agent
+    }
+
+    /// The name of the action or event concerned.
+    #[must_use]
+    pub fn action(&self) -> Option<&'static str> {
+        self.0.action
+    }
+
+    /// The line of the model that made the call or the declaration.
+    #[must_use]
+    pub fn location(&self) -> &'static Location<'static> {
+        self.0.location
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "at time {}", self.time)?;
+        if let Some(agent) = self.agent {
+            write!(f, ", {agent}")?;
+        }
+        if let Some(action) = self.action {
+            write!(f, ", `{action}`")?;
+        }
+        write!(f, ": {} ({})", self.kind, self.location)?;
+        if self.further > 0 {
+            write!(f, "; {} more followed in the same event", self.further)?;
+        }
+        Ok(())
+    }
+}
+
+/// The same as `Display`, since this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

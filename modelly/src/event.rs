@@ -1,0 +1,9 @@
+//! Events that a model schedules, once or again and again, and the handles that steer them.
+
+mod firing;
+mod handle;
+mod scheduling;
+
+pub use firing::Event;
+pub use handle::{EventHandle, EventStatus, ScheduleHandle};
+pub use scheduling::Timetable;

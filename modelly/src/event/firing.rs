@@ -1,0 +1,152 @@
+//! What happens to a scheduled event once it is in the agenda.
+
+use super::scheduling::scheduled;
+use crate::world::{Booking, Command, EventSet, Host, Live, Payload, Purpose, Rule};
+
+/// An event with arguments, for [`Live::schedule`]. Its host lists it in `events(..)`.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(events(Delivery))]
+/// struct Shop {
+///     stock: u32,
+/// }
+///
+/// struct Delivery(u32);
+///
+/// impl Event<Shop> for Delivery {
+///     fn fire(&mut self, shop: &mut Live<Shop>) {
+///         shop.stock += self.0;
+///     }
+/// }
+///
+/// let mut sim = Simulation::new(Shop { stock: 0 }, 1);
+/// sim.schedule(at(2.0), Delivery(10));
+/// sim.schedule(every(7.0).count(3), Delivery(5));
+/// sim.run()?;
+/// assert_eq!((sim.now(), sim.model().stock), (21.0, 25));
+/// # Ok::<(), modelly::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an event for `{H}`",
+    label = "not an event for `{H}`",
+    note = "declare it with `conditional_event! {{ {Self} for {H} {{ .. }} }}`, or write `impl Event<{H}> for {Self}`"
+)]
+pub trait Event<H: Host> {
+    #[doc(hidden)]
+    const RULE: Option<Rule<H>> = None;
+
+    /// The event happens. A recurring schedule fires the same value each time.
+    fn fire(&mut self, host: &mut Live<'_, H>);
+}
+
+impl<H: Host> Live<'_, H> {
+    /// Fires one of this host's events.
+    #[inline]
+    pub(crate) fn fire_scheduled(&mut self, index: u32) {
+        let agenda = &mut self.population_mut().agenda;
+        let Some(item) = agenda.get_mut(index) else {
+            return;
+        };
+        let Some(mut payload) = item.payload.take() else {
+            return;
+        };
+        let Booking { serial, .. } = item.booking;
+        (item.booking.time, item.booking.ticket) = (None, None);
+        match &mut item.booking.recurrence {
+            Some(recurrence) => recurrence.firings += 1,
+            None => _ = agenda.remove(index),
+        }
+
+        let purpose = payload.kind().map_or(Purpose::Behaviour, Purpose::Effect);
+        self.run_hook(purpose, |host| match &mut payload {
+            Payload::Event(event) => event.fire(host),
+            Payload::Closure(closure) => closure(host),
+        });
+
+        // A schedule is still here unless the hook ended it.
+        if let Some(item) = self.population_mut().agenda.get_mut(index)
+            && item.booking.serial == serial
+        {
+            item.payload = Some(payload);
+            self.requeue(index);
+        }
+    }
+
+    pub(crate) fn command(&mut self, index: u32, command: Command) {
+        let Some(Booking {
+            recurrence: Some(recurrence),
+            time,
+            ticket,
+            ..
+        }) = self
+            .population_mut()
+            .agenda
+            .get_mut(index)
+            .map(|item| &mut item.booking)
+        else {
+            return self.unbook(index);
+        };
+        match command {
+            Command::Cancel => self.unbook(index),
+            Command::Pause => {
+                (recurrence.paused, *time) = (true, None);
+                let ticket = ticket.take();
+                self.world.forget(ticket);
+            }
+            Command::Resume if recurrence.paused => {
+                recurrence.resume();
+                self.requeue(index);
+            }
+            Command::Resume => {}
+        }
+    }
+
+    /// Queues a schedule's next firing, or ends the schedule if it has none.
+    fn requeue(&mut self, index: u32) {
+        let now = self.world.now();
+        let population = H::population_mut(&mut self.world.populations);
+        let Some(item) = population.agenda.get_mut(index) else {
+            return;
+        };
+        let Booking {
+            recurrence: Some(recurrence),
+            time: None,
+            priority,
+            ..
+        } = &mut item.booking
+        else {
+            return;
+        };
+        if recurrence.paused {
+            return;
+        }
+        let (priority, location) = (*priority, recurrence.location);
+        let next = recurrence.next(now, self.world.streams.get(recurrence.stream));
+        let next = next.map_err(|cause| self.error_at(cause.into(), location));
+        let Some(time) = self.or_report(next).flatten() else {
+            return self.unbook(index);
+        };
+        let ticket = self.world.queue(time, priority, scheduled::<H>(index));
+        if let Some(item) = self.population_mut().agenda.get_mut(index) {
+            (item.booking.time, item.booking.ticket) = (Some(time), ticket);
+        }
+    }
+
+    #[inline]
+    fn unbook(&mut self, index: u32) {
+        if let Some(item) = self.population_mut().agenda.remove(index) {
+            self.world.fates.note_cancelled(item.booking.serial);
+            self.world.forget(item.booking.ticket);
+        }
+    }
+
+    /// Cancels a removed agent's events.
+    #[inline]
+    pub(crate) fn abandon_events(&mut self) {
+        while let Some(index) = self.population().agenda.first_of(self.slot) {
+            self.unbook(index);
+        }
+    }
+}

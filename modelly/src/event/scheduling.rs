@@ -1,0 +1,166 @@
+use super::handle::Reference;
+use super::{EventHandle, ScheduleHandle};
+use crate::error::{ErrorKind, Result};
+use crate::random::Delay;
+use crate::time::{Every, Moment, Priority, Recurrence, When};
+use crate::world::{Booking, Due, EventOf, EventSet, Host, Live, Payload, Purpose, Target};
+
+/// When to fire: [`at`](crate::at) a time, [`after`](crate::after) a delay, or
+/// [`every`](crate::every) so often.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not say when an event happens",
+    label = "expected `at(time)`, `after(delay)` or `every(interval)`"
+)]
+pub trait Timetable {
+    /// [`EventHandle`] or [`ScheduleHandle`].
+    type Handle;
+
+    /// The handle of an event that could not be scheduled.
+    #[doc(hidden)]
+    const VOID: Self::Handle;
+
+    #[doc(hidden)]
+    #[track_caller]
+    fn book<H: Host>(
+        self,
+        owner: &mut Live<'_, H>,
+        payload: Payload<H>,
+    ) -> Result<Self::Handle, ErrorKind>;
+}
+
+impl<H: Host> Live<'_, H> {
+    /// Schedules one of this host's listed events. The event is the host's, and dies with it.
+    ///
+    /// With a time in the past or a bad delay, nothing is scheduled and the run ends with an error.
+    #[inline]
+    #[track_caller]
+    pub fn schedule<T: Timetable, E: EventOf<H>>(&mut self, when: T, event: E) -> T::Handle {
+        let booked = self.try_schedule(when, event);
+        self.or_report(booked).unwrap_or(T::VOID)
+    }
+
+    /// As [`schedule`](Self::schedule), but the error is the caller's to handle.
+    ///
+    /// # Errors
+    /// If the time is past, a delay or schedule is bad, or the agent has been removed.
+    #[inline]
+    #[track_caller]
+    pub fn try_schedule<T: Timetable, E: EventOf<H>>(
+        &mut self,
+        when: T,
+        event: E,
+    ) -> Result<T::Handle> {
+        match when.book(self, Payload::Event(event.wrap())) {
+            Ok(handle) => Ok(handle),
+            Err(cause) => Err(self
+                .error(cause)
+                .about(H::Events::NAMES[usize::from(E::KIND)])),
+        }
+    }
+
+    /// As [`schedule`](Self::schedule), for a closure. It is given this host.
+    #[inline]
+    #[track_caller]
+    pub fn schedule_fn<T: Timetable>(
+        &mut self,
+        when: T,
+        closure: impl FnMut(&mut Live<'_, H>) + Clone + Send + 'static,
+    ) -> T::Handle {
+        let booked = when.book(self, Payload::Closure(Box::new(closure)));
+        self.or_blame(booked).unwrap_or(T::VOID)
+    }
+
+    /// Enters an event in the agenda and the event list.
+    #[inline]
+    fn enter(
+        &mut self,
+        time: f64,
+        priority: Priority,
+        recurrence: Option<Box<Recurrence>>,
+        payload: Payload<H>,
+    ) -> Reference {
+        let (serial, index) = (self.world.fates.issue(), self.population().agenda.vacancy());
+        let booking = Booking {
+            serial,
+            owner: self.slot,
+            priority,
+            time: Some(time),
+            ticket: self.world.queue(time, priority, scheduled::<H>(index)),
+            recurrence,
+        };
+        self.population_mut().agenda.insert(booking, payload);
+        Reference {
+            serial,
+            index,
+            kind: H::KIND,
+        }
+    }
+}
+
+#[inline]
+pub(super) fn scheduled<H: Host>(index: u32) -> Target {
+    Target {
+        index,
+        kind: H::KIND,
+        due: Due::Scheduled,
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<D: Delay> Timetable for When<D> {
+    type Handle = EventHandle;
+
+    const VOID: EventHandle = EventHandle {
+        reference: Reference::VOID,
+        time: f64::INFINITY,
+        priority: Priority::Default,
+    };
+
+    #[inline]
+    fn book<H: Host>(
+        self,
+        owner: &mut Live<'_, H>,
+        payload: Payload<H>,
+    ) -> Result<EventHandle, ErrorKind> {
+        owner.check_exists()?;
+        let time = match self.moment {
+            Moment::At(time) => owner.world.check_not_past(time)?,
+            Moment::After(delay) => {
+                owner.world.now()
+                    + owner.draw_time("delay", owner.stream, |_, rng| delay.sample(rng))?
+            }
+        };
+        Ok(EventHandle {
+            reference: owner.enter(time, self.priority, None, payload),
+            time,
+            priority: self.priority,
+        })
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Timetable for Every {
+    type Handle = ScheduleHandle;
+
+    const VOID: ScheduleHandle = ScheduleHandle(Reference::VOID);
+
+    fn book<H: Host>(
+        self,
+        owner: &mut Live<'_, H>,
+        payload: Payload<H>,
+    ) -> Result<ScheduleHandle, ErrorKind> {
+        owner.check_exists()?;
+        let priority = self.priority;
+        let stream = owner
+            .population()
+            .stream(payload.kind().map_or(Purpose::Behaviour, Purpose::Delay));
+        let mut recurrence = Recurrence::new(self, stream)?;
+        let first = match recurrence.start() {
+            Some(start) => Some(owner.world.check_not_past(start)?),
+            None => recurrence.next(owner.world.now(), owner.world.streams.get(stream))?,
+        };
+        Ok(first.map_or(Self::VOID, |first| {
+            ScheduleHandle(owner.enter(first, priority, Some(Box::new(recurrence)), payload))
+        }))
+    }
+}

@@ -1,0 +1,20 @@
+//! Random streams and the distributions drawn from them.
+
+mod choice;
+mod delay;
+mod distribution;
+mod empirical;
+mod parameter;
+mod stream;
+
+pub(crate) use choice::{chance, choose};
+pub use delay::{Delay, FromRand, Number, from_rand};
+pub use distribution::{
+    Distribution, constant, exponential_mean, exponential_rate, gamma, lognormal, normal,
+    triangular, uniform, weibull,
+};
+pub use empirical::{Empirical, empirical, weighted};
+pub use parameter::BadParameter;
+pub(crate) use parameter::Check;
+pub(crate) use stream::Streams;
+pub use stream::{Rng, Stream};

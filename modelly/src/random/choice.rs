@@ -1,0 +1,32 @@
+use rand::RngExt;
+
+use super::{BadParameter, Check, Rng};
+
+#[inline]
+pub(crate) fn chance(rng: &mut Rng, probability: f64) -> Result<bool, BadParameter> {
+    let within = (0.0..=1.0).contains(&probability);
+    Check("chance").that("probability", probability, within, "from 0 to 1")?;
+    Ok(rng.random::<f64>() < probability)
+}
+
+/// Picks a position by weight, with one draw; none if no weight is positive.
+#[inline]
+pub(crate) fn choose(
+    rng: &mut Rng,
+    mut weights: impl Iterator<Item = f64> + Clone,
+) -> Result<Option<usize>, BadParameter> {
+    let check = Check("choose");
+    let mut total = 0.0;
+    for weight in weights.clone() {
+        check.not_negative("weight", weight)?;
+        total += weight;
+    }
+    check.finite("sum of weights", total)?;
+    // In (0, total], which the same additions are sure to reach.
+    let mark = total * (1.0 - rng.random::<f64>());
+    let mut sum = 0.0;
+    Ok(weights.position(|weight| {
+        sum += weight;
+        weight > 0.0 && sum >= mark
+    }))
+}

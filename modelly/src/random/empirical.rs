@@ -1,0 +1,60 @@
+use rand::RngExt;
+
+use super::{BadParameter, Check, Delay, Rng};
+
+/// A distribution over listed values. See [`empirical`] and [`weighted`].
+///
+/// Building one takes time, so keep it in a field and lend it: `|p| &p.model().stays`.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Empirical(Result<Table, BadParameter>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Table {
+    /// Each value, with the sum of the weights up to and including its own.
+    rows: Vec<(f64, f64)>,
+    total: f64,
+    mean: f64,
+}
+
+/// One of the observed `values`, all equally likely.
+pub fn empirical(values: impl IntoIterator<Item = f64>) -> Empirical {
+    let options = values.into_iter().map(|value| (value, 1.0));
+    Empirical(Table::new(Check("empirical"), options))
+}
+
+/// One of the `(value, weight)` pairs' values, as likely as its share of the weights.
+pub fn weighted(options: impl IntoIterator<Item = (f64, f64)>) -> Empirical {
+    Empirical(Table::new(Check("weighted"), options.into_iter()))
+}
+
+impl Table {
+    fn new(check: Check, options: impl Iterator<Item = (f64, f64)>) -> Result<Self, BadParameter> {
+        let (mut rows, mut total, mut moment) = (Vec::new(), 0.0, 0.0);
+        for (value, weight) in options {
+            check.finite("value", value)?;
+            check.not_negative("weight", weight)?;
+            total += weight;
+            moment += weight * value;
+            rows.push((value, total));
+        }
+        check.positive("number of values", rows.len() as f64)?;
+        check.positive("sum of weights", total)?;
+        let mean = moment / total;
+        Ok(Self { rows, total, mean })
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Delay for Empirical {
+    fn sample(&self, rng: &mut Rng) -> Result<f64, BadParameter> {
+        let Table { rows, total, .. } = self.0.as_ref().map_err(|bad| *bad)?;
+        // In (0, total], so a value of weight zero is never the first to reach it.
+        let mark = total * (1.0 - rng.random::<f64>());
+        Ok(rows[rows.partition_point(|&(_, sum)| sum < mark)].0)
+    }
+
+    fn mean(&self) -> Option<f64> {
+        self.0.as_ref().ok().map(|table| table.mean)
+    }
+}

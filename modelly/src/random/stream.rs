@@ -1,0 +1,107 @@
+use std::convert::Infallible;
+
+use rand::{Rng as _, SeedableRng, TryRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
+
+/// The generator behind one random stream. It implements [`rand::Rng`].
+#[derive(Clone, Debug)]
+pub struct Rng(Xoshiro256PlusPlus);
+
+impl Rng {
+    fn new(seed: u64, stream: Stream) -> Self {
+        // The seed is scrambled first, or neighbouring seeds would swap the streams of like names.
+        let seed = SplitMix64::seed_from_u64(seed).next_u64();
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed ^ stream.0))
+    }
+}
+
+impl TryRng for Rng {
+    type Error = Infallible;
+
+    #[inline]
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.0.try_next_u32()
+    }
+
+    #[inline]
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        self.0.try_next_u64()
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.0.try_fill_bytes(bytes)
+    }
+}
+
+/// A random stream of the model's own, for [`Context::stream`](crate::Context::stream).
+///
+/// Its numbers depend on the seed and its name alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stream(u64);
+
+impl Stream {
+    /// The stream of this name.
+    #[must_use]
+    pub const fn named(name: &str) -> Self {
+        Self(0xcbf2_9ce4_8422_2325).child(name)
+    }
+
+    /// Continues the FNV-1a hash of the name. Seeded results depend on it, so it never changes.
+    pub(crate) const fn child(self, name: &str) -> Self {
+        const PRIME: u64 = 0x0100_0000_01b3;
+        // No UTF-8 text holds this byte, so a path cannot be mistaken for a name.
+        const SEPARATOR: u64 = 0xff;
+        let mut hash = (self.0 ^ SEPARATOR).wrapping_mul(PRIME);
+        let mut rest = name.as_bytes();
+        while let [byte, tail @ ..] = rest {
+            hash = (hash ^ *byte as u64).wrapping_mul(PRIME);
+            rest = tail;
+        }
+        Self(hash)
+    }
+}
+
+/// Every stream of one simulation, by position.
+#[derive(Clone)]
+pub(crate) struct Streams {
+    seed: u64,
+    generators: Vec<Rng>,
+    named: Vec<(Stream, u32)>,
+}
+
+impl Streams {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            seed,
+            generators: Vec::new(),
+            named: Vec::new(),
+        }
+    }
+
+    /// Adds a stream and returns its position. Positions are consecutive.
+    pub fn open(&mut self, stream: Stream) -> u32 {
+        let position = u32::try_from(self.generators.len()).expect("streams are few");
+        self.generators.push(Rng::new(self.seed, stream));
+        position
+    }
+
+    /// The position of a stream that the model named, which is opened at its first use.
+    pub fn named(&mut self, stream: Stream) -> u32 {
+        match self
+            .named
+            .binary_search_by_key(&stream.0, |(name, _)| name.0)
+        {
+            Ok(found) => self.named[found].1,
+            Err(place) => {
+                let position = self.open(stream);
+                self.named.insert(place, (stream, position));
+                position
+            }
+        }
+    }
+
+    #[inline]
+    pub fn get(&mut self, position: u32) -> &mut Rng {
+        &mut self.generators[position as usize]
+    }
+}

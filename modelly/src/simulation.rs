@@ -1,0 +1,10 @@
+//! The run loop, and the dispatch from an entry of the event list to the rule that handles it.
+
+mod hosts;
+mod instant;
+mod outcome;
+mod run;
+
+pub use hosts::Hosts;
+pub use outcome::{Ending, Outcome, Upcoming};
+pub use run::Simulation;

@@ -1,0 +1,42 @@
+/// Tells events that set each other off for ever from an instant at which much happens.
+///
+/// An instant may hold five million events, and twenty more for each agent and pending event.
+#[derive(Clone)]
+pub(super) struct InstantGuard {
+    time: f64,
+    /// The count of events at which the instant began, and at which to look at it next.
+    began: u64,
+    limit: Option<u64>,
+}
+
+impl InstantGuard {
+    /// The guard is consulted this often, which costs the events between nothing.
+    pub const STRIDE: u64 = 1 << 12;
+    const BASE: u64 = 5_000_000;
+    const PER_ITEM: u64 = 20;
+
+    pub fn new() -> Self {
+        Self {
+            time: f64::NAN,
+            began: 0,
+            limit: None,
+        }
+    }
+
+    /// The number of events at this instant, if it is too many. `size` counts agents and pending
+    /// events; it is asked once, since an endless instant may also spawn without end.
+    pub fn overrun(&mut self, now: f64, events: u64, size: impl FnOnce() -> usize) -> Option<u64> {
+        if now != self.time {
+            (self.time, self.began, self.limit) = (now, events, None);
+            return None;
+        }
+        let limit = *self
+            .limit
+            .get_or_insert_with(|| Self::BASE + Self::PER_ITEM * size() as u64);
+        let spent = events - self.began;
+        (spent > limit).then(|| {
+            *self = Self::new();
+            spent
+        })
+    }
+}

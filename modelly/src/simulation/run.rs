@@ -1,0 +1,235 @@
+use std::mem;
+use std::panic::Location;
+
+use super::instant::InstantGuard;
+use super::{Ending, Outcome, Upcoming};
+use crate::error::{Error, ErrorKind, Result};
+use crate::event::Timetable;
+use crate::time::{Entry, Key};
+use crate::world::{Access, Context, EventOf, Live, Model, Target, World};
+
+/// A model, its agents and its pending events. Most of what it can do is in [`Context`].
+pub struct Simulation<M: Model> {
+    world: World<M>,
+    events: u64,
+    guard: InstantGuard,
+}
+
+impl<M: Model> Simulation<M> {
+    /// A simulation at time 0. The seed decides every random draw.
+    pub fn new(model: M, seed: u64) -> Self {
+        Self::starting_at(0.0, model, seed)
+    }
+
+    /// A simulation whose clock starts at any finite time. With another, the first run is an error.
+    #[track_caller]
+    pub fn starting_at(time: f64, model: M, seed: u64) -> Self {
+        let time = ErrorKind::check("start time", time, time.is_finite(), "finite");
+        let mut world = World::new(seed, *time.as_ref().unwrap_or(&0.0));
+        Live::insert(&mut world, model).or_blame(time);
+        Self {
+            world,
+            events: 0,
+            guard: InstantGuard::new(),
+        }
+    }
+
+    /// Schedules one of the model's events. See [`Live::schedule`].
+    #[track_caller]
+    pub fn schedule<T: Timetable>(&mut self, when: T, event: impl EventOf<M>) -> T::Handle {
+        self.live().schedule(when, event)
+    }
+
+    /// Schedules a closure of the model's. See [`Live::schedule_fn`].
+    #[track_caller]
+    pub fn schedule_fn<T: Timetable>(
+        &mut self,
+        when: T,
+        closure: impl FnMut(&mut Live<'_, M>) + Clone + Send + 'static,
+    ) -> T::Handle {
+        self.live().schedule_fn(when, closure)
+    }
+
+    /// Runs every event up to and including `end`, and leaves the clock there.
+    ///
+    /// # Errors
+    /// If `end` is before now, or at the first misuse since the last run. The event in which that
+    /// happened is over, and no later one has run.
+    #[track_caller]
+    pub fn run_until(&mut self, end: f64) -> Result<Outcome> {
+        if let Err(cause) = self.world.check_not_past(end) {
+            return Err(self.live().error(cause));
+        }
+        let before = self.events;
+        let ending = self.advance(Key::of(end), u64::MAX, Location::caller())?;
+        if ending != Ending::Stopped && end < f64::INFINITY {
+            self.world.list.advance(end);
+        }
+        let world = &self.world;
+        let mut stalled = world.unwoken.iter().filter_map(|&(kind, slot)| {
+            M::with_host(kind, |host| host.name_if_stalled(world, slot))
+        });
+        let first_stalled = stalled.next();
+        Ok(Outcome {
+            ending,
+            events: self.events - before,
+            stalled: usize::from(first_stalled.is_some()) + stalled.count(),
+            first_stalled,
+        })
+    }
+
+    /// Runs until `duration` from now.
+    ///
+    /// # Errors
+    /// As [`run_until`](Self::run_until).
+    #[track_caller]
+    pub fn run_for(&mut self, duration: f64) -> Result<Outcome> {
+        self.run_until(self.now() + duration)
+    }
+
+    /// Runs until no event is left, and leaves the clock at the last.
+    ///
+    /// # Errors
+    /// As [`run_until`](Self::run_until).
+    #[track_caller]
+    pub fn run(&mut self) -> Result<Outcome> {
+        self.run_until(f64::INFINITY)
+    }
+
+    /// Runs the next event. False, with nothing run, if there is none or the last one asked to stop.
+    ///
+    /// # Errors
+    /// As [`run_until`](Self::run_until).
+    #[track_caller]
+    pub fn step(&mut self) -> Result<bool> {
+        let before = self.events;
+        let ending = self.advance(Key::MAX, before + 1, Location::caller())?;
+        let ran = self.events > before;
+        self.world.stop_requested = ran && ending == Ending::Stopped;
+        Ok(ran)
+    }
+
+    /// The pending events, in the order in which they will run unless something changes.
+    pub fn upcoming(&mut self) -> impl Iterator<Item = Upcoming> {
+        self.settle();
+        let world = &self.world;
+        world.list.iter().filter_map(|entry| {
+            M::with_host(entry.target.kind, |host| {
+                host.awaits(&world.populations, &entry).then(|| {
+                    let (agent, name) = host.describe(world, entry.target);
+                    Upcoming {
+                        time: entry.key.time(),
+                        priority: entry.ticket.priority(),
+                        agent,
+                        name,
+                    }
+                })
+            })
+        })
+    }
+
+    /// Runs events up to the time `until`, but no further than the `last`th of the simulation.
+    fn advance(
+        &mut self,
+        until: Key,
+        last: u64,
+        caller: &'static Location<'static>,
+    ) -> Result<Ending> {
+        loop {
+            self.settle();
+            if let Some(error) = self.world.error.take() {
+                self.world.depth = 0;
+                return Err(error);
+            }
+            if mem::take(&mut self.world.stop_requested) {
+                return Ok(Ending::Stopped);
+            }
+            if self.events == last || !self.fire_next(until) {
+                let exhausted = self.world.list.pending() == 0;
+                return Ok(if exhausted {
+                    Ending::Exhausted
+                } else {
+                    Ending::TimeReached
+                });
+            }
+            self.events += 1;
+            if self.events.is_multiple_of(InstantGuard::STRIDE) {
+                self.check_instant(caller);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn fire_next(&mut self, until: Key) -> bool {
+        let world = &mut self.world;
+        loop {
+            let warm = |entries: &[Entry<Target>]| {
+                for Entry { target, .. } in entries.iter().rev() {
+                    M::with_host(target.kind, |host| host.warm(&world.populations, *target));
+                }
+            };
+            let Some(entry) = world.list.pop(until, warm) else {
+                return false;
+            };
+            if M::with_host(
+                entry.target.kind,
+                #[inline(always)]
+                |host| host.fire(world, entry),
+            ) {
+                return true;
+            }
+            world.list.discard();
+        }
+    }
+
+    /// What follows each event: conditions are looked at, and removed agents' slots freed.
+    #[inline(always)]
+    fn settle(&mut self) {
+        if !self.world.changed.is_empty() {
+            self.world.review_conditions();
+        }
+        self.release_removed();
+    }
+
+    #[inline(always)]
+    fn release_removed(&mut self) {
+        while let Some((kind, slot)) = self.world.removed.pop() {
+            M::with_host(kind, |host| host.release(&mut self.world, slot));
+        }
+    }
+
+    #[cold]
+    fn check_instant(&mut self, caller: &'static Location<'static>) {
+        let (world, now) = (&self.world, self.world.now());
+        let agents = |kind| M::with_host(kind, |host| host.count(world));
+        let size = || world.list.pending() + (0..M::HOSTS).map(agents).sum::<usize>();
+        if let Some(events) = self.guard.overrun(now, self.events, size) {
+            let next = self.upcoming().next();
+            let agent = next.and_then(|next| next.agent);
+            let error = Error::new(ErrorKind::EndlessInstant { events }, now, agent, caller);
+            self.world.report(match next {
+                Some(next) => error.about(next.name),
+                None => error,
+            });
+        }
+    }
+}
+
+impl<M: Model> Access for Simulation<M> {
+    type Model = M;
+    type Host = M;
+
+    #[inline]
+    fn world(&self) -> &World<M> {
+        &self.world
+    }
+
+    #[inline]
+    fn live(&mut self) -> Live<'_, M> {
+        // No other handle exists now, so memory need not wait for the next run.
+        self.release_removed();
+        Live::new(&mut self.world, 0)
+    }
+}
+
+impl<M: Model> Context for Simulation<M> {}

@@ -1,0 +1,15 @@
+//! The event list and the ways to say when something happens. Nothing here knows of agents.
+
+mod buckets;
+mod entry;
+mod event_list;
+mod rank_sort;
+mod recurrence;
+mod when;
+
+pub use entry::{Entry, Key, Priority, Ticket};
+pub use event_list::EventList;
+pub(crate) use recurrence::Recurrence;
+pub use recurrence::{Every, every};
+pub(crate) use when::Moment;
+pub use when::{When, after, at};

@@ -1,0 +1,89 @@
+use std::num::NonZeroU64;
+
+/// Decides between events at one time. Events of equal priority run in the order of scheduling.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Priority {
+    /// Runs first.
+    High,
+    /// The priority of action completions, and of any event that names none.
+    #[default]
+    Default,
+    /// Runs last; the priority of `on_idle` wakes.
+    Low,
+}
+
+/// An entry's place among those at its time: priority, then serial number.
+///
+/// No two entries share a ticket, so an owner cancels an entry by forgetting its ticket.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ticket(NonZeroU64);
+
+impl Ticket {
+    /// Enough for a billion events a second over a century.
+    const SERIAL_BITS: u32 = 62;
+
+    #[inline]
+    pub(super) fn new(priority: Priority, serial: u64) -> Self {
+        let rank = priority as u64 + 1;
+        let bits = NonZeroU64::new(rank << Self::SERIAL_BITS | serial);
+        Self(bits.expect("the rank is not zero"))
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn priority(self) -> Priority {
+        match self.0.get() >> Self::SERIAL_BITS {
+            1 => Priority::High,
+            2 => Priority::Default,
+            _ => Priority::Low,
+        }
+    }
+}
+
+/// A time as an integer that sorts as the time does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key(pub(super) u64);
+
+impl Key {
+    pub const MAX: Self = Self(u64::MAX);
+    const SIGN: u64 = 1 << 63;
+
+    #[inline]
+    #[must_use]
+    pub fn of(time: f64) -> Self {
+        // Adding zero turns -0 into +0, so that equal times have equal keys.
+        let bits = (time + 0.0).to_bits();
+        Self(if bits < Self::SIGN {
+            bits | Self::SIGN
+        } else {
+            !bits
+        })
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn time(self) -> f64 {
+        let Self(bits) = self;
+        f64::from_bits(if bits < Self::SIGN {
+            !bits
+        } else {
+            bits ^ Self::SIGN
+        })
+    }
+}
+
+/// One pending event.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry<T> {
+    pub key: Key,
+    pub ticket: Ticket,
+    pub target: T,
+}
+
+impl<T> Entry<T> {
+    /// One integer, so that comparing two entries takes no branch.
+    #[inline]
+    pub(super) fn order(&self) -> u128 {
+        u128::from(self.key.0) << 64 | u128::from(self.ticket.0.get())
+    }
+}

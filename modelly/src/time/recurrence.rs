@@ -1,0 +1,170 @@
+use std::panic::Location;
+use std::sync::Arc;
+
+use super::Priority;
+use crate::random::{BadParameter, Check, Delay, Rng};
+
+/// When an event happens again and again. See [`every`].
+#[derive(Clone)]
+#[must_use]
+pub struct Every {
+    interval: Interval,
+    start: Option<f64>,
+    end: f64,
+    count: u64,
+    pub(crate) priority: Priority,
+}
+
+#[derive(Clone)]
+enum Interval {
+    Fixed(f64),
+    Drawn(Arc<dyn Delay + Send + Sync>),
+}
+
+/// Again and again, at a fixed or drawn interval, first one interval from now.
+///
+/// Fixed intervals do not drift, and decimal ones land on their decimals: the third tick of
+/// `every(0.1)` is at `0.3`.
+pub fn every(interval: impl Delay + Send + Sync + 'static) -> Every {
+    Every {
+        interval: match interval.fixed() {
+            Some(interval) => Interval::Fixed(interval),
+            None => Interval::Drawn(Arc::new(interval)),
+        },
+        start: None,
+        end: f64::INFINITY,
+        count: u64::MAX,
+        priority: Priority::Default,
+    }
+}
+
+impl Every {
+    /// Fires first at this time.
+    pub fn start(self, time: f64) -> Self {
+        let start = Some(time);
+        Self { start, ..self }
+    }
+
+    /// Never fires after this time.
+    pub fn end(self, end: f64) -> Self {
+        Self { end, ..self }
+    }
+
+    /// Fires at most this many times.
+    pub fn count(self, count: u64) -> Self {
+        Self { count, ..self }
+    }
+
+    /// Places each firing among other events at its time.
+    pub fn priority(self, priority: Priority) -> Self {
+        Self { priority, ..self }
+    }
+}
+
+/// A recurring schedule under way.
+#[derive(Clone)]
+pub(crate) struct Recurrence {
+    plan: Every,
+    /// The ticks of a fixed interval.
+    grid: Option<Grid>,
+    pub firings: u64,
+    pub paused: bool,
+    /// Where drawn intervals come from.
+    pub stream: u32,
+    /// The line to blame for a bad one.
+    pub location: &'static Location<'static>,
+}
+
+impl Recurrence {
+    const CHECK: Check = Check("every");
+
+    #[track_caller]
+    pub fn new(plan: Every, stream: u32) -> Result<Self, BadParameter> {
+        if let Interval::Fixed(interval) = plan.interval {
+            Self::CHECK.positive("interval", interval)?;
+        }
+        Self::CHECK.positive("count", plan.count as f64)?;
+        Self::CHECK.that("end", plan.end, !plan.end.is_nan(), "a number")?;
+        if let Some(start) = plan.start {
+            Self::CHECK.finite("start", start)?;
+            Self::CHECK.that("end", plan.end, plan.end >= start, "at least `start`")?;
+        }
+        Ok(Self {
+            plan,
+            grid: None,
+            firings: 0,
+            paused: false,
+            stream,
+            location: Location::caller(),
+        })
+    }
+
+    pub fn start(&self) -> Option<f64> {
+        self.plan.start
+    }
+
+    /// Ends a pause. Ticks are counted afresh, from the time that `next` is given.
+    pub fn resume(&mut self) {
+        self.paused = false;
+        self.grid = None;
+    }
+
+    /// The firing that follows one at `now`, or none if the schedule is over.
+    pub fn next(&mut self, now: f64, rng: &mut Rng) -> Result<Option<f64>, BadParameter> {
+        if self.firings >= self.plan.count {
+            return Ok(None);
+        }
+        let mut time = match &self.plan.interval {
+            Interval::Fixed(interval) => {
+                let grid = self.grid.get_or_insert_with(|| Grid::new(now, *interval));
+                grid.tick().max(now)
+            }
+            Interval::Drawn(interval) => {
+                let drawn = interval.sample(rng)?;
+                Self::CHECK.that("interval", drawn, drawn >= 0.0, "zero or more")?;
+                now + drawn
+            }
+        };
+        if let Some(start) = self.plan.start.filter(|&start| time < start) {
+            self.grid = None;
+            time = start;
+        }
+        Ok((time <= self.plan.end).then_some(time))
+    }
+}
+
+/// The times `origin + k * interval`, counted in a unit that makes both whole where there is one.
+/// The sum is then exact, and the one division rounds as a decimal literal does.
+#[derive(Clone)]
+struct Grid {
+    origin: f64,
+    interval: f64,
+    units: f64,
+    ticks: f64,
+}
+
+impl Grid {
+    fn new(origin: f64, interval: f64) -> Self {
+        const EXACT_BELOW: f64 = 1e15;
+        let whole = |value: f64, units: f64| {
+            let count = (value * units).round();
+            (count.abs() < EXACT_BELOW && count / units == value).then_some(count)
+        };
+        let (origin, interval, units) =
+            std::iter::successors(Some(1.0), |units| Some(units * 10.0))
+                .take_while(|&units| units <= EXACT_BELOW)
+                .find_map(|units| Some((whole(origin, units)?, whole(interval, units)?, units)))
+                .unwrap_or((origin, interval, 1.0));
+        Self {
+            origin,
+            interval,
+            units,
+            ticks: 0.0,
+        }
+    }
+
+    fn tick(&mut self) -> f64 {
+        self.ticks += 1.0;
+        (self.origin + self.ticks * self.interval) / self.units
+    }
+}

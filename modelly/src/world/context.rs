@@ -1,0 +1,172 @@
+use super::{Agent, AgentRef, Host, Id, Live, Model, World};
+use crate::random::{self, Delay, Rng, Stream};
+
+/// How a [`Context`] reaches its world. Other crates cannot name it.
+pub trait Access {
+    /// The model being simulated.
+    type Model: Model;
+    type Host: Host<Model = Self::Model>;
+
+    #[doc(hidden)]
+    fn world(&self) -> &World<Self::Model>;
+
+    #[doc(hidden)]
+    fn live(&mut self) -> Live<'_, Self::Host>;
+}
+
+impl<H: Host> Access for Live<'_, H> {
+    type Model = H::Model;
+    type Host = H;
+
+    #[inline]
+    fn world(&self) -> &World<H::Model> {
+        self.world
+    }
+
+    #[inline]
+    fn live(&mut self) -> Live<'_, H> {
+        Live {
+            world: self.world,
+            slot: self.slot,
+            stream: self.stream,
+        }
+    }
+}
+
+impl<H: Host> Context for Live<'_, H> {}
+
+/// What can be done both between runs, on a [`Simulation`](crate::Simulation), and in a hook, on
+/// a [`Live`]: read the clock, reach the model and the agents, and draw random numbers.
+///
+/// Draws come from the stream of the action or event whose hook is running, so a draw added in one
+/// place leaves the others as they were.
+pub trait Context: Access {
+    /// The simulated time.
+    #[inline]
+    fn now(&self) -> f64 {
+        self.world().now()
+    }
+
+    /// Ends the run once the current event is over.
+    fn stop(&mut self) {
+        self.live().world.stop_requested = true;
+    }
+
+    #[inline]
+    fn model(&self) -> &Self::Model {
+        self.world().population().slot(0).data()
+    }
+
+    /// The model's handle, to change its fields or work with its events.
+    #[inline]
+    fn model_mut(&mut self) -> Live<'_, Self::Model> {
+        self.live().switch_to(0)
+    }
+
+    /// Adds an agent and calls its `on_spawn`.
+    #[inline]
+    #[track_caller]
+    fn spawn<A: Agent<Model = Self::Model>>(&mut self, agent: A) -> Live<'_, A> {
+        let Live { world, stream, .. } = self.live();
+        Live::insert(world, agent).introduce(stream)
+    }
+
+    /// A look at an agent, unless it has been removed.
+    #[inline]
+    fn get<A: Agent<Model = Self::Model>>(&self, id: Id<A>) -> Option<AgentRef<'_, A>> {
+        let world = self.world();
+        world
+            .population()
+            .contains(id)
+            .then(|| AgentRef::new(world, id.slot))
+    }
+
+    /// An agent's handle, unless it has been removed.
+    #[inline]
+    fn get_mut<A: Agent<Model = Self::Model>>(&mut self, id: Id<A>) -> Option<Live<'_, A>> {
+        let live = self.live();
+        live.world
+            .population()
+            .contains(id)
+            .then(|| live.switch_to(id.slot))
+    }
+
+    /// How many agents of type `A` there are.
+    #[inline]
+    fn count<A: Agent<Model = Self::Model>>(&self) -> usize {
+        self.world().population::<A>().count
+    }
+
+    /// The agents of type `A`. The order is reproducible, and is that of spawning until an agent
+    /// is removed.
+    fn agents<A: Agent<Model = Self::Model>>(
+        &self,
+    ) -> impl Iterator<Item = AgentRef<'_, A>> + Clone {
+        let world = self.world();
+        let slots = world.population::<A>().occupied();
+        slots.map(|slot| AgentRef::new(world, slot))
+    }
+
+    /// Calls `visit` with each agent of type `A`. Those spawned meanwhile are left out, and so are
+    /// those removed before their turn.
+    fn for_each<A: Agent<Model = Self::Model>>(&mut self, mut visit: impl FnMut(&mut Live<'_, A>)) {
+        let newest = self.world().population::<A>().spawned;
+        let slots = self.world().population::<A>().slots.len();
+        for slot in (0..).take(slots) {
+            let mut agent = self.live().switch_to::<A>(slot);
+            if !agent.is_removed() && agent.id().number() <= newest {
+                visit(&mut agent);
+            }
+        }
+    }
+
+    /// Draws from a distribution. A bad parameter gives NaN, and ends the run with an error.
+    #[inline]
+    #[track_caller]
+    fn draw(&mut self, distribution: impl Delay) -> f64 {
+        let drawn = distribution.sample(self.rng());
+        self.live().or_blame(drawn).unwrap_or(f64::NAN)
+    }
+
+    /// True with this probability.
+    #[inline]
+    #[track_caller]
+    fn chance(&mut self, probability: f64) -> bool {
+        let drawn = random::chance(self.rng(), probability);
+        self.live().or_blame(drawn).unwrap_or(false)
+    }
+
+    /// One of the `(option, weight)` pairs' options, as likely as its share of the weights; none
+    /// if no weight is positive.
+    #[inline]
+    #[track_caller]
+    fn choose<T: Clone>(&mut self, options: &[(T, f64)]) -> Option<T> {
+        let drawn = random::choose(self.rng(), options.iter().map(|&(_, weight)| weight));
+        Some(options[self.live().or_blame(drawn)??].0.clone())
+    }
+
+    /// The current stream's generator, for anything else that [`rand`] offers.
+    #[inline]
+    fn rng(&mut self) -> &mut Rng {
+        let Live { world, stream, .. } = self.live();
+        world.streams.get(stream)
+    }
+
+    /// A handle that draws from a stream of the model's own.
+    fn stream(&mut self, stream: Stream) -> Live<'_, Self::Host> {
+        let mut live = self.live();
+        live.stream = live.world.streams.named(stream);
+        live
+    }
+}
+
+impl<'w, H: Host> Live<'w, H> {
+    #[inline]
+    fn switch_to<B: Host<Model = H::Model>>(self, slot: u32) -> Live<'w, B> {
+        Live {
+            world: self.world,
+            slot,
+            stream: self.stream,
+        }
+    }
+}

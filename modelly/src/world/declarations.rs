@@ -1,0 +1,178 @@
+//! The traits through which a model's declarations reach the runtime. The macros implement them.
+
+use std::panic::Location;
+
+use super::{ActionRef, Dispatch, Ended, Failure, Live, Population, View};
+use crate::random::{BadParameter, Rng};
+use crate::time::Priority;
+
+/// The shared state of a simulation. [`#[model]`](macro@crate::model) implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a model",
+    label = "expected a struct marked `#[model]`",
+    note = "write `#[model(agents(..))]` above the definition of `{Self}`"
+)]
+pub trait Model: Host<Model = Self> {
+    /// A [`Population`] for the model itself and for each of its agent types.
+    #[doc(hidden)]
+    type Populations: Default;
+
+    #[doc(hidden)]
+    const HOSTS: u16;
+
+    /// Calls `f` with the host type of this [`Member::KIND`]. Once inlined, the call is direct.
+    #[doc(hidden)]
+    fn with_host<R>(kind: u16, f: impl FnOnce(&dyn Dispatch<Self>) -> R) -> R;
+}
+
+/// A type of agent. [`#[agent]`](macro@crate::agent) implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an agent",
+    label = "expected a struct marked `#[agent]`",
+    note = "write `#[agent]` above the definition of `{Self}`"
+)]
+pub trait Agent: Host {}
+
+/// What can own events and be held by a [`Live`]: an agent, or the model.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is neither an agent nor a model",
+    label = "expected a struct marked `#[agent]` or `#[model]`",
+    note = "write `#[agent]` above the definition of `{Self}`"
+)]
+pub trait Host: Member {
+    #[doc(hidden)]
+    const NAME: &'static str;
+
+    #[doc(hidden)]
+    const BEHAVIOUR: Option<BehaviourHooks<Self>>;
+
+    #[doc(hidden)]
+    type Actions: ActionSet<Self>;
+
+    #[doc(hidden)]
+    type Events: EventSet<Self>;
+}
+
+/// A host's place in its model.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is in no model",
+    label = "this agent is not listed",
+    note = "add it to the model's list: `#[model(agents({Self}))]`"
+)]
+pub trait Member: Sized + 'static {
+    /// The model that lists this type.
+    type Model: Model;
+
+    /// The position in the model's list; the model itself is 0.
+    const KIND: u16;
+
+    fn population(all: &<Self::Model as Model>::Populations) -> &Population<Self>
+    where
+        Self: Host;
+
+    fn population_mut(all: &mut <Self::Model as Model>::Populations) -> &mut Population<Self>
+    where
+        Self: Host;
+}
+
+/// An agent's `impl Behaviour`, as a constant, so that an agent may have none.
+pub struct BehaviourHooks<H: Host> {
+    pub on_spawn: fn(&mut Live<'_, H>),
+    pub on_idle: fn(&mut Live<'_, H>, Option<Ended<H>>),
+    pub on_remove: fn(&mut Live<'_, H>),
+    pub should_interrupt: fn(&Live<'_, H>, ActionRef<'_, H>, ActionRef<'_, H>) -> bool,
+}
+
+/// Which of an action's hooks to call.
+#[derive(Clone, Copy)]
+pub enum Hook {
+    Start,
+    Resume,
+    Complete,
+    Interrupt(f64),
+    Fail(Failure, f64),
+}
+
+/// The enum of an agent's actions. Each method forwards to the action that it holds.
+pub trait ActionSet<H: Host>: Sized {
+    /// The actions as the agent lists them, which names their random streams.
+    const LISTED: &'static [&'static str];
+    const NAMES: &'static [&'static str];
+
+    fn kind(&self) -> u16;
+    fn duration(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<f64, BadParameter>;
+    fn priority(&self, agent: &Live<'_, H>) -> f64;
+    fn interruptible(&self, agent: &Live<'_, H>) -> bool;
+    fn can_start(&self, agent: &Live<'_, H>) -> bool;
+    fn can_complete(&self, agent: &Live<'_, H>) -> bool;
+    fn call(&mut self, agent: &mut Live<'_, H>, hook: Hook);
+}
+
+/// An action that the agent `A` lists in `#[agent(actions(..))]`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not one of the actions of `{A}`",
+    label = "`{A}` does not list this action",
+    note = "add it to the list above `{A}`: `#[agent(actions({Self}))]`"
+)]
+pub trait ActionOf<A: Host>: Sized {
+    #[doc(hidden)]
+    const KIND: u16;
+
+    #[doc(hidden)]
+    fn wrap(self) -> A::Actions;
+
+    #[doc(hidden)]
+    fn within(actions: &A::Actions) -> Option<&Self>;
+}
+
+/// The enum of a host's events.
+pub trait EventSet<H: Host>: Sized {
+    const NAMES: &'static [&'static str];
+    /// The rule of each event that is conditional.
+    const RULES: &'static [Option<Rule<H>>];
+
+    fn kind(&self) -> u8;
+    fn fire(&mut self, host: &mut Live<'_, H>);
+    /// Calls `f` with each kind in turn, unrolled so that each rule is a constant.
+    fn each_kind(f: impl FnMut(u8));
+}
+
+/// An event that the host `H` lists in `events(..)`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not one of the events of `{H}`, so it would never fire",
+    label = "`{H}` does not list this event",
+    note = "add `events({Self})` to the `#[agent(..)]` or `#[model(..)]` above `{H}`"
+)]
+pub trait EventOf<H: Host>: Sized {
+    #[doc(hidden)]
+    const KIND: u8;
+
+    #[doc(hidden)]
+    fn wrap(self) -> H::Events;
+}
+
+/// One `conditional_event!`.
+pub struct Rule<H: Host> {
+    pub when: Option<fn(&View<'_, H>) -> bool>,
+    pub timing: Timing<H>,
+    pub then: fn(&mut Live<'_, H>),
+    pub repeat: Repeat,
+    pub priority: Priority,
+    pub location: &'static Location<'static>,
+}
+
+/// How long after its condition comes true an event fires.
+pub enum Timing<H: Host> {
+    After {
+        sample: fn(&Live<'_, H>, &mut Rng) -> Result<f64, BadParameter>,
+        mean: fn(&Live<'_, H>) -> Option<f64>,
+    },
+}
+
+/// What becomes of a conditional event once it has fired.
+#[derive(Clone, Copy)]
+pub enum Repeat {
+    Never,
+    WhileTrue,
+    OnRise,
+}

@@ -1,0 +1,83 @@
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
+use std::num::NonZeroU64;
+
+use super::Host;
+
+/// Names one agent of type `A`, for good: once the agent is removed, the id finds nobody.
+///
+/// Ids sort in order of spawning, and print as `Sheep 3`.
+#[repr(Rust, packed(4))]
+pub struct Id<A> {
+    /// Never reused, unlike the slot.
+    pub(super) number: NonZeroU64,
+    pub(crate) slot: u32,
+    agent: PhantomData<fn() -> A>,
+}
+
+impl<A> Id<A> {
+    #[inline]
+    pub(super) fn new(number: NonZeroU64, slot: u32) -> Self {
+        Self {
+            number,
+            slot,
+            agent: PhantomData,
+        }
+    }
+
+    /// 1 for the first agent of its type to be spawned, 2 for the next, and so on.
+    #[inline]
+    #[must_use]
+    pub fn number(self) -> u64 {
+        self.number.get()
+    }
+}
+
+// Derived impls would ask the same traits of `A`.
+impl<A> Clone for Id<A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A> Copy for Id<A> {}
+
+impl<A> PartialEq for Id<A> {
+    fn eq(&self, other: &Self) -> bool {
+        self.number() == other.number()
+    }
+}
+
+impl<A> Eq for Id<A> {}
+
+impl<A> PartialOrd for Id<A> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<A> Ord for Id<A> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.number().cmp(&other.number())
+    }
+}
+
+impl<A> Hash for Id<A> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.number().hash(state);
+    }
+}
+
+impl<A: Host> fmt::Display for Id<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", A::NAME, self.number())
+    }
+}
+
+impl<A: Host> fmt::Debug for Id<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,237 @@
+use std::ops::{Deref, DerefMut};
+use std::panic::Location;
+
+use super::population::Slot;
+use super::{Activity, Agent, Due, Host, Id, Model, Population, Presence, Purpose, Target, World};
+use crate::error::{Error, ErrorKind, Result};
+use crate::random::{BadParameter, Rng};
+
+/// How deep hooks may set each other off. It fits a 2 MB stack in a debug build.
+const NESTING_LIMIT: u32 = 256;
+
+/// An agent, or the model, inside its simulation. Every hook gets one.
+///
+/// It derefs to the struct, so `sheep.energy += 1.0` works, and through [`Context`](super::Context)
+/// it reaches the clock, the model and every other agent.
+pub struct Live<'w, H: Host> {
+    pub(crate) world: &'w mut World<H::Model>,
+    pub(crate) slot: u32,
+    /// Where draws through this handle come from.
+    pub(crate) stream: u32,
+}
+
+impl<A: Agent> Live<'_, A> {
+    #[inline]
+    #[must_use]
+    pub fn id(&self) -> Id<A> {
+        self.population().id(self.slot)
+    }
+
+    /// Whether the agent has been removed. Its fields stay readable while this handle lasts.
+    #[inline]
+    #[must_use]
+    pub fn is_removed(&self) -> bool {
+        !self.state().exists()
+    }
+
+    /// Removes the agent, after its `on_remove`. Its action is abandoned without a hook, and its
+    /// events never fire. Removing it again does nothing.
+    #[inline]
+    #[track_caller]
+    pub fn remove(&mut self) {
+        if self.state().presence != Presence::Here {
+            return;
+        }
+        if let Some(hooks) = A::BEHAVIOUR {
+            self.state_mut().presence = Presence::Leaving;
+            self.run_hook(Purpose::Behaviour, hooks.on_remove);
+        }
+        self.state_mut().presence = Presence::Gone;
+        self.population_mut().count -= 1;
+        self.world.removed.push((A::KIND, self.slot));
+        A::Model::with_host(A::KIND, |host| host.abandon(self.world, self.slot));
+    }
+}
+
+impl<'w, H: Host> Live<'w, H> {
+    #[inline]
+    pub(crate) fn new(world: &'w mut World<H::Model>, slot: u32) -> Self {
+        let stream = world.population::<H>().stream(Purpose::Behaviour);
+        Self {
+            world,
+            slot,
+            stream,
+        }
+    }
+
+    /// Adds a host, without calling `on_spawn`.
+    #[inline]
+    pub(crate) fn insert(world: &'w mut World<H::Model>, data: H) -> Self {
+        let slot = world.population_mut().insert(data);
+        let mut host = Self::new(world, slot);
+        if Population::<H>::HAS_RULES {
+            host.request_review();
+        }
+        host
+    }
+
+    /// Calls `on_spawn`, and hands the agent to its maker, whose stream it goes on with.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn introduce(mut self, stream: u32) -> Self {
+        if let Some(hooks) = H::BEHAVIOUR {
+            self.run_hook(Purpose::Behaviour, hooks.on_spawn);
+        }
+        Self { stream, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn population(&self) -> &Population<H> {
+        self.world.population()
+    }
+
+    #[inline]
+    pub(crate) fn population_mut(&mut self) -> &mut Population<H> {
+        self.world.population_mut()
+    }
+
+    #[inline]
+    pub(crate) fn state(&self) -> &Slot<H> {
+        self.population().slot(self.slot)
+    }
+
+    #[inline]
+    pub(crate) fn state_mut(&mut self) -> &mut Slot<H> {
+        self.world.population_mut().slot_mut(self.slot)
+    }
+
+    #[inline]
+    pub(crate) fn activity(&self) -> &Activity<H> {
+        &self.state().activity
+    }
+
+    #[inline]
+    pub(crate) fn activity_mut(&mut self) -> &mut Activity<H> {
+        &mut self.state_mut().activity
+    }
+
+    #[inline]
+    pub(crate) fn target(&self, due: Due) -> Target {
+        Target {
+            index: self.slot,
+            kind: H::KIND,
+            due,
+        }
+    }
+
+    /// Notes a change to something that a condition can read.
+    #[inline]
+    pub(crate) fn touch(&mut self) {
+        if Population::<H>::READS_ITSELF {
+            self.request_review();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn request_review(&mut self) {
+        if !std::mem::replace(&mut self.state_mut().changed, true) {
+            self.world.changed.push((H::KIND, self.slot));
+        }
+    }
+
+    /// Runs the model's code with a handle that draws for `purpose`.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn run_hook(&mut self, purpose: Purpose, hook: impl FnOnce(&mut Live<'_, H>)) {
+        if self.world.depth >= NESTING_LIMIT {
+            return self.refuse_nesting();
+        }
+        let stream = self.population().stream(purpose);
+        self.world.depth += 1;
+        hook(&mut Live {
+            world: self.world,
+            slot: self.slot,
+            stream,
+        });
+        self.world.depth -= 1;
+    }
+
+    #[cold]
+    #[track_caller]
+    fn refuse_nesting(&mut self) {
+        if self.world.depth == NESTING_LIMIT {
+            let limit = NESTING_LIMIT;
+            let mut error = self.error(ErrorKind::EndlessRecursion { limit });
+            if let Some(action) = self.activity().recorded_name() {
+                error = error.about(action);
+            }
+            self.world.report(error);
+            // No hook runs until the error is returned, or a recursion that branches would not end.
+            self.world.depth += 2 * NESTING_LIMIT;
+        }
+    }
+
+    /// Draws a length of time with code that also reads the world, where the generator lies.
+    #[inline(always)]
+    pub(crate) fn draw_time(
+        &mut self,
+        what: &'static str,
+        stream: u32,
+        draw: impl FnOnce(&Self, &mut Rng) -> Result<f64, BadParameter>,
+    ) -> Result<f64, ErrorKind> {
+        let mut rng = self.world.streams.get(stream).clone();
+        let time = draw(self, &mut rng)?;
+        *self.world.streams.get(stream) = rng;
+        ErrorKind::check(what, time, time >= 0.0, "zero or more")
+    }
+
+    #[cold]
+    #[track_caller]
+    pub(crate) fn error(&self, kind: ErrorKind) -> Error {
+        self.error_at(kind, Location::caller())
+    }
+
+    #[cold]
+    pub(crate) fn error_at(&self, kind: ErrorKind, location: &'static Location<'static>) -> Error {
+        Error::new(kind, self.world.now(), self.state().name(), location)
+    }
+
+    /// The value of `result`, or none once its error is recorded for the run to return.
+    #[inline]
+    pub(crate) fn or_report<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.world.report(error)).ok()
+    }
+
+    /// As `or_report`, for a cause that is to be blamed on the caller.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn or_blame<T>(&mut self, result: Result<T, impl Into<ErrorKind>>) -> Option<T> {
+        let location = Location::caller();
+        self.or_report(result.map_err(|cause| self.error_at(cause.into(), location)))
+    }
+
+    #[inline]
+    pub(crate) fn check_exists(&self) -> Result<(), ErrorKind> {
+        self.state()
+            .exists()
+            .then_some(())
+            .ok_or(ErrorKind::Removed)
+    }
+}
+
+impl<H: Host> Deref for Live<'_, H> {
+    type Target = H;
+
+    #[inline]
+    fn deref(&self) -> &H {
+        self.state().data()
+    }
+}
+
+impl<H: Host> DerefMut for Live<'_, H> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut H {
+        self.touch();
+        self.state_mut().data_mut()
+    }
+}

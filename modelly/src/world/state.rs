@@ -1,0 +1,104 @@
+use std::collections::BTreeSet;
+
+use super::fates::Fates;
+use super::{Host, Model, Population, Target};
+use crate::error::{Error, ErrorKind};
+use crate::random::Streams;
+use crate::time::{EventList, Priority, Ticket};
+
+/// The whole state of one simulation.
+pub struct World<M: Model> {
+    pub(crate) populations: M::Populations,
+    pub(crate) list: EventList<Target>,
+    pub(crate) streams: Streams,
+    pub(crate) fates: Fates,
+    /// Hosts, by kind and slot, whose conditions are to be looked at after this event.
+    pub(crate) changed: Vec<(u16, u32)>,
+    /// Agents whose slots are to be freed after this event.
+    pub(crate) removed: Vec<(u16, u32)>,
+    /// Agents whose last wake the guard dropped.
+    pub(crate) unwoken: BTreeSet<(u16, u32)>,
+    /// How many hooks are running, one inside another.
+    pub(crate) depth: u32,
+    pub(crate) error: Option<Error>,
+    pub(crate) stop_requested: bool,
+}
+
+impl<M: Model> World<M> {
+    pub(crate) fn new(seed: u64, now: f64) -> Self {
+        let mut world = Self {
+            populations: M::Populations::default(),
+            list: EventList::new(now),
+            streams: Streams::new(seed),
+            fates: Fates::default(),
+            changed: Vec::new(),
+            removed: Vec::new(),
+            unwoken: BTreeSet::new(),
+            depth: 0,
+            error: None,
+            stop_requested: false,
+        };
+        for kind in 0..M::HOSTS {
+            M::with_host(kind, |host| host.open(&mut world));
+        }
+        world
+    }
+
+    #[inline]
+    pub(crate) fn now(&self) -> f64 {
+        self.list.now()
+    }
+
+    #[inline]
+    pub(crate) fn population<H: Host<Model = M>>(&self) -> &Population<H> {
+        H::population(&self.populations)
+    }
+
+    #[inline]
+    pub(crate) fn population_mut<H: Host<Model = M>>(&mut self) -> &mut Population<H> {
+        H::population_mut(&mut self.populations)
+    }
+
+    /// Keeps the first error for the run to return, and counts the rest.
+    #[cold]
+    pub(crate) fn report(&mut self, error: Error) {
+        match &mut self.error {
+            Some(first) => first.count_another(),
+            None => self.error = Some(error),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn check_not_past(&self, time: f64) -> Result<f64, ErrorKind> {
+        if time < self.now() {
+            return Err(ErrorKind::InThePast { time });
+        }
+        ErrorKind::check("time", time, !time.is_nan(), "a number")
+    }
+
+    /// Queues an entry, unless its time is infinite: that would carry the clock off with it.
+    #[inline(always)]
+    pub(crate) fn queue(
+        &mut self,
+        time: f64,
+        priority: Priority,
+        target: Target,
+    ) -> Option<Ticket> {
+        (time < f64::INFINITY).then(|| self.list.push(time, priority, target))
+    }
+
+    /// Cancels the entry of a ticket that its owner has just given up.
+    #[inline]
+    pub(crate) fn forget(&mut self, ticket: Option<Ticket>) {
+        if ticket.is_some() && self.list.cancel() {
+            self.purge();
+        }
+    }
+
+    #[cold]
+    fn purge(&mut self) {
+        let populations = &self.populations;
+        self.list
+            .purge(|entry| M::with_host(entry.target.kind, |host| host.awaits(populations, entry)));
+    }
+}
