@@ -1,10 +1,12 @@
 //! The event list and the ways to say when something happens. Nothing here knows of agents.
 
 mod buckets;
+mod digits;
 mod entry;
 mod event_list;
-mod rank_sort;
+mod lanes;
 mod recurrence;
+mod run;
 mod when;
 
 pub use entry::{Entry, Key, Priority, Ticket};

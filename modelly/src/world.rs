@@ -27,7 +27,7 @@ pub use declarations::{
 };
 pub use dispatch::{Command, Dispatch, Due, Target};
 pub use id::Id;
-pub(crate) use instance::Instance;
+pub(crate) use instance::{Instance, Status};
 pub use live::Live;
 pub use population::Population;
 pub(crate) use population::{Presence, Purpose};

@@ -12,7 +12,9 @@ impl<A: Agent> Live<'_, A> {
     #[track_caller]
     pub fn wake(&mut self) {
         let exists = self.check_exists();
-        if self.or_blame(exists).is_none() || matches!(self.activity().wake, Wake::Queued(_)) {
+        if self.or_blame(exists).is_none()
+            || matches!(self.activity().wake, Wake::Queued(_) | Wake::Imminent)
+        {
             return;
         }
         if !self.is_busy() {
@@ -28,15 +30,21 @@ impl<H: Host> Live<'_, H> {
         if H::BEHAVIOUR.is_none() {
             return;
         }
+        if self.activity().wake != Wake::Imminent {
+            self.queue_wake();
+        }
+    }
+
+    fn queue_wake(&mut self) {
         let now = self.world.now();
         match self.activity().wake {
-            Wake::Queued(_) => return,
+            Wake::Queued(_) | Wake::Imminent => return,
             Wake::Ran(time) | Wake::Dropped(time) if time == now => return self.guard(),
             Wake::Dropped(_) => self.drop_wake(),
             Wake::Ran(_) | Wake::None => {}
         }
         let target = self.target(Due::Wake);
-        self.activity_mut().wake = Wake::Queued(self.world.list.push_now(Priority::Low, target));
+        self.activity_mut().wake = Wake::Queued(self.world.list.push(now, Priority::Low, target));
     }
 
     /// Refuses a second wake in one instant, which could leave the agent with nothing to do.
@@ -59,8 +67,34 @@ impl<H: Host> Live<'_, H> {
         match mem::replace(&mut self.activity_mut().wake, Wake::None) {
             Wake::Queued(ticket) => self.world.forget(Some(ticket)),
             Wake::Dropped(_) => _ = self.world.unwoken.remove(&(H::KIND, self.slot)),
-            Wake::Ran(_) | Wake::None => {}
+            Wake::Ran(_) | Wake::Imminent | Wake::None => {}
         }
+    }
+
+    /// Readies the wake of a completion that is alone in its instant to skip the event list.
+    #[inline(always)]
+    pub(crate) fn expect_wake(&mut self) {
+        let now = self.world.now();
+        let wake = &mut self.activity_mut().wake;
+        if H::BEHAVIOUR.is_some()
+            && (matches!(*wake, Wake::Ran(time) if time != now) || *wake == Wake::None)
+        {
+            *wake = Wake::Imminent;
+        }
+    }
+
+    /// Whether an expected wake is the very next event. If others came first, it is queued.
+    #[inline(always)]
+    pub(crate) fn wake_is_next(&mut self) -> bool {
+        if H::BEHAVIOUR.is_none() || self.activity().wake != Wake::Imminent {
+            return false;
+        }
+        if self.world.list.lanes_are_empty() && !self.world.alert {
+            return true;
+        }
+        let target = self.target(Due::Wake);
+        self.activity_mut().wake = Wake::Queued(self.world.list.push_first(Priority::Low, target));
+        false
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::review::rule;
 use crate::error::{ErrorKind, Result};
-use crate::world::{Agent, EventOf, EventSet, Host, Instance, Live, Timing};
+use crate::world::{Agent, EventOf, EventSet, Host, Instance, Live, Status, Timing};
 
 /// An event declared with [`conditional_event!`](crate::conditional_event) for the host `H`.
 #[diagnostic::on_unimplemented(
@@ -24,7 +24,7 @@ impl<H: Host> Live<'_, H> {
     /// changes.
     pub fn can_execute<E: Conditional<H>>(&mut self, _event: E) -> bool {
         self.catch_up();
-        !matches!(self.instance(E::KIND), Instance::Detached | Instance::Spent)
+        !matches!(self.status(E::KIND), Status::Detached | Status::Spent)
             && rule(E::KIND).is_some_and(|rule| self.holds(rule))
     }
 
@@ -32,9 +32,9 @@ impl<H: Host> Live<'_, H> {
     /// changes made in the current event.
     pub fn next_occurrence<E: Timed<H>>(&mut self, _event: E) -> f64 {
         self.catch_up();
-        match self.instance(E::KIND) {
-            Instance::Armed { time, .. } => time,
-            _ => f64::INFINITY,
+        match self.population().instance(E::KIND, self.slot) {
+            Instance::Queued { time, .. } => time,
+            Instance::Unqueued(_) => f64::INFINITY,
         }
     }
 
@@ -69,7 +69,7 @@ impl<H: Host> Live<'_, H> {
     /// Whether the host has the event: it has not been detached, or fired without `repeat`.
     #[must_use]
     pub fn is_attached<E: Conditional<H>>(&self, _event: E) -> bool {
-        self.instance(E::KIND) != Instance::Detached
+        self.status(E::KIND) != Status::Detached
     }
 
     /// Gives the host the event again, if it lacks it. A condition that holds counts as just risen.
@@ -77,19 +77,16 @@ impl<H: Host> Live<'_, H> {
     pub fn attach<E: Conditional<H>>(&mut self, _event: E) {
         let exists = self.check_exists();
         if self.or_blame(exists).is_some()
-            && matches!(
-                self.instance(E::KIND),
-                Instance::Detached | Instance::Firing
-            )
+            && matches!(self.status(E::KIND), Status::Detached | Status::Firing)
         {
-            self.set_instance(E::KIND, Instance::Disarmed);
+            self.set_status(E::KIND, Status::Disarmed);
             self.request_review();
         }
     }
 
     /// Takes the event from the host, with any occurrence that it had drawn.
     pub fn detach<E: Conditional<H>>(&mut self, _event: E) {
-        self.set_instance(E::KIND, Instance::Detached);
+        self.set_status(E::KIND, Status::Detached);
     }
 
     /// Between runs, a query sees the changes made before it.
@@ -114,9 +111,9 @@ impl<A: Agent> Live<'_, A> {
         let mut clone = Live::insert(self.world, data);
         A::Events::each_kind(|event| {
             if rule::<A>(event).is_some()
-                && clone.population().instance(event, self.slot) == Instance::Detached
+                && clone.population().instance(event, self.slot).status() == Status::Detached
             {
-                clone.set_instance(event, Instance::Detached);
+                clone.set_status(event, Status::Detached);
             }
         });
         clone.introduce(self.stream)

@@ -3,13 +3,19 @@
 use std::mem;
 
 use crate::world::{
-    Due, EventSet, Host, Instance, Live, Model, Purpose, Repeat, Rule, Timing, View, World,
+    Due, EventSet, Host, Instance, Live, Model, Purpose, Repeat, Rule, Status, Timing, View, World,
 };
 
 impl<M: Model> World<M> {
     /// Looks at the conditions of every host that changed, in the order of their first change.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn review_conditions(&mut self) {
+        if !self.changed.is_empty() {
+            self.review_changed();
+        }
+    }
+
+    fn review_changed(&mut self) {
         // A review changes no host, so the list does not grow meanwhile.
         for index in 0..self.changed.len() {
             let (kind, slot) = self.changed[index];
@@ -37,10 +43,10 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     fn review_event(&mut self, event: u8) {
         let Some(rule) = rule(event) else { return };
-        match self.instance(event) {
-            Instance::Disarmed if self.holds(rule) => self.arm(event, rule),
-            Instance::Armed { .. } | Instance::Spent if !self.holds(rule) => {
-                self.set_instance(event, Instance::Disarmed);
+        match self.status(event) {
+            Status::Disarmed if self.holds(rule) => self.arm(event, rule),
+            Status::Armed | Status::Spent if !self.holds(rule) => {
+                self.set_status(event, Status::Disarmed);
             }
             _ => {}
         }
@@ -61,7 +67,10 @@ impl<H: Host> Live<'_, H> {
                 let time = self.world.now() + delay;
                 let target = self.target(Due::Condition(event));
                 let ticket = self.world.queue(time, rule.priority, target);
-                *self.instance_mut(event) = Instance::Armed { time, ticket };
+                *self.instance_mut(event) = ticket
+                    .map_or(Instance::Unqueued(Status::Armed), |ticket| {
+                        Instance::Queued { time, ticket }
+                    });
             }
             Err(cause) => {
                 let name = H::Events::NAMES[usize::from(event)];
@@ -74,14 +83,14 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     pub(crate) fn fire_condition(&mut self, event: u8) {
         let Some(rule) = rule(event) else { return };
-        *self.instance_mut(event) = Instance::Firing;
+        *self.instance_mut(event) = Instance::Unqueued(Status::Firing);
         self.run_hook(Purpose::Effect(event), rule.then);
         // The hook may have attached or detached the event, or removed its host.
-        if let instance @ Instance::Firing = self.instance_mut(event) {
-            *instance = match rule.repeat {
-                Repeat::Never => Instance::Detached,
-                Repeat::WhileTrue => Instance::Disarmed,
-                Repeat::OnRise => Instance::Spent,
+        if let Instance::Unqueued(status @ Status::Firing) = self.instance_mut(event) {
+            *status = match rule.repeat {
+                Repeat::Never => Status::Detached,
+                Repeat::WhileTrue => Status::Disarmed,
+                Repeat::OnRise => Status::Spent,
             };
             self.request_review();
         }
@@ -92,14 +101,14 @@ impl<H: Host> Live<'_, H> {
     pub(crate) fn abandon_conditions(&mut self) {
         H::Events::each_kind(|event| {
             if rule::<H>(event).is_some() {
-                self.set_instance(event, Instance::Detached);
+                self.set_status(event, Status::Detached);
             }
         });
     }
 
     #[inline]
-    pub(super) fn instance(&self, event: u8) -> Instance {
-        self.population().instance(event, self.slot)
+    pub(super) fn status(&self, event: u8) -> Status {
+        self.population().instance(event, self.slot).status()
     }
 
     #[inline]
@@ -111,8 +120,8 @@ impl<H: Host> Live<'_, H> {
 
     /// Changes an instance, and discards any occurrence that it had drawn.
     #[inline]
-    pub(super) fn set_instance(&mut self, event: u8, instance: Instance) {
-        let former = mem::replace(self.instance_mut(event), instance);
+    pub(super) fn set_status(&mut self, event: u8, status: Status) {
+        let former = mem::replace(self.instance_mut(event), Instance::Unqueued(status));
         self.world.forget(former.ticket());
     }
 }

@@ -130,6 +130,11 @@ impl Distribution {
     }
 }
 
+#[inline(always)]
+pub(crate) fn unit_exponential(rng: &mut Rng) -> f64 {
+    rand::distr::Distribution::sample(&Exp1, rng)
+}
+
 #[inline]
 fn check_range(check: Check, min: f64, max: f64) -> Result<(), BadParameter> {
     check.finite("min", min)?;
@@ -152,9 +157,9 @@ impl Delay for Distribution {
         self.check()?;
         let value = match self.family {
             Family::Constant(value) => value,
-            Family::ExponentialMean(mean) => mean * rng.sample::<f64, _>(Exp1),
+            Family::ExponentialMean(mean) => mean * unit_exponential(rng),
             // `abs` turns a rate of -0 into a delay of +∞.
-            Family::ExponentialRate(rate) => rng.sample::<f64, _>(Exp1) / rate.abs(),
+            Family::ExponentialRate(rate) => unit_exponential(rng) / rate.abs(),
             Family::Uniform { min, max } => min + (max - min) * rng.random::<f64>(),
             Family::Normal { mean, sd } => mean + sd * rng.sample::<f64, _>(StandardNormal),
             Family::Lognormal { mean, log_sd, .. } => {

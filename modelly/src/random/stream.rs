@@ -1,3 +1,4 @@
+use std::cell::{RefCell, RefMut};
 use std::convert::Infallible;
 
 use rand::{Rng as _, SeedableRng, TryRng};
@@ -65,7 +66,8 @@ impl Stream {
 #[derive(Clone)]
 pub(crate) struct Streams {
     seed: u64,
-    generators: Vec<Rng>,
+    /// In a cell because a duration may borrow from the world that holds its generator.
+    generators: RefCell<Vec<Rng>>,
     named: Vec<(Stream, u32)>,
 }
 
@@ -73,15 +75,16 @@ impl Streams {
     pub fn new(seed: u64) -> Self {
         Self {
             seed,
-            generators: Vec::new(),
+            generators: RefCell::default(),
             named: Vec::new(),
         }
     }
 
     /// Adds a stream and returns its position. Positions are consecutive.
     pub fn open(&mut self, stream: Stream) -> u32 {
-        let position = u32::try_from(self.generators.len()).expect("streams are few");
-        self.generators.push(Rng::new(self.seed, stream));
+        let generators = self.generators.get_mut();
+        let position = u32::try_from(generators.len()).expect("streams are few");
+        generators.push(Rng::new(self.seed, stream));
         position
     }
 
@@ -102,6 +105,13 @@ impl Streams {
 
     #[inline]
     pub fn get(&mut self, position: u32) -> &mut Rng {
-        &mut self.generators[position as usize]
+        &mut self.generators.get_mut()[position as usize]
+    }
+
+    #[inline]
+    pub fn lend(&self, position: u32) -> RefMut<'_, Rng> {
+        RefMut::map(self.generators.borrow_mut(), |all| {
+            &mut all[position as usize]
+        })
     }
 }

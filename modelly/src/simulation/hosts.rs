@@ -38,19 +38,30 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     }
 
     #[inline(always)]
-    fn fire(&self, world: &mut World<M>, entry: Entry<Target>) -> bool {
+    fn fire(&self, world: &mut World<M>, entry: Entry<Target>, and_wake: bool) -> u64 {
         if !self.awaits(&world.populations, &entry) {
-            return false;
+            return 0;
         }
         world.list.advance(entry.key.time());
         let Target { index, due, .. } = entry.target;
+        let mut host = Live::<H>::new(world, index);
         match due {
-            Due::Completion => Live::<H>::new(world, index).fire_completion(),
-            Due::Wake => Live::<H>::new(world, index).fire_wake(),
-            Due::Condition(event) => Live::<H>::new(world, index).fire_condition(event),
+            Due::Completion => {
+                if and_wake && host.world.list.is_alone(entry.key) {
+                    host.expect_wake();
+                }
+                host.fire_completion();
+                host.world.review_conditions();
+                if host.wake_is_next() {
+                    host.fire_wake();
+                    return 2;
+                }
+            }
+            Due::Wake => host.fire_wake(),
+            Due::Condition(event) => host.fire_condition(event),
             Due::Scheduled => Self::owner(world, index).fire_scheduled(index),
         }
-        true
+        1
     }
 
     #[inline(always)]

@@ -4,20 +4,23 @@
 #[derive(Clone)]
 pub(super) struct InstantGuard {
     time: f64,
-    /// The count of events at which the instant began, and at which to look at it next.
+    /// The count of events at which to consult the guard next.
+    pub due: u64,
+    /// The count at which it first saw this instant.
     began: u64,
     limit: Option<u64>,
 }
 
 impl InstantGuard {
     /// The guard is consulted this often, which costs the events between nothing.
-    pub const STRIDE: u64 = 1 << 12;
+    const STRIDE: u64 = 1 << 12;
     const BASE: u64 = 5_000_000;
     const PER_ITEM: u64 = 20;
 
     pub fn new() -> Self {
         Self {
             time: f64::NAN,
+            due: 0,
             began: 0,
             limit: None,
         }
@@ -26,6 +29,7 @@ impl InstantGuard {
     /// The number of events at this instant, if it is too many. `size` counts agents and pending
     /// events; it is asked once, since an endless instant may also spawn without end.
     pub fn overrun(&mut self, now: f64, events: u64, size: impl FnOnce() -> usize) -> Option<u64> {
+        self.due = events + Self::STRIDE;
         if now != self.time {
             (self.time, self.began, self.limit) = (now, events, None);
             return None;

@@ -5,7 +5,7 @@ use super::instant::InstantGuard;
 use super::{Ending, Outcome, Upcoming};
 use crate::error::{Error, ErrorKind, Result};
 use crate::event::Timetable;
-use crate::time::{Entry, Key};
+use crate::time::Key;
 use crate::world::{Access, Context, EventOf, Live, Model, Target, World};
 
 /// A model, its agents and its pending events. Most of what it can do is in [`Context`].
@@ -61,7 +61,7 @@ impl<M: Model> Simulation<M> {
             return Err(self.live().error(cause));
         }
         let before = self.events;
-        let ending = self.advance(Key::of(end), u64::MAX, Location::caller())?;
+        let ending = self.advance(Key::of(end), false, Location::caller())?;
         if ending != Ending::Stopped && end < f64::INFINITY {
             self.world.list.advance(end);
         }
@@ -103,15 +103,18 @@ impl<M: Model> Simulation<M> {
     #[track_caller]
     pub fn step(&mut self) -> Result<bool> {
         let before = self.events;
-        let ending = self.advance(Key::MAX, before + 1, Location::caller())?;
+        let ending = self.advance(Key::MAX, true, Location::caller())?;
         let ran = self.events > before;
-        self.world.stop_requested = ran && ending == Ending::Stopped;
+        if ran && ending == Ending::Stopped {
+            // It is the next step that reports this.
+            self.stop();
+        }
         Ok(ran)
     }
 
     /// The pending events, in the order in which they will run unless something changes.
     pub fn upcoming(&mut self) -> impl Iterator<Item = Upcoming> {
-        self.settle();
+        self.world.review_conditions();
         let world = &self.world;
         world.list.iter().filter_map(|entry| {
             M::with_host(entry.target.kind, |host| {
@@ -128,23 +131,20 @@ impl<M: Model> Simulation<M> {
         })
     }
 
-    /// Runs events up to the time `until`, but no further than the `last`th of the simulation.
+    /// Runs the events up to `until`, or only the first of them.
     fn advance(
         &mut self,
         until: Key,
-        last: u64,
+        only_one: bool,
         caller: &'static Location<'static>,
     ) -> Result<Ending> {
+        let mut done = false;
         loop {
-            self.settle();
-            if let Some(error) = self.world.error.take() {
-                self.world.depth = 0;
-                return Err(error);
-            }
-            if mem::take(&mut self.world.stop_requested) {
+            self.world.review_conditions();
+            if self.world.alert && self.attend()? {
                 return Ok(Ending::Stopped);
             }
-            if self.events == last || !self.fire_next(until) {
+            if done || !self.fire_next(until, !only_one) {
                 let exhausted = self.world.list.pending() == 0;
                 return Ok(if exhausted {
                     Ending::Exhausted
@@ -152,43 +152,46 @@ impl<M: Model> Simulation<M> {
                     Ending::TimeReached
                 });
             }
-            self.events += 1;
-            if self.events.is_multiple_of(InstantGuard::STRIDE) {
+            done = only_one;
+            if self.events >= self.guard.due {
                 self.check_instant(caller);
             }
         }
     }
 
     #[inline(always)]
-    fn fire_next(&mut self, until: Key) -> bool {
+    fn fire_next(&mut self, until: Key, and_wake: bool) -> bool {
         let world = &mut self.world;
         loop {
-            let warm = |entries: &[Entry<Target>]| {
-                for Entry { target, .. } in entries.iter().rev() {
-                    M::with_host(target.kind, |host| host.warm(&world.populations, *target));
-                }
+            let warm = |target: Target| {
+                M::with_host(target.kind, |host| host.warm(&world.populations, target))
             };
             let Some(entry) = world.list.pop(until, warm) else {
                 return false;
             };
-            if M::with_host(
+            let ran = M::with_host(
                 entry.target.kind,
                 #[inline(always)]
-                |host| host.fire(world, entry),
-            ) {
+                |host| host.fire(world, entry, and_wake),
+            );
+            if ran > 0 {
+                self.events += ran;
                 return true;
             }
             world.list.discard();
         }
     }
 
-    /// What follows each event: conditions are looked at, and removed agents' slots freed.
-    #[inline(always)]
-    fn settle(&mut self) {
-        if !self.world.changed.is_empty() {
-            self.world.review_conditions();
-        }
+    /// Deals with the last event's removals and errors. True if it asked to stop.
+    #[inline]
+    fn attend(&mut self) -> Result<bool> {
         self.release_removed();
+        if let Some(error) = self.world.error.take() {
+            self.world.depth = 0;
+            return Err(error);
+        }
+        self.world.alert = false;
+        Ok(mem::take(&mut self.world.stop_requested))
     }
 
     #[inline(always)]

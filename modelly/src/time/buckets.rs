@@ -6,11 +6,8 @@
 
 use std::ops::Range;
 
+use super::digits::{DIGITS, Digits, LEVELS};
 use super::{Entry, Key};
-
-const DIGIT_BITS: usize = 6;
-const DIGITS: usize = 1 << DIGIT_BITS;
-const LEVELS: usize = 64_usize.div_ceil(DIGIT_BITS);
 
 /// Entries are stored in chunks of this many, drawn from one pool. With a growing vector for each
 /// bucket, every bucket would keep the room of the largest crowd that ever passed through it.
@@ -48,6 +45,10 @@ pub(super) struct Front {
 pub(super) struct Buckets<T> {
     /// No key in a bucket is lower.
     base: Key,
+    digits: Digits,
+    /// When the digits were last tuned, and the entries taken since.
+    tuned_at: Key,
+    taken: usize,
     /// Empty until the first entry comes, since a small model never needs them.
     buckets: Vec<Bucket>,
     digits_used: [u64; LEVELS],
@@ -58,10 +59,13 @@ pub(super) struct Buckets<T> {
     spare: Vec<usize>,
 }
 
-impl<T: Copy> Buckets<T> {
+impl<T: Copy + Default> Buckets<T> {
     pub fn new() -> Self {
         Self {
             base: Key(0),
+            digits: Digits::aligned_to(0),
+            tuned_at: Key(0),
+            taken: 0,
             buckets: Vec::new(),
             digits_used: [0; LEVELS],
             levels_used: 0,
@@ -76,44 +80,59 @@ impl<T: Copy> Buckets<T> {
         self.levels_used == 0
     }
 
-    /// Makes ready for keys above `now`, and returns the key above which they can be taken.
-    pub fn open(&mut self, now: Key) -> Key {
+    /// Makes ready for any key above `now`.
+    pub fn open(&mut self, now: Key) {
         if self.is_empty() {
             self.buckets.resize(LEVELS * DIGITS, Bucket::default());
             self.base = now;
         }
-        self.base.max(now)
+        debug_assert!(self.base <= now);
+    }
+
+    /// Now and then, moves the digits so that one level's buckets are each worth a sort. Otherwise
+    /// one level could be a little too crowded, and the next hold a single entry to a bucket.
+    #[inline]
+    pub fn tune(&mut self, now: Key, len: usize) {
+        if self.taken > 2 * len + 16 * CHUNK {
+            let gap = (now.0 - self.tuned_at.0) / self.taken as u64;
+            (self.tuned_at, self.taken) = (now, 0);
+            if let Some(digits) = self.digits.better_for(gap, CHUNK as u64) {
+                self.digits = digits;
+                self.retain(|_| true);
+            }
+        }
     }
 
     #[inline(always)]
     pub fn insert(&mut self, entry: Entry<T>) {
-        let level = ((entry.key.0 ^ self.base.0) | 1).ilog2() as usize / DIGIT_BITS;
-        let digit = (entry.key.0 >> (level * DIGIT_BITS)) as usize % DIGITS;
+        let (level, digit) = self.digits.first_difference(entry.key, self.base);
         self.levels_used |= 1 << level;
         self.digits_used[level] |= 1 << digit;
         let position = level * DIGITS + digit;
         let bucket = &mut self.buckets[position];
-        if bucket.write == bucket.end {
-            return self.insert_in_new_chunk(position, entry);
-        }
-        self.pool[bucket.write] = entry;
+        let mut write = bucket.write;
         bucket.write += 1;
+        if write == bucket.end {
+            write = self.extend(position);
+        }
+        self.pool[write] = entry;
     }
 
+    /// Adds a chunk to a full bucket, and returns the place that it has reserved there.
     #[inline(never)]
-    fn insert_in_new_chunk(&mut self, position: usize, entry: Entry<T>) {
+    fn extend(&mut self, position: usize) -> usize {
         let start = self.spare.pop().unwrap_or_else(|| {
-            self.pool.extend([entry; CHUNK]);
+            self.pool.extend([Entry::filler(); CHUNK]);
             self.links.push(0);
             self.pool.len() - CHUNK
         });
-        self.pool[start] = entry;
         let bucket = &mut self.buckets[position];
         match bucket.end {
             0 => bucket.start = start,
             end => self.links[end / CHUNK - 1] = start,
         }
         (bucket.write, bucket.end) = (start + 1, start + CHUNK);
+        start
     }
 
     #[inline]
@@ -122,12 +141,11 @@ impl<T: Copy> Buckets<T> {
         let digit = self.digits_used.get(level)?.trailing_zeros();
         let position = level * DIGITS + digit as usize;
         let bucket = self.buckets[position];
-        let shift = level * DIGIT_BITS;
-        let first = (self.base.0 >> shift & !(DIGITS as u64 - 1) | u64::from(digit)) << shift;
+        let (first, last) = self.digits.range(self.base, level, digit);
         Some(Front {
             position,
-            first: Key(first),
-            last: Key(first | ((1 << shift) - 1)),
+            first,
+            last,
             few: (bucket.end == bucket.start + CHUNK).then(|| bucket.write - bucket.start),
         })
     }
@@ -138,13 +156,14 @@ impl<T: Copy> Buckets<T> {
         self.mark_unused(front.position);
         let bucket = &mut self.buckets[front.position];
         let write = std::mem::replace(&mut bucket.write, bucket.start);
+        self.taken += write - bucket.start;
         &self.pool[bucket.start..write]
     }
 
-    /// Moves all of a bucket's entries to `run`.
-    pub fn take_all(&mut self, front: &Front, run: &mut Vec<Entry<T>>) {
+    /// Empties a bucket. Entries with equal keys and priorities come in order of insertion.
+    pub fn take_all(&mut self, front: &Front, mut take: impl FnMut(Entry<T>)) {
         self.drain(front.position, |this, chunk| {
-            run.extend_from_slice(&this.pool[chunk]);
+            this.pool[chunk].iter().copied().for_each(&mut take);
         });
     }
 

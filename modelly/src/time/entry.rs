@@ -80,6 +80,17 @@ pub struct Entry<T> {
     pub target: T,
 }
 
+impl<T: Default> Entry<T> {
+    /// For places that hold no entry.
+    pub(super) fn filler() -> Self {
+        Self {
+            key: Key::MAX,
+            ticket: Ticket(NonZeroU64::MAX),
+            target: T::default(),
+        }
+    }
+}
+
 impl<T> Entry<T> {
     /// One integer, so that comparing two entries takes no branch.
     #[inline]

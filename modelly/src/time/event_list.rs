@@ -1,30 +1,33 @@
-use std::collections::VecDeque;
-
 use super::buckets::{Buckets, CHUNK};
-use super::rank_sort::{rank_sort, sink};
+use super::lanes::Lanes;
+use super::run::Run;
 use super::{Entry, Key, Priority, Ticket};
 
 /// The longest run that new entries are still sorted into.
 const LONGEST_RUN: usize = CHUNK + CHUNK / 2;
 
+/// Fewer entries than this are not worth a sort of their own.
+const SHORTEST_RUN: usize = CHUNK / 3;
+
 /// Cancelled entries that are tolerated however few the live ones.
 const CANCELLED_SLACK: usize = 256;
+
+/// With fewer entries than this, their owners are in the cache already.
+const WARM_ABOVE: usize = 4096;
 
 /// The clock, and the pending events in order of time, priority and insertion.
 ///
 /// Time only moves forward, so the list needs to sort only what is due soon. That lies in a short
-/// run; later entries wait in radix buckets, and those made for the present in first-in lanes.
+/// run; later entries wait in radix buckets, and those of the present instant in lanes.
 ///
 /// A cancelled entry stays in the list. Its owner knows it by its ticket, and tells the list
 /// through [`cancel`](Self::cancel) and [`discard`](Self::discard).
 #[derive(Clone)]
 pub struct EventList<T> {
     now: f64,
-    /// Entries pushed at the present instant, a lane for each priority.
-    lanes: [VecDeque<Entry<T>>; 3],
-    in_lanes: usize,
-    /// Every other entry up to `horizon`, latest first.
-    run: Vec<Entry<T>>,
+    lanes: Lanes<T>,
+    /// Every entry up to `horizon` that is not in the lanes.
+    run: Run<T>,
     horizon: Key,
     buckets: Buckets<T>,
     unsorted: Vec<Entry<T>>,
@@ -33,14 +36,13 @@ pub struct EventList<T> {
     cancelled: usize,
 }
 
-impl<T: Copy> EventList<T> {
+impl<T: Copy + Default> EventList<T> {
     #[must_use]
     pub fn new(now: f64) -> Self {
         Self {
             now,
-            lanes: Default::default(),
-            in_lanes: 0,
-            run: Vec::new(),
+            lanes: Lanes::default(),
+            run: Run::new(),
             horizon: Key::MAX,
             buckets: Buckets::new(),
             unsorted: Vec::new(),
@@ -62,7 +64,8 @@ impl<T: Copy> EventList<T> {
         self.len - self.cancelled
     }
 
-    /// Moves the clock to the entry just popped, or to a time up to which `pop` found nothing.
+    /// Moves the clock to the entry just popped, or to a time up to which `pop` found nothing. One
+    /// of the two must come between a `pop` and the next `push`, unless the list is empty.
     #[inline]
     pub fn advance(&mut self, time: f64) {
         debug_assert!(time >= self.now);
@@ -73,72 +76,86 @@ impl<T: Copy> EventList<T> {
     #[inline(always)]
     pub fn push(&mut self, time: f64, priority: Priority, target: T) -> Ticket {
         debug_assert!(time >= self.now);
-        if time <= self.now {
-            return self.push_now(priority, target);
-        }
-        let entry = self.entry(time, priority, target);
-        if entry.key > self.horizon {
-            self.buckets.insert(entry);
-        } else if self.run.len() < LONGEST_RUN {
-            self.run.push(entry);
-            sink(&mut self.run, entry);
-        } else {
-            self.spill(entry);
-        }
-        entry.ticket
-    }
-
-    #[inline(always)]
-    pub fn push_now(&mut self, priority: Priority, target: T) -> Ticket {
-        let entry = self.entry(self.now, priority, target);
-        self.lanes[priority as usize].push_back(entry);
-        self.in_lanes += 1;
-        entry.ticket
-    }
-
-    #[inline(always)]
-    fn entry(&mut self, time: f64, priority: Priority, target: T) -> Entry<T> {
-        self.pushed += 1;
-        self.len += 1;
-        Entry {
-            key: Key::of(time),
-            ticket: Ticket::new(priority, self.pushed),
+        let (key, ticket) = (Key::of(time), self.issue(priority));
+        let entry = Entry {
+            key,
+            ticket,
             target,
+        };
+        if time <= self.now {
+            self.lanes.push(entry);
+        } else if key > self.horizon {
+            self.buckets.insert(entry);
+        } else {
+            self.run.insert(entry);
+            if self.run.len() > LONGEST_RUN {
+                self.spill();
+            }
         }
+        self.len += 1;
+        ticket
+    }
+
+    /// Whether no entry was pushed for now, or all such have been popped.
+    #[inline(always)]
+    #[must_use]
+    pub fn lanes_are_empty(&self) -> bool {
+        self.lanes.is_empty()
+    }
+
+    /// Whether the entry just popped, at `key`, is the last of its instant so far.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_alone(&self, key: Key) -> bool {
+        self.lanes.is_empty() && self.run.first().is_none_or(|next| next.key != key)
+    }
+
+    #[inline(always)]
+    fn issue(&mut self, priority: Priority) -> Ticket {
+        self.pushed += 1;
+        Ticket::new(priority, self.pushed)
+    }
+
+    /// Adds an entry for now, as if it had been pushed when [`is_alone`](Self::is_alone) was true.
+    pub fn push_first(&mut self, priority: Priority, target: T) -> Ticket {
+        let (key, ticket) = (Key::of(self.now), self.issue(priority));
+        self.lanes.push_first(Entry {
+            key,
+            ticket,
+            target,
+        });
+        self.len += 1;
+        ticket
     }
 
     /// Takes the first entry, cancelled or not, unless it is after `until`, which is not before now.
     ///
-    /// `warm` is shown entries shortly before they are due, to fetch what they will need.
+    /// `warm` is shown targets shortly before they are due, to fetch what they will need.
     #[inline(always)]
-    pub fn pop(&mut self, until: Key, warm: impl FnOnce(&[Entry<T>])) -> Option<Entry<T>> {
-        let entry = if self.in_lanes > 0 {
-            self.pop_present()
-        } else {
-            if self.run.is_empty() {
-                self.refill(until);
-                warm(&self.run[self.run.len().saturating_sub(CHUNK)..]);
+    pub fn pop(&mut self, until: Key, mut warm: impl FnMut(T)) -> Option<Entry<T>> {
+        if self.run.len() == 0 && self.lanes.is_empty() {
+            self.refill(until);
+            if self.len > WARM_ABOVE {
+                self.run.iter().for_each(|entry| warm(entry.target));
             }
+        }
+        let entry = if self.lanes.is_empty() {
             self.run.pop_if(|entry| entry.key <= until)
+        } else {
+            let first = self.lanes.first()?.order();
+            self.run
+                .pop_if(|entry| entry.order() < first)
+                .or_else(|| self.lanes.pop())
         }?;
         self.len -= 1;
         Some(entry)
     }
 
-    #[inline(always)]
-    fn pop_present(&mut self) -> Option<Entry<T>> {
-        let lane = self.lanes.iter_mut().find(|lane| !lane.is_empty())?;
-        let first = lane.front()?.order();
-        self.run.pop_if(|entry| entry.order() < first).or_else(|| {
-            self.in_lanes -= 1;
-            lane.pop_front()
-        })
-    }
-
-    /// Moves the earliest buckets into the empty run. A crowded one after `until` stays shut, since
-    /// the clock may stop short of it and entries may yet come before it.
+    /// Opens the earliest buckets. A crowded one after `until` stays shut, since the clock may stop
+    /// short of it and entries may yet come before it.
     #[inline(never)]
     fn refill(&mut self, until: Key) {
+        self.buckets.tune(Key::of(self.now), self.len);
         while let Some(front) = self.buckets.front() {
             if front.few.is_some() {
                 self.gather(front.first);
@@ -149,11 +166,8 @@ impl<T: Copy> EventList<T> {
             }
             let (lowest, highest) = self.buckets.extremes(&front);
             if lowest == highest && lowest <= until {
-                self.buckets.take_all(&front, &mut self.run);
-                // They come in order of insertion, which a stable sort makes quick work of.
-                self.run.reverse();
-                self.run
-                    .sort_by_key(|entry| std::cmp::Reverse(entry.ticket));
+                self.buckets
+                    .take_all(&front, |entry| self.lanes.push(entry));
                 self.horizon = lowest;
                 return;
             }
@@ -166,11 +180,12 @@ impl<T: Copy> EventList<T> {
         }
     }
 
-    /// Sorts as many of the earliest buckets as fit one chunk into the run.
+    /// Sorts the earliest buckets into the run, while they fit one chunk.
     #[inline]
     fn gather(&mut self, first: Key) {
         self.unsorted.clear();
-        while let Some(front) = self.buckets.front()
+        while self.unsorted.len() < SHORTEST_RUN
+            && let Some(front) = self.buckets.front()
             && front
                 .few
                 .is_some_and(|few| self.unsorted.len() + few <= CHUNK)
@@ -179,19 +194,21 @@ impl<T: Copy> EventList<T> {
                 .extend_from_slice(self.buckets.take_few(&front));
             self.horizon = front.last;
         }
-        rank_sort(&self.unsorted, (first, self.horizon), &mut self.run);
+        self.run.fill(&self.unsorted, first, self.horizon);
     }
 
     /// Sends the future part of a run that has grown too long back to the buckets.
     #[cold]
-    fn spill(&mut self, entry: Entry<T>) {
-        self.horizon = self.buckets.open(Key::of(self.now));
-        self.run.push(entry);
-        sink(&mut self.run, entry);
-        let later = self.run.partition_point(|entry| entry.key > self.horizon);
-        for entry in self.run.drain(..later).rev() {
-            self.buckets.insert(entry);
-        }
+    fn spill(&mut self) {
+        self.horizon = Key::of(self.now);
+        self.buckets.open(self.horizon);
+        self.run.retain(|entry| {
+            let stays = entry.key <= self.horizon;
+            if !stays {
+                self.buckets.insert(*entry);
+            }
+            stays
+        });
     }
 
     /// Notes that an entry in the list was cancelled. True when it is time to [`purge`](Self::purge).
@@ -216,20 +233,17 @@ impl<T: Copy> EventList<T> {
             kept += usize::from(live);
             live
         };
-        for lane in &mut self.lanes {
-            lane.retain(&mut keep);
-        }
+        self.lanes.retain(&mut keep);
         self.run.retain(&mut keep);
         self.buckets.retain(&mut keep);
-        self.in_lanes = self.lanes.iter().map(VecDeque::len).sum();
         debug_assert_eq!(kept, self.pending());
         (self.len, self.cancelled) = (kept, 0);
     }
 
     /// The entries in the order that `pop` would give them. Only those asked for are sorted.
     pub fn iter(&self) -> impl Iterator<Item = Entry<T>> {
-        let mut run = self.run.iter().rev().peekable();
-        let mut lanes = self.lanes.iter().flatten().peekable();
+        let mut run = self.run.iter().peekable();
+        let mut lanes = self.lanes.iter().peekable();
         let soon = std::iter::from_fn(move || match lanes.peek() {
             Some(first) => run
                 .next_if(|entry| entry.order() < first.order())

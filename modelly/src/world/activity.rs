@@ -11,6 +11,7 @@ pub(crate) struct Activity<H: Host> {
 }
 
 /// Who has the data of the action that the record describes.
+#[repr(u8)]
 pub(crate) enum Task<D> {
     None,
     /// Lent to `on_start` or `on_resume`, which may ask for an ending.
@@ -35,6 +36,8 @@ pub(crate) enum Deferred {
 pub(crate) enum Wake {
     None,
     Queued(Ticket),
+    /// As good as queued: it follows the completion that is running.
+    Imminent,
     /// `on_idle` last ran at this time.
     Ran(f64),
     /// As `Ran`, and a second wake at that time was dropped.

@@ -49,7 +49,8 @@ pub trait Context: Access {
 
     /// Ends the run once the current event is over.
     fn stop(&mut self) {
-        self.live().world.stop_requested = true;
+        let world = self.live().world;
+        (world.stop_requested, world.alert) = (true, true);
     }
 
     #[inline]

@@ -3,7 +3,7 @@ use crate::error::AgentName;
 use crate::time::Entry;
 
 /// Whom an entry of the event list is for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Target {
     /// The host's slot or, for a scheduled event, its place in the agenda.
     pub(crate) index: u32,
@@ -12,8 +12,9 @@ pub struct Target {
 }
 
 /// What falls due.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub enum Due {
+    #[default]
     Completion,
     Wake,
     Scheduled,
@@ -38,8 +39,9 @@ pub trait Dispatch<M: Model> {
     /// Whether the entry's owner still holds its ticket.
     fn awaits(&self, populations: &M::Populations, entry: &Entry<Target>) -> bool;
 
-    /// Runs the event at its time, unless it was cancelled.
-    fn fire(&self, world: &mut World<M>, entry: Entry<Target>) -> bool;
+    /// Runs the event at its time, unless it was cancelled, and returns how many events ran: with
+    /// `and_wake`, a completion may go straight on to its wake.
+    fn fire(&self, world: &mut World<M>, entry: Entry<Target>, and_wake: bool) -> u64;
 
     /// Fetches into the cache what `fire` will read.
     fn warm(&self, populations: &M::Populations, target: Target);

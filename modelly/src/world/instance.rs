@@ -1,16 +1,22 @@
 use crate::time::Ticket;
 
-/// The state of one conditional event on one host.
+/// The state of one conditional event on one host. In two levels, it takes 16 bytes and not 24.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Instance {
+    /// Its occurrence is in the event list.
+    Queued {
+        time: f64,
+        ticket: Ticket,
+    },
+    Unqueued(Status),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Status {
     Detached,
     /// The condition was false when last looked at, or has not been looked at.
     Disarmed,
-    /// An occurrence is drawn. One at an infinite time has no ticket.
-    Armed {
-        time: f64,
-        ticket: Option<Ticket>,
-    },
+    Armed,
     /// Its `then` is running.
     Firing,
     /// It fired, and the condition must turn false before it can again.
@@ -19,10 +25,18 @@ pub(crate) enum Instance {
 
 impl Instance {
     #[inline]
+    pub fn status(self) -> Status {
+        match self {
+            Self::Queued { .. } => Status::Armed,
+            Self::Unqueued(status) => status,
+        }
+    }
+
+    #[inline]
     pub fn ticket(self) -> Option<Ticket> {
         match self {
-            Self::Armed { ticket, .. } => ticket,
-            _ => None,
+            Self::Queued { ticket, .. } => Some(ticket),
+            Self::Unqueued(_) => None,
         }
     }
 }

@@ -49,6 +49,7 @@ impl<A: Agent> Live<'_, A> {
         self.state_mut().presence = Presence::Gone;
         self.population_mut().count -= 1;
         self.world.removed.push((A::KIND, self.slot));
+        self.world.alert = true;
         A::Model::with_host(A::KIND, |host| host.abandon(self.world, self.slot));
     }
 }
@@ -174,14 +175,12 @@ impl<'w, H: Host> Live<'w, H> {
     /// Draws a length of time with code that also reads the world, where the generator lies.
     #[inline(always)]
     pub(crate) fn draw_time(
-        &mut self,
+        &self,
         what: &'static str,
         stream: u32,
         draw: impl FnOnce(&Self, &mut Rng) -> Result<f64, BadParameter>,
     ) -> Result<f64, ErrorKind> {
-        let mut rng = self.world.streams.get(stream).clone();
-        let time = draw(self, &mut rng)?;
-        *self.world.streams.get(stream) = rng;
+        let time = draw(self, &mut self.world.streams.lend(stream))?;
         ErrorKind::check(what, time, time >= 0.0, "zero or more")
     }
 

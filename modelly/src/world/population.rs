@@ -1,7 +1,7 @@
 use std::num::NonZeroU64;
 
 use super::agenda::Agenda;
-use super::{ActionSet, Activity, EventSet, Host, Id, Instance, Kept};
+use super::{ActionSet, Activity, EventSet, Host, Id, Instance, Kept, Status};
 use crate::error::AgentName;
 use crate::random::{Stream, Streams};
 
@@ -165,7 +165,7 @@ impl<H: Host> Population<H> {
                 put(
                     &mut self.instances[usize::from(event)],
                     index,
-                    Instance::Disarmed,
+                    Instance::Unqueued(Status::Disarmed),
                 );
             }
         });

@@ -33,7 +33,9 @@ pub enum Failure {
     CompletionRequirement,
 }
 
+/// Packed, so that its holders can put their own small fields where its padding would be.
 #[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(4))]
 pub(crate) struct Record {
     pub priority: f64,
     pub duration: f64,

@@ -22,6 +22,8 @@ pub struct World<M: Model> {
     pub(crate) depth: u32,
     pub(crate) error: Option<Error>,
     pub(crate) stop_requested: bool,
+    /// Set with any removal, error or stop, so that other events test one flag for all three.
+    pub(crate) alert: bool,
 }
 
 impl<M: Model> World<M> {
@@ -37,6 +39,7 @@ impl<M: Model> World<M> {
             depth: 0,
             error: None,
             stop_requested: false,
+            alert: false,
         };
         for kind in 0..M::HOSTS {
             M::with_host(kind, |host| host.open(&mut world));
@@ -62,6 +65,7 @@ impl<M: Model> World<M> {
     /// Keeps the first error for the run to return, and counts the rest.
     #[cold]
     pub(crate) fn report(&mut self, error: Error) {
+        self.alert = true;
         match &mut self.error {
             Some(first) => first.count_another(),
             None => self.error = Some(error),

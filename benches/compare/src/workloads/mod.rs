@@ -5,12 +5,19 @@
 
 mod forage;
 mod hold;
+mod list;
 mod mm1;
 mod sir_mixed;
 mod sis_net;
 mod vilar;
 
+use list::heap::Heap;
+use list::modelly::List;
+
 use crate::side::Side;
+
+/// No more than a fifth slower.
+const PAR: f64 = 1.0 / 1.2;
 
 /// Every side of every workload, in the order they are reported.
 const SIDES: &[Side] = &[
@@ -30,6 +37,20 @@ const SIDES: &[Side] = &[
     Side::peer("vilar", "rebop-fn", 2.0, vilar::rebop_fn::run),
     Side::peer("mm1", "ixa", 2.0, mm1::ixa::run),
     Side::peer("mm1", "odem-rs", 2.0, mm1::odem::run),
+    Side::modelly("list-burst", list::burst::<List>),
+    Side::peer("list-burst", "BinaryHeap", PAR, list::burst::<Heap>),
+    Side::modelly("list-ticks", list::ticks::<List>),
+    Side::peer("list-ticks", "BinaryHeap", PAR, list::ticks::<Heap>),
+    Side::modelly("list-spread", list::spread::<List>),
+    Side::peer("list-spread", "BinaryHeap", PAR, list::spread::<Heap>),
+    Side::modelly("list-far", list::far::<List>),
+    Side::peer("list-far", "BinaryHeap", PAR, list::far::<Heap>),
+    Side::modelly("list-cancelled", list::cancelled::<List>),
+    Side::peer("list-cancelled", "BinaryHeap", PAR, list::cancelled::<Heap>),
+    Side::modelly("list-fed", list::fed::<List>),
+    Side::peer("list-fed", "BinaryHeap", PAR, list::fed::<Heap>),
+    Side::modelly("list-two", list::two::<List>),
+    Side::peer("list-two", "BinaryHeap", PAR, list::two::<Heap>),
 ];
 
 /// Fixed, so that every round of a side does the same work.

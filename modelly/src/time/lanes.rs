@@ -1,0 +1,60 @@
+//! The entries of a single instant.
+
+use std::collections::VecDeque;
+
+use super::Entry;
+
+/// A first-in queue for each priority, so that an instant of any size needs no sorting.
+#[derive(Clone, Default)]
+pub(super) struct Lanes<T> {
+    lanes: [VecDeque<Entry<T>>; 3],
+    /// A bit for each lane that holds entries.
+    used: u8,
+}
+
+impl<T: Copy> Lanes<T> {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.used == 0
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, entry: Entry<T>) {
+        let lane = entry.ticket.priority() as usize;
+        self.lanes[lane].push_back(entry);
+        self.used |= 1 << lane;
+    }
+
+    /// Adds an entry ahead of all others of its priority.
+    pub fn push_first(&mut self, entry: Entry<T>) {
+        let lane = entry.ticket.priority() as usize;
+        self.lanes[lane].push_front(entry);
+        self.used |= 1 << lane;
+    }
+
+    #[inline(always)]
+    pub fn first(&self) -> Option<&Entry<T>> {
+        self.lanes.get(self.used.trailing_zeros() as usize)?.front()
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Entry<T>> {
+        let lane = self.lanes.get_mut(self.used.trailing_zeros() as usize)?;
+        if lane.len() == 1 {
+            self.used &= self.used - 1;
+        }
+        lane.pop_front()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
+        self.lanes.iter().flatten()
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
+        self.used = 0;
+        for (index, lane) in self.lanes.iter_mut().enumerate() {
+            lane.retain(&mut keep);
+            self.used |= u8::from(!lane.is_empty()) << index;
+        }
+    }
+}
