@@ -1,11 +1,13 @@
 //! `#[agent]`: a host with actions.
 
+mod counted;
+
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::DeriveInput;
 
 use crate::host::Host;
-use crate::syntax::{Mistakes, Options, Style, located_at};
+use crate::syntax::{Mistakes, Options, Style, local, located_at, take_marked};
 
 const OPTIONS: &[(&str, &str)] = &[
     ("actions", "actions(Forage, Flee)"),
@@ -21,9 +23,30 @@ pub fn expand(
     let options = &mut Options::parse(options, Style::Equals, OPTIONS, mistakes);
     let actions = options.list("actions");
     let host = Host::parse(&item.ident, actions, options);
-    let (runtime, ident) = (&host.runtime, &item.ident);
+    let advice =
+        "`#[watch]` is for the model's fields; remove it, since all of an agent's are tracked";
+    for field in take_marked(item, "watch") {
+        options.mistakes.at(field.mark, advice);
+    }
+    let (censuses, counted) =
+        counted::generate(&host, take_marked(item, "count"), options.mistakes);
+    let (runtime, ident, this) = (&host.runtime, &item.ident, local("agent"));
     let agent = located_at(quote!(#runtime::Agent), ident.span());
-    let mut generated = host.generate();
+    let model = located_at(
+        quote!(<<Self as #runtime::__private::Member>::Model as #runtime::Model>),
+        ident.span(),
+    );
+    let mut generated = host.generate(&quote! {
+        type Censuses = #censuses;
+        type Seen = Self;
+        type Exposed = Self;
+
+        #[inline(always)]
+        fn seen<'a>(#this: impl ::core::ops::FnOnce() -> &'a Self, _: &'a #model::Watched) -> &'a Self {
+            #this()
+        }
+    });
+    generated.extend(counted);
     generated.extend(quote_spanned!(ident.span()=> impl #agent for #ident {}));
     generated
 }

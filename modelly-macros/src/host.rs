@@ -40,7 +40,8 @@ impl Host {
         }
     }
 
-    pub fn generate(&self) -> TokenStream {
+    /// `items` are those of `impl Host` in which agents and models differ.
+    pub fn generate(&self, items: &TokenStream) -> TokenStream {
         let Self { runtime, ident, .. } = self;
         let name = ident.unraw().to_string();
         let (actions, events) = (actions::generate(self), events::generate(self));
@@ -51,6 +52,7 @@ impl Host {
                 #runtime::__private::BehaviourProbe::<Self>::HOOKS;
             type Actions = __Actions;
             type Events = __Events;
+            #items
         };
         let host = quote_spanned!(ident.span()=> impl #host for #ident { #items });
         quote! {

@@ -9,6 +9,7 @@ mod agent;
 mod conditional;
 mod host;
 mod model;
+mod part;
 mod syntax;
 
 use proc_macro::TokenStream;
@@ -26,6 +27,11 @@ pub fn agent(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn model(options: TokenStream, item: TokenStream) -> TokenStream {
     syntax::attribute("model", options.into(), item.into(), model::expand).into()
+}
+
+#[proc_macro_derive(Part, attributes(part))]
+pub fn part(item: TokenStream) -> TokenStream {
+    part::derive(item.into()).into()
 }
 
 #[doc(hidden)]

@@ -1,12 +1,15 @@
 //! `#[model]`: a host without actions, and the storage of all hosts.
 
+mod watched;
+
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{DeriveInput, Path, Visibility, parse_quote};
 
 use crate::host::Host;
-use crate::syntax::{Mistakes, Options, Style, local, located_at};
+use crate::part;
+use crate::syntax::{Mistakes, Options, Style, local, located_at, take_marked};
 
 const OPTIONS: &[(&str, &str)] = &[
     ("agents", "agents(Sheep, Wolf)"),
@@ -23,7 +26,25 @@ pub fn expand(
     let agents = options.list("agents");
     make_public(item);
     let host = Host::parse(&item.ident, Vec::new(), options);
-    let mut generated = host.generate();
+    for field in take_marked(item, "count") {
+        options.mistakes.at(
+            field.mark,
+            "`#[count]` is for an agent's fields; for the model's, write `#[watch]`",
+        );
+    }
+    let watched = local("watched");
+    let mut generated = host.generate(&quote! {
+        type Censuses = ();
+        type Seen = WatchedFields;
+        type Exposed = ();
+
+        #[inline(always)]
+        fn seen<'a>(_: impl ::core::ops::FnOnce() -> &'a Self, #watched: &'a WatchedFields) -> &'a WatchedFields {
+            #watched
+        }
+    });
+    generated.extend(watched::generate(&host, item, options.mistakes));
+    generated.extend(part::generate(&host.runtime, item));
     generated.extend(storage(&host, &agents));
     generated
 }
@@ -52,7 +73,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         .collect();
     let count = Literal::usize_unsuffixed(hosts.len());
 
-    let (mut fields, mut members, mut arms) = (Vec::new(), Vec::new(), Vec::new());
+    let [mut fields, mut members, mut arms, mut clocks] = [const { Vec::new() }; 4];
     for (position, host) in hosts.iter().enumerate() {
         let (field, position) = (
             format_ident!("kind_{position}"),
@@ -61,6 +82,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         let private = located_at(quote!(#runtime::__private), host.span());
         let population = quote_spanned!(host.span()=> #private::Population<#host>);
         fields.push(quote!(#field: #population));
+        clocks.push(quote_spanned!(host.span()=> #private::Needs::of::<#host>().clock));
         arms.push(
             quote_spanned!(host.span()=> #position => #visit(&#private::Hosts::<#host>::ALL)),
         );
@@ -89,6 +111,8 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
 
         impl #runtime::Model for #model {
             type Populations = __Populations;
+            type Watched = WatchedFields;
+            const HAS_RATES: ::core::primitive::bool = #(#clocks)||*;
             const HOSTS: ::core::primitive::u16 = #count;
 
             #[inline(always)]

@@ -1,10 +1,12 @@
 //! Parsing that all the macros share.
 
 mod formula;
+mod marks;
 mod mistakes;
 mod options;
 
 pub use formula::Formula;
+pub use marks::{Marked, cfgs, take_marked};
 pub use mistakes::Mistakes;
 pub use options::{Options, Style, last_name};
 use proc_macro2::{Span, TokenStream};

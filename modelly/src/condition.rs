@@ -1,6 +1,9 @@
 //! Conditional events, which arm and disarm themselves as what they read changes.
 
+mod arming;
+mod evaluation;
 mod queries;
+mod rates;
 mod review;
 
 pub use queries::{Conditional, Timed};

@@ -1,12 +1,18 @@
 //! Modelly
 
 mod action;
+mod cache;
 mod condition;
 mod error;
 mod event;
+mod hazard;
+mod level;
+mod meter;
 mod random;
 mod simulation;
+mod stats;
 mod time;
+mod tracking;
 mod world;
 
 pub use rand;
@@ -15,18 +21,22 @@ pub use crate::action::{Action, Behaviour, Startable};
 pub use crate::condition::{Conditional, Timed};
 pub use crate::error::{AgentName, Error, ErrorKind, Result};
 pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle, Timetable};
+pub use crate::hazard::{Rate, RateTable, ScaledTable};
+pub use crate::level::Level;
+pub use crate::meter::{Counter, Tally, TimeWeighted};
 pub use crate::random::{
     BadParameter, Delay, Distribution, Empirical, FromRand, Rng, Stream, constant, empirical,
     exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal, triangular, uniform,
     weibull, weighted,
 };
 pub use crate::simulation::{Ending, Outcome, Simulation, Upcoming};
+pub use crate::stats::Summary;
 pub use crate::time::{Every, Priority, When, after, at, every};
 pub use crate::world::{
-    ActionOf, ActionRecord, ActionRef, ActionState, Agent, AgentRef, Context, Doing, Ended,
-    EventOf, Failure, Host, Id, Interrupted, Live, Model, View,
+    ActionOf, ActionRecord, ActionRef, ActionState, Agent, AgentRef, Context, Counted, Doing,
+    Ended, EventOf, Failure, Host, Id, Interrupted, Live, Model, Part, View,
 };
-pub use modelly_macros::{action, agent, model};
+pub use modelly_macros::{Part, action, agent, model};
 
 /// Conditional
 #[macro_export]
@@ -39,10 +49,11 @@ macro_rules! conditional_event {
 /// What nearly every model needs.
 pub mod prelude {
     pub use crate::{
-        Action, ActionRef, ActionState, Behaviour, Context, Distribution, Ended, Event,
-        EventHandle, Failure, Id, Interrupted, Live, Priority, ScheduleHandle, Simulation, View,
-        action, after, agent, at, conditional_event, constant, empirical, every, exponential_mean,
-        exponential_rate, gamma, lognormal, model, normal, triangular, uniform, weibull, weighted,
+        Action, ActionRef, ActionState, Behaviour, Context, Counter, Distribution, Ended, Event,
+        EventHandle, Failure, Id, Interrupted, Level, Live, Part, Priority, RateTable,
+        ScheduleHandle, Simulation, Tally, TimeWeighted, View, action, after, agent, at,
+        conditional_event, constant, empirical, every, exponential_mean, exponential_rate, gamma,
+        lognormal, model, normal, triangular, uniform, weibull, weighted,
     };
 }
 
@@ -55,8 +66,10 @@ pub mod __private {
     pub use crate::random::Number;
     pub use crate::simulation::Hosts;
     pub use crate::time::{EventList, Key};
+    pub use crate::tracking::{Census, Subscriptions};
     pub use crate::world::{
-        ActionSet, BehaviourHooks, Dispatch, EventSet, Hook, Member, Population, Repeat, Rule,
-        Timing,
+        ActionSet, BehaviourHooks, Censuses, CopyProbe, Dispatch, EventSet, Hook, IsWatched, Lend,
+        Member, Needs, NotAPart, NotCopy, PartProbe, Parts, Population, Repeat, Rule, Timing,
+        Trackable, Watchable, Watched, check_trackable,
     };
 }

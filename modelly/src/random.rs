@@ -9,6 +9,7 @@ mod stream;
 
 pub(crate) use choice::{chance, choose};
 pub use delay::{Delay, FromRand, Number, from_rand};
+pub(crate) use distribution::unit_exponential;
 pub use distribution::{
     Distribution, constant, exponential_mean, exponential_rate, gamma, lognormal, normal,
     triangular, uniform, weibull,

@@ -9,12 +9,16 @@ mod context;
 mod declarations;
 mod dispatch;
 mod fates;
+mod fields;
 mod id;
 mod instance;
 mod live;
+mod parts;
 mod population;
 mod record;
+mod rule;
 mod state;
+mod untracked;
 mod view;
 
 pub(crate) use activity::{Activity, Deferred, Kept, Task, Wake};
@@ -23,15 +27,20 @@ pub use agent_ref::AgentRef;
 pub use context::{Access, Context};
 pub use declarations::{
     ActionOf, ActionSet, Agent, BehaviourHooks, EventOf, EventSet, Hook, Host, Member, Model,
-    Repeat, Rule, Timing,
 };
 pub use dispatch::{Command, Dispatch, Due, Target};
+pub use fields::{Censuses, CopyProbe, Counted, Lend, NotCopy, Watchable, Watched};
 pub use id::Id;
-pub(crate) use instance::{Instance, Status};
+pub(crate) use instance::{EventState, Instance, Status, Watch};
 pub use live::Live;
+pub(crate) use parts::PartKey;
+pub use parts::{NotAPart, Part, PartProbe, Parts};
 pub use population::Population;
-pub(crate) use population::{Presence, Purpose};
+pub(crate) use population::{Presence, Purpose, Slot};
 pub(crate) use record::Record;
 pub use record::{ActionRecord, ActionRef, ActionState, Ended, Failure, Interrupted};
+pub use rule::{Needs, Repeat, Rule, Timing};
 pub use state::World;
-pub use view::{Doing, View};
+pub use untracked::IsWatched;
+pub(crate) use view::Notes;
+pub use view::{Doing, Trackable, View, check_trackable};

@@ -1,9 +1,10 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Path;
+use syn::spanned::Spanned;
 
 use super::parse::{Conditional, Repeat};
-use crate::syntax::{enclose, local, located_at};
+use crate::syntax::{Formula, cfgs, enclose, local, located_at};
 
 pub fn event(runtime: &TokenStream, event: &Conditional) -> TokenStream {
     let Conditional {
@@ -12,13 +13,10 @@ pub fn event(runtime: &TokenStream, event: &Conditional) -> TokenStream {
         ident,
         ..
     } = event;
-    let cfgs: Vec<_> = attributes
-        .iter()
-        .filter(|attribute| attribute.path().is_ident("cfg"))
-        .collect();
+    let cfgs = cfgs(attributes);
     let rules = event.hosts.iter().map(|host| {
         let rule = enclose(&rule(runtime, event, host));
-        quote!(#(#cfgs)* #rule)
+        quote!(#cfgs #rule)
     });
     quote! {
         #(#attributes)*
@@ -45,7 +43,26 @@ fn rule(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenSt
             })
         },
     );
-    let timing = timing(runtime, event, host_type);
+    let timing = if event.is_rate {
+        rate(runtime, event, host_type)
+    } else {
+        delay(runtime, event, host_type)
+    };
+    let timed = (!event.is_rate).then(|| {
+        quote! {
+            #[diagnostic::do_not_recommend]
+            impl #runtime::Timed<#host_type> for #ident {}
+        }
+    });
+    let reads_host = event
+        .when
+        .iter()
+        .chain(&event.rate)
+        .any(|formula| formula.parameter.is_some());
+    let trackable = reads_host.then(|| {
+        let check = located_at(quote!(#private::check_trackable), host_type.span());
+        quote_spanned!(host_type.span()=> #check::<#host_type>();)
+    });
     let then = event.then.as_ref().map_or_else(
         || quote!(let _ = #host;),
         |formula| formula.applied_with(&host, |body| quote!(let _ = #body;)),
@@ -86,12 +103,48 @@ fn rule(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenSt
         #[diagnostic::do_not_recommend]
         impl #runtime::Conditional<#host_type> for #ident {}
 
-        #[diagnostic::do_not_recommend]
-        impl #runtime::Timed<#host_type> for #ident {}
+        #timed
+
+        const _: () = { #trackable };
     }
 }
 
-fn timing(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenStream {
+fn rate(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenStream {
+    let host = local("host");
+    let function = |viewed: TokenStream, formula: &Formula| {
+        let value = located_at(quote!(#runtime::View::__rate), formula.span());
+        let body = formula.applied_with(
+            &host,
+            |body| quote_spanned!(formula.span()=> #value(#host, #body)),
+        );
+        quote!({
+            #[inline(always)]
+            fn __rate(#host: &#runtime::View<'_, #viewed>) -> ::core::primitive::f64 { #body }
+            __rate
+        })
+    };
+    let own = event
+        .rate
+        .as_ref()
+        .map_or_else(|| quote!(|_| 1.0), |own| function(quote!(#host_type), own));
+    let reads_host = event
+        .rate
+        .as_ref()
+        .is_some_and(|own| own.parameter.is_some());
+    let shared = event.shared_rate.as_ref().map_or_else(
+        || quote!(::core::option::Option::None),
+        |shared| {
+            let shared = function(
+                quote!(<#host_type as #runtime::__private::Member>::Model),
+                shared,
+            );
+            quote!(::core::option::Option::Some(#shared))
+        },
+    );
+    quote!(#runtime::__private::Timing::Rate { own: #own, reads_host: #reads_host, shared: #shared })
+}
+
+fn delay(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenStream {
     let (host, rng) = (local("host"), local("rng"));
     let delay = quote!(impl #runtime::Delay + use<'a, 'b>);
     let (delay, body) = match &event.after {

@@ -7,6 +7,8 @@ use crate::syntax::{Formula, Mistakes, Options, Style};
 const OPTIONS: &[(&str, &str)] = &[
     ("when", "when: |agent| agent.energy <= 0.0"),
     ("after", "after: 2.0"),
+    ("rate", "rate: 0.1"),
+    ("shared_rate", "shared_rate: |model| model.beta()"),
     ("then", "then: |agent| agent.remove()"),
     ("repeat", "repeat: true"),
     ("priority", "priority: Priority::High"),
@@ -19,6 +21,10 @@ pub struct Conditional {
     pub hosts: Vec<Path>,
     pub when: Option<Formula>,
     pub after: Option<Formula>,
+    /// Whether `rate` or `shared_rate` was given, even if it made no sense.
+    pub is_rate: bool,
+    pub rate: Option<Formula>,
+    pub shared_rate: Option<Formula>,
     pub then: Option<Formula>,
     pub repeat: Repeat,
     pub priority: Option<Expr>,
@@ -58,13 +64,18 @@ impl Conditional {
                 format!("`{ident}` has no effect; add `then: |agent| ..`"),
             );
         }
+        let is_rate = check_timing(options);
         Ok(Self {
+            is_rate,
             attributes,
             visibility,
             ident,
             hosts,
-            repeat: repeat(options),
-            when: read_only(options, "when"),
+            repeat: repeat(options, is_rate),
+            when: Formula::parse_closure(options, "when")
+                .and_then(|when| read_only(when, "when", options)),
+            rate: rate(options, "rate"),
+            shared_rate: rate(options, "shared_rate"),
             after: Formula::parse_not_negative(options, "after"),
             then: Formula::parse_closure(options, "then"),
             priority: priority(options),
@@ -72,7 +83,34 @@ impl Conditional {
     }
 }
 
-fn repeat(options: &mut Options) -> Repeat {
+/// Whether the event has a rate.
+fn check_timing(options: &mut Options) -> bool {
+    let is_rate = options
+        .written("rate")
+        .or(options.written("shared_rate"))
+        .is_some();
+    if is_rate && let Some(after) = options.written("after") {
+        let advice =
+            "keep `after` for a delay drawn once, or the rate for a hazard that follows the state";
+        options.mistakes.at(
+            after,
+            format!("an event has either `after` or a rate; {advice}"),
+        );
+    }
+    if is_rate && let Some(priority) = options.written("priority") {
+        options.mistakes.at(
+            priority,
+            "an event with a rate never ties with another; remove `priority`",
+        );
+    }
+    is_rate
+}
+
+fn rate(options: &mut Options, name: &str) -> Option<Formula> {
+    read_only(Formula::parse_not_negative(options, name)?, name, options)
+}
+
+fn repeat(options: &mut Options, is_rate: bool) -> Repeat {
     let Some(value) = options.value("repeat") else {
         return Repeat::Never;
     };
@@ -81,8 +119,8 @@ fn repeat(options: &mut Options) -> Repeat {
             (Repeat::Never, None)
         }
         Expr::Lit(literal) if matches!(literal.lit, Lit::Bool(_)) => {
-            let endless = options.is_missing("when") && options.is_missing("after");
-            let mistake = "this would fire for ever at one instant; add `after` or `when`";
+            let endless = !is_rate && options.is_missing("when") && options.is_missing("after");
+            let mistake = "this would fire for ever at one instant; add `after`, `rate` or `when`";
             (Repeat::WhileTrue, endless.then_some(mistake))
         }
         Expr::Path(path) if path.path.is_ident("on_rise") => {
@@ -116,8 +154,7 @@ fn priority(options: &mut Options) -> Option<Expr> {
 }
 
 /// The type system forbids every change in a condition; this words the plainest case better.
-fn read_only(options: &mut Options, name: &str) -> Option<Formula> {
-    let formula = Formula::parse_closure(options, name)?;
+fn read_only(formula: Formula, name: &str, options: &mut Options) -> Option<Formula> {
     if let Some(Pat::Ident(host)) = &formula.parameter
         && let Some(assignment) = assignment_to(&host.ident, &formula.body)
     {

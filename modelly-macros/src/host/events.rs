@@ -27,6 +27,7 @@ pub fn generate(host: &Host) -> TokenStream {
         let fire = as_event(variant, quote!(fire));
         quote!(#fire(#event, #live))
     });
+    let count = variants.all.len();
     let kinds = variants.all.iter().map(|variant| &variant.kind);
     let members = variants.all.iter().map(|Variant { path, ident, kind }| {
         quote! {
@@ -51,6 +52,12 @@ pub fn generate(host: &Host) -> TokenStream {
             const NAMES: &'static [&'static ::core::primitive::str] = #names;
             const RULES: &'static [::core::option::Option<#runtime::__private::Rule<#host_type>>] =
                 &[#(#rules),*];
+
+            type Each<__T> = [__T; #count];
+
+            fn defaults<__T: ::core::default::Default>() -> [__T; #count] {
+                ::core::array::from_fn(|_| __T::default())
+            }
 
             #[inline(always)]
             fn kind(&self) -> ::core::primitive::u8 { #kind }

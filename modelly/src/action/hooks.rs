@@ -71,6 +71,7 @@ pub trait Declared<A: Host> {
 
     fn duration(&self, agent: &Live<'_, A>) -> impl Delay;
 
+    #[doc(hidden)]
     #[inline(always)]
     fn draw_duration(&self, agent: &Live<'_, A>, rng: &mut Rng) -> Result<f64, BadParameter> {
         self.duration(agent).sample(rng)

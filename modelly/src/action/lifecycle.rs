@@ -324,7 +324,7 @@ impl<H: Host> Live<'_, H> {
     #[track_caller]
     pub(super) fn call_hook(&mut self, data: &mut H::Actions, hook: Hook) {
         self.run_hook(Purpose::ActionHooks(data.kind()), |agent| {
-            data.call(agent, hook)
+            data.call(agent, hook);
         });
     }
 

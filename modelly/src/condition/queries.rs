@@ -1,8 +1,7 @@
 //! What a model can ask of its conditional events, and do to them.
 
-use super::review::rule;
 use crate::error::{ErrorKind, Result};
-use crate::world::{Agent, EventOf, EventSet, Host, Instance, Live, Status, Timing};
+use crate::world::{Agent, EventOf, EventSet, Host, Instance, Live, Rule, Status, Timing};
 
 /// An event declared with [`conditional_event!`](crate::conditional_event) for the host `H`.
 #[diagnostic::on_unimplemented(
@@ -20,12 +19,14 @@ pub trait Conditional<H: Host>: EventOf<H> {}
 pub trait Timed<H: Host>: Conditional<H> {}
 
 impl<H: Host> Live<'_, H> {
-    /// Whether the event is attached and its condition holds, so that it will fire unless something
-    /// changes.
+    /// Whether the event is attached and its condition holds, with a positive rate if it has one.
     pub fn can_execute<E: Conditional<H>>(&mut self, _event: E) -> bool {
         self.catch_up();
         !matches!(self.status(E::KIND), Status::Detached | Status::Spent)
-            && rule(E::KIND).is_some_and(|rule| self.holds(rule))
+            && Rule::<H>::of(E::KIND).is_some_and(|rule| match rule.timing {
+                Timing::After { .. } => self.peek(E::KIND, |host| rule.holds(host)),
+                Timing::Rate { .. } => self.current_rate(E::KIND, rule) > 0.0,
+            })
     }
 
     /// When the event will fire; infinite if it is not armed. In a hook, this does not yet reflect
@@ -39,10 +40,14 @@ impl<H: Host> Live<'_, H> {
     }
 
     /// The expected delay in the current state, which is not the time that remains. None if the
-    /// distribution does not know its mean.
+    /// distribution does not know its mean. For a `rate`, it is the inverse of the rate, and infinite
+    /// while the condition is false.
     pub fn mean_delay<E: Conditional<H>>(&mut self, _event: E) -> Option<f64> {
-        let Timing::After { mean, .. } = rule(E::KIND)?.timing;
-        mean(self)
+        let rule = Rule::<H>::of(E::KIND)?;
+        match rule.timing {
+            Timing::After { mean, .. } => mean(self),
+            Timing::Rate { .. } => Some(self.current_rate(E::KIND, rule).recip()),
+        }
     }
 
     /// The [`mean_delay`](Self::mean_delay), for a caller that will divide by it.
@@ -80,13 +85,25 @@ impl<H: Host> Live<'_, H> {
             && matches!(self.status(E::KIND), Status::Detached | Status::Firing)
         {
             self.set_status(E::KIND, Status::Disarmed);
-            self.request_review();
+            self.request_review_of(E::KIND);
         }
     }
 
     /// Takes the event from the host, with any occurrence that it had drawn.
     pub fn detach<E: Conditional<H>>(&mut self, _event: E) {
-        self.set_status(E::KIND, Status::Detached);
+        self.detach_event(E::KIND);
+    }
+
+    fn current_rate(&mut self, event: u8, rule: &Rule<H>) -> f64 {
+        let Timing::Rate { own, shared, .. } = rule.timing else {
+            return 0.0;
+        };
+        let own = self.peek(event, |host| if rule.holds(host) { own(host) } else { 0.0 });
+        // Adding zero turns -0 into +0, whose inverse is +∞.
+        shared
+            .filter(|_| own > 0.0)
+            .map_or(own, |shared| own * self.peek(event, shared))
+            + 0.0
     }
 
     /// Between runs, a query sees the changes made before it.
@@ -110,7 +127,7 @@ impl<A: Agent> Live<'_, A> {
         let data = A::clone(self);
         let mut clone = Live::insert(self.world, data);
         A::Events::each_kind(|event| {
-            if rule::<A>(event).is_some()
+            if Rule::<A>::of(event).is_some()
                 && clone.population().instance(event, self.slot).status() == Status::Detached
             {
                 clone.set_status(event, Status::Detached);

@@ -1,127 +1,143 @@
-//! Keeping each instance of a conditional event in step with its condition.
+//! Finding the conditions that an event may have changed.
 
-use std::mem;
-
-use crate::world::{
-    Due, EventSet, Host, Instance, Live, Model, Purpose, Repeat, Rule, Status, Timing, View, World,
-};
+use crate::tracking::{Reader, Source};
+use crate::world::{EventSet, Host, Live, Model, Rule, Watched, World};
 
 impl<M: Model> World<M> {
-    /// Looks at the conditions of every host that changed, in the order of their first change.
+    /// Looks again at every condition that read something that has changed: first those of the
+    /// model, then those of each changed agent in the order of change, then all other readers.
     #[inline(always)]
     pub(crate) fn review_conditions(&mut self) {
+        if self.unreviewed {
+            self.review();
+        }
+    }
+
+    /// Conditions change nothing that they can read, so one pass is enough.
+    fn review(&mut self) {
+        if M::Watched::ANY {
+            self.review_watched_fields();
+        }
         if !self.changed.is_empty() {
-            self.review_changed();
+            for index in 0..self.changed.len() {
+                let (kind, slot) = self.changed[index];
+                M::with_host(
+                    kind,
+                    #[inline(always)]
+                    |host| host.review_host(self, slot),
+                );
+            }
+            self.changed.clear();
+        }
+        if self.subscriptions.has_news() || !self.stale.is_empty() {
+            self.review_readers();
+        }
+        self.unreviewed = false;
+    }
+
+    #[inline(always)]
+    fn review_watched_fields(&mut self) {
+        self.refresh_watched();
+        let fields = std::mem::take(&mut self.changed_fields);
+        if fields == 0 {
+            return;
+        }
+        if !self.subscriptions.is_empty() {
+            Source::fields(fields).for_each(|field| self.subscriptions.notify(field));
+        }
+        for kind in 0..M::HOSTS {
+            M::with_host(
+                kind,
+                #[inline(always)]
+                |host| host.review_fields(self, fields),
+            );
         }
     }
 
-    fn review_changed(&mut self) {
-        // A review changes no host, so the list does not grow meanwhile.
-        for index in 0..self.changed.len() {
-            let (kind, slot) = self.changed[index];
-            M::with_host(kind, |host| host.review(self, slot));
+    #[inline]
+    fn review_readers(&mut self) {
+        self.subscriptions.collect(&mut self.stale);
+        // Sorted, the order of draws does not depend on the order of subscribing.
+        if self.stale.len() > 1 {
+            self.stale.sort_unstable();
+            self.stale.dedup();
         }
-        self.changed.clear();
+        // A review may add its event's `shared_rate` to the end.
+        let mut reviewed = 0;
+        while let Some(&Reader { kind, slot, event }) = self.stale.get(reviewed) {
+            reviewed += 1;
+            M::with_host(
+                kind,
+                #[inline(always)]
+                |host| host.review_event(self, slot, event),
+            );
+        }
+        self.stale.clear();
     }
-}
-
-#[inline(always)]
-pub(super) fn rule<H: Host>(event: u8) -> Option<&'static Rule<H>> {
-    H::Events::RULES[usize::from(event)].as_ref()
 }
 
 impl<H: Host> Live<'_, H> {
-    #[inline]
-    pub(crate) fn review(&mut self) {
+    /// Looks at the conditions of a host that changed, and tells those that read it.
+    #[inline(always)]
+    pub(crate) fn review_host(&mut self) {
         self.state_mut().changed = false;
+        let population = H::population_mut(&mut self.world.populations);
+        let subscriptions = &mut self.world.subscriptions;
+        population.recount(subscriptions);
+        if population.is_read.get() {
+            subscriptions.notify(Source::agent(H::KIND, self.slot));
+            subscriptions.notify(Source::any_agent(H::KIND));
+        }
         H::Events::each_kind(
             #[inline(always)]
-            |event| self.review_event(event),
+            |event| self.review_instance(event),
         );
     }
 
+    /// Looks at what has no agent of its own and read one of these watched fields. There are few
+    /// such readers, and a mask is quicker for them than a subscription.
     #[inline(always)]
-    fn review_event(&mut self, event: u8) {
-        let Some(rule) = rule(event) else { return };
-        match self.status(event) {
-            Status::Disarmed if self.holds(rule) => self.arm(event, rule),
-            Status::Armed | Status::Spent if !self.holds(rule) => {
-                self.set_status(event, Status::Disarmed);
-            }
-            _ => {}
-        }
+    pub(crate) fn review_fields(&mut self, fields: u64) {
+        H::Events::each_kind(
+            #[inline(always)]
+            |event| {
+                let Some(rule) = Rule::<H>::of(event) else {
+                    return;
+                };
+                if (Self::IS_MODEL || rule.shared_rate().is_some())
+                    && self.event_state(event).fields & fields != 0
+                {
+                    if Self::IS_MODEL {
+                        self.review_instance(event);
+                    } else {
+                        self.review_shared_rate(event);
+                    }
+                }
+            },
+        );
     }
 
+    /// Looks at one instance, or at the event's `shared_rate`.
     #[inline(always)]
-    pub(super) fn holds(&self, rule: &Rule<H>) -> bool {
-        rule.when
-            .is_none_or(|when| when(&View::new(self.world, self.slot)))
+    pub(crate) fn review_event(&mut self, event: u8) {
+        H::Events::each_kind(
+            #[inline(always)]
+            |each| match self.slot {
+                _ if each != event => {}
+                Reader::SHARED => self.review_shared_rate(each),
+                _ => self.review_instance(each),
+            },
+        );
     }
 
-    #[inline(always)]
-    fn arm(&mut self, event: u8, rule: &Rule<H>) {
-        let Timing::After { sample, .. } = rule.timing;
-        let stream = self.population().stream(Purpose::Delay(event));
-        match self.draw_time("delay", stream, sample) {
-            Ok(delay) => {
-                let time = self.world.now() + delay;
-                let target = self.target(Due::Condition(event));
-                let ticket = self.world.queue(time, rule.priority, target);
-                *self.instance_mut(event) = ticket
-                    .map_or(Instance::Unqueued(Status::Armed), |ticket| {
-                        Instance::Queued { time, ticket }
-                    });
-            }
-            Err(cause) => {
-                let name = H::Events::NAMES[usize::from(event)];
-                let error = self.error_at(cause, rule.location).about(name);
-                self.world.report(error);
-            }
-        }
-    }
-
+    /// Has one of this host's events looked at after the current event.
     #[inline]
-    pub(crate) fn fire_condition(&mut self, event: u8) {
-        let Some(rule) = rule(event) else { return };
-        *self.instance_mut(event) = Instance::Unqueued(Status::Firing);
-        self.run_hook(Purpose::Effect(event), rule.then);
-        // The hook may have attached or detached the event, or removed its host.
-        if let Instance::Unqueued(status @ Status::Firing) = self.instance_mut(event) {
-            *status = match rule.repeat {
-                Repeat::Never => Status::Detached,
-                Repeat::WhileTrue => Status::Disarmed,
-                Repeat::OnRise => Status::Spent,
-            };
-            self.request_review();
-        }
-    }
-
-    /// Detaches a removed agent's events.
-    #[inline]
-    pub(crate) fn abandon_conditions(&mut self) {
-        H::Events::each_kind(|event| {
-            if rule::<H>(event).is_some() {
-                self.set_status(event, Status::Detached);
-            }
+    pub(crate) fn request_review_of(&mut self, event: u8) {
+        self.world.unreviewed = true;
+        self.world.stale.push(Reader {
+            kind: H::KIND,
+            slot: self.slot,
+            event,
         });
-    }
-
-    #[inline]
-    pub(super) fn status(&self, event: u8) -> Status {
-        self.population().instance(event, self.slot).status()
-    }
-
-    #[inline]
-    fn instance_mut(&mut self, event: u8) -> &mut Instance {
-        self.world
-            .population_mut::<H>()
-            .instance_mut(event, self.slot)
-    }
-
-    /// Changes an instance, and discards any occurrence that it had drawn.
-    #[inline]
-    pub(super) fn set_status(&mut self, event: u8, status: Status) {
-        let former = mem::replace(self.instance_mut(event), Instance::Unqueued(status));
-        self.world.forget(former.ticket());
     }
 }

@@ -1,9 +1,11 @@
 use std::marker::PhantomData;
 
+use crate::cache::prefetch;
 use crate::error::AgentName;
 use crate::time::Entry;
 use crate::world::{
-    Booking, Command, Dispatch, Due, EventSet, Host, Live, Model, Target, Wake, World,
+    Booking, Command, Dispatch, Due, EventSet, Host, Live, Model, Needs, Payload, Slot, Target,
+    Wake, World,
 };
 
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.
@@ -15,7 +17,7 @@ impl<H> Hosts<H> {
 
 impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     fn open(&self, world: &mut World<M>) {
-        H::population_mut(&mut world.populations).open_streams(&mut world.streams);
+        H::population_mut(&mut world.populations).open(&mut world.streams, &mut world.clock);
     }
 
     fn count(&self, world: &World<M>) -> usize {
@@ -27,9 +29,13 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         let population = H::population(populations);
         let (index, ticket) = (entry.target.index, entry.ticket);
         match entry.target.due {
-            Due::Completion => population.slot(index).activity.completion == Some(ticket),
-            Due::Wake => population.slot(index).activity.wake == Wake::Queued(ticket),
+            Due::Completion => population.activity(index).completion == Some(ticket),
+            Due::Wake => population.activity(index).wake == Wake::Queued(ticket),
             Due::Condition(event) => population.instance(event, index).ticket() == Some(ticket),
+            Due::Review(event) => {
+                let timer = population.event(event).watch(index).timer;
+                timer.is_some_and(|(_, held)| held == ticket)
+            }
             Due::Scheduled => {
                 let item = population.agenda.get(index);
                 item.is_some_and(|item| item.booking.ticket == Some(ticket))
@@ -59,6 +65,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             }
             Due::Wake => host.fire_wake(),
             Due::Condition(event) => host.fire_condition(event),
+            Due::Review(event) => host.fire_timer(event),
             Due::Scheduled => Self::owner(world, index).fire_scheduled(index),
         }
         1
@@ -70,12 +77,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         if let Due::Scheduled = target.due {
             return prefetch(population.agenda.get(target.index));
         }
-        let slot = target.index as usize;
-        prefetch(population.slots.get(slot));
-        prefetch(population.kept.get(slot));
-        for instances in &population.instances {
-            prefetch(instances.get(slot));
-        }
+        population.warm(target.index);
     }
 
     fn describe(&self, world: &World<M>, target: Target) -> (Option<AgentName>, &'static str) {
@@ -83,26 +85,51 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         let event = |kind: u8| H::Events::NAMES[usize::from(kind)];
         let (slot, name) = match target.due {
             Due::Completion => {
-                let action = population.slot(target.index).activity.recorded_name();
+                let action = population.activity(target.index).recorded_name();
                 (target.index, action.unwrap_or_default())
             }
             Due::Wake => (target.index, "on_idle"),
-            Due::Condition(kind) => (target.index, event(kind)),
+            Due::Condition(kind) | Due::Review(kind) => (target.index, event(kind)),
             Due::Scheduled => {
                 let item = population
                     .agenda
                     .get(target.index)
                     .expect("the entry is live");
-                let kind = item.payload.as_ref().and_then(|payload| payload.kind());
+                let kind = item.payload.as_ref().and_then(Payload::kind);
                 (item.booking.owner, kind.map_or("closure", event))
             }
         };
-        (population.slot(slot).name(), name)
+        // A `shared_rate` has no slot.
+        (
+            population.slots.get(slot as usize).and_then(Slot::name),
+            name,
+        )
+    }
+
+    #[inline(always)]
+    fn fire_rate(&self, world: &mut World<M>, event: u8, time: f64) -> bool {
+        let mut host = Live::<H>::new(world, 0);
+        let picked = const { Needs::of::<H>().clock } && host.pick_host(event);
+        if picked {
+            host.world.list.advance(time);
+            host.fire_condition(event);
+        }
+        picked
     }
 
     #[inline]
-    fn review(&self, world: &mut World<M>, slot: u32) {
-        Live::<H>::new(world, slot).review();
+    fn review_host(&self, world: &mut World<M>, slot: u32) {
+        Live::<H>::new(world, slot).review_host();
+    }
+
+    #[inline]
+    fn review_event(&self, world: &mut World<M>, slot: u32, event: u8) {
+        Live::<H>::new(world, slot).review_event(event);
+    }
+
+    #[inline(always)]
+    fn review_fields(&self, world: &mut World<M>, fields: u64) {
+        Live::<H>::new(world, 0).review_fields(fields);
     }
 
     #[inline]
@@ -120,13 +147,10 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
 
     fn name_if_stalled(&self, world: &World<M>, slot: u32) -> Option<AgentName> {
         let population = world.population::<H>();
-        let mut instances = population
-            .instances
-            .iter()
-            .filter_map(|of| of.get(slot as usize));
-        let pending = population.slot(slot).activity.is_busy()
+
+        let pending = population.activity(slot).is_busy()
             || population.agenda.first_of(slot).is_some()
-            || instances.any(|instance| instance.ticket().is_some());
+            || population.is_armed(slot);
         population.slot(slot).name().filter(|_| !pending)
     }
 
@@ -147,21 +171,5 @@ impl<H: Host> Hosts<H> {
         let item = world.population::<H>().agenda.get(index);
         let owner = item.expect("the booking was just found").booking.owner;
         Live::new(world, owner)
-    }
-}
-
-#[inline(always)]
-#[allow(unsafe_code)]
-fn prefetch<T>(value: Option<&T>) {
-    use std::arch::x86_64::*;
-    if let Some(value) = value {
-        let start = std::ptr::from_ref(value).cast::<i8>();
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(start);
-            _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(size_of::<T>().min(128) - 1));
-            if size_of::<T>() > 72 {
-                _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(64));
-            }
-        }
     }
 }

@@ -17,16 +17,19 @@ pub struct Simulation<M: Model> {
 
 impl<M: Model> Simulation<M> {
     /// A simulation at time 0. The seed decides every random draw.
+    #[track_caller]
     pub fn new(model: M, seed: u64) -> Self {
         Self::starting_at(0.0, model, seed)
     }
 
     /// A simulation whose clock starts at any finite time. With another, the first run is an error.
     #[track_caller]
-    pub fn starting_at(time: f64, model: M, seed: u64) -> Self {
+    pub fn starting_at(time: f64, mut model: M, seed: u64) -> Self {
         let time = ErrorKind::check("start time", time, time.is_finite(), "finite");
-        let mut world = World::new(seed, *time.as_ref().unwrap_or(&0.0));
-        Live::insert(&mut world, model).or_blame(time);
+        let mut world = World::new(&mut model, seed, *time.as_ref().unwrap_or(&0.0));
+        let mut live = Live::insert(&mut world, model);
+        live.or_blame(time);
+        live.check_parts();
         Self {
             world,
             events: 0,
@@ -78,6 +81,18 @@ impl<M: Model> Simulation<M> {
         })
     }
 
+    /// Runs until `end`, and then starts every statistic afresh, those of resources too. Levels stay
+    /// as they are.
+    ///
+    /// # Errors
+    /// As [`run_until`](Self::run_until).
+    #[track_caller]
+    pub fn warm_up(&mut self, end: f64) -> Result<Outcome> {
+        let outcome = self.run_until(end)?;
+        self.world.parts.reset_statistics(self.world.now());
+        Ok(outcome)
+    }
+
     /// Runs until `duration` from now.
     ///
     /// # Errors
@@ -112,7 +127,8 @@ impl<M: Model> Simulation<M> {
         Ok(ran)
     }
 
-    /// The pending events, in the order in which they will run unless something changes.
+    /// The pending events, in the order in which they will run unless something changes. Events
+    /// with a `rate` are not among them, since their times are not drawn in advance.
     pub fn upcoming(&mut self) -> impl Iterator<Item = Upcoming> {
         self.world.review_conditions();
         let world = &self.world;
@@ -145,7 +161,7 @@ impl<M: Model> Simulation<M> {
                 return Ok(Ending::Stopped);
             }
             if done || !self.fire_next(until, !only_one) {
-                let exhausted = self.world.list.pending() == 0;
+                let exhausted = self.world.list.pending() == 0 && self.world.clock.is_silent();
                 return Ok(if exhausted {
                     Ending::Exhausted
                 } else {
@@ -163,11 +179,35 @@ impl<M: Model> Simulation<M> {
     fn fire_next(&mut self, until: Key, and_wake: bool) -> bool {
         let world = &mut self.world;
         loop {
-            let warm = |target: Target| {
-                M::with_host(target.kind, |host| host.warm(&world.populations, target))
+            // Rate events come after all else at their time, so the present is cleared first.
+            let asks_clock = M::HAS_RATES && world.list.lanes_are_empty();
+            let candidate = if asks_clock {
+                world.clock.next(world.now())
+            } else {
+                f64::INFINITY
             };
-            let Some(entry) = world.list.pop(until, warm) else {
-                return false;
+            let limit = if asks_clock {
+                until.min(Key::of(candidate))
+            } else {
+                until
+            };
+            let warm = |target: Target| {
+                M::with_host(target.kind, |host| host.warm(&world.populations, target));
+            };
+            let Some(entry) = world.list.pop(limit, warm) else {
+                if candidate == f64::INFINITY || Key::of(candidate) > until {
+                    return false;
+                }
+                let (kind, event) = world.clock.take(candidate);
+                if M::with_host(
+                    kind,
+                    #[inline(always)]
+                    |host| host.fire_rate(world, event, candidate),
+                ) {
+                    self.events += 1;
+                    return true;
+                }
+                continue;
             };
             let ran = M::with_host(
                 entry.target.kind,

@@ -50,7 +50,7 @@ pub(super) struct Buckets<T> {
     tuned_at: Key,
     taken: usize,
     /// Empty until the first entry comes, since a small model never needs them.
-    buckets: Vec<Bucket>,
+    chains: Vec<Bucket>,
     digits_used: [u64; LEVELS],
     levels_used: u32,
     pool: Vec<Entry<T>>,
@@ -66,7 +66,7 @@ impl<T: Copy + Default> Buckets<T> {
             digits: Digits::aligned_to(0),
             tuned_at: Key(0),
             taken: 0,
-            buckets: Vec::new(),
+            chains: Vec::new(),
             digits_used: [0; LEVELS],
             levels_used: 0,
             pool: Vec::new(),
@@ -83,7 +83,7 @@ impl<T: Copy + Default> Buckets<T> {
     /// Makes ready for any key above `now`.
     pub fn open(&mut self, now: Key) {
         if self.is_empty() {
-            self.buckets.resize(LEVELS * DIGITS, Bucket::default());
+            self.chains.resize(LEVELS * DIGITS, Bucket::default());
             self.base = now;
         }
         debug_assert!(self.base <= now);
@@ -109,7 +109,7 @@ impl<T: Copy + Default> Buckets<T> {
         self.levels_used |= 1 << level;
         self.digits_used[level] |= 1 << digit;
         let position = level * DIGITS + digit;
-        let bucket = &mut self.buckets[position];
+        let bucket = &mut self.chains[position];
         let mut write = bucket.write;
         bucket.write += 1;
         if write == bucket.end {
@@ -126,7 +126,7 @@ impl<T: Copy + Default> Buckets<T> {
             self.links.push(0);
             self.pool.len() - CHUNK
         });
-        let bucket = &mut self.buckets[position];
+        let bucket = &mut self.chains[position];
         match bucket.end {
             0 => bucket.start = start,
             end => self.links[end / CHUNK - 1] = start,
@@ -140,7 +140,7 @@ impl<T: Copy + Default> Buckets<T> {
         let level = self.levels_used.trailing_zeros() as usize;
         let digit = self.digits_used.get(level)?.trailing_zeros();
         let position = level * DIGITS + digit as usize;
-        let bucket = self.buckets[position];
+        let bucket = self.chains[position];
         let (first, last) = self.digits.range(self.base, level, digit);
         Some(Front {
             position,
@@ -154,7 +154,7 @@ impl<T: Copy + Default> Buckets<T> {
     #[inline]
     pub fn take_few(&mut self, front: &Front) -> &[Entry<T>] {
         self.mark_unused(front.position);
-        let bucket = &mut self.buckets[front.position];
+        let bucket = &mut self.chains[front.position];
         let write = std::mem::replace(&mut bucket.write, bucket.start);
         self.taken += write - bucket.start;
         &self.pool[bucket.start..write]
@@ -193,7 +193,7 @@ impl<T: Copy + Default> Buckets<T> {
     }
 
     fn entries(&self, position: usize) -> impl Iterator<Item = &Entry<T>> {
-        let bucket = self.buckets[position];
+        let bucket = self.chains[position];
         let first = Some(self.chunk(bucket, bucket.start));
         std::iter::successors(first, move |(_, next)| Some(self.chunk(bucket, (*next)?)))
             .flat_map(|(chunk, _)| &self.pool[chunk])
@@ -228,7 +228,7 @@ impl<T: Copy + Default> Buckets<T> {
             .spare
             .pop()
             .map_or_else(Bucket::default, Bucket::within);
-        let bucket = std::mem::replace(&mut self.buckets[position], fresh);
+        let bucket = std::mem::replace(&mut self.chains[position], fresh);
         let mut next = Some(bucket.start);
         while let Some(start) = next {
             let chunk;

@@ -134,6 +134,9 @@ impl<T: Copy + Default> EventList<T> {
     #[inline(always)]
     pub fn pop(&mut self, until: Key, mut warm: impl FnMut(T)) -> Option<Entry<T>> {
         if self.run.len() == 0 && self.lanes.is_empty() {
+            if self.len == 0 {
+                return None;
+            }
             self.refill(until);
             if self.len > WARM_ABOVE {
                 self.run.iter().for_each(|entry| warm(entry.target));

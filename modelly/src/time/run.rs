@@ -96,7 +96,9 @@ impl<T: Copy + Default> Run<T> {
             self.tail = entries.len();
         } else {
             // Some digests tie. Equal times come in order of insertion, which makes this quick.
-            entries.iter().for_each(|&entry| self.insert(entry));
+            for &entry in entries {
+                self.insert(entry);
+            }
         }
     }
 }

@@ -1,11 +1,10 @@
 use std::ops::Deref;
 
-use super::population::Slot;
-use super::{ActionRef, Agent, Id, World};
+use super::{ActionRef, Agent, Id, Population, World};
 
 /// A look at an agent, which cannot change it. It derefs to the struct.
 pub struct AgentRef<'w, A: Agent> {
-    state: &'w Slot<A>,
+    population: &'w Population<A>,
     slot: u32,
     now: f64,
 }
@@ -14,7 +13,7 @@ impl<'w, A: Agent> AgentRef<'w, A> {
     #[inline]
     pub(crate) fn new(world: &'w World<A::Model>, slot: u32) -> Self {
         Self {
-            state: world.population().slot(slot),
+            population: world.population(),
             slot,
             now: world.now(),
         }
@@ -22,23 +21,23 @@ impl<'w, A: Agent> AgentRef<'w, A> {
 
     #[must_use]
     pub fn id(&self) -> Id<A> {
-        Id::new(self.state.number, self.slot)
+        self.population.id(self.slot)
     }
 
     /// The struct, for a borrow that outlasts this value.
     #[must_use]
     pub fn data(&self) -> &'w A {
-        self.state.data()
+        self.population.slot(self.slot).data()
     }
 
     #[must_use]
     pub fn is_busy(&self) -> bool {
-        self.state.activity.is_busy()
+        self.population.activity(self.slot).is_busy()
     }
 
     #[must_use]
     pub fn current_action(&self) -> Option<ActionRef<'w, A>> {
-        self.state.activity.current(self.now)
+        self.population.activity(self.slot).current(self.now)
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Agent, AgentRef, Host, Id, Live, Model, World};
+use super::{Agent, AgentRef, Counted, Host, Id, Live, Model, Part, World};
 use crate::random::{self, Delay, Rng, Stream};
 
 /// How a [`Context`] reaches its world. Other crates cannot name it.
@@ -98,6 +98,13 @@ pub trait Context: Access {
         self.world().population::<A>().count
     }
 
+    /// How many agents of type `A` have this value in their `#[count]` field of its type. The count
+    /// is kept up to date, so asking costs no search.
+    #[inline]
+    fn count_where<A: Agent<Model = Self::Model>>(&self, value: impl Counted<A>) -> usize {
+        self.world().population::<A>().count_where(&value)
+    }
+
     /// The agents of type `A`. The order is reproducible, and is that of spawning until an agent
     /// is removed.
     fn agents<A: Agent<Model = Self::Model>>(
@@ -119,6 +126,17 @@ pub trait Context: Access {
                 visit(&mut agent);
             }
         }
+    }
+
+    /// Gives state to a resource, statistic or space that is not in a field of the model from the
+    /// start, such as an agent's own mailbox. Use the handle that is returned. `name` is for reports.
+    #[track_caller]
+    fn add<P: Part>(&mut self, name: &str, mut part: P) -> P {
+        let mut live = self.live();
+        live.world.parts.now = live.world.now();
+        part.join(&mut live.world.parts, name);
+        live.check_parts();
+        part
     }
 
     /// Draws from a distribution. A bad parameter gives NaN, and ends the run with an error.

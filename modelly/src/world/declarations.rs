@@ -1,10 +1,7 @@
 //! The traits through which a model's declarations reach the runtime. The macros implement them.
 
-use std::panic::Location;
-
-use super::{ActionRef, Dispatch, Ended, Failure, Live, Population, View};
+use super::{ActionRef, Censuses, Dispatch, Ended, Failure, Live, Part, Population, Rule, Watched};
 use crate::random::{BadParameter, Rng};
-use crate::time::Priority;
 
 /// The shared state of a simulation. [`#[model]`](macro@crate::model) implements it.
 #[diagnostic::on_unimplemented(
@@ -12,13 +9,20 @@ use crate::time::Priority;
     label = "expected a struct marked `#[model]`",
     note = "write `#[model(agents(..))]` above the definition of `{Self}`"
 )]
-pub trait Model: Host<Model = Self> {
+pub trait Model: Host<Model = Self> + Part {
     /// A [`Population`] for the model itself and for each of its agent types.
     #[doc(hidden)]
     type Populations: Default;
 
     #[doc(hidden)]
     const HOSTS: u16;
+
+    /// Whether any host has a `rate:` event.
+    #[doc(hidden)]
+    const HAS_RATES: bool;
+
+    /// What a condition sees of the model: a method for each `#[watch]` field.
+    type Watched: Watched<Self>;
 
     /// Calls `f` with the host type of this [`Member::KIND`]. Once inlined, the call is direct.
     #[doc(hidden)]
@@ -31,7 +35,7 @@ pub trait Model: Host<Model = Self> {
     label = "expected a struct marked `#[agent]`",
     note = "write `#[agent]` above the definition of `{Self}`"
 )]
-pub trait Agent: Host {}
+pub trait Agent: Host<Seen = Self> {}
 
 /// What can own events and be held by a [`Live`]: an agent, or the model.
 #[diagnostic::on_unimplemented(
@@ -51,6 +55,22 @@ pub trait Host: Member {
 
     #[doc(hidden)]
     type Events: EventSet<Self>;
+
+    #[doc(hidden)]
+    type Censuses: Censuses<Self>;
+
+    /// What a [`View`](super::View) derefs to: an agent itself, or the model's watched fields.
+    type Seen;
+
+    /// What a condition can read of this host without a copy between.
+    #[doc(hidden)]
+    type Exposed;
+
+    #[doc(hidden)]
+    fn seen<'a>(
+        host: impl FnOnce() -> &'a Self,
+        watched: &'a <Self::Model as Model>::Watched,
+    ) -> &'a Self::Seen;
 }
 
 /// A host's place in its model.
@@ -100,6 +120,7 @@ pub trait ActionSet<H: Host>: Sized {
     const NAMES: &'static [&'static str];
 
     fn kind(&self) -> u16;
+    #[doc(hidden)]
     fn duration(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<f64, BadParameter>;
     fn priority(&self, agent: &Live<'_, H>) -> f64;
     fn interruptible(&self, agent: &Live<'_, H>) -> bool;
@@ -131,6 +152,10 @@ pub trait EventSet<H: Host>: Sized {
     /// The rule of each event that is conditional.
     const RULES: &'static [Option<Rule<H>>];
 
+    /// An array with an element for each kind.
+    type Each<T>: AsRef<[T]> + AsMut<[T]>;
+
+    fn defaults<T: Default>() -> Self::Each<T>;
     fn kind(&self) -> u8;
     fn fire(&mut self, host: &mut Live<'_, H>);
     /// Calls `f` with each kind in turn, unrolled so that each rule is a constant.
@@ -149,30 +174,4 @@ pub trait EventOf<H: Host>: Sized {
 
     #[doc(hidden)]
     fn wrap(self) -> H::Events;
-}
-
-/// One `conditional_event!`.
-pub struct Rule<H: Host> {
-    pub when: Option<fn(&View<'_, H>) -> bool>,
-    pub timing: Timing<H>,
-    pub then: fn(&mut Live<'_, H>),
-    pub repeat: Repeat,
-    pub priority: Priority,
-    pub location: &'static Location<'static>,
-}
-
-/// How long after its condition comes true an event fires.
-pub enum Timing<H: Host> {
-    After {
-        sample: fn(&Live<'_, H>, &mut Rng) -> Result<f64, BadParameter>,
-        mean: fn(&Live<'_, H>) -> Option<f64>,
-    },
-}
-
-/// What becomes of a conditional event once it has fired.
-#[derive(Clone, Copy)]
-pub enum Repeat {
-    Never,
-    WhileTrue,
-    OnRise,
 }

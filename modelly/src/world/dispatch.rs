@@ -19,6 +19,8 @@ pub enum Due {
     Wake,
     Scheduled,
     Condition(u8),
+    /// Time alone has changed what a condition read.
+    Review(u8),
 }
 
 /// What a handle can do to its event.
@@ -31,7 +33,7 @@ pub enum Command {
 
 /// The operations on a host whose type is known only by its kind. `simulation` implements it.
 pub trait Dispatch<M: Model> {
-    /// Opens the type's random streams.
+    /// Opens the type's random streams, and puts its `rate:` events on the clock.
     fn open(&self, world: &mut World<M>);
 
     fn count(&self, world: &World<M>) -> usize;
@@ -49,8 +51,14 @@ pub trait Dispatch<M: Model> {
     /// The agent and the name of the action or event of a live entry.
     fn describe(&self, world: &World<M>, target: Target) -> (Option<AgentName>, &'static str);
 
-    /// Looks again at the conditions of a host that changed.
-    fn review(&self, world: &mut World<M>, slot: u32);
+    /// Fires a `rate:` event at `time` on a host from its pool. False if thinning rejects it.
+    fn fire_rate(&self, world: &mut World<M>, event: u8, time: f64) -> bool;
+
+    fn review_host(&self, world: &mut World<M>, slot: u32);
+
+    fn review_event(&self, world: &mut World<M>, slot: u32, event: u8);
+
+    fn review_fields(&self, world: &mut World<M>, fields: u64);
 
     /// Ends everything that a host has under way, as it is removed.
     fn abandon(&self, world: &mut World<M>, slot: u32);

@@ -2,9 +2,13 @@ use std::ops::{Deref, DerefMut};
 use std::panic::Location;
 
 use super::population::Slot;
-use super::{Activity, Agent, Due, Host, Id, Model, Population, Presence, Purpose, Target, World};
+use super::{
+    Activity, Agent, Censuses, Due, Host, Id, Model, Needs, Population, Presence, Purpose, Target,
+    Watched, World,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::random::{BadParameter, Rng};
+use crate::tracking::Source;
 
 /// How deep hooks may set each other off. It fits a 2 MB stack in a debug build.
 const NESTING_LIMIT: u32 = 256;
@@ -46,8 +50,9 @@ impl<A: Agent> Live<'_, A> {
             self.state_mut().presence = Presence::Leaving;
             self.run_hook(Purpose::Behaviour, hooks.on_remove);
         }
-        self.state_mut().presence = Presence::Gone;
-        self.population_mut().count -= 1;
+        A::population_mut(&mut self.world.populations)
+            .retire(self.slot, &mut self.world.subscriptions);
+        self.note_arrival_or_departure();
         self.world.removed.push((A::KIND, self.slot));
         self.world.alert = true;
         A::Model::with_host(A::KIND, |host| host.abandon(self.world, self.slot));
@@ -55,6 +60,9 @@ impl<A: Agent> Live<'_, A> {
 }
 
 impl<'w, H: Host> Live<'w, H> {
+    pub(crate) const IS_MODEL: bool = H::KIND == 0;
+    const NEEDS: Needs = Needs::of::<H>();
+
     #[inline]
     pub(crate) fn new(world: &'w mut World<H::Model>, slot: u32) -> Self {
         let stream = world.population::<H>().stream(Purpose::Behaviour);
@@ -68,12 +76,22 @@ impl<'w, H: Host> Live<'w, H> {
     /// Adds a host, without calling `on_spawn`.
     #[inline]
     pub(crate) fn insert(world: &'w mut World<H::Model>, data: H) -> Self {
-        let slot = world.population_mut().insert(data);
+        let slot = H::population_mut(&mut world.populations).insert(data, &mut world.subscriptions);
         let mut host = Self::new(world, slot);
-        if Population::<H>::HAS_RULES {
+        host.note_arrival_or_departure();
+        if Self::NEEDS.rules > 0 {
             host.request_review();
         }
         host
+    }
+
+    #[inline]
+    fn note_arrival_or_departure(&mut self) {
+        // With no subscriptions, no condition has read anything but its own host.
+        if !self.world.subscriptions.is_empty() {
+            self.world.subscriptions.notify(Source::count(H::KIND));
+            self.request_review();
+        }
     }
 
     /// Calls `on_spawn`, and hands the agent to its maker, whose stream it goes on with.
@@ -108,12 +126,12 @@ impl<'w, H: Host> Live<'w, H> {
 
     #[inline]
     pub(crate) fn activity(&self) -> &Activity<H> {
-        &self.state().activity
+        self.population().activity(self.slot)
     }
 
     #[inline]
     pub(crate) fn activity_mut(&mut self) -> &mut Activity<H> {
-        &mut self.state_mut().activity
+        self.world.population_mut().activity_mut(self.slot)
     }
 
     #[inline]
@@ -128,7 +146,11 @@ impl<'w, H: Host> Live<'w, H> {
     /// Notes a change to something that a condition can read.
     #[inline]
     pub(crate) fn touch(&mut self) {
-        if Population::<H>::READS_ITSELF {
+        if Self::IS_MODEL {
+            if <H::Model as Model>::Watched::ANY {
+                (self.world.model_changed, self.world.unreviewed) = (true, true);
+            }
+        } else if Self::NEEDS.reads_host || H::Censuses::ANY || self.population().is_read.get() {
             self.request_review();
         }
     }
@@ -137,6 +159,7 @@ impl<'w, H: Host> Live<'w, H> {
     pub(crate) fn request_review(&mut self) {
         if !std::mem::replace(&mut self.state_mut().changed, true) {
             self.world.changed.push((H::KIND, self.slot));
+            self.world.unreviewed = true;
         }
     }
 
@@ -192,7 +215,12 @@ impl<'w, H: Host> Live<'w, H> {
 
     #[cold]
     pub(crate) fn error_at(&self, kind: ErrorKind, location: &'static Location<'static>) -> Error {
-        Error::new(kind, self.world.now(), self.state().name(), location)
+        let agent = self
+            .population()
+            .slots
+            .get(self.slot as usize)
+            .and_then(Slot::name);
+        Error::new(kind, self.world.now(), agent, location)
     }
 
     /// The value of `result`, or none once its error is recorded for the run to return.
@@ -207,6 +235,13 @@ impl<'w, H: Host> Live<'w, H> {
     pub(crate) fn or_blame<T>(&mut self, result: Result<T, impl Into<ErrorKind>>) -> Option<T> {
         let location = Location::caller();
         self.or_report(result.map_err(|cause| self.error_at(cause.into(), location)))
+    }
+
+    /// Reports a bad setting of a part that has just joined.
+    #[track_caller]
+    pub(crate) fn check_parts(&mut self) {
+        let checked = self.world.parts.fault.take().map_or(Ok(()), Err);
+        self.or_blame(checked);
     }
 
     #[inline]
@@ -231,6 +266,8 @@ impl<H: Host> DerefMut for Live<'_, H> {
     #[inline]
     fn deref_mut(&mut self) -> &mut H {
         self.touch();
+        H::population_mut(&mut self.world.populations)
+            .expect_change(self.slot, &mut self.world.subscriptions);
         self.state_mut().data_mut()
     }
 }

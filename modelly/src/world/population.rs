@@ -1,21 +1,36 @@
+use std::cell::Cell;
 use std::num::NonZeroU64;
 
 use super::agenda::Agenda;
-use super::{ActionSet, Activity, EventSet, Host, Id, Instance, Kept, Status};
+use super::{
+    ActionSet, Activity, Censuses, Counted, EventSet, EventState, Host, Id, Instance, Kept, Needs,
+    Rule, Status, Timing,
+};
+use crate::cache::prefetch;
 use crate::error::AgentName;
+use crate::hazard::Clock;
 use crate::random::{Stream, Streams};
+use crate::tracking::Subscriptions;
 
 /// All hosts of one type, with everything that they have under way. The model is a population of one.
 pub struct Population<H: Host> {
     pub(crate) slots: Vec<Slot<H>>,
+    /// By slot. A type that never acts has one, idle, which all share.
+    activities: Vec<Activity<H>>,
+    /// By slot. It grows on demand, so a type that is never interrupted pays nothing.
+    pub(crate) kept: Vec<Kept<H>>,
+    /// By slot, then by conditional event, so that a host's lie together.
+    instances: Vec<Instance>,
+    events: <H::Events as EventSet<H>>::Each<EventState>,
+    pub(crate) agenda: Agenda<H>,
+    censuses: H::Censuses,
+    /// The one agent whose counted fields may differ from what it is counted as.
+    uncounted: Option<u32>,
+    /// Whether any condition has read one of these agents from outside.
+    pub(crate) is_read: Cell<bool>,
     free: Vec<u32>,
     pub(crate) spawned: u64,
     pub(crate) count: usize,
-    /// By slot. It grows on demand, so a type that is never interrupted pays nothing.
-    pub(crate) kept: Vec<Kept<H>>,
-    pub(crate) agenda: Agenda<H>,
-    /// By kind of event, then by slot; empty for an event that is not conditional.
-    pub(crate) instances: Box<[Vec<Instance>]>,
     first_stream: u32,
 }
 
@@ -23,9 +38,8 @@ pub(crate) struct Slot<H: Host> {
     pub number: NonZeroU64,
     /// Outlasts the removal until the event is over, since a handle may still deref to it.
     data: Option<H>,
-    pub activity: Activity<H>,
     pub presence: Presence,
-    /// Whether the slot is in the world's list of hosts to review.
+    /// Whether the slot is in the world's list of hosts that changed.
     pub changed: bool,
 }
 
@@ -76,33 +90,26 @@ impl<H: Host> Default for Population<H> {
     fn default() -> Self {
         Self {
             slots: Vec::new(),
+            activities: vec![Activity::idle()],
+            kept: Vec::new(),
+            instances: Vec::new(),
+            events: H::Events::defaults(),
+            agenda: Agenda::new(),
+            censuses: H::Censuses::default(),
+            uncounted: None,
+            is_read: Cell::new(false),
             free: Vec::new(),
             spawned: 0,
             count: 0,
-            kept: Vec::new(),
-            agenda: Agenda::new(),
-            instances: H::Events::RULES.iter().map(|_| Vec::new()).collect(),
             first_stream: 0,
         }
     }
 }
 
 impl<H: Host> Population<H> {
-    /// Whether the type has conditional events.
-    pub(crate) const HAS_RULES: bool = Self::any_rule(false);
-    /// Whether a change to a host can change when its own events fire.
-    pub(crate) const READS_ITSELF: bool = Self::any_rule(true);
-
-    const fn any_rule(that_reads: bool) -> bool {
-        let mut rules = H::Events::RULES;
-        while let [rule, rest @ ..] = rules {
-            if matches!(rule, Some(rule) if !that_reads || rule.when.is_some()) {
-                return true;
-            }
-            rules = rest;
-        }
-        false
-    }
+    /// Whether the type can have an action or a wake.
+    pub(crate) const ACTS: bool = !H::Actions::NAMES.is_empty() || H::BEHAVIOUR.is_some();
+    const RULES: usize = Needs::of::<H>().rules;
 
     #[inline]
     pub(crate) fn slot(&self, slot: u32) -> &Slot<H> {
@@ -115,13 +122,50 @@ impl<H: Host> Population<H> {
     }
 
     #[inline]
+    pub(crate) fn activity(&self, slot: u32) -> &Activity<H> {
+        &self.activities[if Self::ACTS { slot as usize } else { 0 }]
+    }
+
+    #[inline]
+    pub(crate) fn activity_mut(&mut self, slot: u32) -> &mut Activity<H> {
+        &mut self.activities[if Self::ACTS { slot as usize } else { 0 }]
+    }
+
+    #[inline]
     pub(crate) fn instance(&self, event: u8, slot: u32) -> Instance {
-        self.instances[usize::from(event)][slot as usize]
+        self.instances[slot as usize * Self::RULES + Rule::<H>::rank(event)]
     }
 
     #[inline]
     pub(crate) fn instance_mut(&mut self, event: u8, slot: u32) -> &mut Instance {
-        &mut self.instances[usize::from(event)][slot as usize]
+        &mut self.instances[slot as usize * Self::RULES + Rule::<H>::rank(event)]
+    }
+
+    #[inline]
+    pub(crate) fn event(&self, event: u8) -> &EventState {
+        &self.events.as_ref()[usize::from(event)]
+    }
+
+    #[inline]
+    pub(crate) fn event_mut(&mut self, event: u8) -> &mut EventState {
+        &mut self.events.as_mut()[usize::from(event)]
+    }
+
+    /// Whether one of a host's conditional events could fire with nothing else happening.
+    pub(crate) fn is_armed(&self, slot: u32) -> bool {
+        let mut instances = self.instances[slot as usize * Self::RULES..]
+            .iter()
+            .take(Self::RULES);
+        instances.any(|instance| {
+            matches!(
+                instance,
+                Instance::Queued { .. } | Instance::Unqueued(Status::Armed(Some(_)))
+            )
+        }) || self
+            .events
+            .as_ref()
+            .iter()
+            .any(|event| event.watch(slot).timer.is_some())
     }
 
     #[inline]
@@ -142,15 +186,33 @@ impl<H: Host> Population<H> {
             .filter_map(|(index, slot)| slot.exists().then_some(index))
     }
 
+    /// Starts to fetch a host's state into the cache.
+    #[inline(always)]
+    pub(crate) fn warm(&self, slot: u32) {
+        let slot = slot as usize;
+        prefetch(self.slots.get(slot));
+        if Self::ACTS {
+            prefetch(self.activities.get(slot));
+            prefetch(self.kept.get(slot));
+        }
+        if Self::RULES > 0 {
+            prefetch(
+                self.instances
+                    .get(slot * Self::RULES..(slot + 1) * Self::RULES),
+            );
+        }
+    }
+
     #[inline]
-    pub(crate) fn insert(&mut self, data: H) -> u32 {
+    pub(crate) fn insert(&mut self, data: H, subscriptions: &mut Subscriptions) -> u32 {
+        self.recount(subscriptions);
+        self.censuses.close(Some(&data), H::KIND, subscriptions);
         let index = self.free.pop().unwrap_or_else(|| {
             u32::try_from(self.slots.len()).expect("fewer than 2^32 agents of one type exist")
         });
         let slot = Slot {
             number: NonZeroU64::MIN.saturating_add(self.spawned),
             data: Some(data),
-            activity: Activity::idle(),
             presence: Presence::Here,
             changed: self
                 .slots
@@ -159,17 +221,29 @@ impl<H: Host> Population<H> {
         };
         self.spawned += 1;
         self.count += 1;
-        put(&mut self.slots, index, slot);
-        H::Events::each_kind(|event| {
-            if H::Events::RULES[usize::from(event)].is_some() {
-                put(
-                    &mut self.instances[usize::from(event)],
-                    index,
-                    Instance::Unqueued(Status::Disarmed),
-                );
-            }
-        });
+        let at = index as usize;
+        put(&mut self.slots, at, slot);
+        if Self::ACTS {
+            put(&mut self.activities, at, Activity::idle());
+        }
+        for rank in 0..Self::RULES {
+            put(
+                &mut self.instances,
+                at * Self::RULES + rank,
+                Instance::Unqueued(Status::Disarmed),
+            );
+        }
         index
+    }
+
+    /// Makes an agent gone to everyone. Its slot stays until `release`.
+    #[inline]
+    pub(crate) fn retire(&mut self, slot: u32, subscriptions: &mut Subscriptions) {
+        self.expect_change(slot, subscriptions);
+        self.uncounted = None;
+        self.censuses.close(None, H::KIND, subscriptions);
+        self.slot_mut(slot).presence = Presence::Gone;
+        self.count -= 1;
     }
 
     #[inline]
@@ -178,13 +252,48 @@ impl<H: Host> Population<H> {
         self.free.push(slot);
     }
 
-    /// Opens a stream for each purpose, in the order that `stream` counts on.
-    pub(crate) fn open_streams(&mut self, streams: &mut Streams) {
+    /// Readies the censuses for a change to an agent's fields.
+    #[inline(always)]
+    pub(crate) fn expect_change(&mut self, slot: u32, subscriptions: &mut Subscriptions) {
+        if H::Censuses::ANY && self.uncounted != Some(slot) && self.slot(slot).exists() {
+            self.recount(subscriptions);
+            self.censuses.open(self.slots[slot as usize].data());
+            self.uncounted = Some(slot);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn recount(&mut self, subscriptions: &mut Subscriptions) {
+        if H::Censuses::ANY
+            && let Some(slot) = self.uncounted.take()
+        {
+            let agent = self.slots[slot as usize].data();
+            self.censuses.close(Some(agent), H::KIND, subscriptions);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn count_where<V: Counted<H>>(&self, value: &V) -> usize {
+        let open = self.uncounted.map(|slot| V::of(self.slot(slot).data()));
+        V::census(&self.censuses).count(value, open)
+    }
+
+    /// Opens a stream for each purpose, in the order that `stream` counts on, and puts each `rate:`
+    /// event on the clock.
+    pub(crate) fn open(&mut self, streams: &mut Streams, clock: &mut Clock) {
         let host = Stream::named("modelly").child(H::NAME);
         self.first_stream = streams.open(host);
         for name in H::Actions::LISTED.iter().chain(H::Events::NAMES) {
             streams.open(host.child(name).child("time"));
             streams.open(host.child(name).child("hooks"));
+        }
+        for (event, rule) in (0..=u8::MAX).zip(H::Events::RULES) {
+            if rule
+                .as_ref()
+                .is_some_and(|rule| matches!(rule.timing, Timing::Rate { .. }))
+            {
+                self.event_mut(event).hazard.position = clock.register(H::KIND, event);
+            }
         }
     }
 
@@ -205,8 +314,8 @@ impl<H: Host> Population<H> {
 
 /// Sets an element, or adds it at the end.
 #[inline]
-fn put<T>(table: &mut Vec<T>, index: u32, value: T) {
-    match table.get_mut(index as usize) {
+fn put<T>(table: &mut Vec<T>, index: usize, value: T) {
+    match table.get_mut(index) {
         Some(place) => *place = value,
         None => table.push(value),
     }

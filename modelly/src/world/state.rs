@@ -1,17 +1,36 @@
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use super::fates::Fates;
-use super::{Host, Model, Population, Target};
+use super::{Host, Model, Parts, Population, Target, Watched};
 use crate::error::{Error, ErrorKind};
-use crate::random::Streams;
+use crate::hazard::Clock;
+use crate::random::{Rng, Stream, Streams};
 use crate::time::{EventList, Priority, Ticket};
+use crate::tracking::{Reader, Source, Subscriptions};
 
 /// The whole state of one simulation.
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct World<M: Model> {
     pub(crate) populations: M::Populations,
     pub(crate) list: EventList<Target>,
     pub(crate) streams: Streams,
     pub(crate) fates: Fates,
+    pub(crate) parts: Parts,
+    pub(crate) clock: Clock,
+    pub(crate) watched: M::Watched,
+    pub(crate) subscriptions: Subscriptions,
+    /// What the condition being evaluated has read, and anything wrong with that.
+    pub(crate) reads: RefCell<Vec<Source>>,
+    pub(crate) fault: Cell<Option<ErrorKind>>,
+    /// Set with anything that conditions must catch up with after this event.
+    pub(crate) unreviewed: bool,
+    /// Whether the model may differ from `watched`.
+    pub(crate) model_changed: bool,
+    /// Watched fields that are known to have changed.
+    pub(crate) changed_fields: u64,
+    /// Single conditions that are to be looked at.
+    pub(crate) stale: Vec<Reader>,
     /// Hosts, by kind and slot, whose conditions are to be looked at after this event.
     pub(crate) changed: Vec<(u16, u32)>,
     /// Agents whose slots are to be freed after this event.
@@ -27,12 +46,30 @@ pub struct World<M: Model> {
 }
 
 impl<M: Model> World<M> {
-    pub(crate) fn new(seed: u64, now: f64) -> Self {
+    pub(crate) fn new(model: &mut M, seed: u64, now: f64) -> Self {
+        let mut parts = Parts {
+            now,
+            ..Parts::default()
+        };
+        model.join(&mut parts, "");
         let mut world = Self {
             populations: M::Populations::default(),
             list: EventList::new(now),
             streams: Streams::new(seed),
             fates: Fates::default(),
+            parts,
+            clock: Clock::new(Rng::new(
+                seed,
+                Stream::named("modelly").child("rate events"),
+            )),
+            watched: M::Watched::copy(model),
+            subscriptions: Subscriptions::default(),
+            reads: RefCell::default(),
+            fault: Cell::new(None),
+            unreviewed: false,
+            model_changed: false,
+            changed_fields: 0,
+            stale: Vec::new(),
             changed: Vec::new(),
             removed: Vec::new(),
             unwoken: BTreeSet::new(),
@@ -60,6 +97,15 @@ impl<M: Model> World<M> {
     #[inline]
     pub(crate) fn population_mut<H: Host<Model = M>>(&mut self) -> &mut Population<H> {
         H::population_mut(&mut self.populations)
+    }
+
+    /// Brings the copy of the watched fields up to date.
+    #[inline(always)]
+    pub(crate) fn refresh_watched(&mut self) {
+        if std::mem::take(&mut self.model_changed) {
+            let model = M::population(&self.populations).slot(0).data();
+            self.changed_fields |= self.watched.refresh(model);
+        }
     }
 
     /// Keeps the first error for the run to return, and counts the rest.

@@ -1,21 +1,201 @@
 //! What a condition is given: only things whose changes the runtime sees.
 
+use std::cell::Cell;
+use std::cmp::Ordering;
 use std::ops::Deref;
 
-use super::{ActionOf, ActionRef, Agent, Host, Id, World};
+use super::{ActionOf, ActionRef, Agent, Counted, Host, Id, Model, World};
+use crate::error::ErrorKind;
+use crate::hazard::Rate;
+use crate::level::Level;
+use crate::tracking::Source;
 
-/// The host of a conditional event, as its condition sees it. It derefs to the struct.
+/// An agent or the model, as a condition sees it.
 ///
+/// An agent's view derefs to the struct, and the model's to a method for each `#[watch]` field. A
+/// view notes whatever is read through it, and the condition is looked at again when that changes.
 /// It offers nothing that can change unnoticed, so a condition cannot go stale.
 pub struct View<'w, H: Host> {
-    world: &'w World<H::Model>,
+    pub(crate) world: &'w World<H::Model>,
     slot: u32,
+    notes: &'w Notes,
 }
 
+/// What one evaluation found. It lies on the stack, so that the compiler can tell when a condition
+/// reads only its own host, and drop the bookkeeping.
+pub(crate) struct Notes {
+    /// Whether the world's list of reads was added to.
+    pub read: Cell<bool>,
+    /// When the answer will change with time alone.
+    pub until: Cell<f64>,
+    /// Whether the world holds a fault of this evaluation's.
+    pub faulty: Cell<bool>,
+}
+
+impl Notes {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self {
+            read: Cell::new(false),
+            until: Cell::new(f64::INFINITY),
+            faulty: Cell::new(false),
+        }
+    }
+}
+
+/// What a condition reads must not change behind a shared reference.
+#[diagnostic::on_unimplemented(
+    message = "a condition cannot follow `{Self}`, which can change behind a shared reference",
+    label = "this has a `Cell`, `RefCell` or `Rc` in it",
+    note = "use plain fields, and an `Id` to refer to another agent"
+)]
+pub trait Trackable {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Sync> Trackable for T {}
+
+pub const fn check_trackable<H: Host<Exposed: Trackable>>() {}
+
 impl<'w, H: Host> View<'w, H> {
+    #[inline(always)]
+    pub(crate) fn new(world: &'w World<H::Model>, slot: u32, notes: &'w Notes) -> Self {
+        Self { world, slot, notes }
+    }
+
+    /// The model's `#[watch]` fields, each as a method: `sheep.model().raining()`.
     #[inline]
-    pub(crate) fn new(world: &'w World<H::Model>, slot: u32) -> Self {
-        Self { world, slot }
+    #[must_use]
+    pub fn model(&self) -> &'w <H::Model as Model>::Watched {
+        &self.world.watched
+    }
+
+    #[inline(always)]
+    pub(crate) fn of_model(&self) -> View<'w, H::Model> {
+        View::new(self.world, 0, self.notes)
+    }
+
+    /// Another agent, unless it has been removed.
+    #[inline]
+    #[must_use]
+    pub fn get<A: Agent<Model = H::Model> + Trackable>(&self, id: Id<A>) -> Option<View<'w, A>> {
+        let population = self.world.population::<A>();
+        // One that is gone never returns, so there is nothing to follow.
+        population.contains(id).then(|| {
+            population.is_read.set(true);
+            self.note(Source::agent(A::KIND, id.slot));
+            View::new(self.world, id.slot, self.notes)
+        })
+    }
+
+    /// Every agent of type `A`. A change to any of them has the condition looked at again, so
+    /// prefer [`count_where`](Self::count_where) where it will do.
+    pub fn agents<A: Agent<Model = H::Model> + Trackable>(
+        &self,
+    ) -> impl Iterator<Item = View<'w, A>> + use<'w, A, H> {
+        let (world, notes, population) = (self.world, self.notes, self.world.population::<A>());
+        population.is_read.set(true);
+        self.note(Source::any_agent(A::KIND));
+        population
+            .occupied()
+            .map(move |slot| View::new(world, slot, notes))
+    }
+
+    /// How many agents of type `A` there are.
+    #[inline]
+    #[must_use]
+    pub fn count<A: Agent<Model = H::Model>>(&self) -> usize {
+        self.note(Source::count(A::KIND));
+        self.world.population::<A>().count
+    }
+
+    /// How many agents of type `A` have this value in their `#[count]` field of its type.
+    #[inline]
+    #[must_use]
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "states are small, and read best so"
+    )]
+    pub fn count_where<A: Agent<Model = H::Model>>(&self, value: impl Counted<A>) -> usize {
+        self.follow_count(&value)
+    }
+
+    #[inline]
+    fn follow_count<A: Agent<Model = H::Model>, V: Counted<A>>(&self, value: &V) -> usize {
+        self.note(Source::group(A::KIND, V::FIELD, value));
+        self.world.population::<A>().count_where(value)
+    }
+
+    /// Whether a level is above a limit. It becomes so at the instant when it rises through it.
+    ///
+    /// A level that rests on the limit is neither above nor below it, and one that touches the
+    /// limit and turns back never crosses.
+    #[must_use]
+    pub fn is_above(&self, level: Level, limit: f64) -> bool {
+        self.side(&level, limit) == Ordering::Greater
+    }
+
+    /// Whether a level is below a limit. See [`is_above`](Self::is_above).
+    #[must_use]
+    pub fn is_below(&self, level: Level, limit: f64) -> bool {
+        self.side(&level, limit) == Ordering::Less
+    }
+
+    fn side(&self, level: &Level, limit: f64) -> Ordering {
+        let side = level
+            .side(limit, self.world.now())
+            .ok_or(ErrorKind::BadValue {
+                what: "level or its limit",
+                value: f64::NAN,
+                expected: "a number",
+            });
+        self.follow(side).unwrap_or(Ordering::Equal)
+    }
+
+    /// The value of a rate now. A bad one is an error, and counts as zero.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn __rate(&self, rate: impl Rate) -> f64 {
+        let step = rate
+            .step(self.world.now())
+            .map_err(ErrorKind::from)
+            .and_then(|(rate, until)| {
+                // One comparison of the bits rules out negative, infinite and NaN. The sum makes -0 into +0.
+                let usable = (rate + 0.0).to_bits() < f64::INFINITY.to_bits();
+                Ok((
+                    ErrorKind::check("rate", rate, usable, "finite and not negative")?,
+                    until,
+                ))
+            });
+        self.follow(step).unwrap_or(0.0)
+    }
+
+    /// Notes until when a value that depends on the time holds.
+    #[inline(always)]
+    fn follow<T>(&self, step: Result<(T, f64), ErrorKind>) -> Option<T> {
+        match step {
+            Ok((value, until)) => {
+                if until < self.notes.until.get() {
+                    self.notes.until.set(until);
+                }
+                Some(value)
+            }
+            Err(fault) => {
+                self.notes.faulty.set(true);
+                self.world.fault.set(Some(fault));
+                None
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn note(&self, source: Source) {
+        let mut reads = self.world.reads.borrow_mut();
+        if !self.notes.read.replace(true) {
+            reads.clear();
+        }
+        if reads.last() != Some(&source) {
+            reads.push(source);
+        }
     }
 }
 
@@ -38,19 +218,30 @@ impl<'w, A: Agent> View<'w, A> {
 
     #[must_use]
     pub fn current_action(&self) -> Option<Doing<'w, A>> {
-        let activity = &self.world.population().slot(self.slot).activity;
+        let activity = self.world.population().activity(self.slot);
         activity.current(activity.record.since).map(Doing)
     }
 }
 
 impl<H: Host> Deref for View<'_, H> {
-    type Target = H;
+    type Target = H::Seen;
 
-    #[inline]
-    fn deref(&self) -> &H {
-        self.world.population().slot(self.slot).data()
+    #[inline(always)]
+    fn deref(&self) -> &H::Seen {
+        H::seen(
+            || self.world.population().slot(self.slot).data(),
+            self.model(),
+        )
     }
 }
+
+impl<H: Host> Clone for View<'_, H> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<H: Host> Copy for View<'_, H> {}
 
 /// An agent's current action as a condition sees it: without its progress.
 pub struct Doing<'w, A: Host>(ActionRef<'w, A>);

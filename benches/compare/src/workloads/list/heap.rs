@@ -12,7 +12,9 @@ pub struct Heap(BinaryHeap<Reverse<u128>>);
 impl Queue for Heap {
     #[inline]
     fn push(&mut self, time: f64, event: u64) {
-        self.0.push(Reverse(u128::from(time.to_bits()) << 64 | u128::from(event)));
+        self.0.push(Reverse(
+            u128::from(time.to_bits()) << 64 | u128::from(event),
+        ));
     }
 
     fn cancel(&mut self, _: impl Fn(u64) -> bool) {}

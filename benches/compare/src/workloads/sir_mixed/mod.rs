@@ -1,6 +1,7 @@
 //! A well-mixed SIR epidemic, run to extinction. The unit is an infection or a recovery.
 
 pub mod ixa;
+pub mod modelly;
 
 use crate::side::Outcome;
 

@@ -1,6 +1,7 @@
 //! An SIS epidemic on a random regular graph. The unit is an infection or a recovery.
 
 pub mod ixa;
+pub mod modelly;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;

@@ -4,6 +4,7 @@
 //! transcription of both; R captures A in a complex C. A run starts with one free copy of each gene
 //! and nothing else. The parameters are those of rebop's benchmark.
 
+pub mod modelly;
 pub mod rebop_fn;
 pub mod rebop_macro;
 

@@ -1,0 +1,96 @@
+//! `#[count]`: a census for each marked field.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use crate::host::Host;
+use crate::syntax::{Marked, Mistakes, cfgs, local};
+
+/// The type that holds the censuses, and its definition.
+pub fn generate(
+    host: &Host,
+    fields: Vec<Marked>,
+    mistakes: &mut Mistakes,
+) -> (TokenStream, TokenStream) {
+    let fields = of_distinct_types(fields, mistakes);
+    if fields.is_empty() {
+        return (quote!(()), TokenStream::new());
+    }
+    let Host {
+        runtime,
+        ident: agent_type,
+        ..
+    } = host;
+    let private = quote!(#runtime::__private);
+    let (agent, kind, all) = (local("agent"), local("kind"), local("all"));
+    let subscriptions = local("subscriptions");
+
+    let [mut censuses, mut opens, mut closes, mut impls] = [const { Vec::new() }; 4];
+    for (position, Marked { member, field, .. }) in fields.iter().enumerate() {
+        let (census, position) = (
+            format_ident!("field_{position}"),
+            Literal::usize_unsuffixed(position),
+        );
+        let (value, cfgs) = (&field.ty, cfgs(&field.attrs));
+        censuses.push(quote!(#cfgs #census: #private::Census<#value>));
+        opens.push(quote!(#cfgs <#value as #runtime::Counted<#agent_type>>::open(&mut self.#census, #agent);));
+        closes.push(quote! {
+            #cfgs <#value as #runtime::Counted<#agent_type>>::close(&mut self.#census, #agent, #kind, #subscriptions);
+        });
+        impls.push(quote! {
+            #cfgs
+            #[diagnostic::do_not_recommend]
+            impl #runtime::Counted<#agent_type> for #value {
+                const FIELD: ::core::primitive::u8 = #position;
+
+                #[inline(always)]
+                fn of(#agent: &#agent_type) -> &Self { &#agent.#member }
+
+                #[inline(always)]
+                fn census(#all: &__Censuses) -> &#private::Census<Self> { &#all.#census }
+            }
+        });
+    }
+    let definition = quote! {
+        #[derive(::core::default::Default)]
+        pub struct __Censuses { #(#censuses,)* }
+
+        impl #private::Censuses<#agent_type> for __Censuses {
+            const ANY: ::core::primitive::bool = true;
+
+            #[inline(always)]
+            fn open(&mut self, #agent: &#agent_type) { #(#opens)* }
+
+            #[inline(always)]
+            fn close(
+                &mut self,
+                #agent: ::core::option::Option<&#agent_type>,
+                #kind: ::core::primitive::u16,
+                #subscriptions: &mut #private::Subscriptions,
+            ) {
+                #(#closes)*
+            }
+        }
+
+        #(#impls)*
+    };
+    (quote!(__Censuses), definition)
+}
+
+/// `count_where` finds the field by the type of the value.
+fn of_distinct_types(fields: Vec<Marked>, mistakes: &mut Mistakes) -> Vec<Marked> {
+    let spelling = |marked: &Marked| marked.field.ty.to_token_stream().to_string();
+    let mut distinct: Vec<Marked> = Vec::new();
+    for marked in fields {
+        if distinct
+            .iter()
+            .any(|earlier| spelling(earlier) == spelling(&marked))
+        {
+            let message = "two counted fields have this type, so `count_where` could not tell them apart; give one an enum of its own";
+            mistakes.at(&marked.field.ty, message);
+        } else {
+            distinct.push(marked);
+        }
+    }
+    distinct
+}

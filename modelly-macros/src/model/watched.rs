@@ -1,0 +1,113 @@
+//! `#[watch]`: the copy of the marked fields that conditions read.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Field};
+
+use crate::host::Host;
+use crate::syntax::{Mistakes, cfgs, local, located_at, take_marked};
+
+pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
+    let Host {
+        runtime,
+        ident: model_type,
+        ..
+    } = host;
+    let private = quote!(#runtime::__private);
+    let (model, changed) = (local("model"), local("changed"));
+    let watched = take_marked(item, "watch");
+
+    let [mut fields, mut copies, mut refreshes, mut methods] = [const { Vec::new() }; 4];
+    for (position, marked) in watched.iter().enumerate() {
+        let Field {
+            attrs,
+            vis,
+            ident: Some(name),
+            ty,
+            ..
+        } = &marked.field
+        else {
+            mistakes.at(
+                &marked.mark,
+                "a watched field needs a name; write the model with `{ .. }`",
+            );
+            continue;
+        };
+        let (cfgs, bit) = (cfgs(attrs), 1_u64 << (position % 64));
+        let watchable = located_at(quote!(#private::Watchable), ty.span());
+        let watchable = quote_spanned!(ty.span()=> <#ty as #watchable>);
+        let lend = quote!(<#ty as #private::Lend<{ #private::CopyProbe::<#ty>::COPY }>>);
+        // The copy's own name is hidden, so that reading it as a field is told to call the method.
+        let copy = quote::format_ident!("__{position}");
+        fields.push(quote!(#cfgs #copy: #ty));
+        copies.push(quote!(#cfgs #copy: #watchable::copy(&#model.#name)));
+        refreshes.push(quote!(#cfgs if #watchable::refresh(&mut self.#copy, &#model.#name) { #changed |= #bit; }));
+        methods.push(quote! {
+            #cfgs
+            #[inline(always)]
+            #vis fn #name(&self) -> #lend::Output<'_> {
+                self.__reads.set(self.__reads.get() | #bit);
+                #lend::lend(&self.#copy)
+            }
+        });
+    }
+    let is_unwatched = |field: &&Field| {
+        watched
+            .iter()
+            .all(|marked| marked.field.ident != field.ident)
+    };
+    if let Data::Struct(data) = &item.data {
+        methods.extend(
+            data.fields
+                .iter()
+                .filter(is_unwatched)
+                .filter_map(|field| refusal(&private, field)),
+        );
+    }
+    let any = !watched.is_empty();
+
+    quote! {
+        #[allow(unused_imports)]
+        use #private::NotCopy as _;
+
+        #[doc(hidden)]
+        pub struct WatchedFields {
+            __reads: ::core::cell::Cell<::core::primitive::u64>,
+            #(#fields,)*
+        }
+
+        #[allow(dead_code, clippy::pedantic, clippy::wrong_self_convention, clippy::len_without_is_empty)]
+        impl WatchedFields { #(#methods)* }
+
+        #[allow(unused_variables, unused_mut)]
+        impl #private::Watched<#model_type> for WatchedFields {
+            const ANY: ::core::primitive::bool = #any;
+
+            fn copy(#model: &#model_type) -> Self {
+                Self { __reads: ::core::cell::Cell::new(0), #(#copies,)* }
+            }
+
+            #[inline(always)]
+            fn refresh(&mut self, #model: &#model_type) -> ::core::primitive::u64 {
+                let mut #changed = 0;
+                #(#refreshes)*
+                #changed
+            }
+
+            #[inline(always)]
+            fn reads(&self) -> &::core::cell::Cell<::core::primitive::u64> { &self.__reads }
+        }
+    }
+}
+
+/// A method that cannot be called, so that the compiler says to watch the field.
+fn refusal(private: &TokenStream, field: &Field) -> Option<TokenStream> {
+    let (name, ty, cfgs) = (field.ident.as_ref()?, &field.ty, cfgs(&field.attrs));
+    Some(quote! {
+        #cfgs
+        pub fn #name<'a>(&'a self) -> #ty where &'a Self: #private::IsWatched {
+            ::core::unreachable!()
+        }
+    })
+}

@@ -1,0 +1,149 @@
+//! The life of one instance of a conditional event: armed, fired, and armed again or detached.
+
+use crate::world::{Due, EventSet, Host, Instance, Live, Purpose, Repeat, Rule, Status, Timing};
+
+impl<H: Host> Live<'_, H> {
+    /// Brings one instance into step with its condition and its rate.
+    #[inline(always)]
+    pub(super) fn review_instance(&mut self, event: u8) {
+        let Some(rule) = Rule::<H>::of(event) else {
+            return;
+        };
+        let status = self.status(event);
+        if matches!(status, Status::Detached | Status::Firing) {
+            return;
+        }
+        // The rate is read only where it matters, so `when` can guard it.
+        let holds_at = self.track(
+            event,
+            self.slot,
+            #[inline(always)]
+            |host| {
+                rule.holds(host).then(
+                    #[inline(always)]
+                    || match rule.timing {
+                        _ if status == Status::Spent => 0.0,
+                        Timing::Rate {
+                            own,
+                            shared: Some(shared),
+                            ..
+                        } if Self::IS_MODEL => own(host) * shared(&host.of_model()),
+                        Timing::Rate { own, .. } => own(host),
+                        Timing::After { .. } => 0.0,
+                    },
+                )
+            },
+        );
+        match (holds_at, status, &rule.timing) {
+            (None, Status::Disarmed, _) | (Some(_), Status::Spent, _) => {}
+            (None, ..) => self.set_status(event, Status::Disarmed),
+            (Some(rate), _, Timing::Rate { .. }) => self.set_rate(event, rate),
+            (Some(_), Status::Disarmed, Timing::After { .. }) => self.draw_occurrence(event, rule),
+            (Some(_), ..) => {}
+        }
+    }
+
+    #[inline(always)]
+    fn draw_occurrence(&mut self, event: u8, rule: &Rule<H>) {
+        let Timing::After { sample, .. } = rule.timing else {
+            return;
+        };
+        let stream = self.population().stream(Purpose::Delay(event));
+        match self.draw_time("delay", stream, sample) {
+            Ok(delay) => {
+                let time = self.world.now() + delay;
+                let target = self.target(Due::Condition(event));
+                *self.instance_mut(event) = match self.world.queue(time, rule.priority, target) {
+                    Some(ticket) => Instance::Queued { time, ticket },
+                    None => Instance::Unqueued(Status::Armed(None)),
+                };
+            }
+            Err(cause) => self.blame_event(event, cause),
+        }
+    }
+
+    /// Fires an event whose entry was just popped, or whose host was just picked from the pool.
+    #[inline(always)]
+    pub(crate) fn fire_condition(&mut self, event: u8) {
+        H::Events::each_kind(
+            #[inline(always)]
+            |each| {
+                if each == event
+                    && let Some(rule) = Rule::of(each)
+                {
+                    self.fire_rule(each, rule);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn fire_rule(&mut self, event: u8, rule: &Rule<H>) {
+        match rule.timing {
+            // A hazard has no memory, so one that repeats stays as it is.
+            Timing::Rate { .. } if rule.repeat == Repeat::WhileTrue => {
+                return self.run_hook(Purpose::Effect(event), rule.then);
+            }
+            Timing::Rate { .. } => self.set_status(event, Status::Firing),
+            Timing::After { .. } => *self.instance_mut(event) = Instance::Unqueued(Status::Firing),
+        }
+        self.run_hook(Purpose::Effect(event), rule.then);
+        // The hook may have attached or detached the event, or removed its host.
+        if self.status(event) != Status::Firing {
+            return;
+        }
+        let status = match rule.repeat {
+            Repeat::Never => return self.detach_event(event),
+            Repeat::WhileTrue => Status::Disarmed,
+            Repeat::OnRise => Status::Spent,
+        };
+        *self.instance_mut(event) = Instance::Unqueued(status);
+        if Self::IS_MODEL {
+            self.request_review_of(event);
+        } else {
+            self.request_review();
+        }
+    }
+
+    /// Detaches a removed agent's events.
+    #[inline]
+    pub(crate) fn abandon_conditions(&mut self) {
+        H::Events::each_kind(|event| {
+            if Rule::<H>::of(event).is_some() {
+                self.detach_event(event);
+            }
+        });
+    }
+
+    #[inline(always)]
+    pub(super) fn detach_event(&mut self, event: u8) {
+        self.set_status(event, Status::Detached);
+        self.untrack(event, self.slot);
+    }
+
+    #[inline(always)]
+    pub(super) fn status(&self, event: u8) -> Status {
+        self.population().instance(event, self.slot).status()
+    }
+
+    #[inline(always)]
+    pub(super) fn instance_mut(&mut self, event: u8) -> &mut Instance {
+        self.world
+            .population_mut::<H>()
+            .instance_mut(event, self.slot)
+    }
+
+    /// Changes an instance, and discards any occurrence or rate that it had.
+    #[inline(always)]
+    pub(super) fn set_status(&mut self, event: u8, status: Status) {
+        let is_rate =
+            Rule::<H>::of(event).is_some_and(|rule| matches!(rule.timing, Timing::Rate { .. }));
+        if is_rate && matches!(self.status(event), Status::Armed(_)) {
+            self.set_rate(event, 0.0);
+        }
+        let former = std::mem::replace(self.instance_mut(event), Instance::Unqueued(status));
+        if !is_rate {
+            self.world.forget(former.ticket());
+        }
+    }
+}

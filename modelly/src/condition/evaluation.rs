@@ -1,0 +1,144 @@
+//! Evaluating a condition, and following whatever it read.
+
+use crate::error::ErrorKind;
+use crate::time::Priority;
+use crate::tracking::{Reader, Source};
+use crate::world::{
+    Due, EventSet, EventState, Host, Live, Notes, Rule, Target, View, Watch, Watched,
+};
+
+impl<H: Host> Live<'_, H> {
+    /// Evaluates part of an event's rule for the `reader`, which is this host's slot or `SHARED`, and
+    /// has it looked at again when anything that it read changes.
+    #[inline(always)]
+    pub(super) fn track<V: Host<Model = H::Model>, T>(
+        &mut self,
+        event: u8,
+        reader: u32,
+        evaluate: impl FnOnce(&View<'_, V>) -> T,
+    ) -> T {
+        let notes = Notes::new();
+        self.world.watched.reads().set(0);
+        let slot = if Live::<V>::IS_MODEL { 0 } else { reader };
+        let value = evaluate(&View::new(self.world, slot, &notes));
+
+        let mut fields = self.world.watched.reads().get();
+        if Live::<V>::IS_MODEL {
+            self.event_state_mut(event).fields = std::mem::take(&mut fields);
+        }
+        if notes.faulty.get() {
+            self.report_fault(event);
+        }
+        let (read, until) = (notes.read.get(), notes.until.get());
+        if read || fields != 0 || until < f64::INFINITY || self.is_watching(event, reader) {
+            self.follow(event, reader, read, fields, until);
+        }
+        value
+    }
+
+    /// Stops following whatever the `reader` read.
+    #[inline(always)]
+    pub(super) fn untrack(&mut self, event: u8, reader: u32) {
+        if self.is_watching(event, reader) {
+            self.follow(event, reader, false, 0, f64::INFINITY);
+        }
+    }
+
+    #[inline(always)]
+    fn is_watching(&self, event: u8, reader: u32) -> bool {
+        let Watch { reads, timer } = self.event_state(event).watch(reader);
+        reads.is_some() || timer.is_some()
+    }
+
+    fn follow(&mut self, event: u8, slot: u32, read: bool, fields: u64, until: f64) {
+        let former = self.event_state(event).watch(slot);
+        let sources = self.world.reads.get_mut();
+        if !read {
+            sources.clear();
+        }
+        sources.extend(Source::fields(fields));
+        let reader = Reader {
+            kind: H::KIND,
+            slot,
+            event,
+        };
+        let reads = self
+            .world
+            .subscriptions
+            .replace(reader, former.reads, sources);
+
+        let (timer, expired) = match former.timer {
+            Some((time, _)) if time == until => (former.timer, None),
+            other => {
+                let target = Target {
+                    index: slot,
+                    kind: H::KIND,
+                    due: Due::Review(event),
+                };
+                // At high priority, so that the instant's other events find the condition current.
+                let ticket = self.world.queue(until, Priority::High, target);
+                (ticket.map(|ticket| (until, ticket)), other)
+            }
+        };
+        self.event_state_mut(event)
+            .set_watch(slot, Watch { reads, timer });
+        self.world.forget(expired.map(|(_, ticket)| ticket));
+    }
+
+    /// A level has reached a limit, or a table its next row.
+    pub(crate) fn fire_timer(&mut self, event: u8) {
+        let slot = self.slot;
+        let state = self.event_state_mut(event);
+        state.set_watch(
+            slot,
+            Watch {
+                timer: None,
+                ..state.watch(slot)
+            },
+        );
+        self.request_review_of(event);
+    }
+
+    /// Evaluates part of a rule for a query, on the state as it is in mid-event.
+    pub(super) fn peek<V: Host<Model = H::Model>, T>(
+        &mut self,
+        event: u8,
+        evaluate: impl FnOnce(&View<'_, V>) -> T,
+    ) -> T {
+        self.world.refresh_watched();
+        let notes = Notes::new();
+        let slot = if Live::<V>::IS_MODEL { 0 } else { self.slot };
+        let value = evaluate(&View::new(self.world, slot, &notes));
+        if notes.faulty.get() {
+            self.report_fault(event);
+        }
+        value
+    }
+
+    #[cold]
+    fn report_fault(&mut self, event: u8) {
+        if let Some(fault) = self.world.fault.take() {
+            self.blame_event(event, fault);
+        }
+    }
+
+    /// Records an error at the event's declaration.
+    #[cold]
+    pub(super) fn blame_event(&mut self, event: u8, cause: ErrorKind) {
+        if let Some(rule) = Rule::<H>::of(event) {
+            let error = self.error_at(cause, rule.location);
+            self.world
+                .report(error.about(H::Events::NAMES[usize::from(event)]));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn event_state(&self, event: u8) -> &EventState {
+        self.population().event(event)
+    }
+
+    #[inline(always)]
+    pub(super) fn event_state_mut(&mut self, event: u8) -> &mut EventState {
+        self.population_mut().event_mut(event)
+    }
+}

@@ -1,0 +1,81 @@
+use rand::RngExt;
+
+use crate::random::{Rng, unit_exponential};
+
+/// Draws when the next `rate:` event is, and of which type.
+#[derive(Clone)]
+pub(crate) struct Clock {
+    /// By type of event: the kinds of its host and of itself, and its total rate.
+    owners: Vec<(u16, u8)>,
+    rates: Vec<f64>,
+    /// The running sums of `rates`, as of the draw of `next`.
+    sums: Vec<f64>,
+    /// None when a rate has changed. Waits are memoryless, so a draw can be made again.
+    next: Option<f64>,
+    /// The time of the last candidate, which may be ahead of the clock if it was rejected.
+    reached: f64,
+    pub rng: Rng,
+}
+
+impl Clock {
+    pub fn new(rng: Rng) -> Self {
+        Self {
+            owners: Vec::new(),
+            rates: Vec::new(),
+            sums: Vec::new(),
+            next: None,
+            reached: f64::NEG_INFINITY,
+            rng,
+        }
+    }
+
+    /// Adds a type of event, and returns its position.
+    pub fn register(&mut self, host: u16, event: u8) -> usize {
+        self.owners.push((host, event));
+        self.rates.push(0.0);
+        self.sums.push(0.0);
+        self.rates.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, position: usize, rate: f64) {
+        if std::mem::replace(&mut self.rates[position], rate) != rate {
+            self.next = None;
+        }
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.rates.iter().all(|&rate| rate == 0.0)
+    }
+
+    /// The time of the next candidate; infinite if there will be none.
+    #[inline(always)]
+    pub fn next(&mut self, now: f64) -> f64 {
+        *self.next.get_or_insert_with(|| {
+            let mut total = 0.0;
+            for (sum, rate) in self.sums.iter_mut().zip(&self.rates) {
+                total += rate;
+                *sum = total;
+            }
+            let from = if now < self.reached {
+                self.reached
+            } else {
+                now
+            };
+            if total > 0.0 {
+                from + unit_exponential(&mut self.rng) / total
+            } else {
+                f64::INFINITY
+            }
+        })
+    }
+
+    /// Takes the candidate at `time`, and draws its type.
+    #[inline(always)]
+    pub fn take(&mut self, time: f64) -> (u16, u8) {
+        (self.next, self.reached) = (None, time);
+        // In (0, total], so a type with no rate is never the first to reach it.
+        let mark = self.sums[self.sums.len() - 1] * (1.0 - self.rng.random::<f64>());
+        self.owners[self.sums.iter().filter(|&&sum| sum < mark).count()]
+    }
+}

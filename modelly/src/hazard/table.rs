@@ -1,0 +1,196 @@
+use std::ops::Mul;
+use std::sync::Arc;
+
+use crate::random::{BadParameter, Check, Number};
+
+/// A rate that changes in steps as time passes: arrivals by the hour, or a seasonal hazard.
+///
+/// A `rate:` or `shared_rate:` may give a table, or a number times one. Before its first time the
+/// rate is zero; the last rate holds for ever, unless the table repeats.
+///
+/// ```
+/// # use modelly::RateTable;
+/// let by_hour = RateTable::new([(0.0, 2.0), (8.0, 10.0), (18.0, 4.0)]).repeating(24.0);
+/// assert_eq!(by_hour.at(33.0), Ok(10.0));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct RateTable(Result<Steps, BadParameter>);
+
+#[derive(Clone, Debug)]
+struct Steps {
+    /// Each `(from, rate)`. Shared, since a watched table is cloned and compared.
+    rows: Arc<[(f64, f64)]>,
+    period: Option<f64>,
+    varies: bool,
+}
+
+impl PartialEq for Steps {
+    fn eq(&self, other: &Self) -> bool {
+        self.period == other.period
+            && (Arc::ptr_eq(&self.rows, &other.rows) || self.rows == other.rows)
+    }
+}
+
+impl RateTable {
+    const CHECK: Check = Check("RateTable");
+
+    /// A table of `(from, rate)` rows, in order of time. A bad row is an error when it is used.
+    pub fn new(rows: impl IntoIterator<Item = (f64, f64)>) -> Self {
+        let rows: Arc<[_]> = rows.into_iter().collect();
+        Self(Self::check(&rows).map(|()| Steps {
+            varies: rows.iter().any(|row| row.1 != rows[0].1),
+            rows,
+            period: None,
+        }))
+    }
+
+    /// A table of rates that each hold for `step`, from time 0.
+    pub fn stepped(step: f64, rates: impl IntoIterator<Item = f64>) -> Self {
+        match Self::CHECK.positive("step", step) {
+            Ok(()) => Self::new((0..).map(|row| f64::from(row) * step).zip(rates)),
+            Err(bad) => Self(Err(bad)),
+        }
+    }
+
+    /// Starts the table again each `period` after its first time.
+    pub fn repeating(self, period: f64) -> Self {
+        Self(self.0.and_then(|steps| {
+            Self::CHECK.positive("period", period)?;
+            let span = steps.rows[steps.rows.len() - 1].0 - steps.rows[0].0;
+            Self::CHECK.that("period", period, period > span, "longer than the rows span")?;
+            let period = Some(period);
+            Ok(Steps { period, ..steps })
+        }))
+    }
+
+    /// The rate at a time.
+    ///
+    /// # Errors
+    /// If the table is bad.
+    pub fn at(&self, time: f64) -> Result<f64, BadParameter> {
+        Ok(self.step_at(time)?.0)
+    }
+
+    fn check(rows: &[(f64, f64)]) -> Result<(), BadParameter> {
+        Self::CHECK.positive("number of rows", rows.len() as f64)?;
+        rows.iter()
+            .try_fold(f64::NEG_INFINITY, |earlier, &(time, rate)| {
+                Self::CHECK.finite("time", time)?;
+                Self::CHECK.that(
+                    "time",
+                    time,
+                    time > earlier,
+                    "later than that of the row before",
+                )?;
+                Self::CHECK.not_negative("rate", rate).map(|()| time)
+            })?;
+        Ok(())
+    }
+
+    /// The rate at `now`, and the later time up to which it holds.
+    fn step_at(&self, now: f64) -> Result<(f64, f64), BadParameter> {
+        let Steps {
+            rows,
+            period,
+            varies,
+        } = self.0.as_ref().map_err(|bad| *bad)?;
+        let first = rows[0].0;
+        if now < first {
+            return Ok((0.0, first));
+        }
+        // Times are only ever compared as `shift + from`, so a step begins exactly when promised.
+        let (shift, next_cycle) =
+            period
+                .filter(|_| *varies)
+                .map_or((0.0, f64::INFINITY), |period| {
+                    let guess = ((now - first) / period).floor();
+                    let begun = |cycle: &f64| cycle * period + first <= now;
+                    let cycle = [guess + 1.0, guess]
+                        .into_iter()
+                        .find(begun)
+                        .unwrap_or(guess - 1.0);
+                    (cycle * period, (cycle + 1.0) * period + first)
+                });
+        let next = rows
+            .partition_point(|&(from, _)| shift + from <= now)
+            .max(1);
+        let until = rows.get(next).map_or(next_cycle, |&(from, _)| shift + from);
+        Ok((rows[next - 1].1, until.max(now.next_up())))
+    }
+}
+
+/// A number times a [`RateTable`].
+#[derive(Clone, Copy, Debug)]
+pub struct ScaledTable<'a>(f64, &'a RateTable);
+
+impl<'a> Mul<&'a RateTable> for f64 {
+    type Output = ScaledTable<'a>;
+
+    fn mul(self, table: &'a RateTable) -> ScaledTable<'a> {
+        ScaledTable(self, table)
+    }
+}
+
+impl<'a> Mul<f64> for &'a RateTable {
+    type Output = ScaledTable<'a>;
+
+    fn mul(self, factor: f64) -> ScaledTable<'a> {
+        ScaledTable(factor, self)
+    }
+}
+
+impl Mul<f64> for ScaledTable<'_> {
+    type Output = Self;
+
+    fn mul(self, factor: f64) -> Self {
+        Self(self.0 * factor, self.1)
+    }
+}
+
+/// Events per unit of time: a number, a [`RateTable`], or a number times a table.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a rate",
+    label = "expected a number or a `RateTable`",
+    note = "a rate counts events per unit of time; for a drawn delay, write `after:` in place of `rate:`"
+)]
+pub trait Rate {
+    /// The rate at `now`, and the time at which it next changes.
+    #[doc(hidden)]
+    fn step(self, now: f64) -> Result<(f64, f64), BadParameter>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<N: Number> Rate for N {
+    #[inline(always)]
+    fn step(self, _: f64) -> Result<(f64, f64), BadParameter> {
+        Ok((self.value(), f64::INFINITY))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Rate for ScaledTable<'_> {
+    fn step(self, now: f64) -> Result<(f64, f64), BadParameter> {
+        let Self(factor, table) = self;
+        let (rate, until) = table.step_at(now)?;
+        // Steps that change nothing would keep a finished run alive.
+        Ok((
+            factor * rate,
+            if factor == 0.0 { f64::INFINITY } else { until },
+        ))
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Rate for &RateTable {
+    fn step(self, now: f64) -> Result<(f64, f64), BadParameter> {
+        self.step_at(now)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Rate for RateTable {
+    fn step(self, now: f64) -> Result<(f64, f64), BadParameter> {
+        self.step_at(now)
+    }
+}

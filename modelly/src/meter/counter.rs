@@ -1,0 +1,73 @@
+use crate::stats::{Periods, Series};
+use crate::world::{Context, Part, PartKey, Parts};
+
+/// Counts occurrences since the warm-up. For groups, keep an array, `Vec` or `BTreeMap` of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[must_use]
+pub struct Counter {
+    key: PartKey,
+    periods: Option<Periods>,
+}
+
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    reason = "totals are whole"
+)]
+impl Counter {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    super::by_period!();
+
+    #[inline]
+    #[track_caller]
+    pub fn add(self, context: &mut impl Context, count: u32) {
+        let mut live = context.live();
+        let now = live.now();
+        let added = live
+            .world
+            .parts
+            .counters
+            .get_mut(self.key)
+            .add(now, count.into());
+        live.or_blame(added);
+    }
+
+    #[track_caller]
+    pub fn count(self, context: &impl Context) -> u64 {
+        context
+            .world()
+            .parts
+            .counters
+            .get(self.key)
+            .summary(false)
+            .total()
+            .round() as u64
+    }
+
+    /// The start of each period in which anything was added, and its count.
+    #[track_caller]
+    pub fn periods(self, context: &impl Context) -> Vec<(f64, u64)> {
+        let periods = context
+            .world()
+            .parts
+            .counters
+            .get(self.key)
+            .summaries(false);
+        periods
+            .into_iter()
+            .map(|(start, period)| (start, period.total().round() as u64))
+            .collect()
+    }
+}
+
+impl Part for Counter {
+    fn join(&mut self, parts: &mut Parts, name: &str) {
+        let periods = self
+            .periods
+            .and_then(|periods| parts.or_fault(periods.check()));
+        self.key = parts.counters.add(name, Series::new(periods));
+    }
+}

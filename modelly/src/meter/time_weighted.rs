@@ -1,0 +1,97 @@
+use crate::error::{Error, ErrorKind, Result};
+use crate::random::Check;
+use crate::stats::{Periods, Summary, Trace};
+use crate::world::{Context, Part, PartKey, Parts};
+
+/// A value that changes in steps, such as the beds in use, summarised by the time at each level. For
+/// groups, keep an array, `Vec` or `BTreeMap` of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[must_use]
+pub struct TimeWeighted {
+    key: PartKey,
+    periods: Option<Periods>,
+    initial: f64,
+}
+
+impl TimeWeighted {
+    /// One that starts at this value. The default starts at zero.
+    pub fn new(initial: f64) -> Self {
+        Self {
+            initial,
+            ..Self::default()
+        }
+    }
+
+    super::by_period!();
+
+    #[inline]
+    #[track_caller]
+    pub fn value(self, context: &impl Context) -> f64 {
+        context.world().parts.traces.get(self.key).value()
+    }
+
+    /// Changes the value. One that is not finite ends the run with an error.
+    #[inline]
+    #[track_caller]
+    pub fn set(self, context: &mut impl Context, value: f64) {
+        let mut live = context.live();
+        let now = live.now();
+        let trace = live.world.parts.traces.get_mut(self.key);
+        let set = ErrorKind::check("value", value, value.is_finite(), "finite")
+            .and_then(|value| Ok(trace.set(now, value)?));
+        live.or_blame(set);
+    }
+
+    #[inline]
+    #[track_caller]
+    pub fn add(self, context: &mut impl Context, change: f64) {
+        self.set(context, self.value(context) + change);
+    }
+
+    /// The summary from the start or the warm-up until now.
+    #[track_caller]
+    pub fn summary(self, context: &impl Context) -> Summary {
+        context
+            .world()
+            .parts
+            .traces
+            .get(self.key)
+            .summary(context.now())
+    }
+
+    /// The start of each period so far, and its summary.
+    ///
+    /// # Errors
+    /// If there are more than a million.
+    #[track_caller]
+    pub fn periods(self, context: &impl Context) -> Result<Vec<(f64, Summary)>> {
+        match context
+            .world()
+            .parts
+            .traces
+            .get(self.key)
+            .up_to(context.now())
+        {
+            Ok(series) => Ok(series.summaries(true)),
+            Err(bad) => Err(Error::new(
+                bad.into(),
+                context.now(),
+                None,
+                std::panic::Location::caller(),
+            )),
+        }
+    }
+}
+
+impl Part for TimeWeighted {
+    fn join(&mut self, parts: &mut Parts, name: &str) {
+        let periods = self
+            .periods
+            .and_then(|periods| parts.or_fault(periods.check()));
+        let usable = parts.or_fault(Check("TimeWeighted").finite("initial", self.initial));
+        let initial = usable.map_or(0.0, |()| self.initial);
+        self.key = parts
+            .traces
+            .add(name, Trace::new(parts.now, initial, periods));
+    }
+}

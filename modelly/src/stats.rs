@@ -1,0 +1,10 @@
+//! Summaries of observations and of values over time, in bounded memory. Nothing here knows of agents.
+
+mod accumulator;
+mod series;
+mod sketch;
+mod summary;
+
+use accumulator::Accumulator;
+pub(crate) use series::{Periods, Series, Trace};
+pub use summary::Summary;

@@ -1,0 +1,226 @@
+use std::collections::hash_map::Entry;
+use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU32;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+/// Something that a condition can read, as one number.
+///
+/// Two counted values may share a number. Their readers are then looked at needlessly, which
+/// changes no result.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Source(u64);
+
+impl Source {
+    #[inline]
+    fn new(sort: u8, kind: u16, index: u64) -> Self {
+        Self(index << 24 | u64::from(kind) << 8 | u64::from(sort))
+    }
+
+    #[inline]
+    pub fn agent(kind: u16, slot: u32) -> Self {
+        Self::new(0, kind, slot.into())
+    }
+
+    /// Any agent of a type.
+    #[inline]
+    pub fn any_agent(kind: u16) -> Self {
+        Self::new(1, kind, 0)
+    }
+
+    /// The number of agents of a type.
+    #[inline]
+    pub fn count(kind: u16) -> Self {
+        Self::new(2, kind, 0)
+    }
+
+    /// The number of agents of a type whose counted field has this value.
+    #[inline]
+    pub fn group(kind: u16, field: u8, value: &impl Hash) -> Self {
+        Self::new(3, kind, FxBuildHasher.hash_one((field, value)))
+    }
+
+    /// The watched fields whose bits are set.
+    #[inline]
+    pub fn fields(mut bits: u64) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let bit = (bits != 0).then(|| bits.trailing_zeros())?;
+            bits &= bits - 1;
+            Some(Self::new(4, 0, bit.into()))
+        })
+    }
+}
+
+/// One conditional event on one host. Readers are looked at in this type's order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Reader {
+    pub kind: u16,
+    pub slot: u32,
+    pub event: u8,
+}
+
+impl Reader {
+    /// In place of a slot: the event's `shared_rate`.
+    pub const SHARED: u32 = u32::MAX;
+}
+
+/// A link, or none: the start of a reader's reads, or of a source's readers.
+pub(crate) type Chain = Option<NonZeroU32>;
+
+/// One read. It is on two chains, so that either side finds the other without a search.
+#[derive(Clone)]
+struct Link {
+    source: Source,
+    reader: Reader,
+    next_read: Chain,
+    previous_reader: Chain,
+    next_reader: Chain,
+}
+
+#[derive(Clone)]
+struct Readers {
+    first: Chain,
+    /// Whether the source is in `changed`.
+    changed: bool,
+}
+
+/// Which conditions read which sources.
+#[derive(Clone, Default)]
+pub struct Subscriptions {
+    /// Only ever looked up, so its order cannot affect a result.
+    readers: FxHashMap<Source, Readers>,
+    links: Vec<Link>,
+    /// Unused links, chained by `next_read`.
+    spare: Chain,
+    changed: Vec<Source>,
+}
+
+impl Subscriptions {
+    /// Notes that a source changed.
+    #[inline]
+    pub(crate) fn notify(&mut self, source: Source) {
+        if !self.readers.is_empty()
+            && let Some(readers) = self.readers.get_mut(&source)
+            && !readers.changed
+        {
+            readers.changed = true;
+            self.changed.push(source);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.readers.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn has_news(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    /// Adds the readers of every changed source to `stale`.
+    #[inline]
+    pub(crate) fn collect(&mut self, stale: &mut Vec<Reader>) {
+        while let Some(source) = self.changed.pop() {
+            let Some(readers) = self.readers.get_mut(&source) else {
+                continue;
+            };
+            readers.changed = false;
+            let mut next = readers.first;
+            while let Some(index) = next {
+                let link = self.link(index);
+                stale.push(link.reader);
+                next = link.next_reader;
+            }
+        }
+    }
+
+    /// Makes `sources` the reads of a reader whose chain was `first`, and returns its chain. The
+    /// part that it read last time too, which is usually all, is only compared.
+    #[inline]
+    pub(crate) fn replace(
+        &mut self,
+        reader: Reader,
+        first: Chain,
+        mut sources: &[Source],
+    ) -> Chain {
+        let (mut last_kept, mut rest) = (None, first);
+        while let (Some(index), [source, others @ ..]) = (rest, sources)
+            && self.link(index).source == *source
+        {
+            (last_kept, rest, sources) = (rest, self.link(index).next_read, others);
+        }
+        if rest.is_none() && sources.is_empty() {
+            return first;
+        }
+        while let Some(index) = rest {
+            rest = self.unlink(index);
+        }
+        let added = sources
+            .iter()
+            .rfold(None, |next, &source| Some(self.add(source, reader, next)));
+        let Some(last_kept) = last_kept else {
+            return added;
+        };
+        self.link(last_kept).next_read = added;
+        first
+    }
+
+    fn add(&mut self, source: Source, reader: Reader, next_read: Chain) -> NonZeroU32 {
+        let link = Link {
+            source,
+            reader,
+            next_read,
+            previous_reader: None,
+            next_reader: None,
+        };
+        let index = if let Some(index) = self.spare {
+            self.spare = std::mem::replace(self.link(index), link).next_read;
+            index
+        } else {
+            self.links.push(link);
+            let count = u32::try_from(self.links.len())
+                .ok()
+                .and_then(NonZeroU32::new);
+            count.expect("conditions read fewer than 2^32 things")
+        };
+        let none = Readers {
+            first: None,
+            changed: false,
+        };
+        if let Some(next) = self
+            .readers
+            .entry(source)
+            .or_insert(none)
+            .first
+            .replace(index)
+        {
+            self.link(index).next_reader = Some(next);
+            self.link(next).previous_reader = Some(index);
+        }
+        index
+    }
+
+    /// Returns the reader's next read.
+    fn unlink(&mut self, index: NonZeroU32) -> Chain {
+        let link = self.link(index).clone();
+        if let Some(next) = link.next_reader {
+            self.link(next).previous_reader = link.previous_reader;
+        }
+        if let Some(previous) = link.previous_reader {
+            self.link(previous).next_reader = link.next_reader;
+        } else if let Entry::Occupied(mut readers) = self.readers.entry(link.source) {
+            match link.next_reader {
+                None => _ = readers.remove(),
+                next => readers.get_mut().first = next,
+            }
+        }
+        self.link(index).next_read = self.spare.replace(index);
+        link.next_read
+    }
+
+    #[inline]
+    fn link(&mut self, index: NonZeroU32) -> &mut Link {
+        &mut self.links[index.get() as usize - 1]
+    }
+}

@@ -1,0 +1,112 @@
+//! What `conditional_event!` expands to.
+
+use std::panic::Location;
+
+use super::{EventSet, Host, Live, View};
+use crate::random::{BadParameter, Rng};
+use crate::time::Priority;
+
+/// One conditional event of one type of host.
+pub struct Rule<H: Host> {
+    pub when: Option<fn(&View<'_, H>) -> bool>,
+    pub timing: Timing<H>,
+    pub then: fn(&mut Live<'_, H>),
+    pub repeat: Repeat,
+    pub priority: Priority,
+    pub location: &'static Location<'static>,
+}
+
+/// When an event fires while its condition holds.
+pub enum Timing<H: Host> {
+    After {
+        sample: fn(&Live<'_, H>, &mut Rng) -> Result<f64, BadParameter>,
+        mean: fn(&Live<'_, H>) -> Option<f64>,
+    },
+    /// At the product of the two.
+    Rate {
+        own: fn(&View<'_, H>) -> f64,
+        /// Whether `own` is given its host.
+        reads_host: bool,
+        shared: Option<SharedRate<H::Model>>,
+    },
+}
+
+pub type SharedRate<M> = fn(&View<'_, M>) -> f64;
+
+/// What becomes of a conditional event once it has fired.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repeat {
+    Never,
+    WhileTrue,
+    OnRise,
+}
+
+/// What the rules of one type of host need, so that the code for anything else compiles away.
+pub struct Needs {
+    pub(crate) rules: usize,
+    /// Whether a change to a host can change when its own events fire.
+    pub(crate) reads_host: bool,
+    pub clock: bool,
+}
+
+impl Needs {
+    #[must_use]
+    pub const fn of<H: Host>() -> Self {
+        let mut needs = Self {
+            rules: 0,
+            reads_host: false,
+            clock: false,
+        };
+        let mut rules = H::Events::RULES;
+        while let [rule, rest @ ..] = rules {
+            if let Some(rule) = rule {
+                needs.rules += 1;
+                needs.reads_host |= rule.when.is_some()
+                    || matches!(
+                        rule.timing,
+                        Timing::Rate {
+                            reads_host: true,
+                            ..
+                        }
+                    );
+                needs.clock |= matches!(rule.timing, Timing::Rate { .. });
+            }
+            rules = rest;
+        }
+        needs
+    }
+}
+
+impl<H: Host> Rule<H> {
+    /// None if the event is not conditional.
+    #[inline(always)]
+    pub(crate) fn of(event: u8) -> Option<&'static Self> {
+        H::Events::RULES[usize::from(event)].as_ref()
+    }
+
+    /// The position of a conditional event among the conditional ones.
+    #[inline(always)]
+    pub(crate) fn rank(event: u8) -> usize {
+        let earlier = usize::from(event);
+        if const { Needs::of::<H>().rules == H::Events::RULES.len() } {
+            return earlier;
+        }
+        H::Events::RULES[..earlier].iter().flatten().count()
+    }
+
+    #[inline(always)]
+    pub(crate) fn holds(&self, host: &View<'_, H>) -> bool {
+        match self.when {
+            Some(when) => when(host),
+            None => true,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shared_rate(&self) -> Option<SharedRate<H::Model>> {
+        match self.timing {
+            Timing::Rate { shared, .. } => shared,
+            Timing::After { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Methods that a condition cannot call. They exist so that the compiler says what to use instead,
+//! where it would only have said that there is no such method.
+
+use super::{Doing, Host, View};
+
+#[diagnostic::on_unimplemented(
+    message = "a condition cannot read the clock, or it would go stale as time passes",
+    label = "not allowed in `when` or `rate`",
+    note = "use `after:` for a delay, a `Level` with `is_above` or `is_below`, a `RateTable`, or a scheduled event that sets a field"
+)]
+pub trait ReadsTheClock {}
+
+#[diagnostic::on_unimplemented(
+    message = "a condition cannot draw random numbers, since it may be looked at any number of times",
+    label = "not allowed in `when` or `rate`",
+    note = "use `rate:` or a distribution in `after:`, or draw in a hook and keep the result in a field"
+)]
+pub trait Draws {}
+
+#[diagnostic::on_unimplemented(
+    message = "a condition cannot change anything",
+    label = "not allowed in `when` or `rate`",
+    note = "move this call to `then:`"
+)]
+pub trait Changes {}
+
+#[diagnostic::on_unimplemented(
+    message = "a condition cannot read an action's progress, which changes as time passes",
+    label = "not allowed in `when` or `rate`",
+    note = "test `is_doing::<..>()` in `when:`, and give the time in `after:`"
+)]
+pub trait ReadsProgress {}
+
+#[diagnostic::on_unimplemented(
+    message = "a condition cannot read this field of the model, because it is not watched",
+    label = "changes to this field are not tracked",
+    note = "write `#[watch]` above the field"
+)]
+pub trait IsWatched {}
+
+macro_rules! forbid {
+    ($on:ident: $($reason:ident { $(fn $name:ident($($argument:ident),*) -> $output:ty;)* })*) => {
+        #[doc(hidden)]
+        #[allow(clippy::must_use_candidate, clippy::needless_pass_by_value)]
+        impl<H: Host> $on<'_, H> {$($(
+            pub fn $name<$($argument),*>(&self, $(_: $argument),*) -> $output
+            where
+                H: $reason,
+            {
+                unreachable!("nothing implements the bound")
+            }
+        )*)*}
+    };
+}
+
+forbid! { View:
+    ReadsTheClock {
+        fn now() -> f64;
+    }
+    Draws {
+        fn draw(D) -> f64;
+        fn chance(P) -> bool;
+    }
+    Changes {
+        fn start_action(T) -> bool;
+        fn interrupt_for(T) -> bool;
+        fn cancel_action() -> bool;
+        fn remove() -> bool;
+    }
+}
+
+forbid! { Doing:
+    ReadsProgress {
+        fn progress() -> f64;
+        fn elapsed_time() -> f64;
+        fn remaining_time() -> f64;
+    }
+}
