@@ -1,5 +1,6 @@
 //! `#[action]`: the options of an action, as an `impl Declared`.
 
+mod claims;
 mod generate;
 mod parse;
 

@@ -7,11 +7,12 @@ use quote::{quote, quote_spanned};
 use syn::DeriveInput;
 
 use crate::host::Host;
-use crate::syntax::{Mistakes, Options, Style, local, located_at, take_marked};
+use crate::syntax::{Mistakes, Options, Style, Successor, local, located_at, take_marked};
 
 const OPTIONS: &[(&str, &str)] = &[
     ("actions", "actions(Forage, Flee)"),
     ("events", "events(Starve)"),
+    ("starts", "starts = Forage"),
     ("crate", "crate = ::renamed"),
 ];
 
@@ -23,6 +24,7 @@ pub fn expand(
     let options = &mut Options::parse(options, Style::Equals, OPTIONS, mistakes);
     let actions = options.list("actions");
     let host = Host::parse(&item.ident, actions, options);
+    let starts = Successor::parse(options, "starts", "Spawned").map(|first| starts(&host, &first));
     let advice =
         "`#[watch]` is for the model's fields; remove it, since all of an agent's are tracked";
     for field in take_marked(item, "watch") {
@@ -37,6 +39,7 @@ pub fn expand(
         ident.span(),
     );
     let mut generated = host.generate(&quote! {
+        #starts
         type Censuses = #censuses;
         type Seen = Self;
         type Exposed = Self;
@@ -49,4 +52,19 @@ pub fn expand(
     generated.extend(counted);
     generated.extend(quote_spanned!(ident.span()=> impl #agent for #ident {}));
     generated
+}
+
+fn starts(host: &Host, first: &Successor) -> TokenStream {
+    let (runtime, agent) = (&host.runtime, local("agent"));
+    let (block, rows, text) = (
+        first.generate(),
+        first.outline(runtime),
+        quote!(&'static ::core::primitive::str),
+    );
+    quote! {
+        #[allow(unused_variables, clippy::match_same_arms, clippy::if_same_then_else)]
+        const START: ::core::option::Option<fn(&mut #runtime::Live<'_, Self>) -> ::core::primitive::bool> =
+            ::core::option::Option::Some(|#agent| #block);
+        const FIRST_STEPS: &'static [(#runtime::__private::Turn, #text, #text)] = &[#rows];
+    }
 }

@@ -11,8 +11,8 @@ use syn::{Ident, Path};
 
 use crate::syntax::{Options, located_at};
 
-/// Events are numbered with a byte.
-const MOST_EVENTS: usize = 256;
+/// Events are numbered with a byte, whose last value the runtime keeps.
+const MOST_EVENTS: usize = 255;
 
 pub struct Host {
     pub runtime: TokenStream,
@@ -33,7 +33,7 @@ impl Host {
             events.truncate(MOST_EVENTS);
         }
         Self {
-            runtime: options.runtime(),
+            runtime: options.runtime.clone(),
             ident: ident.clone(),
             actions,
             events,

@@ -17,7 +17,7 @@ pub fn derive(item: TokenStream) -> TokenStream {
             ours.filter_map(|attribute| Some(attribute.meta.require_list().ok()?.tokens.clone()));
         let known = &[("crate", "crate = ::renamed")];
         let runtime =
-            Options::parse(options.collect(), Style::Equals, known, &mut mistakes).runtime();
+            Options::parse(options.collect(), Style::Equals, known, &mut mistakes).runtime;
         if !matches!(item.data, Data::Struct(_)) || !item.generics.params.is_empty() {
             mistakes.at(
                 &item.ident,

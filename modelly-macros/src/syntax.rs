@@ -4,6 +4,7 @@ mod formula;
 mod marks;
 mod mistakes;
 mod options;
+mod successor;
 
 pub use formula::Formula;
 pub use marks::{Marked, cfgs, take_marked};
@@ -11,6 +12,7 @@ pub use mistakes::Mistakes;
 pub use options::{Options, Style, last_name};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
+pub use successor::Successor;
 use syn::{Data, DeriveInput, Ident};
 
 /// Runs an attribute macro on a struct or enum. The item is emitted whatever goes wrong.

@@ -1,9 +1,14 @@
 //! Actions: their life from start to end, pre-emption, and the wake that follows.
 
+mod claiming;
+mod cooperation;
+mod diagram;
+mod ending;
 mod hooks;
 mod interruption;
-mod lifecycle;
+mod starting;
 mod wake;
 
+pub use diagram::state_diagram;
 pub use hooks::{Action, ActionProbe, Behaviour, BehaviourProbe, Declared, NoHooks};
-pub use lifecycle::{Incoming, Startable};
+pub use starting::Startable;

@@ -36,6 +36,15 @@ pub enum ErrorKind {
     /// An action was resumed or taken out inside its own `on_interrupt`.
     #[error("an action cannot be resumed or taken inside its own `on_interrupt`; use `on_idle`")]
     StillInterrupting,
+    /// An action asked for more than a resource, store or container could ever give.
+    #[error(
+        "{amount} of `{resource}` can never be had, since its capacity has never been more than {most}"
+    )]
+    NeverEnough {
+        resource: String,
+        amount: f64,
+        most: f64,
+    },
     /// A duration, delay, priority, rate or time was out of range.
     #[error("the {what} is {value}, but must be {expected}")]
     BadValue {
@@ -63,6 +72,14 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
+    /// Passes a value that is finite and not negative.
+    #[inline]
+    pub(crate) fn check_amount(what: &'static str, value: f64) -> Result<f64, Self> {
+        // One comparison of the bits rules out negative, infinite and NaN. The sum makes -0 into +0.
+        let usable = (value + 0.0).to_bits() < f64::INFINITY.to_bits();
+        Self::check(what, value, usable, "finite and not negative")
+    }
+
     /// Passes a `value` for which `holds`.
     #[inline]
     pub(crate) fn check(

@@ -1,5 +1,6 @@
 //! Events that a model schedules, once or again and again, and the handles that steer them.
 
+mod arrivals;
 mod firing;
 mod handle;
 mod scheduling;

@@ -5,19 +5,23 @@ mod cache;
 mod condition;
 mod error;
 mod event;
+mod grant;
 mod hazard;
 mod level;
 mod meter;
 mod random;
+mod resource;
 mod simulation;
 mod stats;
+mod table;
 mod time;
 mod tracking;
+mod waiting;
 mod world;
 
 pub use rand;
 
-pub use crate::action::{Action, Behaviour, Startable};
+pub use crate::action::{Action, Behaviour, Startable, state_diagram};
 pub use crate::condition::{Conditional, Timed};
 pub use crate::error::{AgentName, Error, ErrorKind, Result};
 pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle, Timetable};
@@ -29,12 +33,16 @@ pub use crate::random::{
     exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal, triangular, uniform,
     weibull, weighted,
 };
-pub use crate::simulation::{Ending, Outcome, Simulation, Upcoming};
+pub use crate::resource::{
+    Amount, Container, Item, Keeps, Pick, Pool, Puts, Releases, Resource, Store, Takes, Team,
+    Units, Usage, Uses, With,
+};
+pub use crate::simulation::{Ending, Outcome, Simulation, Upcoming, Waiter};
 pub use crate::stats::Summary;
-pub use crate::time::{Every, Priority, When, after, at, every};
+pub use crate::time::{Every, Priority, When, after, at, at_times, every, poisson};
 pub use crate::world::{
     ActionOf, ActionRecord, ActionRef, ActionState, Agent, AgentRef, Context, Counted, Doing,
-    Ended, EventOf, Failure, Host, Id, Interrupted, Live, Model, Part, View,
+    Ended, EventOf, Failure, Host, Id, Interrupted, Live, Look, Model, Part, View,
 };
 pub use modelly_macros::{Part, action, agent, model};
 
@@ -49,11 +57,12 @@ macro_rules! conditional_event {
 /// What nearly every model needs.
 pub mod prelude {
     pub use crate::{
-        Action, ActionRef, ActionState, Behaviour, Context, Counter, Distribution, Ended, Event,
-        EventHandle, Failure, Id, Interrupted, Level, Live, Part, Priority, RateTable,
-        ScheduleHandle, Simulation, Tally, TimeWeighted, View, action, after, agent, at,
-        conditional_event, constant, empirical, every, exponential_mean, exponential_rate, gamma,
-        lognormal, model, normal, triangular, uniform, weibull, weighted,
+        Action, ActionRef, ActionState, Behaviour, Container, Context, Counter, Distribution,
+        Ended, Event, EventHandle, Failure, Id, Interrupted, Level, Live, Part, Pool, Priority,
+        RateTable, Resource, ScheduleHandle, Simulation, Store, Tally, Team, TimeWeighted, View,
+        action, after, agent, at, at_times, conditional_event, constant, empirical, every,
+        exponential_mean, exponential_rate, gamma, lognormal, model, normal, poisson, triangular,
+        uniform, weibull, weighted,
     };
 }
 
@@ -62,14 +71,15 @@ pub mod prelude {
 pub mod __private {
     pub use modelly_macros::conditional_event;
 
-    pub use crate::action::{ActionProbe, BehaviourProbe, Declared, Incoming, NoHooks};
+    pub use crate::action::{ActionProbe, BehaviourProbe, Declared, NoHooks};
     pub use crate::random::Number;
     pub use crate::simulation::Hosts;
     pub use crate::time::{EventList, Key};
     pub use crate::tracking::{Census, Subscriptions};
+    pub use crate::waiting::Request;
     pub use crate::world::{
-        ActionSet, BehaviourHooks, Censuses, CopyProbe, Dispatch, EventSet, Hook, IsWatched, Lend,
-        Member, Needs, NotAPart, NotCopy, PartProbe, Parts, Population, Repeat, Rule, Timing,
-        Trackable, Watchable, Watched, check_trackable,
+        ActionSet, BehaviourHooks, Censuses, CopyProbe, Dispatch, EventSet, Hook, Incoming,
+        IsWatched, Lend, Member, Needs, NotAPart, NotCopy, Outline, PartProbe, Parts, Population,
+        Repeat, Rule, Timing, Trackable, Turn, Watchable, Watched, check_trackable,
     };
 }

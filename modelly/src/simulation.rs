@@ -6,5 +6,5 @@ mod outcome;
 mod run;
 
 pub use hosts::Hosts;
-pub use outcome::{Ending, Outcome, Upcoming};
+pub use outcome::{Ending, Outcome, Upcoming, Waiter};
 pub use run::Simulation;

@@ -5,6 +5,6 @@ mod series;
 mod sketch;
 mod summary;
 
-use accumulator::Accumulator;
+pub(crate) use accumulator::Accumulator;
 pub(crate) use series::{Periods, Series, Trace};
 pub use summary::Summary;

@@ -9,9 +9,9 @@ mod recurrence;
 mod run;
 mod when;
 
-pub use entry::{Entry, Key, Priority, Ticket};
+pub use entry::{Entry, Key, Priority, Rank, Ticket};
 pub use event_list::EventList;
 pub(crate) use recurrence::Recurrence;
-pub use recurrence::{Every, every};
+pub use recurrence::{Every, at_times, every, poisson};
 pub(crate) use when::Moment;
 pub use when::{When, after, at};

@@ -13,6 +13,7 @@ mod fields;
 mod id;
 mod instance;
 mod live;
+mod look;
 mod parts;
 mod population;
 mod record;
@@ -21,24 +22,28 @@ mod state;
 mod untracked;
 mod view;
 
-pub(crate) use activity::{Activity, Deferred, Kept, Task, Wake};
+pub(crate) use crate::table::PartKey;
+pub use activity::Incoming;
+pub(crate) use activity::{Activity, Deferred, Kept, Seniority, Task, Wake};
 pub use agenda::{Booking, Payload};
 pub use agent_ref::AgentRef;
 pub use context::{Access, Context};
 pub use declarations::{
     ActionOf, ActionSet, Agent, BehaviourHooks, EventOf, EventSet, Hook, Host, Member, Model,
+    Outline, Turn,
 };
-pub use dispatch::{Command, Dispatch, Due, Target};
+pub use dispatch::{Command, Dispatch, Due, Standing, Summons, Target};
 pub use fields::{Censuses, CopyProbe, Counted, Lend, NotCopy, Watchable, Watched};
 pub use id::Id;
 pub(crate) use instance::{EventState, Instance, Status, Watch};
 pub use live::Live;
-pub(crate) use parts::PartKey;
+pub use look::Look;
 pub use parts::{NotAPart, Part, PartProbe, Parts};
 pub use population::Population;
 pub(crate) use population::{Presence, Purpose, Slot};
-pub(crate) use record::Record;
+pub use record::Record;
 pub use record::{ActionRecord, ActionRef, ActionState, Ended, Failure, Interrupted};
+pub(crate) use rule::WAIT;
 pub use rule::{Needs, Repeat, Rule, Timing};
 pub use state::World;
 pub use untracked::IsWatched;

@@ -3,8 +3,9 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Ident;
 use syn::ext::IdentExt;
 
-use super::parse::Action;
-use crate::syntax::{Formula, local, located_at};
+use super::claims::Need;
+use super::parse::{Action, Pathway};
+use crate::syntax::{Formula, Successor, local, located_at};
 
 pub fn declaration(ident: &Ident, action: &Action) -> TokenStream {
     let runtime = &action.runtime;
@@ -38,15 +39,24 @@ fn items(ident: &Ident, action: &Action, agent_type: &TokenStream) -> TokenStrea
         || ident.unraw().to_string().into_token_stream(),
         ToTokens::to_token_stream,
     );
-    let delay = quote!(impl #runtime::Delay);
-    let duration = match &action.duration {
-        Some(formula) => method(
-            quote!(duration),
-            located_at(delay, formula.span()),
+    let delay = |name, formula: &Option<Formula>| {
+        let formula = formula.as_ref()?;
+        Some(method(
+            name,
+            located_at(quote!(impl #runtime::Delay), formula.span()),
             formula.applied_to(&agent),
-        ),
-        None => method(quote!(duration), delay, quote!(let _ = #agent; 0.0)),
+        ))
     };
+    let duration = delay(quote!(duration), &action.duration).unwrap_or_else(|| {
+        method(
+            quote!(duration),
+            quote!(impl #runtime::Delay),
+            quote!(let _ = #agent; 0.0),
+        )
+    });
+    let patience = delay(quote!(patience), &action.pathway.patience);
+    let preempts = test(quote!(preempts), &action.pathway.preempts);
+    let pathway = pathway(ident, action, agent_type);
     let priority = action.priority.as_ref().map(|formula| {
         let value = located_at(quote!(#runtime::__private::Number::value), formula.span());
         let body = formula.applied_with(
@@ -60,6 +70,73 @@ fn items(ident: &Ident, action: &Action, agent_type: &TokenStream) -> TokenStrea
     let can_complete = test(quote!(can_complete), &action.completes_if);
     quote! {
         const NAME: &'static ::core::primitive::str = #name;
-        #duration #priority #interruptible #can_start #can_complete
+        #duration #priority #interruptible #can_start #can_complete #patience #preempts #pathway
+    }
+}
+
+fn pathway(ident: &Ident, action: &Action, agent_type: &TokenStream) -> TokenStream {
+    let Pathway {
+        needs,
+        releases,
+        waits_for,
+        successors,
+        ..
+    } = &action.pathway;
+    let runtime = &action.runtime;
+    let private = quote!(#runtime::__private);
+    let (agent, request, turn) = (local("agent"), local("request"), local("turn"));
+
+    let requests = |name: TokenStream, needs: &[Need]| {
+        let statements = needs.iter().map(|need| need.generate(runtime));
+        (!needs.is_empty()).then(|| quote! {
+            #[inline]
+            fn #name(&self, #agent: &#runtime::Live<'_, #agent_type>, #request: &mut #private::Request) {
+                #(#statements)*
+            }
+        })
+    };
+    let methods = [
+        requests(quote!(needs), needs),
+        requests(quote!(releases), releases.as_slice()),
+    ];
+    let is_ready = waits_for.as_ref().map(|formula| {
+        let body = formula.applied_to(&agent);
+        quote! {
+            fn is_ready(&self, #agent: &#runtime::View<'_, #agent_type>) -> ::core::primitive::bool {
+                const { #private::check_trackable::<#agent_type>() };
+                #body
+            }
+        }
+    });
+    let follow = (!successors.is_empty()).then(|| {
+        let turns = successors.iter().map(|successor| &successor.turn);
+        let blocks = successors.iter().map(Successor::generate);
+        quote! {
+            #[inline]
+            #[allow(unused_variables, clippy::match_same_arms, clippy::if_same_then_else, clippy::branches_sharing_code)]
+            fn follow(&self, #agent: &mut #runtime::Live<'_, #agent_type>, #turn: #private::Turn) -> ::core::primitive::bool {
+                match #turn {
+                    #(#private::Turn::#turns => #blocks)*
+                    _ => false,
+                }
+            }
+        }
+    });
+    let (has_condition, releases) = (waits_for.is_some(), releases.is_some());
+    let claims = has_condition || !needs.is_empty();
+    let rows = successors
+        .iter()
+        .map(|successor| successor.outline(runtime));
+    let location = quote_spanned!(ident.span()=> ::core::panic::Location::caller());
+    quote! {
+        const OUTLINE: #private::Outline = #private::Outline {
+            claims: #claims,
+            has_condition: #has_condition,
+            releases: #releases,
+            successors: &[#(#rows)*],
+            location: #location,
+        };
+
+        #(#methods)* #is_ready #follow
     }
 }

@@ -1,7 +1,8 @@
 use proc_macro2::TokenStream;
-use syn::{Expr, Pat, Path};
+use syn::{Expr, Ident, Pat, Path};
 
-use crate::syntax::{Formula, Mistakes, Options, Style};
+use super::claims::Need;
+use crate::syntax::{Formula, Mistakes, Options, Style, Successor};
 
 const OPTIONS: &[(&str, &str)] = &[
     ("duration", "duration = 5.0"),
@@ -11,7 +12,39 @@ const OPTIONS: &[(&str, &str)] = &[
     ("completes_if", "completes_if = |agent| agent.energy > 0.0"),
     ("name", "name = \"grazing\""),
     ("agent", "agent = Sheep"),
+    ("uses", "uses = nurses"),
+    ("keeps", "keeps = beds"),
+    ("releases", "releases = beds"),
+    ("takes", "takes = buffer"),
+    ("puts", "puts = tank.amount(5.0)"),
+    ("with", "with = self.partner"),
+    ("waits_for", "waits_for = |ship| ship.model().high_tide()"),
+    ("patience", "patience = 10.0"),
+    ("preempts", "preempts = true"),
+    ("then", "then = leave"),
+    ("if_reneged", "if_reneged = leave"),
+    ("if_balked", "if_balked = leave"),
+    ("if_failed", "if_failed = leave"),
+    ("if_interrupted", "if_interrupted = resume"),
     ("crate", "crate = ::renamed"),
+];
+
+/// Each option that adds to a claim, and the runtime's trait for its value.
+const NEEDS: [(&str, &str); 5] = [
+    ("uses", "Uses"),
+    ("keeps", "Keeps"),
+    ("takes", "Takes"),
+    ("puts", "Puts"),
+    ("with", "With"),
+];
+
+/// Each option that names a successor, and the `Turn` that it follows.
+const SUCCESSORS: [(&str, &str); 5] = [
+    ("then", "Completed"),
+    ("if_reneged", "Reneged"),
+    ("if_balked", "Balked"),
+    ("if_failed", "Failed"),
+    ("if_interrupted", "Interrupted"),
 ];
 
 pub struct Action {
@@ -24,6 +57,18 @@ pub struct Action {
     pub interruptible: Option<Formula>,
     pub requires: Option<Formula>,
     pub completes_if: Option<Formula>,
+    pub pathway: Pathway,
+}
+
+/// The options that only an action of named agents can have.
+#[derive(Default)]
+pub struct Pathway {
+    pub needs: Vec<Need>,
+    pub releases: Option<Need>,
+    pub waits_for: Option<Formula>,
+    pub patience: Option<Formula>,
+    pub preempts: Option<Formula>,
+    pub successors: Vec<Successor>,
 }
 
 impl Action {
@@ -35,26 +80,51 @@ impl Action {
                 .mistakes
                 .at_macro(format!("an action needs a duration; {advice}"));
         }
+        check_waiting(options);
         let agent_is_missing = options.is_missing("agent");
+        let needs_agent = first_written(
+            options,
+            NEEDS
+                .iter()
+                .chain(&SUCCESSORS)
+                .map(|(name, _)| *name)
+                .chain(["releases", "waits_for"]),
+        );
+        let agents = options
+            .alternatives("agent")
+            .filter(|agents| !agents.is_empty());
         let mut action = Self {
-            runtime: options.runtime(),
-            agents: options
-                .alternatives("agent")
-                .filter(|agents| !agents.is_empty()),
+            runtime: options.runtime.clone(),
             name: options.value("name"),
             duration: Formula::parse_not_negative(options, "duration"),
             priority: Formula::parse(options, "priority"),
             interruptible: Formula::parse(options, "interruptible"),
             requires: Formula::parse(options, "requires"),
             completes_if: Formula::parse(options, "completes_if"),
+            pathway: if agents.is_some() {
+                Pathway::parse(options)
+            } else {
+                Pathway::default()
+            },
+            agents,
         };
-        if action.agents.is_none()
-            && let Some(parameter) = action.drop_formulas_that_read_the_agent()
-            && agent_is_missing
-        {
-            let message =
-                "this closure reads the agent, so name its type: add `agent = ..` to the options";
-            options.mistakes.at(parameter, message);
+        let reader = action
+            .agents
+            .is_none()
+            .then(|| action.drop_formulas_that_read_the_agent())
+            .flatten();
+        let advice = "add `agent = ..` to the options";
+        match (needs_agent, reader) {
+            _ if !agent_is_missing => {}
+            (Some(option), _) => options.mistakes.at(
+                &option,
+                format!("`{option}` needs the agent's type; {advice}"),
+            ),
+            (_, Some(parameter)) => options.mistakes.at(
+                parameter,
+                format!("this closure reads the agent, so name its type: {advice}"),
+            ),
+            _ => {}
         }
         action
     }
@@ -72,4 +142,47 @@ impl Action {
         let dropped = formulas.map(|formula| formula.take_if(reads));
         dropped.into_iter().flatten().next()?.parameter
     }
+}
+
+impl Pathway {
+    fn parse(options: &mut Options) -> Self {
+        Self {
+            needs: NEEDS
+                .iter()
+                .filter_map(|(name, option)| Need::parse(options, name, option))
+                .collect(),
+            releases: Need::parse(options, "releases", "Releases"),
+            waits_for: Formula::parse_closure(options, "waits_for"),
+            patience: Formula::parse_not_negative(options, "patience"),
+            preempts: Formula::parse(options, "preempts"),
+            successors: SUCCESSORS
+                .iter()
+                .filter_map(|(name, turn)| Successor::parse(options, name, turn))
+                .collect(),
+        }
+    }
+}
+
+/// Options that would silently do nothing.
+fn check_waiting(options: &mut Options) {
+    let waits =
+        NEEDS.iter().any(|(name, _)| !options.is_missing(name)) || !options.is_missing("waits_for");
+    let about_waiting = ["patience", "preempts", "if_reneged", "if_balked"];
+    if !waits && let Some(option) = first_written(options, about_waiting) {
+        let advice = "add `uses`, `keeps`, `takes`, `puts`, `with` or `waits_for`";
+        options.mistakes.at(
+            &option,
+            format!("`{option}` is for an action that waits; {advice}"),
+        );
+    } else if options.is_missing("patience")
+        && let Some(option) = options.written("if_reneged")
+    {
+        options
+            .mistakes
+            .at(option, "this action never reneges; add `patience = ..`");
+    }
+}
+
+fn first_written<'a>(options: &Options, names: impl IntoIterator<Item = &'a str>) -> Option<Ident> {
+    names.into_iter().find_map(|name| options.written(name))
 }

@@ -1,6 +1,6 @@
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, BinOp, Expr, Ident, Lit, Pat, Path, Stmt, Token, Visibility, braced};
+use syn::{Attribute, BinOp, Expr, Ident, Lit, Path, Stmt, Token, Visibility, braced};
 
 use crate::syntax::{Formula, Mistakes, Options, Style};
 
@@ -155,8 +155,8 @@ fn priority(options: &mut Options) -> Option<Expr> {
 
 /// The type system forbids every change in a condition; this words the plainest case better.
 fn read_only(formula: Formula, name: &str, options: &mut Options) -> Option<Formula> {
-    if let Some(Pat::Ident(host)) = &formula.parameter
-        && let Some(assignment) = assignment_to(&host.ident, &formula.body)
+    if let Some(host) = formula.parameter_name()
+        && let Some(assignment) = assignment_to(host, &formula.body)
     {
         let advice = "compare with `==`, or move the change to `then`";
         options.mistakes.at(

@@ -1,5 +1,5 @@
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::Host;
 use super::variants::{Variant, Variants};
@@ -12,7 +12,7 @@ pub fn generate(host: &Host) -> TokenStream {
         ..
     } = host;
     let variants = Variants::new("__Actions", &host.actions);
-    let (action, agent, rng, hook) = (local("action"), local("agent"), local("rng"), local("hook"));
+    let (action, agent, hook) = (local("action"), local("agent"), local("hook"));
 
     // Every use of an undeclared action fails at one span, so that rustc reports it once.
     let declared = |variant: &Variant, item: TokenStream| {
@@ -23,25 +23,56 @@ pub fn generate(host: &Host) -> TokenStream {
         );
         quote_spanned!(variant.span()=> <#path as #declared>::#item)
     };
-    let forward = |method: TokenStream, output: TokenStream| {
+    // The methods that the set forwards to `Declared`, and their signatures.
+    let (live, private, extra) = (
+        quote!(#runtime::Live<'_, #agent_type>),
+        quote!(#runtime::__private),
+        local("extra"),
+    );
+    let (boolean, number) = (
+        quote!(::core::primitive::bool),
+        quote!(::core::primitive::f64),
+    );
+    let drawn = quote!(::core::result::Result<#number, #runtime::BadParameter>);
+    let (rng, request) = (
+        Some(quote!(&mut #runtime::Rng)),
+        Some(quote!(&mut #private::Request)),
+    );
+    let methods = [
+        ("priority", quote!(&#live), None, &number),
+        ("interruptible", quote!(&#live), None, &boolean),
+        ("can_start", quote!(&#live), None, &boolean),
+        ("can_complete", quote!(&#live), None, &boolean),
+        ("preempts", quote!(&#live), None, &boolean),
+        (
+            "is_ready",
+            quote!(&#runtime::View<'_, #agent_type>),
+            None,
+            &boolean,
+        ),
+        ("draw_duration", quote!(&#live), rng.clone(), &drawn),
+        ("draw_patience", quote!(&#live), rng, &drawn),
+        ("needs", quote!(&#live), request.clone(), &quote!(())),
+        ("releases", quote!(&#live), request, &quote!(())),
+        (
+            "follow",
+            quote!(&mut #live),
+            Some(quote!(#private::Turn)),
+            &boolean,
+        ),
+    ];
+    let forwarded = methods.map(|(name, handle, extra_type, output)| {
+        let name = format_ident!("{name}");
+        let argument = extra_type.as_ref().map(|_| &extra);
+        let parameter = extra_type.map(|extra_type| quote!(#extra: #extra_type));
         let body = variants.dispatch(&quote!(ref #action), |variant| {
-            let method = declared(variant, method.clone());
-            quote!(#method(#action, #agent))
+            let method = declared(variant, quote!(#name));
+            quote!(#method(#action, #agent, #argument))
         });
         quote! {
             #[inline(always)]
-            fn #method(&self, #agent: &#runtime::Live<'_, #agent_type>) -> ::core::primitive::#output { #body }
+            fn #name(&self, #agent: #handle, #parameter) -> #output { #body }
         }
-    };
-    let forwarded = [
-        forward(quote!(priority), quote!(f64)),
-        forward(quote!(interruptible), quote!(bool)),
-        forward(quote!(can_start), quote!(bool)),
-        forward(quote!(can_complete), quote!(bool)),
-    ];
-    let duration = variants.dispatch(&quote!(ref #action), |variant| {
-        let method = declared(variant, quote!(draw_duration));
-        quote!(#method(#action, #agent, #rng))
     });
     let call = variants.dispatch(&quote!(ref mut #action), |Variant { path, .. }| {
         quote!(#runtime::__private::ActionProbe::<#path, #agent_type>::call(#action, #agent, #hook))
@@ -50,28 +81,24 @@ pub fn generate(host: &Host) -> TokenStream {
         .all
         .iter()
         .map(|variant| declared(variant, quote!(NAME)));
+    let outlines = variants
+        .all
+        .iter()
+        .map(|variant| declared(variant, quote!(OUTLINE)));
     let members = variants.all.iter().map(|variant| member(host, variant));
     let (definition, listed, kind) = (variants.definition(), variants.names(), variants.kind());
 
     quote! {
         #definition
 
-        #[allow(unused_variables)]
+        #[allow(unused_variables, clippy::unused_unit)]
         impl #runtime::__private::ActionSet<#agent_type> for __Actions {
             const LISTED: &'static [&'static ::core::primitive::str] = #listed;
             const NAMES: &'static [&'static ::core::primitive::str] = &[#(#names),*];
+            const OUTLINES: &'static [#private::Outline] = &[#(#outlines),*];
 
             #[inline(always)]
             fn kind(&self) -> ::core::primitive::u16 { #kind }
-
-            #[inline(always)]
-            fn duration(
-                &self,
-                #agent: &#runtime::Live<'_, #agent_type>,
-                #rng: &mut #runtime::Rng,
-            ) -> ::core::result::Result<::core::primitive::f64, #runtime::BadParameter> {
-                #duration
-            }
 
             #(#forwarded)*
 

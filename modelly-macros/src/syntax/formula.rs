@@ -64,6 +64,18 @@ impl Formula {
         Some(formula)
     }
 
+    pub fn parameter_name(&self) -> Option<&Ident> {
+        let mut pattern = self.parameter.as_ref()?;
+        if let Pat::Type(typed) = pattern {
+            pattern = &typed.pat;
+        }
+        if let Pat::Ident(name) = pattern {
+            Some(&name.ident)
+        } else {
+            None
+        }
+    }
+
     pub fn span(&self) -> Span {
         self.body.span()
     }

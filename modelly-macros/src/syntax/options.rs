@@ -37,6 +37,8 @@ pub struct Options<'m> {
     given: Vec<Given>,
     /// False if a syntax error hid the rest, which may hold what seems to be missing.
     whole: bool,
+    /// The path of the runtime, which `crate = path` gives for a renamed dependency.
+    pub runtime: TokenStream,
     pub mistakes: &'m mut Mistakes,
 }
 
@@ -50,6 +52,7 @@ impl<'m> Options<'m> {
         let mut options = Self {
             given: Vec::new(),
             whole: true,
+            runtime: quote!(::modelly),
             mistakes,
         };
         let parse_all = |input: ParseStream| {
@@ -60,6 +63,9 @@ impl<'m> Options<'m> {
         };
         let parsed = parse_all.parse2(tokens);
         options.whole = options.mistakes.keep(parsed).is_some();
+        if let Some(renamed) = options.value("crate") {
+            options.runtime = renamed.into_token_stream();
+        }
         options
     }
 
@@ -230,12 +236,6 @@ impl<'m> Options<'m> {
             }
         }
         paths
-    }
-
-    /// The path of the runtime: `crate = path`, for a renamed dependency.
-    pub fn runtime(&mut self) -> TokenStream {
-        self.value("crate")
-            .map_or_else(|| quote!(::modelly), ToTokens::into_token_stream)
     }
 }
 

@@ -3,7 +3,10 @@
 use std::marker::PhantomData;
 
 use crate::random::{BadParameter, Delay, Rng};
-use crate::world::{ActionRef, Agent, BehaviourHooks, Ended, Failure, Hook, Host, Live};
+use crate::waiting::Request;
+use crate::world::{
+    ActionRef, Agent, BehaviourHooks, Ended, Failure, Hook, Host, Live, Outline, Turn, View,
+};
 
 /// The hooks of an action when an `A` performs it. An action with none needs no `impl`.
 ///
@@ -68,8 +71,35 @@ pub(super) fn outranks<A: Host>(incoming: &ActionRef<'_, A>, current: &ActionRef
 #[expect(unused_variables)]
 pub trait Declared<A: Host> {
     const NAME: &'static str;
+    const OUTLINE: Outline;
 
     fn duration(&self, agent: &Live<'_, A>) -> impl Delay;
+
+    fn patience(&self, agent: &Live<'_, A>) -> impl Delay {
+        f64::INFINITY
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn draw_patience(&self, agent: &Live<'_, A>, rng: &mut Rng) -> Result<f64, BadParameter> {
+        self.patience(agent).sample(rng)
+    }
+
+    fn needs(&self, agent: &Live<'_, A>, request: &mut Request) {}
+
+    fn releases(&self, agent: &Live<'_, A>, request: &mut Request) {}
+
+    fn preempts(&self, agent: &Live<'_, A>) -> bool {
+        false
+    }
+
+    fn is_ready(&self, agent: &View<'_, A>) -> bool {
+        true
+    }
+
+    fn follow(&self, agent: &mut Live<'_, A>, turn: Turn) -> bool {
+        false
+    }
 
     #[doc(hidden)]
     #[inline(always)]

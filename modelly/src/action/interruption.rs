@@ -3,18 +3,18 @@
 use std::mem;
 use std::panic::Location;
 
+use super::Startable;
 use super::hooks::outranks;
-use super::{Incoming, Startable};
 use crate::error::{ErrorKind, Result};
 use crate::world::{
-    ActionRecord, ActionRef, ActionState, Agent, Deferred, Hook, Host, Interrupted, Kept, Live,
-    Task,
+    ActionRecord, ActionRef, ActionState, Agent, Deferred, Hook, Host, Incoming, Interrupted, Kept,
+    Live, Purpose, Task, Turn,
 };
 
 impl<A: Agent> Live<'_, A> {
     /// Starts an action in place of the current one, if there is one and `should_interrupt` agrees.
     ///
-    /// True if the action started, whatever became of it then. False if:
+    /// True if the action started or is waiting, whatever became of it then. False if:
     /// - it was refused, or this is inside `on_start` or `on_resume`; nothing has changed;
     /// - its requirement does not hold; the interruption stands;
     /// - `on_interrupt` started another action, which keeps its place, or removed the agent.
@@ -30,11 +30,7 @@ impl<A: Agent> Live<'_, A> {
     #[inline]
     #[track_caller]
     pub fn resume(&mut self) -> bool {
-        let Some(action) = self.take_interrupted() else {
-            return false;
-        };
-        let started = self.start(action.into_incoming());
-        self.or_report(started).is_some_and(|start| start.began)
+        self.resume_kept()
     }
 
     /// The latest interrupted action. The agent keeps it until it is resumed or taken, or another
@@ -53,21 +49,43 @@ impl<A: Agent> Live<'_, A> {
     #[inline]
     #[track_caller]
     pub fn take_interrupted(&mut self) -> Option<Interrupted<A>> {
+        self.take_resumable()
+    }
+}
+
+impl<H: Host> Live<'_, H> {
+    #[inline]
+    #[track_caller]
+    fn resume_kept(&mut self) -> bool {
+        let Some(action) = self.take_resumable() else {
+            return false;
+        };
+        let started = self.start(action.into_incoming(), Location::caller());
+        self.or_report(started).is_some_and(|start| start.began)
+    }
+
+    /// It counts as a hook, so that an action that resumes itself without end is caught.
+    #[track_caller]
+    pub(super) fn resume_as_successor(&mut self) {
+        self.run_hook(Purpose::Behaviour, |agent| _ = agent.resume_kept());
+    }
+
+    #[inline]
+    #[track_caller]
+    fn take_resumable(&mut self) -> Option<Interrupted<H>> {
         match self.take_kept() {
             Kept::None => None,
             Kept::Some(action) => Some(action),
             Kept::Lent(record) => {
                 *self.kept_mut() = Kept::Lent(record);
-                let name = ActionRecord::<A>::new(record).name();
+                let name = record.name::<H>();
                 let error = self.error(ErrorKind::StillInterrupting).about(name);
                 self.world.report(error);
                 None
             }
         }
     }
-}
 
-impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
     fn preempt(&mut self, mut incoming: Incoming<H>) -> Result<bool> {
@@ -75,8 +93,9 @@ impl<H: Host> Live<'_, H> {
             if let Err(cause) = self.rank(&mut incoming) {
                 return Err(self.reject(incoming, cause, Location::caller()));
             }
-            let made_way = self.would_yield_to(&incoming)
-                && self.end_early(Deferred::Cancel)
+            let made_way = self
+                .would_yield_to(ActionRef::new(incoming.record, Some(&incoming.data)))
+                && self.end_early(Deferred::MakeWay)
                 && !self.activity().is_busy()
                 && self.state().exists();
             if !made_way {
@@ -84,28 +103,27 @@ impl<H: Host> Live<'_, H> {
                 return Ok(false);
             }
         }
-        Ok(self.start(incoming)?.began)
+        Ok(self.start(incoming, Location::caller())?.began)
     }
 
     #[inline]
-    fn would_yield_to(&self, incoming: &Incoming<H>) -> bool {
+    pub(super) fn would_yield_to(&self, incoming: ActionRef<'_, H>) -> bool {
         let activity = self.activity();
-        let Task::Running(data) = &activity.task else {
+        let current = activity.current(self.world.now());
+        let Some(current) = current.filter(|_| !matches!(activity.task, Task::Starting(_))) else {
             return false;
         };
-        let current = ActionRef::new(activity.record.at(self.world.now()), Some(data));
-        let incoming = ActionRef::new(incoming.record, Some(&incoming.data));
         let agreed = match H::BEHAVIOUR {
             Some(hooks) => (hooks.should_interrupt)(self, current, incoming),
             None => outranks(&incoming, &current),
         };
-        agreed && activity.record.interruptible
+        agreed && activity.record.is_interruptible()
     }
 
     /// Drops a new action that did not start; one that was interrupted is kept.
     #[inline]
     pub(super) fn turn_away(&mut self, incoming: Incoming<H>) {
-        if incoming.is_resumption() && self.state().exists() {
+        if incoming.was_interrupted() && self.state().exists() {
             *self.kept_mut() = Kept::Some(Interrupted {
                 record: ActionRecord::new(incoming.record),
                 data: incoming.data,
@@ -115,15 +133,19 @@ impl<H: Host> Live<'_, H> {
 
     #[inline]
     #[track_caller]
-    pub(super) fn interrupt(&mut self, mut data: H::Actions) -> ActionState {
+    pub(super) fn interrupt(&mut self, mut data: H::Actions, may_follow: bool) -> ActionState {
         self.vacate(ActionState::Interrupted, Task::SetAside);
         let record = self.activity().record;
         *self.kept_mut() = Kept::Lent(record);
         self.call_hook(&mut data, Hook::Interrupt(record.progress()));
+        let resumes = may_follow && self.follow_on(&data, Turn::Interrupted);
         // A later interruption, or a removal, may have taken its place.
         if let kept @ Kept::Lent(_) = self.kept_mut() {
             let record = ActionRecord::new(record);
             *kept = Kept::Some(Interrupted { record, data });
+            if resumes {
+                self.resume_as_successor();
+            }
         }
         ActionState::Interrupted
     }

@@ -4,14 +4,15 @@ use crate::error::ErrorKind;
 use crate::time::Priority;
 use crate::tracking::{Reader, Source};
 use crate::world::{
-    Due, EventSet, EventState, Host, Live, Notes, Rule, Target, View, Watch, Watched,
+    ActionSet, Due, EventSet, EventState, Host, Live, Notes, Rule, Target, View, WAIT, Watch,
+    Watched,
 };
 
 impl<H: Host> Live<'_, H> {
     /// Evaluates part of an event's rule for the `reader`, which is this host's slot or `SHARED`, and
     /// has it looked at again when anything that it read changes.
     #[inline(always)]
-    pub(super) fn track<V: Host<Model = H::Model>, T>(
+    pub(crate) fn track<V: Host<Model = H::Model>, T>(
         &mut self,
         event: u8,
         reader: u32,
@@ -38,7 +39,7 @@ impl<H: Host> Live<'_, H> {
 
     /// Stops following whatever the `reader` read.
     #[inline(always)]
-    pub(super) fn untrack(&mut self, event: u8, reader: u32) {
+    pub(crate) fn untrack(&mut self, event: u8, reader: u32) {
         if self.is_watching(event, reader) {
             self.follow(event, reader, false, 0, f64::INFINITY);
         }
@@ -100,7 +101,7 @@ impl<H: Host> Live<'_, H> {
     }
 
     /// Evaluates part of a rule for a query, on the state as it is in mid-event.
-    pub(super) fn peek<V: Host<Model = H::Model>, T>(
+    pub(crate) fn peek<V: Host<Model = H::Model>, T>(
         &mut self,
         event: u8,
         evaluate: impl FnOnce(&View<'_, V>) -> T,
@@ -125,10 +126,15 @@ impl<H: Host> Live<'_, H> {
     /// Records an error at the event's declaration.
     #[cold]
     pub(super) fn blame_event(&mut self, event: u8, cause: ErrorKind) {
-        if let Some(rule) = Rule::<H>::of(event) {
-            let error = self.error_at(cause, rule.location);
-            self.world
-                .report(error.about(H::Events::NAMES[usize::from(event)]));
+        let declared = if event == WAIT {
+            let kind = usize::from(self.activity().record.kind);
+            Some((H::Actions::NAMES[kind], H::Actions::OUTLINES[kind].location))
+        } else {
+            Rule::<H>::of(event).map(|rule| (H::Events::NAMES[usize::from(event)], rule.location))
+        };
+        if let Some((name, location)) = declared {
+            let error = self.error_at(cause, location);
+            self.world.report(error.about(name));
         }
     }
 

@@ -55,7 +55,7 @@ impl<H: Host> Live<'_, H> {
         let Booking { serial, .. } = item.booking;
         (item.booking.time, item.booking.ticket) = (None, None);
         match &mut item.booking.recurrence {
-            Some(recurrence) => recurrence.firings += 1,
+            Some(recurrence) => recurrence.fire(),
             None => _ = agenda.remove(index),
         }
 

@@ -70,6 +70,26 @@ impl<H: Host> Live<'_, H> {
         self.or_blame(booked).unwrap_or(T::VOID)
     }
 
+    /// Starts a schedule whose drawn intervals come from `stream`.
+    #[track_caller]
+    pub(super) fn book_recurring(
+        &mut self,
+        every: Every,
+        payload: Payload<H>,
+        stream: u32,
+    ) -> Result<ScheduleHandle, ErrorKind> {
+        self.check_exists()?;
+        let (priority, now) = (every.priority, self.world.now());
+        let mut recurrence = Recurrence::new(every, stream, now)?;
+        let first = match recurrence.start() {
+            Some(start) => Some(self.world.check_not_past(start)?),
+            None => recurrence.next(now, self.world.streams.get(stream))?,
+        };
+        Ok(first.map_or(Every::VOID, |first| {
+            ScheduleHandle(self.enter(first, priority, Some(Box::new(recurrence)), payload))
+        }))
+    }
+
     /// Enters an event in the agenda and the event list.
     #[inline]
     fn enter(
@@ -149,18 +169,7 @@ impl Timetable for Every {
         owner: &mut Live<'_, H>,
         payload: Payload<H>,
     ) -> Result<ScheduleHandle, ErrorKind> {
-        owner.check_exists()?;
-        let priority = self.priority;
-        let stream = owner
-            .population()
-            .stream(payload.kind().map_or(Purpose::Behaviour, Purpose::Delay));
-        let mut recurrence = Recurrence::new(self, stream)?;
-        let first = match recurrence.start() {
-            Some(start) => Some(owner.world.check_not_past(start)?),
-            None => recurrence.next(owner.world.now(), owner.world.streams.get(stream))?,
-        };
-        Ok(first.map_or(Self::VOID, |first| {
-            ScheduleHandle(owner.enter(first, priority, Some(Box::new(recurrence)), payload))
-        }))
+        let purpose = payload.kind().map_or(Purpose::Behaviour, Purpose::Delay);
+        owner.book_recurring(self, payload, owner.population().stream(purpose))
     }
 }

@@ -23,6 +23,7 @@ struct Steps {
     rows: Arc<[(f64, f64)]>,
     period: Option<f64>,
     varies: bool,
+    has_no_start: bool,
 }
 
 impl PartialEq for Steps {
@@ -37,11 +38,52 @@ impl RateTable {
 
     /// A table of `(from, rate)` rows, in order of time. A bad row is an error when it is used.
     pub fn new(rows: impl IntoIterator<Item = (f64, f64)>) -> Self {
-        let rows: Arc<[_]> = rows.into_iter().collect();
-        Self(Self::check(&rows).map(|()| Steps {
+        Self::checked(Self::CHECK, rows.into_iter().collect())
+    }
+
+    /// A shift table is one whose rates are capacities, and whose last row runs on into the first.
+    pub(crate) fn of_shifts(
+        shifts: impl IntoIterator<Item = (f64, u32)>,
+        period: f64,
+    ) -> Result<Self, BadParameter> {
+        let check = Check("follow_shifts");
+        let rows = shifts
+            .into_iter()
+            .map(|(from, capacity)| (from, capacity.into()));
+        let mut table = Self::checked(check, rows.collect())
+            .with_period(check, period)
+            .0?;
+        table.has_no_start = true;
+        Ok(Self(Ok(table)))
+    }
+
+    pub(crate) fn highest(&self) -> f64 {
+        self.0
+            .iter()
+            .flat_map(|steps| &*steps.rows)
+            .fold(0.0, |highest, row| row.1.max(highest))
+    }
+
+    /// The time after `from` at which the integral of the rate reaches `area`; infinite if never.
+    pub(crate) fn reach(&self, mut from: f64, mut area: f64) -> Result<f64, BadParameter> {
+        loop {
+            let (rate, until) = self.step_at(from)?;
+            if area < rate * (until - from) {
+                return Ok(from + area / rate);
+            }
+            if until == f64::INFINITY {
+                return Ok(until);
+            }
+            (area, from) = (area - rate * (until - from), until);
+        }
+    }
+
+    fn checked(check: Check, rows: Arc<[(f64, f64)]>) -> Self {
+        Self(Self::check(check, &rows).map(|()| Steps {
             varies: rows.iter().any(|row| row.1 != rows[0].1),
             rows,
             period: None,
+            has_no_start: false,
         }))
     }
 
@@ -55,10 +97,14 @@ impl RateTable {
 
     /// Starts the table again each `period` after its first time.
     pub fn repeating(self, period: f64) -> Self {
+        self.with_period(Self::CHECK, period)
+    }
+
+    fn with_period(self, check: Check, period: f64) -> Self {
         Self(self.0.and_then(|steps| {
-            Self::CHECK.positive("period", period)?;
+            check.positive("period", period)?;
             let span = steps.rows[steps.rows.len() - 1].0 - steps.rows[0].0;
-            Self::CHECK.that("period", period, period > span, "longer than the rows span")?;
+            check.that("period", period, period > span, "longer than the rows span")?;
             let period = Some(period);
             Ok(Steps { period, ..steps })
         }))
@@ -72,31 +118,32 @@ impl RateTable {
         Ok(self.step_at(time)?.0)
     }
 
-    fn check(rows: &[(f64, f64)]) -> Result<(), BadParameter> {
-        Self::CHECK.positive("number of rows", rows.len() as f64)?;
+    fn check(check: Check, rows: &[(f64, f64)]) -> Result<(), BadParameter> {
+        check.positive("number of rows", rows.len() as f64)?;
         rows.iter()
             .try_fold(f64::NEG_INFINITY, |earlier, &(time, rate)| {
-                Self::CHECK.finite("time", time)?;
-                Self::CHECK.that(
+                check.finite("time", time)?;
+                check.that(
                     "time",
                     time,
                     time > earlier,
                     "later than that of the row before",
                 )?;
-                Self::CHECK.not_negative("rate", rate).map(|()| time)
+                check.not_negative("rate", rate).map(|()| time)
             })?;
         Ok(())
     }
 
     /// The rate at `now`, and the later time up to which it holds.
-    fn step_at(&self, now: f64) -> Result<(f64, f64), BadParameter> {
+    pub(crate) fn step_at(&self, now: f64) -> Result<(f64, f64), BadParameter> {
         let Steps {
             rows,
             period,
             varies,
+            has_no_start,
         } = self.0.as_ref().map_err(|bad| *bad)?;
         let first = rows[0].0;
-        if now < first {
+        if now < first && !has_no_start {
             return Ok((0.0, first));
         }
         // Times are only ever compared as `shift + from`, so a step begins exactly when promised.

@@ -1,11 +1,13 @@
+use std::any::Any;
 use std::marker::PhantomData;
 
 use crate::cache::prefetch;
 use crate::error::AgentName;
 use crate::time::Entry;
+use crate::waiting::Person;
 use crate::world::{
-    Booking, Command, Dispatch, Due, EventSet, Host, Live, Model, Needs, Payload, Slot, Target,
-    Wake, World,
+    ActionSet, Booking, Command, Dispatch, Due, EventSet, Host, Id, Live, Model, Needs, PartKey,
+    Parts, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake, World,
 };
 
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.
@@ -25,13 +27,16 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     }
 
     #[inline(always)]
-    fn awaits(&self, populations: &M::Populations, entry: &Entry<Target>) -> bool {
+    fn awaits(&self, populations: &M::Populations, parts: &Parts, entry: &Entry<Target>) -> bool {
         let population = H::population(populations);
         let (index, ticket) = (entry.target.index, entry.ticket);
         match entry.target.due {
             Due::Completion => population.activity(index).completion == Some(ticket),
             Due::Wake => population.activity(index).wake == Wake::Queued(ticket),
             Due::Condition(event) => population.instance(event, index).ticket() == Some(ticket),
+            Due::Shift => {
+                matches!(parts.desk.stocks.get(PartKey(index)).shifts, Some((_, held)) if held == Some(ticket))
+            }
             Due::Review(event) => {
                 let timer = population.event(event).watch(index).timer;
                 timer.is_some_and(|(_, held)| held == ticket)
@@ -45,7 +50,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
 
     #[inline(always)]
     fn fire(&self, world: &mut World<M>, entry: Entry<Target>, and_wake: bool) -> u64 {
-        if !self.awaits(&world.populations, &entry) {
+        if !self.awaits(&world.populations, &world.parts, &entry) {
             return 0;
         }
         world.list.advance(entry.key.time());
@@ -57,7 +62,9 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
                     host.expect_wake();
                 }
                 host.fire_completion();
-                host.world.review_conditions();
+                if !host.world.alert {
+                    host.world.review_conditions();
+                }
                 if host.wake_is_next() {
                     host.fire_wake();
                     return 2;
@@ -66,6 +73,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             Due::Wake => host.fire_wake(),
             Due::Condition(event) => host.fire_condition(event),
             Due::Review(event) => host.fire_timer(event),
+            Due::Shift => world.start_shift(PartKey(index)),
             Due::Scheduled => Self::owner(world, index).fire_scheduled(index),
         }
         1
@@ -84,7 +92,8 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         let population = world.population::<H>();
         let event = |kind: u8| H::Events::NAMES[usize::from(kind)];
         let (slot, name) = match target.due {
-            Due::Completion => {
+            Due::Shift => (0, "shift"),
+            Due::Completion | Due::Review(WAIT) => {
                 let action = population.activity(target.index).recorded_name();
                 (target.index, action.unwrap_or_default())
             }
@@ -119,12 +128,24 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
 
     #[inline]
     fn review_host(&self, world: &mut World<M>, slot: u32) {
-        Live::<H>::new(world, slot).review_host();
+        let mut host = Live::<H>::new(world, slot);
+        host.review_host();
+        if Live::<H>::NEEDS.waits_for {
+            host.review_wait();
+        }
+        // A change to a team's member may make it a match.
+        if host.population().is_read.get() && host.activity().tied {
+            host.report_standing();
+        }
     }
 
     #[inline]
     fn review_event(&self, world: &mut World<M>, slot: u32, event: u8) {
-        Live::<H>::new(world, slot).review_event(event);
+        let mut host = Live::<H>::new(world, slot);
+        if Live::<H>::NEEDS.waits_for && event == WAIT {
+            return host.review_wait();
+        }
+        host.review_event(event);
     }
 
     #[inline(always)]
@@ -135,9 +156,10 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     #[inline]
     fn abandon(&self, world: &mut World<M>, slot: u32) {
         let mut host = Live::<H>::new(world, slot);
-        host.abandon_actions();
         host.abandon_events();
         host.abandon_conditions();
+        // Last, since other agents' hooks may run.
+        host.abandon_actions();
     }
 
     #[inline]
@@ -152,6 +174,41 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             || population.agenda.first_of(slot).is_some()
             || population.is_armed(slot);
         population.slot(slot).name().filter(|_| !pending)
+    }
+
+    fn action_names(&self) -> &'static [&'static str] {
+        H::Actions::NAMES
+    }
+
+    fn exists(&self, world: &World<M>, person: Person) -> bool {
+        world
+            .population::<H>()
+            .contains(Id::new(person.number, person.party.slot))
+    }
+
+    fn data<'w>(&self, world: &'w World<M>, slot: u32) -> &'w dyn Any {
+        world.population::<H>().slot(slot).data()
+    }
+
+    fn standing(&self, world: &World<M>, slot: u32) -> Standing {
+        world.population::<H>().standing(slot, &world.parts.desk)
+    }
+
+    fn shared_record(&self, world: &World<M>, slot: u32) -> Record {
+        world.population::<H>().activity(slot).record.shared::<H>()
+    }
+
+    fn would_yield(&self, world: &mut World<M>, slot: u32, incoming: Record) -> bool {
+        Live::<H>::new(world, slot).would_yield_to_record(incoming)
+    }
+
+    fn wait_is_over(&self, world: &mut World<M>, slot: u32) -> bool {
+        Live::<H>::new(world, slot).wait_is_over()
+    }
+
+    #[inline]
+    fn summon(&self, world: &mut World<M>, slot: u32, summons: Summons) {
+        Live::<H>::new(world, slot).obey(summons);
     }
 
     #[inline]

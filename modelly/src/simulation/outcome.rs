@@ -1,5 +1,9 @@
+use std::fmt;
+
 use crate::error::AgentName;
 use crate::time::Priority;
+use crate::waiting::{Claim, Party, Stage};
+use crate::world::{Due, Model, Target, World};
 
 /// How a run went.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +16,88 @@ pub struct Outcome {
     /// ended in the same instant as the `on_idle` that started it.
     pub stalled: usize,
     pub first_stalled: Option<AgentName>,
+    /// If no event is left, the agents that are still waiting, and so will for ever, the earliest first.
+    pub waiting: Vec<Waiter>,
+}
+
+/// An agent that waits. See [`Outcome::waiting`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Waiter {
+    pub agent: AgentName,
+    pub action: &'static str,
+    /// The resources and partners that the action needs, by name, and `its condition` if that is false.
+    pub needs: Vec<String>,
+}
+
+impl fmt::Display for Waiter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} waits in `{}` for {}",
+            self.agent,
+            self.action,
+            self.needs.join(", ")
+        )
+    }
+}
+
+impl Outcome {
+    pub(super) fn new<M: Model>(world: &World<M>, ending: Ending, events: u64) -> Self {
+        let mut stalled = world.unwoken.iter().filter_map(|&(kind, slot)| {
+            M::with_host(kind, |host| host.name_if_stalled(world, slot))
+        });
+        let first_stalled = stalled.next();
+        Self {
+            ending,
+            events,
+            stalled: usize::from(first_stalled.is_some()) + stalled.count(),
+            first_stalled,
+            waiting: if ending == Ending::Exhausted {
+                waiters(world)
+            } else {
+                Vec::new()
+            },
+        }
+    }
+}
+
+fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
+    let desk = &world.parts.desk;
+    let describe = |Party { kind, slot }| {
+        let target = Target {
+            index: slot,
+            kind,
+            due: Due::Completion,
+        };
+        M::with_host(kind, |host| host.describe(world, target))
+    };
+    let waiter = |claim: &Claim| {
+        let (agent, action) = describe(claim.party);
+        let stocks = claim
+            .request
+            .stocks()
+            .map(|stock| desk.stocks.names[stock.0 as usize].clone());
+        let partners = claim
+            .request
+            .partners
+            .iter()
+            .filter_map(|partner| Some(describe(partner.party).0?.to_string()));
+        let condition = (claim.stage == Stage::Parked).then(|| "its condition".to_owned());
+        let needs = stocks.chain(partners).chain(condition).collect();
+        Some(Waiter {
+            agent: agent?,
+            action,
+            needs,
+        })
+    };
+    let mut claims: Vec<_> = desk
+        .claims
+        .iter()
+        .filter(|claim| claim.is_waiting())
+        .collect();
+    claims.sort_unstable_by_key(|claim| claim.serial);
+    claims.into_iter().filter_map(waiter).collect()
 }
 
 /// Why a run ended.

@@ -4,14 +4,16 @@ use std::panic::Location;
 use super::instant::InstantGuard;
 use super::{Ending, Outcome, Upcoming};
 use crate::error::{Error, ErrorKind, Result};
-use crate::event::Timetable;
-use crate::time::Key;
-use crate::world::{Access, Context, EventOf, Live, Model, Target, World};
+use crate::event::{ScheduleHandle, Timetable};
+use crate::time::{Every, Key};
+use crate::world::{Access, Agent, Context, EventOf, Live, Model, Target, World};
 
 /// A model, its agents and its pending events. Most of what it can do is in [`Context`].
 pub struct Simulation<M: Model> {
     world: World<M>,
     events: u64,
+    /// How many jobs of the desk have been done. They can go on for ever, as events can.
+    jobs: u64,
     guard: InstantGuard,
 }
 
@@ -33,6 +35,7 @@ impl<M: Model> Simulation<M> {
         Self {
             world,
             events: 0,
+            jobs: 0,
             guard: InstantGuard::new(),
         }
     }
@@ -53,6 +56,16 @@ impl<M: Model> Simulation<M> {
         self.live().schedule_fn(when, closure)
     }
 
+    /// Spawns agents as time passes. See [`Live::arrivals`].
+    #[track_caller]
+    pub fn arrivals<A: Agent<Model = M>>(
+        &mut self,
+        when: Every,
+        make: impl FnMut(&mut Live<'_, M>) -> A + Clone + Send + 'static,
+    ) -> ScheduleHandle {
+        self.live().arrivals(when, make)
+    }
+
     /// Runs every event up to and including `end`, and leaves the clock there.
     ///
     /// # Errors
@@ -68,17 +81,7 @@ impl<M: Model> Simulation<M> {
         if ending != Ending::Stopped && end < f64::INFINITY {
             self.world.list.advance(end);
         }
-        let world = &self.world;
-        let mut stalled = world.unwoken.iter().filter_map(|&(kind, slot)| {
-            M::with_host(kind, |host| host.name_if_stalled(world, slot))
-        });
-        let first_stalled = stalled.next();
-        Ok(Outcome {
-            ending,
-            events: self.events - before,
-            stalled: usize::from(first_stalled.is_some()) + stalled.count(),
-            first_stalled,
-        })
+        Ok(Outcome::new(&self.world, ending, self.events - before))
     }
 
     /// Runs until `end`, and then starts every statistic afresh, those of resources too. Levels stay
@@ -134,15 +137,16 @@ impl<M: Model> Simulation<M> {
         let world = &self.world;
         world.list.iter().filter_map(|entry| {
             M::with_host(entry.target.kind, |host| {
-                host.awaits(&world.populations, &entry).then(|| {
-                    let (agent, name) = host.describe(world, entry.target);
-                    Upcoming {
-                        time: entry.key.time(),
-                        priority: entry.ticket.priority(),
-                        agent,
-                        name,
-                    }
-                })
+                host.awaits(&world.populations, &world.parts, &entry)
+                    .then(|| {
+                        let (agent, name) = host.describe(world, entry.target);
+                        Upcoming {
+                            time: entry.key.time(),
+                            priority: entry.ticket.priority(),
+                            agent,
+                            name,
+                        }
+                    })
             })
         })
     }
@@ -156,8 +160,10 @@ impl<M: Model> Simulation<M> {
     ) -> Result<Ending> {
         let mut done = false;
         loop {
-            self.world.review_conditions();
-            if self.world.alert && self.attend()? {
+            if !self.world.alert {
+                self.world.review_conditions();
+            }
+            if self.world.alert && self.attend(caller)? {
                 return Ok(Ending::Stopped);
             }
             if done || !self.fire_next(until, !only_one) {
@@ -169,9 +175,7 @@ impl<M: Model> Simulation<M> {
                 });
             }
             done = only_one;
-            if self.events >= self.guard.due {
-                self.check_instant(caller);
-            }
+            self.guard_instant(caller);
         }
     }
 
@@ -222,9 +226,24 @@ impl<M: Model> Simulation<M> {
         }
     }
 
-    /// Deals with the last event's removals and errors. True if it asked to stop.
+    /// Deals with what the last event left: claims to decide, conditions, removals and errors. True if
+    /// it asked to stop.
     #[inline]
-    fn attend(&mut self) -> Result<bool> {
+    fn attend(&mut self, caller: &'static Location<'static>) -> Result<bool> {
+        loop {
+            // Conditions are looked at once the grants are made, and may allow more.
+            while self.world.error.is_none()
+                && let Some(job) = self.world.parts.desk.jobs.pop_front()
+            {
+                self.world.work(job);
+                self.jobs += 1;
+                self.guard_instant(caller);
+            }
+            self.world.review_conditions();
+            if self.world.error.is_some() || self.world.parts.desk.jobs.is_empty() {
+                break;
+            }
+        }
         self.release_removed();
         if let Some(error) = self.world.error.take() {
             self.world.depth = 0;
@@ -241,12 +260,23 @@ impl<M: Model> Simulation<M> {
         }
     }
 
+    #[inline(always)]
+    fn guard_instant(&mut self, caller: &'static Location<'static>) {
+        if self.events + self.jobs >= self.guard.due {
+            self.check_instant(caller);
+        }
+    }
+
     #[cold]
     fn check_instant(&mut self, caller: &'static Location<'static>) {
         let (world, now) = (&self.world, self.world.now());
         let agents = |kind| M::with_host(kind, |host| host.count(world));
-        let size = || world.list.pending() + (0..M::HOSTS).map(agents).sum::<usize>();
-        if let Some(events) = self.guard.overrun(now, self.events, size) {
+        let size = || {
+            world.list.pending()
+                + world.parts.desk.claims.open()
+                + (0..M::HOSTS).map(agents).sum::<usize>()
+        };
+        if let Some(events) = self.guard.overrun(now, self.events + self.jobs, size) {
             let next = self.upcoming().next();
             let agent = next.and_then(|next| next.agent);
             let error = Error::new(ErrorKind::EndlessInstant { events }, now, agent, caller);

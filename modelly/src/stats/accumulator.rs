@@ -27,10 +27,24 @@ impl Accumulator {
             self.others.add(value, weight);
             return self.sketch.add(value, weight);
         }
-        if self.whole.len() <= whole as usize {
-            self.whole.resize(whole as usize + 1, 0.0);
+        self.add_count(whole as usize, weight);
+    }
+
+    #[inline]
+    pub fn add_count(&mut self, count: usize, weight: f64) {
+        match self.whole.get_mut(count) {
+            Some(sum) => *sum += weight,
+            None => self.add_new_count(count, weight),
         }
-        self.whole[whole as usize] += weight;
+    }
+
+    #[inline(never)]
+    fn add_new_count(&mut self, count: usize, weight: f64) {
+        if count > WHOLE as usize {
+            return self.add(count as f64, weight);
+        }
+        self.whole.resize(count, 0.0);
+        self.whole.push(weight);
     }
 
     /// `timed` says that the weights are times, and not counts.

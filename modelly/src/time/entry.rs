@@ -12,6 +12,21 @@ pub enum Priority {
     Low,
 }
 
+/// A priority, or the place after all three.
+#[derive(Clone, Copy)]
+pub enum Rank {
+    Of(Priority),
+    /// For the end of patience, which must lose to any grant of its instant.
+    Last,
+}
+
+impl From<Priority> for Rank {
+    #[inline]
+    fn from(priority: Priority) -> Self {
+        Self::Of(priority)
+    }
+}
+
 /// An entry's place among those at its time: priority, then serial number.
 ///
 /// No two entries share a ticket, so an owner cancels an entry by forgetting its ticket.
@@ -23,18 +38,26 @@ impl Ticket {
     const SERIAL_BITS: u32 = 62;
 
     #[inline]
-    pub(super) fn new(priority: Priority, serial: u64) -> Self {
-        let rank = priority as u64 + 1;
+    pub(super) fn new(rank: Rank, serial: u64) -> Self {
+        let rank = match rank {
+            Rank::Of(priority) => priority as u64,
+            Rank::Last => 3,
+        };
         let bits = NonZeroU64::new(rank << Self::SERIAL_BITS | serial);
-        Self(bits.expect("the rank is not zero"))
+        Self(bits.expect("serial numbers start at 1"))
+    }
+
+    #[inline]
+    pub(super) fn rank(self) -> usize {
+        (self.0.get() >> Self::SERIAL_BITS) as usize
     }
 
     #[inline]
     #[must_use]
     pub fn priority(self) -> Priority {
-        match self.0.get() >> Self::SERIAL_BITS {
-            1 => Priority::High,
-            2 => Priority::Default,
+        match self.rank() {
+            0 => Priority::High,
+            1 => Priority::Default,
             _ => Priority::Low,
         }
     }
@@ -58,6 +81,11 @@ impl Key {
         } else {
             !bits
         })
+    }
+
+    #[inline]
+    pub(crate) fn bits(self) -> u64 {
+        self.0
     }
 
     #[inline]

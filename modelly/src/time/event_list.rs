@@ -1,7 +1,7 @@
 use super::buckets::{Buckets, CHUNK};
 use super::lanes::Lanes;
 use super::run::Run;
-use super::{Entry, Key, Priority, Ticket};
+use super::{Entry, Key, Priority, Rank, Ticket};
 
 /// The longest run that new entries are still sorted into.
 const LONGEST_RUN: usize = CHUNK + CHUNK / 2;
@@ -74,7 +74,7 @@ impl<T: Copy + Default> EventList<T> {
 
     /// Adds an entry at `time`, which is not before now.
     #[inline(always)]
-    pub fn push(&mut self, time: f64, priority: Priority, target: T) -> Ticket {
+    pub fn push(&mut self, time: f64, priority: impl Into<Rank>, target: T) -> Ticket {
         debug_assert!(time >= self.now);
         let (key, ticket) = (Key::of(time), self.issue(priority));
         let entry = Entry {
@@ -111,9 +111,9 @@ impl<T: Copy + Default> EventList<T> {
     }
 
     #[inline(always)]
-    fn issue(&mut self, priority: Priority) -> Ticket {
+    fn issue(&mut self, priority: impl Into<Rank>) -> Ticket {
         self.pushed += 1;
-        Ticket::new(priority, self.pushed)
+        Ticket::new(priority.into(), self.pushed)
     }
 
     /// Adds an entry for now, as if it had been pushed when [`is_alone`](Self::is_alone) was true.

@@ -7,7 +7,7 @@ use super::Entry;
 /// A first-in queue for each priority, so that an instant of any size needs no sorting.
 #[derive(Clone, Default)]
 pub(super) struct Lanes<T> {
-    lanes: [VecDeque<Entry<T>>; 3],
+    lanes: [VecDeque<Entry<T>>; 4],
     /// A bit for each lane that holds entries.
     used: u8,
 }
@@ -20,14 +20,14 @@ impl<T: Copy> Lanes<T> {
 
     #[inline(always)]
     pub fn push(&mut self, entry: Entry<T>) {
-        let lane = entry.ticket.priority() as usize;
+        let lane = entry.ticket.rank();
         self.lanes[lane].push_back(entry);
         self.used |= 1 << lane;
     }
 
     /// Adds an entry ahead of all others of its priority.
     pub fn push_first(&mut self, entry: Entry<T>) {
-        let lane = entry.ticket.priority() as usize;
+        let lane = entry.ticket.rank();
         self.lanes[lane].push_front(entry);
         self.used |= 1 << lane;
     }

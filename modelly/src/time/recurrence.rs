@@ -2,9 +2,10 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::Priority;
-use crate::random::{BadParameter, Check, Delay, Rng};
+use crate::hazard::RateTable;
+use crate::random::{BadParameter, Check, Delay, Rng, unit_exponential};
 
-/// When an event happens again and again. See [`every`].
+/// When an event happens again and again. See [`every`], [`poisson`] and [`at_times`].
 #[derive(Clone)]
 #[must_use]
 pub struct Every {
@@ -19,6 +20,9 @@ pub struct Every {
 enum Interval {
     Fixed(f64),
     Drawn(Arc<dyn Delay + Send + Sync>),
+    Poisson(RateTable),
+    /// The times, and how many have passed.
+    Listed(Arc<[f64]>, usize),
 }
 
 /// Again and again, at a fixed or drawn interval, first one interval from now.
@@ -26,20 +30,34 @@ enum Interval {
 /// Fixed intervals do not drift, and decimal ones land on their decimals: the third tick of
 /// `every(0.1)` is at `0.3`.
 pub fn every(interval: impl Delay + Send + Sync + 'static) -> Every {
-    Every {
-        interval: match interval.fixed() {
-            Some(interval) => Interval::Fixed(interval),
-            None => Interval::Drawn(Arc::new(interval)),
-        },
-        start: None,
-        end: f64::INFINITY,
-        count: u64::MAX,
-        priority: Priority::Default,
-    }
+    Every::new(match interval.fixed() {
+        Some(interval) => Interval::Fixed(interval),
+        None => Interval::Drawn(Arc::new(interval)),
+    })
+}
+
+/// At the times of a Poisson process whose rate follows a table, exactly.
+pub fn poisson(rates: RateTable) -> Every {
+    Every::new(Interval::Poisson(rates))
+}
+
+/// At each of these times, which are in order and not in the past.
+pub fn at_times(times: impl IntoIterator<Item = f64>) -> Every {
+    Every::new(Interval::Listed(times.into_iter().collect(), 0))
 }
 
 impl Every {
-    /// Fires first at this time.
+    fn new(interval: Interval) -> Self {
+        Self {
+            interval,
+            start: None,
+            end: f64::INFINITY,
+            count: u64::MAX,
+            priority: Priority::Default,
+        }
+    }
+
+    /// Fires first at this time or, for [`poisson`] and [`at_times`], not before it.
     pub fn start(self, time: f64) -> Self {
         let start = Some(time);
         Self { start, ..self }
@@ -79,9 +97,21 @@ impl Recurrence {
     const CHECK: Check = Check("every");
 
     #[track_caller]
-    pub fn new(plan: Every, stream: u32) -> Result<Self, BadParameter> {
-        if let Interval::Fixed(interval) = plan.interval {
-            Self::CHECK.positive("interval", interval)?;
+    pub fn new(plan: Every, stream: u32, now: f64) -> Result<Self, BadParameter> {
+        match &plan.interval {
+            Interval::Fixed(interval) => Self::CHECK.positive("interval", *interval)?,
+            Interval::Listed(times, _) => {
+                let expected = "finite, and neither past nor before the one that it follows";
+                for (&earlier, &time) in [now].iter().chain(times.iter()).zip(times.iter()) {
+                    Check("at_times").that(
+                        "time",
+                        time,
+                        time >= earlier && time.is_finite(),
+                        expected,
+                    )?;
+                }
+            }
+            Interval::Drawn(_) | Interval::Poisson(_) => {}
         }
         Self::CHECK.positive("count", plan.count as f64)?;
         Self::CHECK.that("end", plan.end, !plan.end.is_nan(), "a number")?;
@@ -99,8 +129,19 @@ impl Recurrence {
         })
     }
 
+    /// The time of the first firing, if the plan gives it.
     pub fn start(&self) -> Option<f64> {
-        self.plan.start
+        self.plan
+            .start
+            .filter(|_| matches!(self.plan.interval, Interval::Fixed(_) | Interval::Drawn(_)))
+    }
+
+    /// Counts a firing.
+    pub fn fire(&mut self) {
+        self.firings += 1;
+        if let Interval::Listed(_, passed) = &mut self.plan.interval {
+            *passed += 1;
+        }
     }
 
     /// Ends a pause. Ticks are counted afresh, from the time that `next` is given.
@@ -114,7 +155,8 @@ impl Recurrence {
         if self.firings >= self.plan.count {
             return Ok(None);
         }
-        let mut time = match &self.plan.interval {
+        let from = self.plan.start.map_or(now, |start| start.max(now));
+        let mut time = match &mut self.plan.interval {
             Interval::Fixed(interval) => {
                 let grid = self.grid.get_or_insert_with(|| Grid::new(now, *interval));
                 grid.tick().max(now)
@@ -123,6 +165,20 @@ impl Recurrence {
                 let drawn = interval.sample(rng)?;
                 Self::CHECK.that("interval", drawn, drawn >= 0.0, "zero or more")?;
                 now + drawn
+            }
+            Interval::Poisson(rates) => match rates.reach(from, unit_exponential(rng))? {
+                f64::INFINITY => return Ok(None),
+                time => time,
+            },
+            Interval::Listed(times, passed) => {
+                *passed += times[*passed..]
+                    .iter()
+                    .take_while(|&&time| time < from)
+                    .count();
+                let Some(&time) = times.get(*passed) else {
+                    return Ok(None);
+                };
+                time
             }
         };
         if let Some(start) = self.plan.start.filter(|&start| time < start) {

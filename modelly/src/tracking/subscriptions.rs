@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 /// Two counted values may share a number. Their readers are then looked at needlessly, which
 /// changes no result.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Source(u64);
+pub struct Source(u64);
 
 impl Source {
     #[inline]
@@ -38,6 +38,12 @@ impl Source {
     #[inline]
     pub fn group(kind: u16, field: u8, value: &impl Hash) -> Self {
         Self::new(3, kind, FxBuildHasher.hash_one((field, value)))
+    }
+
+    /// A resource, store, container, pool or team.
+    #[inline]
+    pub fn stock(key: u32) -> Self {
+        Self::new(5, 0, key.into())
     }
 
     /// The watched fields whose bits are set.

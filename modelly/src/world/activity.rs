@@ -1,4 +1,4 @@
-use super::{ActionRef, ActionSet, Host, Interrupted, Record};
+use super::{ActionOf, ActionRef, ActionSet, ActionState, Host, Interrupted, Record};
 use crate::time::Ticket;
 
 /// What one agent is doing.
@@ -8,6 +8,8 @@ pub(crate) struct Activity<H: Host> {
     pub task: Task<H::Actions>,
     pub completion: Option<Ticket>,
     pub wake: Wake,
+    /// Whether the desk has ties for the agent, and must hear of each transition.
+    pub tied: bool,
 }
 
 /// Who has the data of the action that the record describes.
@@ -17,6 +19,9 @@ pub(crate) enum Task<D> {
     /// Lent to `on_start` or `on_resume`, which may ask for an ending.
     Starting(Option<Deferred>),
     Running(D),
+    Waiting(D),
+    /// With the agent that leads the action.
+    Joined,
     /// Lent to the hook of an ending.
     Ending,
     /// Held for `on_idle`.
@@ -29,6 +34,8 @@ pub(crate) enum Task<D> {
 #[derive(Clone, Copy)]
 pub(crate) enum Deferred {
     Cancel,
+    /// As `Cancel`, but another action is to follow, so the `if_interrupted` successor does not.
+    MakeWay,
     Finish,
 }
 
@@ -42,6 +49,41 @@ pub(crate) enum Wake {
     Ran(f64),
     /// As `Ran`, and a second wake at that time was dropped.
     Dropped(f64),
+}
+
+/// An action on its way to an agent.
+pub struct Incoming<H: Host> {
+    pub(crate) record: Record,
+    pub(crate) data: H::Actions,
+    /// Whether the priority has been evaluated, which happens once.
+    pub(crate) ranked: bool,
+    pub(crate) seniority: Option<Box<Seniority>>,
+}
+
+/// The place and the patience of a claim whose agent was drawn into another's action meanwhile.
+#[derive(Clone, Copy)]
+pub(crate) struct Seniority {
+    pub serial: u64,
+    pub since: f64,
+    pub deadline: f64,
+}
+
+impl<H: Host> Incoming<H> {
+    #[inline]
+    pub fn new(action: impl ActionOf<H>) -> Self {
+        let data = action.wrap();
+        Self {
+            record: Record::of_kind(data.kind()),
+            data,
+            ranked: false,
+            seniority: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn was_interrupted(&self) -> bool {
+        self.record.state == ActionState::Interrupted
+    }
 }
 
 /// An agent's latest interrupted action.
@@ -62,25 +104,29 @@ impl<H: Host> Activity<H> {
             task: Task::None,
             completion: None,
             wake: Wake::None,
+            tied: false,
         }
     }
 
     #[inline]
     pub fn is_busy(&self) -> bool {
-        matches!(self.task, Task::Starting(_) | Task::Running(_))
+        matches!(
+            self.task,
+            Task::Starting(_) | Task::Running(_) | Task::Waiting(_) | Task::Joined
+        )
     }
 
     /// The name of the action that the record describes, if it describes one.
     pub fn recorded_name(&self) -> Option<&'static str> {
         let recorded = !matches!(self.task, Task::None);
-        recorded.then(|| H::Actions::NAMES[usize::from(self.record.kind)])
+        recorded.then(|| self.record.name::<H>())
     }
 
     #[inline]
     pub fn current(&self, now: f64) -> Option<ActionRef<'_, H>> {
         let data = match &self.task {
-            Task::Starting(_) => None,
-            Task::Running(data) => Some(data),
+            Task::Starting(_) | Task::Joined => None,
+            Task::Running(data) | Task::Waiting(data) => Some(data),
             _ => return None,
         };
         Some(ActionRef::new(self.record.at(now), data))

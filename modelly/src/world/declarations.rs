@@ -1,7 +1,12 @@
 //! The traits through which a model's declarations reach the runtime. The macros implement them.
 
-use super::{ActionRef, Censuses, Dispatch, Ended, Failure, Live, Part, Population, Rule, Watched};
+use std::panic::Location;
+
+use super::{
+    ActionRef, Censuses, Dispatch, Ended, Failure, Live, Part, Population, Rule, View, Watched,
+};
 use crate::random::{BadParameter, Rng};
+use crate::waiting::Request;
 
 /// The shared state of a simulation. [`#[model]`](macro@crate::model) implements it.
 #[diagnostic::on_unimplemented(
@@ -52,6 +57,13 @@ pub trait Host: Member {
 
     #[doc(hidden)]
     type Actions: ActionSet<Self>;
+
+    /// The `starts` option, and its successors as in an [`Outline`].
+    #[doc(hidden)]
+    const START: Option<fn(&mut Live<'_, Self>) -> bool> = None;
+
+    #[doc(hidden)]
+    const FIRST_STEPS: &'static [(Turn, &'static str, &'static str)] = &[];
 
     #[doc(hidden)]
     type Events: EventSet<Self>;
@@ -118,15 +130,59 @@ pub trait ActionSet<H: Host>: Sized {
     /// The actions as the agent lists them, which names their random streams.
     const LISTED: &'static [&'static str];
     const NAMES: &'static [&'static str];
+    const OUTLINES: &'static [Outline];
 
     fn kind(&self) -> u16;
     #[doc(hidden)]
-    fn duration(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<f64, BadParameter>;
+    fn draw_duration(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<f64, BadParameter>;
     fn priority(&self, agent: &Live<'_, H>) -> f64;
     fn interruptible(&self, agent: &Live<'_, H>) -> bool;
     fn can_start(&self, agent: &Live<'_, H>) -> bool;
     fn can_complete(&self, agent: &Live<'_, H>) -> bool;
     fn call(&mut self, agent: &mut Live<'_, H>, hook: Hook);
+    fn needs(&self, agent: &Live<'_, H>, request: &mut Request);
+    fn releases(&self, agent: &Live<'_, H>, request: &mut Request);
+    #[doc(hidden)]
+    fn draw_patience(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<f64, BadParameter>;
+    fn preempts(&self, agent: &Live<'_, H>) -> bool;
+    fn is_ready(&self, agent: &View<'_, H>) -> bool;
+    /// Goes on to the successor for this turn. True if that is to resume.
+    fn follow(&self, agent: &mut Live<'_, H>, turn: Turn) -> bool;
+
+    #[inline(always)]
+    fn outline(&self) -> &'static Outline {
+        &Self::OUTLINES[usize::from(self.kind())]
+    }
+}
+
+/// Which options an action has, so that the code for the others compiles away.
+pub struct Outline {
+    /// Whether it may have to wait.
+    pub claims: bool,
+    pub has_condition: bool,
+    pub releases: bool,
+    /// Each successor as it is written, after its turn and any weight.
+    pub successors: &'static [(Turn, &'static str, &'static str)],
+    pub location: &'static Location<'static>,
+}
+
+impl Outline {
+    #[inline(always)]
+    pub(crate) fn has_successor(&self, turn: Turn) -> bool {
+        self.successors.iter().any(|&(after, ..)| after == turn)
+    }
+}
+
+/// What a successor follows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Turn {
+    Spawned,
+    Completed,
+    Interrupted,
+    Reneged,
+    Balked,
+    /// For any other reason.
+    Failed,
 }
 
 /// An action that the agent `A` lists in `#[agent(actions(..))]`.

@@ -1,6 +1,9 @@
-use super::{Booking, Model, World};
+use std::any::Any;
+
+use super::{Booking, Failure, Model, Parts, Record, World};
 use crate::error::AgentName;
 use crate::time::Entry;
+use crate::waiting::Person;
 
 /// Whom an entry of the event list is for.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,12 +18,15 @@ pub struct Target {
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Due {
     #[default]
+    /// An action ends, or the patience of one that waits.
     Completion,
     Wake,
     Scheduled,
     Condition(u8),
     /// Time alone has changed what a condition read.
     Review(u8),
+    /// The capacity of the resource whose key is the index changes.
+    Shift,
 }
 
 /// What a handle can do to its event.
@@ -31,6 +37,39 @@ pub enum Command {
     Resume,
 }
 
+/// Whether an agent can be drawn into another's action.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    /// Idle, or only waiting for other agents itself.
+    Available,
+    /// Idle, but with actions in its own queue.
+    Backlogged,
+    Busy {
+        priority: f64,
+        since: f64,
+    },
+}
+
+/// What the desk has decided for an agent.
+#[derive(Clone, Copy)]
+pub enum Summons {
+    /// Its claim is granted.
+    Begin,
+    /// Its claim is refused.
+    Fail(Failure),
+    Interrupt,
+    /// It is interrupted in order to join another's action.
+    MakeWay,
+    Finish,
+    /// It is to start the next action of its own queue.
+    Drain,
+    /// It is to report its standing from now on.
+    Tie,
+    Join(Record),
+    /// The action that it joined has ended.
+    Part(Record),
+}
+
 /// The operations on a host whose type is known only by its kind. `simulation` implements it.
 pub trait Dispatch<M: Model> {
     /// Opens the type's random streams, and puts its `rate:` events on the clock.
@@ -39,7 +78,7 @@ pub trait Dispatch<M: Model> {
     fn count(&self, world: &World<M>) -> usize;
 
     /// Whether the entry's owner still holds its ticket.
-    fn awaits(&self, populations: &M::Populations, entry: &Entry<Target>) -> bool;
+    fn awaits(&self, populations: &M::Populations, parts: &Parts, entry: &Entry<Target>) -> bool;
 
     /// Runs the event at its time, unless it was cancelled, and returns how many events ran: with
     /// `and_wake`, a completion may go straight on to its wake.
@@ -68,6 +107,24 @@ pub trait Dispatch<M: Model> {
 
     /// The agent, if nothing of its own is pending.
     fn name_if_stalled(&self, world: &World<M>, slot: u32) -> Option<AgentName>;
+
+    fn action_names(&self) -> &'static [&'static str];
+
+    fn exists(&self, world: &World<M>, person: Person) -> bool;
+
+    fn data<'w>(&self, world: &'w World<M>, slot: u32) -> &'w dyn Any;
+
+    fn standing(&self, world: &World<M>, slot: u32) -> Standing;
+
+    /// The record of the agent's action, as agents of other types can hold it.
+    fn shared_record(&self, world: &World<M>, slot: u32) -> Record;
+
+    fn would_yield(&self, world: &mut World<M>, slot: u32, incoming: Record) -> bool;
+
+    /// Whether the condition that the agent's action waits for holds.
+    fn wait_is_over(&self, world: &mut World<M>, slot: u32) -> bool;
+
+    fn summon(&self, world: &mut World<M>, slot: u32, summons: Summons);
 
     fn booking<'w>(&self, world: &'w World<M>, index: u32) -> Option<&'w Booking>;
 

@@ -5,6 +5,8 @@ use std::marker::PhantomData;
 use std::num::NonZeroU64;
 
 use super::Host;
+use crate::error::AgentName;
+use crate::waiting::{Party, Person};
 
 /// Names one agent of type `A`, for good: once the agent is removed, the id finds nobody.
 ///
@@ -19,7 +21,7 @@ pub struct Id<A> {
 
 impl<A> Id<A> {
     #[inline]
-    pub(super) fn new(number: NonZeroU64, slot: u32) -> Self {
+    pub(crate) fn new(number: NonZeroU64, slot: u32) -> Self {
         Self {
             number,
             slot,
@@ -32,6 +34,34 @@ impl<A> Id<A> {
     #[must_use]
     pub fn number(self) -> u64 {
         self.number.get()
+    }
+}
+
+impl<A: Host> Id<A> {
+    pub(crate) fn person(self) -> Person {
+        let party = Party {
+            kind: A::KIND,
+            slot: self.slot,
+        };
+        Person {
+            party,
+            number: self.number,
+        }
+    }
+}
+
+impl<A: Host> From<Id<A>> for AgentName {
+    fn from(id: Id<A>) -> Self {
+        Self {
+            kind: A::NAME,
+            number: id.number(),
+        }
+    }
+}
+
+impl<A: Host> PartialEq<Id<A>> for AgentName {
+    fn eq(&self, id: &Id<A>) -> bool {
+        *self == Self::from(*id)
     }
 }
 

@@ -61,7 +61,7 @@ impl<A: Agent> Live<'_, A> {
 
 impl<'w, H: Host> Live<'w, H> {
     pub(crate) const IS_MODEL: bool = H::KIND == 0;
-    const NEEDS: Needs = Needs::of::<H>();
+    pub(crate) const NEEDS: Needs = Needs::of::<H>();
 
     #[inline]
     pub(crate) fn new(world: &'w mut World<H::Model>, slot: u32) -> Self {
@@ -94,12 +94,18 @@ impl<'w, H: Host> Live<'w, H> {
         }
     }
 
-    /// Calls `on_spawn`, and hands the agent to its maker, whose stream it goes on with.
+    /// Calls `on_spawn`, starts the first action, and hands the agent to its maker, whose stream it goes on with.
     #[inline]
     #[track_caller]
     pub(crate) fn introduce(mut self, stream: u32) -> Self {
         if let Some(hooks) = H::BEHAVIOUR {
             self.run_hook(Purpose::Behaviour, hooks.on_spawn);
+        }
+        if let Some(start) = H::START
+            && self.state().exists()
+            && !self.activity().is_busy()
+        {
+            self.run_hook(Purpose::Behaviour, |agent| _ = start(agent));
         }
         Self { stream, ..self }
     }

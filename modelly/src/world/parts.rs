@@ -5,6 +5,8 @@ use std::marker::PhantomData;
 
 use crate::random::BadParameter;
 use crate::stats::{Series, Trace};
+use crate::table::Table;
+use crate::waiting::Desk;
 
 /// A handle that a simulation gives state to, or a collection or struct that holds such handles.
 ///
@@ -27,6 +29,7 @@ pub struct Parts {
     pub(crate) now: f64,
     /// The first thing wrong with a part that joined.
     pub(crate) fault: Option<BadParameter>,
+    pub(crate) desk: Desk,
     pub(crate) counters: Table<Series>,
     pub(crate) tallies: Table<Series>,
     pub(crate) traces: Table<Trace>,
@@ -39,6 +42,11 @@ impl Parts {
     }
 
     pub(crate) fn reset_statistics(&mut self, now: f64) {
+        self.desk
+            .stocks
+            .states
+            .iter_mut()
+            .for_each(|stock| stock.reset_statistics(now));
         self.counters
             .states
             .iter_mut()
@@ -48,60 +56,6 @@ impl Parts {
             .states
             .iter_mut()
             .for_each(|trace| trace.reset(now));
-    }
-}
-
-/// Where a handle's state is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct PartKey(pub u32);
-
-impl PartKey {
-    /// The key of a handle that has not joined a simulation.
-    pub const LOOSE: Self = Self(u32::MAX);
-}
-
-impl Default for PartKey {
-    fn default() -> Self {
-        Self::LOOSE
-    }
-}
-
-/// The names and states of the parts of one sort.
-pub(crate) struct Table<T> {
-    pub names: Vec<String>,
-    pub states: Vec<T>,
-}
-
-impl<T> Default for Table<T> {
-    fn default() -> Self {
-        Self {
-            names: Vec::new(),
-            states: Vec::new(),
-        }
-    }
-}
-
-impl<T> Table<T> {
-    const NOT_JOINED: &str = "this handle is not part of the simulation: put it in a field of the \
-        model (with `#[derive(Part)]` on any struct between), or pass it through `add`";
-
-    pub fn add(&mut self, name: &str, state: T) -> PartKey {
-        let key = u32::try_from(self.states.len()).expect("there are fewer than 2^32 parts");
-        self.names.push(name.to_owned());
-        self.states.push(state);
-        PartKey(key)
-    }
-
-    #[inline]
-    #[track_caller]
-    pub fn get(&self, key: PartKey) -> &T {
-        self.states.get(key.0 as usize).expect(Self::NOT_JOINED)
-    }
-
-    #[inline]
-    #[track_caller]
-    pub fn get_mut(&mut self, key: PartKey) -> &mut T {
-        self.states.get_mut(key.0 as usize).expect(Self::NOT_JOINED)
     }
 }
 

@@ -1,24 +1,37 @@
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::num::NonZeroU64;
+use std::panic::Location;
+
+use rustc_hash::FxHashMap;
 
 use super::agenda::Agenda;
 use super::{
-    ActionSet, Activity, Censuses, Counted, EventSet, EventState, Host, Id, Instance, Kept, Needs,
-    Rule, Status, Timing,
+    ActionSet, Activity, Censuses, Counted, EventSet, EventState, Host, Id, Incoming, Instance,
+    Kept, Needs, Rule, Standing, Status, Task, Timing,
 };
 use crate::cache::prefetch;
 use crate::error::AgentName;
 use crate::hazard::Clock;
 use crate::random::{Stream, Streams};
 use crate::tracking::Subscriptions;
+use crate::waiting::{ClaimId, Desk, Order};
 
 /// All hosts of one type, with everything that they have under way. The model is a population of one.
 pub struct Population<H: Host> {
     pub(crate) slots: Vec<Slot<H>>,
-    /// By slot. A type that never acts has one, idle, which all share.
+    /// By slot. A type that never acts has them only as far as its agents join others' actions.
     activities: Vec<Activity<H>>,
     /// By slot. It grows on demand, so a type that is never interrupted pays nothing.
     pub(crate) kept: Vec<Kept<H>>,
+    /// For the agents beyond the end of `activities`.
+    idle: Activity<H>,
+    /// By slot; it grows on demand.
+    pub(crate) claims: Vec<Option<ClaimId>>,
+    /// Each agent's own queue, if it has one. Only ever looked up.
+    pub(crate) backlogs: FxHashMap<u32, Backlog<H>>,
+    /// What the conditions that actions wait for have read.
+    waits: EventState,
     /// By slot, then by conditional event, so that a host's lie together.
     instances: Vec<Instance>,
     events: <H::Events as EventSet<H>>::Each<EventState>,
@@ -31,8 +44,13 @@ pub struct Population<H: Host> {
     free: Vec<u32>,
     pub(crate) spawned: u64,
     pub(crate) count: usize,
+    /// How many sources of arrivals it has had, which names their streams.
+    pub(crate) sources: u32,
     first_stream: u32,
 }
+
+/// Actions to start when free, each with the line that queued it.
+type Backlog<H> = BTreeMap<Order, (Incoming<H>, &'static Location<'static>)>;
 
 pub(crate) struct Slot<H: Host> {
     pub number: NonZeroU64,
@@ -57,6 +75,8 @@ pub(crate) enum Purpose {
     Behaviour,
     Duration(u16),
     ActionHooks(u16),
+    Patience(u16),
+    Route(u16),
     Delay(u8),
     Effect(u8),
 }
@@ -90,7 +110,11 @@ impl<H: Host> Default for Population<H> {
     fn default() -> Self {
         Self {
             slots: Vec::new(),
-            activities: vec![Activity::idle()],
+            activities: Vec::new(),
+            idle: Activity::idle(),
+            claims: Vec::new(),
+            backlogs: FxHashMap::default(),
+            waits: EventState::default(),
             kept: Vec::new(),
             instances: Vec::new(),
             events: H::Events::defaults(),
@@ -101,6 +125,7 @@ impl<H: Host> Default for Population<H> {
             free: Vec::new(),
             spawned: 0,
             count: 0,
+            sources: 0,
             first_stream: 0,
         }
     }
@@ -123,12 +148,38 @@ impl<H: Host> Population<H> {
 
     #[inline]
     pub(crate) fn activity(&self, slot: u32) -> &Activity<H> {
-        &self.activities[if Self::ACTS { slot as usize } else { 0 }]
+        if Self::ACTS {
+            &self.activities[slot as usize]
+        } else {
+            self.activities.get(slot as usize).unwrap_or(&self.idle)
+        }
     }
 
     #[inline]
     pub(crate) fn activity_mut(&mut self, slot: u32) -> &mut Activity<H> {
-        &mut self.activities[if Self::ACTS { slot as usize } else { 0 }]
+        if !Self::ACTS && self.activities.len() <= slot as usize {
+            self.activities
+                .resize_with(slot as usize + 1, Activity::idle);
+        }
+        &mut self.activities[slot as usize]
+    }
+
+    pub(crate) fn standing(&self, slot: u32, desk: &Desk) -> Standing {
+        let Activity { task, record, .. } = self.activity(slot);
+        let claim = self.claims.get(slot as usize).copied().flatten();
+        let is_on_call =
+            matches!(task, Task::Waiting(_)) && claim.is_some_and(|claim| desk.seeks_agents(claim));
+        match (
+            self.activity(slot).is_busy(),
+            self.backlogs.contains_key(&slot),
+        ) {
+            (true, _) if !is_on_call => Standing::Busy {
+                priority: record.priority,
+                since: record.since,
+            },
+            (false, true) => Standing::Backlogged,
+            _ => Standing::Available,
+        }
     }
 
     #[inline]
@@ -143,12 +194,18 @@ impl<H: Host> Population<H> {
 
     #[inline]
     pub(crate) fn event(&self, event: u8) -> &EventState {
-        &self.events.as_ref()[usize::from(event)]
+        self.events
+            .as_ref()
+            .get(usize::from(event))
+            .unwrap_or(&self.waits)
     }
 
     #[inline]
     pub(crate) fn event_mut(&mut self, event: u8) -> &mut EventState {
-        &mut self.events.as_mut()[usize::from(event)]
+        self.events
+            .as_mut()
+            .get_mut(usize::from(event))
+            .unwrap_or(&mut self.waits)
     }
 
     /// Whether one of a host's conditional events could fire with nothing else happening.
@@ -223,7 +280,7 @@ impl<H: Host> Population<H> {
         self.count += 1;
         let at = index as usize;
         put(&mut self.slots, at, slot);
-        if Self::ACTS {
+        if Self::ACTS || at < self.activities.len() {
             put(&mut self.activities, at, Activity::idle());
         }
         for rank in 0..Self::RULES {
@@ -283,9 +340,16 @@ impl<H: Host> Population<H> {
     pub(crate) fn open(&mut self, streams: &mut Streams, clock: &mut Clock) {
         let host = Stream::named("modelly").child(H::NAME);
         self.first_stream = streams.open(host);
-        for name in H::Actions::LISTED.iter().chain(H::Events::NAMES) {
-            streams.open(host.child(name).child("time"));
-            streams.open(host.child(name).child("hooks"));
+        let purposes = ["time", "hooks", "patience", "route"];
+        for (names, purposes) in [
+            (H::Actions::LISTED, &purposes[..]),
+            (H::Events::NAMES, &purposes[..2]),
+        ] {
+            for name in names {
+                for purpose in purposes {
+                    streams.open(host.child(name).child(purpose));
+                }
+            }
         }
         for (event, rule) in (0..=u8::MAX).zip(H::Events::RULES) {
             if rule
@@ -304,10 +368,12 @@ impl<H: Host> Population<H> {
         self.first_stream
             + match purpose {
                 Purpose::Behaviour => 0,
-                Purpose::Duration(kind) => 2 * u32::from(kind) + 1,
-                Purpose::ActionHooks(kind) => 2 * u32::from(kind) + 2,
-                Purpose::Delay(kind) => 2 * (actions + u32::from(kind)) + 1,
-                Purpose::Effect(kind) => 2 * (actions + u32::from(kind)) + 2,
+                Purpose::Duration(kind) => 4 * u32::from(kind) + 1,
+                Purpose::ActionHooks(kind) => 4 * u32::from(kind) + 2,
+                Purpose::Patience(kind) => 4 * u32::from(kind) + 3,
+                Purpose::Route(kind) => 4 * u32::from(kind) + 4,
+                Purpose::Delay(kind) => 4 * actions + 2 * u32::from(kind) + 1,
+                Purpose::Effect(kind) => 4 * actions + 2 * u32::from(kind) + 2,
             }
     }
 }

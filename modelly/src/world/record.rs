@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::{ActionOf, ActionSet, Host};
+use super::{ActionOf, ActionSet, Host, Model};
 
 /// Where an action is in its life.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,13 +13,15 @@ pub enum ActionState {
     /// Not yet started.
     #[default]
     Pending,
+    /// Waiting for what it needs, with the agent busy.
+    Waiting,
     /// Under way.
     Active,
     /// Ran to its end.
     Completed,
     /// Stopped part way. It can be resumed.
     Interrupted,
-    /// A requirement did not hold.
+    /// It could not start or complete, for one of the reasons in [`Failure`].
     Failed,
 }
 
@@ -31,12 +33,18 @@ pub enum Failure {
     StartRequirement,
     /// `completes_if` was false at the end.
     CompletionRequirement,
+    /// Its `patience` ran out while it waited.
+    Reneged,
+    /// A queue that it would have joined was at its limit.
+    Balked,
+    /// An agent that it was to be done `with` has been removed.
+    PartnerGone,
 }
 
 /// Packed, so that its holders can put their own small fields where its padding would be.
 #[derive(Clone, Copy, Default)]
 #[repr(Rust, packed(4))]
-pub(crate) struct Record {
+pub struct Record {
     pub priority: f64,
     pub duration: f64,
     /// The progress of earlier attempts or, if the action is open-ended, the time that they took.
@@ -45,10 +53,87 @@ pub(crate) struct Record {
     pub since: f64,
     pub kind: u16,
     pub state: ActionState,
-    pub interruptible: bool,
+    flags: u8,
 }
 
 impl Record {
+    const INTERRUPTIBLE: u8 = 1;
+    const BEGUN: u8 = 2;
+    /// Marks a `kind` that counts through the actions of all types of agent.
+    const SHARED: u16 = 1 << 15;
+
+    #[inline]
+    pub fn of_kind(kind: u16) -> Self {
+        Self {
+            kind,
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn is_interruptible(&self) -> bool {
+        self.flags & Self::INTERRUPTIBLE != 0
+    }
+
+    #[inline]
+    pub fn set_interruptible(&mut self, interruptible: bool) {
+        self.flags |= if interruptible {
+            Self::INTERRUPTIBLE
+        } else {
+            0
+        };
+    }
+
+    /// Whether it has ever been active, and so has a duration.
+    #[inline]
+    pub fn has_begun(&self) -> bool {
+        self.flags & Self::BEGUN != 0
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn started(self, now: f64) -> Self {
+        Self {
+            state: ActionState::Active,
+            since: now,
+            flags: self.flags | Self::BEGUN,
+            ..self
+        }
+    }
+
+    /// The record of one of an `H`'s actions, as a participant of any type can hold it.
+    #[must_use]
+    pub fn shared<H: Host>(self) -> Self {
+        let kind = self
+            .kind
+            .checked_sub(Self::SHARED)
+            .unwrap_or_else(|| first_action::<H::Model>(H::KIND) + self.kind);
+        Self {
+            kind: Self::SHARED | kind,
+            ..self
+        }
+    }
+
+    /// The kind among an `H`'s own actions, if it is one of them.
+    #[inline]
+    pub fn kind_for<H: Host>(&self) -> Option<u16> {
+        let own = match self.kind.checked_sub(Self::SHARED) {
+            Some(shared) => shared.checked_sub(first_action::<H::Model>(H::KIND))?,
+            None => return Some(self.kind),
+        };
+        (usize::from(own) < H::Actions::NAMES.len()).then_some(own)
+    }
+
+    pub fn name<H: Host>(&self) -> &'static str {
+        let names = |kind| H::Model::with_host(kind, |host| host.action_names());
+        let shared = usize::from(self.shared::<H>().kind - Self::SHARED);
+        (0..H::Model::HOSTS)
+            .flat_map(names)
+            .nth(shared)
+            .copied()
+            .unwrap_or_default()
+    }
+
     #[inline]
     fn is_open_ended(&self) -> bool {
         self.duration == f64::INFINITY
@@ -56,6 +141,7 @@ impl Record {
 
     /// The record with the present attempt, if there is one, counted in.
     #[inline]
+    #[must_use]
     pub fn at(mut self, now: f64) -> Self {
         if self.state == ActionState::Active && now > self.since {
             let spent = now - self.since;
@@ -92,6 +178,16 @@ impl Record {
     }
 }
 
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "a model has far fewer than 2^15 actions"
+)]
+fn first_action<M: Model>(kind: u16) -> u16 {
+    (0..kind)
+        .map(|earlier| M::with_host(earlier, |host| host.action_names().len()) as u16)
+        .sum()
+}
+
 /// What the runtime knows of one action of an agent of type `A`, at one moment.
 pub struct ActionRecord<A> {
     pub(crate) record: Record,
@@ -110,13 +206,13 @@ impl<A: Host> ActionRecord<A> {
     /// Whether the action is a `T`.
     #[must_use]
     pub fn is<T: ActionOf<A>>(&self) -> bool {
-        self.record.kind == T::KIND
+        self.record.kind_for::<A>() == Some(T::KIND)
     }
 
     /// Its `name` option, or else the name of its type.
     #[must_use]
     pub fn name(&self) -> &'static str {
-        A::Actions::NAMES[usize::from(self.record.kind)]
+        self.record.name::<A>()
     }
 
     #[must_use]
@@ -131,7 +227,7 @@ impl<A: Host> ActionRecord<A> {
 
     #[must_use]
     pub fn is_interruptible(&self) -> bool {
-        self.record.interruptible
+        self.record.is_interruptible()
     }
 
     /// The whole duration. It is drawn at the first start, and zero before.
@@ -190,7 +286,7 @@ impl<'a, A: Host> ActionRef<'a, A> {
     }
 
     /// The action's own struct, if it is a `T`. Inside the action's own hook that is `self`, and
-    /// this is none.
+    /// this is none, as it is for a participant in another agent's action.
     #[must_use]
     pub fn data<T: ActionOf<A>>(&self) -> Option<&'a T> {
         self.data.and_then(T::within)

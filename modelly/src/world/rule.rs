@@ -2,9 +2,12 @@
 
 use std::panic::Location;
 
-use super::{EventSet, Host, Live, View};
+use super::{ActionSet, EventSet, Host, Live, View};
 use crate::random::{BadParameter, Rng};
 use crate::time::Priority;
+
+/// In place of a kind of event: the condition that an action `waits_for`.
+pub(crate) const WAIT: u8 = u8::MAX;
 
 /// One conditional event of one type of host.
 pub struct Rule<H: Host> {
@@ -41,12 +44,16 @@ pub enum Repeat {
     OnRise,
 }
 
-/// What the rules of one type of host need, so that the code for anything else compiles away.
+/// What the rules and actions of one type of host need, so that the code for anything else compiles away.
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct Needs {
     pub(crate) rules: usize,
     /// Whether a change to a host can change when its own events fire.
     pub(crate) reads_host: bool,
     pub clock: bool,
+    /// Whether any action may have to wait, and whether any waits for a condition.
+    pub claims: bool,
+    pub(crate) waits_for: bool,
 }
 
 impl Needs {
@@ -56,6 +63,8 @@ impl Needs {
             rules: 0,
             reads_host: false,
             clock: false,
+            claims: false,
+            waits_for: false,
         };
         let mut rules = H::Events::RULES;
         while let [rule, rest @ ..] = rules {
@@ -72,6 +81,13 @@ impl Needs {
                 needs.clock |= matches!(rule.timing, Timing::Rate { .. });
             }
             rules = rest;
+        }
+        let mut outlines = H::Actions::OUTLINES;
+        while let [outline, rest @ ..] = outlines {
+            needs.claims |= outline.claims;
+            needs.waits_for |= outline.has_condition;
+            needs.reads_host |= outline.has_condition;
+            outlines = rest;
         }
         needs
     }

@@ -6,7 +6,7 @@ use super::{Host, Model, Parts, Population, Target, Watched};
 use crate::error::{Error, ErrorKind};
 use crate::hazard::Clock;
 use crate::random::{Rng, Stream, Streams};
-use crate::time::{EventList, Priority, Ticket};
+use crate::time::{EventList, Rank, Ticket};
 use crate::tracking::{Reader, Source, Subscriptions};
 
 /// The whole state of one simulation.
@@ -41,7 +41,7 @@ pub struct World<M: Model> {
     pub(crate) depth: u32,
     pub(crate) error: Option<Error>,
     pub(crate) stop_requested: bool,
-    /// Set with any removal, error or stop, so that other events test one flag for all three.
+    /// Set with any removal, error, stop or job for the desk, so that other events test one flag.
     pub(crate) alert: bool,
 }
 
@@ -131,7 +131,7 @@ impl<M: Model> World<M> {
     pub(crate) fn queue(
         &mut self,
         time: f64,
-        priority: Priority,
+        priority: impl Into<Rank>,
         target: Target,
     ) -> Option<Ticket> {
         (time < f64::INFINITY).then(|| self.list.push(time, priority, target))
@@ -147,8 +147,11 @@ impl<M: Model> World<M> {
 
     #[cold]
     fn purge(&mut self) {
-        let populations = &self.populations;
-        self.list
-            .purge(|entry| M::with_host(entry.target.kind, |host| host.awaits(populations, entry)));
+        let (populations, parts) = (&self.populations, &self.parts);
+        self.list.purge(|entry| {
+            M::with_host(entry.target.kind, |host| {
+                host.awaits(populations, parts, entry)
+            })
+        });
     }
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::ops::Deref;
 
-use super::{ActionOf, ActionRef, Agent, Counted, Host, Id, Model, World};
+use super::{ActionOf, ActionRef, ActionState, Activity, Agent, Counted, Host, Id, Model, World};
 use crate::error::ErrorKind;
 use crate::hazard::Rate;
 use crate::level::Level;
@@ -72,6 +72,11 @@ impl<'w, H: Host> View<'w, H> {
     #[inline(always)]
     pub(crate) fn of_model(&self) -> View<'w, H::Model> {
         View::new(self.world, 0, self.notes)
+    }
+
+    #[inline]
+    pub(crate) fn activity(&self) -> &'w Activity<H> {
+        self.world.population().activity(self.slot)
     }
 
     /// Another agent, unless it has been removed.
@@ -158,14 +163,7 @@ impl<'w, H: Host> View<'w, H> {
         let step = rate
             .step(self.world.now())
             .map_err(ErrorKind::from)
-            .and_then(|(rate, until)| {
-                // One comparison of the bits rules out negative, infinite and NaN. The sum makes -0 into +0.
-                let usable = (rate + 0.0).to_bits() < f64::INFINITY.to_bits();
-                Ok((
-                    ErrorKind::check("rate", rate, usable, "finite and not negative")?,
-                    until,
-                ))
-            });
+            .and_then(|(rate, until)| Ok((ErrorKind::check_amount("rate", rate)?, until)));
         self.follow(step).unwrap_or(0.0)
     }
 
@@ -218,7 +216,7 @@ impl<'w, A: Agent> View<'w, A> {
 
     #[must_use]
     pub fn current_action(&self) -> Option<Doing<'w, A>> {
-        let activity = self.world.population().activity(self.slot);
+        let activity = self.activity();
         activity.current(activity.record.since).map(Doing)
     }
 }
@@ -262,6 +260,12 @@ impl<'w, A: Host> Doing<'w, A> {
     #[must_use]
     pub fn name(&self) -> &'static str {
         self.0.name()
+    }
+
+    /// Waiting or active.
+    #[must_use]
+    pub fn state(&self) -> ActionState {
+        self.0.state()
     }
 
     #[must_use]

@@ -38,6 +38,7 @@ const SIDES: &[Side] = &[
     Side::modelly("vilar", vilar::modelly::run),
     Side::peer("vilar", "rebop-macro", 1.0, vilar::rebop_macro::run),
     Side::peer("vilar", "rebop-fn", 2.0, vilar::rebop_fn::run),
+    Side::modelly("mm1", mm1::modelly::run),
     Side::peer("mm1", "ixa", 2.0, mm1::ixa::run),
     Side::peer("mm1", "odem-rs", 2.0, mm1::odem::run),
     Side::modelly("list-burst", list::burst::<List>),

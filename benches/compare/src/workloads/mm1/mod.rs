@@ -1,6 +1,7 @@
 //! The M/M/1 queue, run until a fixed number of customers have left. The unit is a customer.
 
 pub mod ixa;
+pub mod modelly;
 pub mod odem;
 
 use crate::side::Outcome;

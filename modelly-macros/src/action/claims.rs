@@ -1,0 +1,67 @@
+//! The options that say what an action waits for.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Expr, parse_quote_spanned};
+
+use crate::syntax::{Formula, Options, local, located_at};
+
+/// One option that names resources, and the runtime's trait for its value.
+pub struct Need {
+    option: &'static str,
+    pub formula: Formula,
+}
+
+impl Need {
+    /// Outside a closure, a name is a field of the model: `uses = (nurses, beds.units(2))`.
+    pub fn parse(options: &mut Options, name: &str, option: &'static str) -> Option<Self> {
+        let mut formula = Formula::parse(options, name)?;
+        if formula.parameter.is_none() {
+            let runtime = options.runtime.clone();
+            read_from_model(&mut formula.body, &runtime);
+        }
+        Some(Self { option, formula })
+    }
+
+    /// A statement that adds to the `request`.
+    pub fn generate(&self, runtime: &TokenStream) -> TokenStream {
+        let (option, request, span) = (
+            format_ident!("{}", self.option),
+            local("request"),
+            self.formula.span(),
+        );
+        let add_to = located_at(quote!(#runtime::#option::add_to), span);
+        let body = self.formula.applied_with(
+            &local("agent"),
+            |body| quote_spanned!(span=> #add_to(#body, #request);),
+        );
+        quote!({ #body })
+    }
+}
+
+fn read_from_model(expr: &mut Expr, runtime: &TokenStream) {
+    match expr {
+        Expr::Tuple(tuple) => tuple
+            .elems
+            .iter_mut()
+            .for_each(|one| read_from_model(one, runtime)),
+        Expr::Array(array) => array
+            .elems
+            .iter_mut()
+            .for_each(|one| read_from_model(one, runtime)),
+        Expr::MethodCall(call) => read_from_model(&mut call.receiver, runtime),
+        Expr::Index(index) => read_from_model(&mut index.expr, runtime),
+        Expr::Field(field) => read_from_model(&mut field.base, runtime),
+        Expr::Reference(reference) => read_from_model(&mut reference.expr, runtime),
+        Expr::Paren(inner) => read_from_model(&mut inner.expr, runtime),
+        Expr::Group(inner) => read_from_model(&mut inner.expr, runtime),
+        Expr::Path(path) if !path.path.is_ident("self") => {
+            if let Some(field) = path.path.get_ident() {
+                let agent = local("agent");
+                let model = located_at(quote!(#runtime::Context::model(#agent)), field.span());
+                *expr = parse_quote_spanned!(field.span()=> #model.#field);
+            }
+        }
+        _ => {}
+    }
+}

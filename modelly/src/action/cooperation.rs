@@ -1,0 +1,175 @@
+//! An agent's part in others' actions, and its own queue of actions to do when free.
+
+use std::collections::BTreeMap;
+use std::panic::Location;
+
+use super::Startable;
+use crate::error::AgentName;
+use crate::waiting::{Job, Order};
+use crate::world::{
+    ActionRef, ActionState, Agent, Deferred, Host, Incoming, Live, Record, Standing, Summons, Task,
+};
+
+impl<A: Agent> Live<'_, A> {
+    /// Starts an action as soon as the agent is free, which may be at once.
+    ///
+    /// Queued actions go by priority and then in order. They come after the successor of the action
+    /// that ends, but before `on_idle`, and before any other agent's claim on this one.
+    #[track_caller]
+    pub fn enqueue(&mut self, action: impl Startable<A>) {
+        let mut incoming = action.into_incoming();
+        let is_between_actions = matches!(self.activity().task, Task::Ending | Task::SetAside);
+        let queued = if !self.is_busy() && !is_between_actions && self.queued_actions() == 0 {
+            self.start(incoming, Location::caller()).map(|_| ())
+        } else if let Err(cause) = self.check_exists().and_then(|()| self.rank(&mut incoming)) {
+            Err(self.reject(incoming, cause, Location::caller()))
+        } else {
+            let priority = incoming.record.priority;
+            self.add_to_backlog(incoming, priority, Location::caller());
+            self.report_standing();
+            Ok(())
+        };
+        self.or_report(queued);
+    }
+
+    /// How many actions are in the agent's own queue.
+    #[must_use]
+    pub fn queued_actions(&self) -> usize {
+        self.population()
+            .backlogs
+            .get(&self.slot)
+            .map_or(0, BTreeMap::len)
+    }
+
+    /// Whose interruption or removal broke up this agent's last joint action, if that is how it
+    /// ended. The name compares with an [`Id`](crate::Id).
+    #[must_use]
+    pub fn who_left(&self) -> Option<AgentName> {
+        self.world.parts.desk.ties.get(&self.party())?.left
+    }
+}
+
+impl<H: Host> Live<'_, H> {
+    pub(super) fn add_to_backlog(
+        &mut self,
+        incoming: Incoming<H>,
+        priority: f64,
+        location: &'static Location<'static>,
+    ) {
+        let (order, slot) = (
+            Order::by_priority(priority, self.world.parts.desk.stamp()),
+            self.slot,
+        );
+        self.activity_mut().tied = true;
+        self.population_mut()
+            .backlogs
+            .entry(slot)
+            .or_default()
+            .insert(order, (incoming, location));
+    }
+
+    /// Tells the desk whether others can have this agent.
+    pub(crate) fn report_standing(&mut self) {
+        if !self.state().exists() {
+            return;
+        }
+        let (party, standing) = (
+            self.party(),
+            self.population()
+                .standing(self.slot, &self.world.parts.desk),
+        );
+        let desk = &mut self.world.parts.desk;
+        desk.set_available(party, standing == Standing::Available);
+        if standing == Standing::Backlogged {
+            desk.jobs.push_back(Job::Freed(party));
+        }
+        self.world.heed_desk();
+    }
+
+    /// Does what the desk has decided for this agent.
+    #[inline]
+    pub(crate) fn obey(&mut self, summons: Summons) {
+        match summons {
+            Summons::Begin => _ = self.begin_granted(),
+            Summons::Fail(reason) => self.refuse(reason),
+            Summons::Interrupt => _ = self.end_early(Deferred::Cancel),
+            Summons::MakeWay => _ = self.end_early(Deferred::MakeWay),
+            Summons::Finish => _ = self.end_early(Deferred::Finish),
+            Summons::Drain => self.drain(),
+            Summons::Tie => {
+                if !std::mem::replace(&mut self.activity_mut().tied, true) {
+                    self.report_standing();
+                }
+            }
+            Summons::Join(record) => {
+                self.postpone();
+                let activity = self.activity_mut();
+                (activity.record, activity.task) = (record, Task::Joined);
+                self.note_transition();
+            }
+            Summons::Part(record) => {
+                self.activity_mut().record = record;
+                self.vacate(record.state, Task::SetAside);
+            }
+        }
+    }
+
+    fn drain(&mut self) {
+        let slot = self.slot;
+        let backlogs = &mut self.population_mut().backlogs;
+        let Some((_, (incoming, location))) = backlogs.get_mut(&slot).and_then(BTreeMap::pop_first)
+        else {
+            return;
+        };
+        if backlogs[&slot].is_empty() {
+            backlogs.remove(&slot);
+        }
+        let started = self.start(incoming, location);
+        if self.or_report(started).is_none() {
+            self.report_standing();
+        }
+    }
+
+    /// Ends the joint action that this agent takes part in, for everyone.
+    pub(super) fn break_up(&mut self, ending: Deferred) {
+        let party = self.party();
+        let Some(id) = self.world.parts.desk.ties_mut(party).joined else {
+            return;
+        };
+        let leader = self.world.parts.desk.claims[id].party;
+        if let Deferred::Finish = ending {
+            return self.world.summon(leader, Summons::Finish);
+        }
+        self.world.note_leaver(id, self.state().name());
+        // It leaves first, since the leader's ending waits if a starting hook is running.
+        self.world.parts.desk.claims[id]
+            .joined
+            .retain(|&other| other != party);
+        self.world.parts.desk.ties_mut(party).joined = None;
+        if self.state().exists() {
+            let now = self.world.now();
+            let record = &mut self.activity_mut().record;
+            *record = record.at(now);
+            self.vacate(ActionState::Interrupted, Task::SetAside);
+        }
+        self.world.summon(leader, Summons::Interrupt);
+    }
+
+    /// The record of the current action, as agents of other types can hold it.
+    pub(crate) fn shared_record(&self) -> Record {
+        self.activity().record.shared::<H>()
+    }
+
+    pub(crate) fn would_yield_to_record(&self, incoming: Record) -> bool {
+        self.would_yield_to(ActionRef::new(incoming, None))
+    }
+
+    /// Takes a removed agent out of every team, queue and joint action. No grant is made until the
+    /// event is over, so nobody can be given it meanwhile.
+    pub(super) fn abandon_ties(&mut self) {
+        let (slot, party) = (self.slot, self.party());
+        self.population_mut().backlogs.remove(&slot);
+        self.break_up(Deferred::Cancel);
+        self.world.untie(party);
+    }
+}

@@ -1,0 +1,68 @@
+use std::fmt::Write;
+
+use crate::world::{ActionSet, Agent, Turn};
+
+/// The actions of an agent type and the successors that they declare, as a Mermaid state diagram.
+///
+/// What a hook starts is not declared, and so is not drawn.
+#[must_use]
+pub fn state_diagram<A: Agent>() -> String {
+    let state = |written: &str| match written {
+        "leave" => Some("[*]".to_owned()),
+        "idle" | "resume" => Some(written.to_owned()),
+        _ => A::Actions::LISTED
+            .iter()
+            .position(|listed| *listed == written)
+            .map(|kind| format!("a{kind}")),
+    };
+    let steps = A::Actions::OUTLINES
+        .iter()
+        .enumerate()
+        .map(|(kind, outline)| (format!("a{kind}"), outline.successors));
+
+    let mut diagram = "stateDiagram-v2\n".to_owned();
+    for (kind, name) in A::Actions::NAMES.iter().enumerate() {
+        _ = writeln!(diagram, "    state \"{}\" as a{kind}", escape(name));
+    }
+    for (from, successors) in std::iter::once(("[*]".to_owned(), A::FIRST_STEPS)).chain(steps) {
+        for &(turn, weight, written) in successors {
+            let to = if (turn == Turn::Interrupted) && written == "resume" {
+                Some(from.clone())
+            } else {
+                state(written)
+            };
+            let label = format!("{} {}", cause(turn), escape(weight));
+            let colon = if label.trim().is_empty() { "" } else { ": " };
+            _ = writeln!(
+                diagram,
+                "    {from} --> {}{colon}{}",
+                to.as_deref().unwrap_or("other"),
+                label.trim()
+            );
+        }
+    }
+    diagram
+}
+
+fn cause(turn: Turn) -> &'static str {
+    match turn {
+        Turn::Spawned | Turn::Completed => "",
+        Turn::Interrupted => "interrupted",
+        Turn::Reneged => "reneged",
+        Turn::Balked => "balked",
+        Turn::Failed => "failed",
+    }
+}
+
+/// Mermaid reads `#35;` as a character, and most punctuation as syntax.
+fn escape(text: &str) -> String {
+    let is_plain = |character: char| character.is_alphanumeric() || " .".contains(character);
+    let escaped = |character| {
+        if is_plain(character) {
+            String::from(character)
+        } else {
+            format!("#{};", u32::from(character))
+        }
+    };
+    text.chars().map(escaped).collect()
+}

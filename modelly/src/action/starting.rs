@@ -1,0 +1,235 @@
+//! Starting an action.
+
+use std::mem;
+use std::panic::Location;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::time::Priority;
+use crate::waiting::ClaimId;
+use crate::world::{
+    ActionOf, ActionRef, ActionSet, ActionState, Agent, Deferred, Due, Failure, Hook, Host,
+    Incoming, Interrupted, Live, Purpose, Record, Task,
+};
+
+/// What an `A` can start: one of its actions, or an [`Interrupted`] one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not one of the actions of `{A}`",
+    label = "`{A}` does not list this action",
+    note = "add it to the list above `{A}`: `#[agent(actions({Self}))]`"
+)]
+pub trait Startable<A: Host> {
+    #[doc(hidden)]
+    fn into_incoming(self) -> Incoming<A>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: Host> Startable<A> for Interrupted<A> {
+    #[inline]
+    fn into_incoming(self) -> Incoming<A> {
+        Incoming {
+            record: self.record.record,
+            data: self.data,
+            ranked: true,
+            seniority: None,
+        }
+    }
+}
+
+/// What came of starting an action.
+pub(super) struct Start {
+    /// Whether its requirement held.
+    pub began: bool,
+    state: ActionState,
+}
+
+enum Prepared {
+    Begin,
+    Claim(ClaimId),
+    Fail(Failure),
+}
+
+impl<A: Agent> Live<'_, A> {
+    /// Starts an action, or resumes an [`Interrupted`] one, and returns its state afterwards: it
+    /// has failed if its requirement does not hold, is waiting if it cannot have what it needs at
+    /// once, and has completed if it takes no time.
+    ///
+    /// On a busy or removed agent, or with a bad duration, nothing changes and the run ends with an
+    /// error.
+    #[inline]
+    #[track_caller]
+    pub fn start_action(&mut self, action: impl Startable<A>) -> ActionState {
+        let started = self.try_start_action(action);
+        self.or_report(started).unwrap_or_default()
+    }
+
+    /// As [`start_action`](Self::start_action), but the error is the caller's to handle.
+    ///
+    /// # Errors
+    /// If the agent is busy or removed, or the duration or priority is bad.
+    #[inline]
+    #[track_caller]
+    pub fn try_start_action(&mut self, action: impl Startable<A>) -> Result<ActionState> {
+        Ok(self
+            .start(action.into_incoming(), Location::caller())?
+            .state)
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn is_busy(&self) -> bool {
+        self.activity().is_busy()
+    }
+
+    /// Whether the current action is a `T`.
+    #[inline]
+    #[must_use]
+    pub fn is_doing<T: ActionOf<A>>(&self) -> bool {
+        self.is_busy() && self.activity().record.kind_for::<A>() == Some(T::KIND)
+    }
+
+    /// The action under way, with its progress up to now.
+    #[inline]
+    #[must_use]
+    pub fn current_action(&self) -> Option<ActionRef<'_, A>> {
+        self.activity().current(self.world.now())
+    }
+}
+
+impl<H: Host> Live<'_, H> {
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn start(
+        &mut self,
+        mut incoming: Incoming<H>,
+        location: &'static Location<'static>,
+    ) -> Result<Start> {
+        let prepared = match self.prepare(&mut incoming) {
+            Ok(prepared) => prepared,
+            Err(cause) => return Err(self.reject(incoming, cause, location)),
+        };
+        let began = !matches!(prepared, Prepared::Fail(_));
+        let state = match prepared {
+            Prepared::Begin => self.begin(incoming.record, incoming.data),
+            Prepared::Claim(claim) => self.submit(claim, incoming),
+            Prepared::Fail(reason) => {
+                self.activity_mut().record = incoming.record;
+                self.fail(incoming.data, reason)
+            }
+        };
+        Ok(Start { began, state })
+    }
+
+    /// Everything that can go wrong with a start, before anything changes.
+    #[inline(always)]
+    fn prepare(&mut self, incoming: &mut Incoming<H>) -> Result<Prepared, ErrorKind> {
+        self.check_exists()?;
+        if self.activity().is_busy() {
+            let current = self.activity().recorded_name().unwrap_or_default();
+            return Err(ErrorKind::Busy { current });
+        }
+        if !incoming.data.can_start(self) {
+            return Ok(Prepared::Fail(Failure::StartRequirement));
+        }
+        self.rank(incoming)?;
+        if Self::NEEDS.claims && incoming.data.outline().claims {
+            let claim = self.draft_claim(incoming)?;
+            return Ok(claim.map_or(Prepared::Fail(Failure::PartnerGone), Prepared::Claim));
+        }
+        self.draw_duration(&mut incoming.record, &incoming.data)?;
+        Ok(Prepared::Begin)
+    }
+
+    #[inline(always)]
+    pub(super) fn rank(&self, incoming: &mut Incoming<H>) -> Result<(), ErrorKind> {
+        if !mem::replace(&mut incoming.ranked, true) {
+            let priority = incoming.data.priority(self);
+            incoming.record.priority =
+                ErrorKind::check("priority", priority, !priority.is_nan(), "a number")?;
+            incoming
+                .record
+                .set_interruptible(incoming.data.interruptible(self));
+        }
+        Ok(())
+    }
+
+    /// Draws the duration, unless the action has one from an earlier attempt.
+    #[inline(always)]
+    pub(super) fn draw_duration(
+        &self,
+        record: &mut Record,
+        data: &H::Actions,
+    ) -> Result<(), ErrorKind> {
+        if !record.has_begun() {
+            let stream = self.population().stream(Purpose::Duration(record.kind));
+            record.duration = self.draw_time(
+                "duration",
+                stream,
+                #[inline(always)]
+                |agent, rng| data.draw_duration(agent, rng),
+            )?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn reject(
+        &mut self,
+        incoming: Incoming<H>,
+        cause: ErrorKind,
+        location: &'static Location<'static>,
+    ) -> Error {
+        let name = incoming.record.name::<H>();
+        self.turn_away(incoming);
+        self.error_at(cause, location).about(name)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn begin(&mut self, record: Record, mut data: H::Actions) -> ActionState {
+        let hook = if record.has_begun() {
+            Hook::Resume
+        } else {
+            Hook::Start
+        };
+        let now = self.world.now();
+        let activity = self.activity_mut();
+        activity.record = record.started(now);
+        activity.task = Task::Starting(None);
+        self.note_transition();
+        self.call_hook(&mut data, hook);
+
+        let remaining = record.remaining();
+        match self.activity().task {
+            Task::Starting(None) if remaining > 0.0 => {
+                let target = self.target(Due::Completion);
+                let completion = self.world.queue(now + remaining, Priority::Default, target);
+                let activity = self.activity_mut();
+                activity.completion = completion;
+                activity.task = Task::Running(data);
+                ActionState::Active
+            }
+            Task::Starting(ending) => self.end(data, ending.unwrap_or(Deferred::Finish)),
+            // The hook removed the agent.
+            _ => ActionState::Interrupted,
+        }
+    }
+
+    /// Tells conditions and other agents that this one's action has changed.
+    #[inline(always)]
+    pub(super) fn note_transition(&mut self) {
+        self.touch();
+        if self.activity().tied {
+            self.report_standing();
+        }
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn call_hook(&mut self, data: &mut H::Actions, hook: Hook) {
+        self.run_hook(
+            Purpose::ActionHooks(data.kind()),
+            #[inline(always)]
+            |agent| data.call(agent, hook),
+        );
+    }
+}

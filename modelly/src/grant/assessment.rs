@@ -1,0 +1,120 @@
+//! Whether a claim could be served now, if the queue allowed.
+
+use super::matching::Candidate;
+use crate::table::PartKey;
+use crate::waiting::{Claim, ClaimId, Party, Stage, Verb};
+use crate::world::{Model, Standing, World};
+
+pub(super) enum Verdict {
+    Unable,
+    /// It can once this agent, and perhaps others after it, has made way.
+    Evict(Victim),
+    /// With these units for its needs that have a matcher.
+    Able(Vec<u32>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Victim {
+    /// Its action holds something of this stock.
+    Holder(Party, PartKey),
+    /// It is wanted itself, by name or as one of this team.
+    Wanted(Party, Option<PartKey>),
+}
+
+impl<M: Model> World<M> {
+    #[inline]
+    pub(super) fn assess(&mut self, id: ClaimId) -> Verdict {
+        let desk = &self.parts.desk;
+        let claim = &desk.claims[id];
+        let mut victim = None;
+        for (stock, amount) in claim.request.amounts() {
+            let shortfall = desk.stocks.get(stock).shortfall(amount);
+            if shortfall > 0.0 {
+                let Some(first) = self.first_victim(claim, stock, shortfall) else {
+                    return Verdict::Unable;
+                };
+                victim.get_or_insert(Victim::Holder(first, stock));
+            }
+        }
+        if claim.request.is_choosy() {
+            return self.assess_choice(id, victim);
+        }
+        victim.map_or(Verdict::Able(Vec::new()), Verdict::Evict)
+    }
+
+    fn assess_choice(&mut self, id: ClaimId, mut victim: Option<Victim>) -> Verdict {
+        for index in 0..self.parts.desk.claims[id].request.partners.len() {
+            let claim = &self.parts.desk.claims[id];
+            let (partner, preempts) = (claim.request.partners[index].party, claim.preempts);
+            match self.standing(partner) {
+                Standing::Available => {}
+                Standing::Backlogged if preempts => {}
+                Standing::Busy { .. } if preempts && self.would_yield(partner, id) => {
+                    victim.get_or_insert(Victim::Wanted(partner, None));
+                }
+                _ => return Verdict::Unable,
+            }
+        }
+        let Some(picks) = self.pick_units(id) else {
+            return Verdict::Unable;
+        };
+        match victim.or_else(|| picks.iter().find_map(|pick| pick.victim)) {
+            Some(victim) => Verdict::Evict(victim),
+            None => Verdict::Able(picks.iter().map(|Candidate { unit, .. }| *unit).collect()),
+        }
+    }
+
+    /// Whom a claim would pre-empt first, if it can make up the whole shortfall so.
+    #[inline]
+    fn first_victim(&self, claim: &Claim, stock: PartKey, shortfall: f64) -> Option<Party> {
+        if !claim.preempts {
+            return None;
+        }
+        let below = || {
+            self.evictable(stock)
+                .filter(|(holder, _)| holder.priority < claim.priority)
+        };
+        let enough = below().map(|(_, amount)| amount).sum::<f64>() >= shortfall;
+        weakest(below().map(|(holder, _)| holder)).filter(|_| enough)
+    }
+
+    /// The claims that use a stock and can be interrupted, with how much each gives up.
+    pub(super) fn evictable(&self, stock: PartKey) -> impl Iterator<Item = (&Claim, f64)> {
+        let desk = &self.parts.desk;
+        let holders = desk.stocks.get(stock).holders.iter().enumerate();
+        holders.filter_map(move |(place, &id)| {
+            let holder = &desk.claims[id];
+            let mut needs = holder.request.needs.iter();
+            let need = needs
+                .find(|need| (need.stock, need.verb, need.place) == (stock, Verb::Use, place))?;
+            holder.interruptible.then_some((holder, need.amount))
+        })
+    }
+
+    pub(super) fn standing(&self, party: Party) -> Standing {
+        M::with_host(party.kind, |host| host.standing(self, party.slot))
+    }
+
+    /// Whether a busy agent's `should_interrupt` lets a claim's action take its place.
+    pub(super) fn would_yield(&mut self, party: Party, id: ClaimId) -> bool {
+        let leader = self.parts.desk.claims[id].party;
+        let incoming = M::with_host(leader.kind, |host| host.shared_record(self, leader.slot));
+        M::with_host(party.kind, |host| {
+            host.would_yield(self, party.slot, incoming)
+        })
+    }
+}
+
+/// The lowest priority, and then the latest to start.
+pub(super) fn weakest<'a>(holders: impl Iterator<Item = &'a Claim>) -> Option<Party> {
+    let started = |holder: &Claim| match holder.stage {
+        Stage::Granted(stamp) => stamp,
+        _ => 0,
+    };
+    let weaker = |a: &&Claim, b: &&Claim| {
+        (a.priority + 0.0)
+            .total_cmp(&(b.priority + 0.0))
+            .then(started(b).cmp(&started(a)))
+    };
+    holders.min_by(weaker).map(|holder| holder.party)
+}

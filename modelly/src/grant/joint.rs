@@ -1,0 +1,69 @@
+//! Gathering the participants of an action, and letting them go.
+
+use crate::error::AgentName;
+use crate::waiting::{ClaimId, Party};
+use crate::world::{Failure, Model, Record, Summons, World};
+
+impl<M: Model> World<M> {
+    /// Makes a granted claim's partners and team members busy with the action of this record.
+    pub(crate) fn gather(&mut self, id: ClaimId, record: Record) {
+        let claim = &mut self.parts.desk.claims[id];
+        claim
+            .joined
+            .extend(claim.request.partners.iter().map(|partner| partner.party));
+        let (leader, joined) = (claim.party, claim.joined.clone());
+        self.parts.desk.ties_mut(leader).left = None;
+        for party in joined {
+            let ties = self.parts.desk.ties_mut(party);
+            (ties.joined, ties.left) = (Some(id), None);
+            self.summon(party, Summons::Join(record));
+        }
+    }
+
+    /// Frees and wakes the participants of an action that has ended as its record says.
+    pub(crate) fn disband(&mut self, id: ClaimId, record: Record) {
+        for party in std::mem::take(&mut self.parts.desk.claims[id].joined) {
+            self.parts.desk.ties_mut(party).joined = None;
+            self.summon(party, Summons::Part(record));
+        }
+    }
+
+    /// Tells everyone in a joint action who is breaking it up, unless another has already.
+    pub(crate) fn note_leaver(&mut self, id: ClaimId, leaver: Option<AgentName>) {
+        let desk = &mut self.parts.desk;
+        let claim = &desk.claims[id];
+        if claim.joined.is_empty() {
+            return;
+        }
+        for party in claim.joined.iter().chain([&claim.party]) {
+            let left = &mut desk.ties.entry(*party).or_default().left;
+            *left = left.or(leaver);
+        }
+    }
+
+    /// Undoes every tie of an agent that is being removed, and has left any joint action.
+    pub(crate) fn untie(&mut self, party: Party) {
+        let now = self.now();
+        let desk = &mut self.parts.desk;
+        desk.release(party, None, now);
+        let Some(ties) = desk.ties.remove(&party) else {
+            return;
+        };
+        for (team, unit) in ties.teams {
+            desk.remove_unit(team, unit, now);
+        }
+        let awaiting: Vec<_> = ties
+            .awaited_by
+            .into_values()
+            .map(|id| (id, desk.claims[id].serial))
+            .collect();
+        self.heed_desk();
+        for (id, serial) in awaiting {
+            // An earlier hook may have ended it.
+            let claim = &self.parts.desk.claims[id];
+            if claim.is_waiting() && claim.serial == serial {
+                self.summon(claim.party, Summons::Fail(Failure::PartnerGone));
+            }
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Working through the desk's jobs. Each job makes at most one grant or eviction, and then queues
+//! its own sequel, since the hooks that it sets off may change anything.
+
+use std::ops::Bound;
+
+use super::assessment::{Verdict, Victim, weakest};
+use crate::table::PartKey;
+use crate::tracking::Source;
+use crate::waiting::{ClaimId, Job, Party, Stage};
+use crate::world::{Failure, Model, Standing, Summons, World};
+
+impl<M: Model> World<M> {
+    /// Has whatever the desk now wants done attended to after this event.
+    #[inline]
+    pub(crate) fn heed_desk(&mut self) {
+        let desk = &mut self.parts.desk;
+        self.alert |= !desk.jobs.is_empty();
+        while let Some(stock) = desk.news.pop() {
+            self.subscriptions.notify(Source::stock(stock.0));
+            self.unreviewed = true;
+        }
+    }
+
+    #[inline]
+    pub(crate) fn work(&mut self, job: Job) {
+        match job {
+            Job::Admit(id, serial) | Job::Retry(id, serial) => {
+                let claim = &self.parts.desk.claims[id];
+                // The claim may have ended since, and its place gone to another.
+                match claim.stage {
+                    Stage::New if claim.serial == serial && matches!(job, Job::Admit(..)) => {
+                        self.admit(id);
+                    }
+                    Stage::Queued(_) if claim.serial == serial => _ = self.attempt(id, true),
+                    _ => {}
+                }
+            }
+            Job::Serve(stock) => self.serve(stock),
+            Job::Freed(party) => self.employ(party),
+        }
+        self.heed_desk();
+    }
+
+    #[inline]
+    fn admit(&mut self, id: ClaimId) {
+        let ready = self.condition_holds(id);
+        self.parts.desk.set_ready(id, ready);
+        if ready && self.attempt(id, true) {
+            return;
+        }
+        let desk = &mut self.parts.desk;
+        let claim = &desk.claims[id];
+        let full = claim
+            .request
+            .stocks()
+            .find(|&stock| desk.stocks.get(stock).is_full());
+        if let Some(full) = full {
+            desk.stocks.get_mut(full).statistics.balked += 1;
+            let party = claim.party;
+            self.summon(party, Summons::Fail(Failure::Balked));
+        }
+    }
+
+    #[inline]
+    fn serve(&mut self, key: PartKey) {
+        if self.parts.desk.stocks.get(key).is_overdrawn()
+            && let Some(holder) = weakest(self.evictable(key).map(|(holder, _)| holder))
+        {
+            self.parts.desk.jobs.push_front(Job::Serve(key));
+            return self.evict(Victim::Holder(holder, key));
+        }
+        let mut after = None;
+        while let stock = self.parts.desk.stocks.get(key)
+            && stock.could_serve()
+            && let Some((order, id)) = stock.queue.head_after(after)
+        {
+            if self.attempt(id, false) {
+                // What was granted may have been a rival's claim on another stock.
+                if self.parts.desk.stocks.get(key).could_serve() {
+                    self.parts.desk.follow_up(Job::Serve(key));
+                }
+                return;
+            }
+            after = Some(order);
+        }
+        let units = &mut self.parts.desk.stocks.get_mut(key).units;
+        units.offered = units.stamp;
+    }
+
+    /// Gives a free agent the next action of its own queue, or else to a claim that names it.
+    fn employ(&mut self, party: Party) {
+        if !self.parts.desk.ties.contains_key(&party) {
+            return;
+        }
+        if self.standing(party) == Standing::Backlogged {
+            return self.summon(party, Summons::Drain);
+        }
+        let mut after = Bound::Unbounded;
+        while let Some(ties) = self
+            .parts
+            .desk
+            .ties
+            .get(&party)
+            .filter(|ties| ties.available)
+            && let Some((&order, &id)) = ties.awaited_by.range((after, Bound::Unbounded)).next()
+        {
+            if matches!(self.parts.desk.claims[id].stage, Stage::Queued(_))
+                && self.attempt(id, false)
+            {
+                return self.parts.desk.follow_up(Job::Freed(party));
+            }
+            after = Bound::Excluded(order);
+        }
+    }
+
+    /// Serves a queued claim, or one that it must let go first. True if anything came of it. With
+    /// `may_jump`, a claim that takes its units from a victim need not wait its turn.
+    #[inline]
+    fn attempt(&mut self, mut id: ClaimId, mut may_jump: bool) -> bool {
+        let mut deferred = Vec::new();
+        let verdict = loop {
+            let verdict = self.assess(id);
+            let has_evicted = std::mem::take(&mut self.parts.desk.claims[id].has_evicted);
+            match verdict {
+                Verdict::Unable => return false,
+                Verdict::Evict(_) if may_jump => break verdict,
+                _ if has_evicted => break verdict,
+                _ => {}
+            }
+            // Queues of different disciplines can each put another claim first. If all in such a
+            // circle can be served, one must be.
+            let Some(rival) = self.rival(id, &deferred) else {
+                break verdict;
+            };
+            deferred.push(id);
+            (id, may_jump) = (rival, false);
+        };
+        if !self.condition_holds(id) {
+            self.parts.desk.set_ready(id, false);
+        } else if let Verdict::Evict(victim) = verdict {
+            let serial = self.parts.desk.claims[id].serial;
+            self.parts.desk.claims[id].has_evicted = true;
+            self.evict(victim);
+            self.parts.desk.jobs.push_front(Job::Retry(id, serial));
+        } else if let Verdict::Able(picks) = verdict {
+            self.grant(id, &picks);
+        }
+        true
+    }
+
+    /// A claim ahead of this one in a queue where it may not overtake.
+    ///
+    /// One that is short of something which this claim's agent keeps is passed over. It cannot be
+    /// served until that agent gets on, so waiting behind it would be a deadlock.
+    #[inline]
+    fn rival(&self, id: ClaimId, deferred: &[ClaimId]) -> Option<ClaimId> {
+        let desk = &self.parts.desk;
+        let claim = &desk.claims[id];
+        let waits_for_us = |rival: ClaimId| {
+            let kept = desk
+                .ties
+                .get(&claim.party)
+                .map_or(&[][..], |ties| &ties.kept);
+            let is_ours = |stock| kept.iter().any(|&(held, ..)| held == stock);
+            let mut amounts = desk.claims[rival].request.amounts();
+            amounts.any(|(stock, amount)| {
+                is_ours(stock) && desk.stocks.get(stock).shortfall(amount) > 0.0
+            })
+        };
+        claim.request.stocks().find_map(|key| {
+            let stock = desk.stocks.get(key);
+            let own = stock.order(claim);
+            let ahead = stock.queue.blockers().filter(|&(order, rival)| {
+                order < own && !deferred.contains(&rival) && !waits_for_us(rival)
+            });
+            Some(ahead.min()?.1)
+        })
+    }
+
+    /// Conditions are reviewed after the desk's work, so one that matters is looked at afresh.
+    #[inline]
+    fn condition_holds(&mut self, id: ClaimId) -> bool {
+        let claim = &self.parts.desk.claims[id];
+        let party = claim.party;
+        !claim.has_condition || M::with_host(party.kind, |host| host.wait_is_over(self, party.slot))
+    }
+
+    #[inline]
+    fn grant(&mut self, id: ClaimId, picks: &[u32]) {
+        let now = self.now();
+        self.parts.desk.grant(id, picks, now);
+        let party = self.parts.desk.claims[id].party;
+        self.summon(party, Summons::Begin);
+    }
+
+    fn evict(&mut self, victim: Victim) {
+        let (party, stock, summons) = match victim {
+            Victim::Holder(party, stock) => (party, Some(stock), Summons::Interrupt),
+            Victim::Wanted(party, team) => (party, team, Summons::MakeWay),
+        };
+        if let Some(stock) = stock {
+            self.parts.desk.stocks.get_mut(stock).statistics.preempted += 1;
+        }
+        self.summon(party, summons);
+    }
+
+    #[inline]
+    pub(crate) fn summon(&mut self, party: Party, summons: Summons) {
+        M::with_host(party.kind, |host| host.summon(self, party.slot, summons));
+    }
+}

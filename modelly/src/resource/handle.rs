@@ -1,0 +1,156 @@
+//! What all the handles share.
+
+use crate::table::PartKey;
+use crate::tracking::Source;
+use crate::waiting::{Desk, Discipline, Receipt, Sort, Stock};
+use crate::world::{Context, Host, Live, Look, Parts};
+
+/// The methods of a handle with a `key` and a `discipline`.
+macro_rules! queue_methods {
+    () => {
+        /// Serves the action of highest priority first. The default is the order of arrival alone.
+        pub fn by_priority(mut self) -> Self {
+            self.discipline.by_priority = true;
+            self
+        }
+
+        /// Serves the latest arrival first; with [`by_priority`](Self::by_priority), among equals.
+        pub fn last_first(mut self) -> Self {
+            self.discipline.last_first = true;
+            self
+        }
+
+        /// Lets a request go ahead of an earlier one for which there is not enough. Large requests
+        /// can then starve.
+        pub fn overtaking(mut self) -> Self {
+            self.discipline.overtaking = true;
+            self
+        }
+
+        /// Turns away an action that would have to wait behind this many. It fails as
+        /// [`Balked`](crate::Failure::Balked).
+        pub fn queue_limit(mut self, limit: usize) -> Self {
+            self.discipline.limit = Some(limit);
+            self
+        }
+
+        /// How many actions wait to have some of it.
+        #[track_caller]
+        pub fn queue_length(self, look: &impl $crate::world::Look) -> usize {
+            $crate::resource::handle::read(look, self.key).waiting()
+        }
+
+        /// Its statistics from the start or the warm-up until now.
+        #[track_caller]
+        pub fn usage(self, context: &impl $crate::world::Context) -> $crate::resource::Usage {
+            $crate::resource::Usage::of(context, self.key)
+        }
+    };
+}
+
+/// `Copy` and its companions for a handle with a type parameter, of which derives would ask the same.
+macro_rules! typed_handle {
+    ($handle:ident) => {
+        impl<T> Clone for $handle<T> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<T> Copy for $handle<T> {}
+
+        impl<T> PartialEq for $handle<T> {
+            fn eq(&self, other: &Self) -> bool {
+                self.key == other.key
+            }
+        }
+
+        impl<T> std::fmt::Debug for $handle<T> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_tuple(stringify!($handle))
+                    .field(&self.key.0)
+                    .finish()
+            }
+        }
+    };
+}
+
+pub(super) use {queue_methods, typed_handle};
+
+/// A stock, which a condition then follows.
+#[track_caller]
+pub(super) fn read(look: &impl Look, key: PartKey) -> &Stock {
+    let stock = look.look().parts.desk.stocks.get(key);
+    stock.is_read.set(true);
+    look.depend_on(Source::stock(key.0));
+    stock
+}
+
+/// Changes the desk, which is given the time, and has the consequences attended to.
+#[track_caller]
+pub(super) fn change<T>(context: &mut impl Context, change: impl FnOnce(&mut Desk, f64) -> T) -> T {
+    let world = context.live().world;
+    let result = change(&mut world.parts.desk, world.list.now());
+    world.heed_desk();
+    result
+}
+
+/// Whether `amount` can be had now by someone who does not queue, without wronging anyone who does.
+#[track_caller]
+pub(super) fn can_have(desk: &Desk, key: PartKey, amount: f64) -> bool {
+    let stock = desk.stocks.get(key);
+    let is_spoken_for =
+        stock.waiting() > 0 && (!desk.jobs.is_empty() || stock.queue.blockers().next().is_some());
+    !is_spoken_for && stock.shortfall(amount) <= 0.0
+}
+
+/// What an agent was last granted by a stock.
+pub(super) fn receipts<'a, H: Host>(
+    agent: &'a Live<'_, H>,
+    key: PartKey,
+) -> impl Iterator<Item = &'a Receipt> {
+    let ties = agent.world.parts.desk.ties.get(&agent.party());
+    let all = ties.into_iter().flat_map(|ties| &ties.receipts);
+    all.filter(move |(stock, _)| *stock == key)
+        .map(|(_, receipt)| receipt)
+}
+
+pub(super) fn join(
+    parts: &mut Parts,
+    name: &str,
+    sort: Sort,
+    discipline: Discipline,
+    capacity: f64,
+) -> PartKey {
+    let stock = Stock::new(sort, discipline, capacity, capacity, parts.now);
+    parts.desk.stocks.add(name, stock)
+}
+
+/// Adds the contents of a store or container, and after them its room.
+pub(super) fn join_vessel(
+    parts: &mut Parts,
+    name: &str,
+    discipline: Discipline,
+    level: f64,
+    capacity: f64,
+) -> PartKey {
+    let stocks = &mut parts.desk.stocks;
+    let key = stocks.add(
+        name,
+        Stock::new(Sort::Servers, discipline, level, capacity, parts.now),
+    );
+    let room = Stock::new(
+        Sort::Room(key),
+        discipline,
+        capacity - level,
+        capacity,
+        parts.now,
+    );
+    stocks.get_mut(key).sort = Sort::Contents(stocks.add(&format!("room in {name}"), room));
+    key
+}
+
+/// The room that follows the contents of a store or container.
+pub(super) fn room(contents: PartKey) -> PartKey {
+    PartKey(contents.0.saturating_add(1))
+}

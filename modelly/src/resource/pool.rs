@@ -1,0 +1,77 @@
+use std::marker::PhantomData;
+
+use super::handle::{change, join, queue_methods, read, receipts, typed_handle};
+use super::needs::needs;
+use super::pick::pick_methods;
+use crate::waiting::{Discipline, Need, Receipt, Sort, Thing};
+use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
+
+/// Things that differ, such as berths of several lengths, which an action `uses` or `keeps` and then
+/// gives back. It starts empty.
+#[must_use]
+pub struct Pool<T> {
+    key: PartKey,
+    discipline: Discipline,
+    item: PhantomData<fn(T) -> T>,
+}
+
+typed_handle!(Pool);
+
+impl<T: Send + 'static> Pool<T> {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    queue_methods!();
+    pick_methods!(T);
+
+    #[track_caller]
+    pub fn add(self, context: &mut impl Context, item: T) {
+        change(context, |desk, now| {
+            desk.add_unit(self.key, Thing::Item(Box::new(item)), true, now)
+        });
+    }
+
+    #[track_caller]
+    pub fn free_units(self, look: &impl Look) -> usize {
+        read(look, self.key).units.free_count()
+    }
+
+    /// The units that the agent was last granted from this pool.
+    pub fn granted<'a, A: Agent>(self, agent: &'a Live<'_, A>) -> impl Iterator<Item = &'a T> {
+        let units = &agent.world.parts.desk.stocks.get(self.key).units;
+        receipts(agent, self.key).filter_map(|receipt| {
+            let Receipt::Unit(unit) = receipt else {
+                return None;
+            };
+            let Thing::Item(item) = &units.get(*unit)?.thing else {
+                return None;
+            };
+            item.downcast_ref()
+        })
+    }
+
+    /// Gives back all that the agent keeps of it. False if that was nothing.
+    pub fn release<A: Agent>(self, agent: &mut Live<'_, A>) -> bool {
+        agent.release_stock(self.key)
+    }
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self {
+            key: PartKey::LOOSE,
+            discipline: Discipline::default(),
+            item: PhantomData,
+        }
+    }
+}
+
+impl<T> Part for Pool<T> {
+    fn join(&mut self, parts: &mut Parts, name: &str) {
+        self.key = join(parts, name, Sort::Pool, self.discipline, 0.0);
+    }
+}
+
+needs!([T: Send + 'static] Pool<T>: Uses = Use, Keeps = Keep => |pool, verb| pool.units(1).need(verb));
+needs!([T] Pool<T>: Releases = Keep => |pool, verb| Need::new(pool.key, verb, 1.0));

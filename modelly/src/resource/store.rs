@@ -1,0 +1,124 @@
+use std::marker::PhantomData;
+
+use super::handle::{
+    can_have, change, join_vessel, queue_methods, read, receipts, room, typed_handle,
+};
+use super::needs::needs;
+use super::pick::pick_methods;
+use crate::waiting::{Discipline, Need, Receipt, whole};
+use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
+
+/// Items of one type that actions `put` and `take`, waiting until they can: a buffer, or a mailbox.
+/// The oldest item goes first.
+#[must_use]
+pub struct Store<T> {
+    pub(super) key: PartKey,
+    discipline: Discipline,
+    capacity: f64,
+    item: PhantomData<fn(T) -> T>,
+}
+
+/// An item on its way into a [`Store`].
+#[must_use]
+pub struct Item<T>(PartKey, T);
+
+typed_handle!(Store);
+
+impl<T: Send + 'static> Store<T> {
+    /// One with room for this many items. The default has no limit.
+    pub fn new(capacity: u32) -> Self {
+        Self {
+            capacity: capacity.into(),
+            ..Self::default()
+        }
+    }
+
+    queue_methods!();
+    pick_methods!(T);
+
+    /// This item, for `puts`. It is dropped if the action ends while it waits for room.
+    pub fn item(self, item: T) -> Item<T> {
+        Item(self.key, item)
+    }
+
+    /// How many items it holds.
+    #[track_caller]
+    pub fn count(self, look: &impl Look) -> usize {
+        whole(read(look, self.key).capacity())
+    }
+
+    /// The item that the agent's action took, until it is collected.
+    #[must_use]
+    pub fn granted<'a, A: Agent>(self, agent: &'a Live<'_, A>) -> Option<&'a T> {
+        receipts(agent, self.key).find_map(|receipt| match receipt {
+            Receipt::Item(item) => item.downcast_ref(),
+            _ => None,
+        })
+    }
+
+    /// Moves out an item that the agent's action took. One that is never collected is dropped when
+    /// the agent next takes from this store.
+    pub fn collect<A: Agent>(self, agent: &mut Live<'_, A>) -> Option<T> {
+        let party = agent.party();
+        let receipts = &mut agent.world.parts.desk.ties.get_mut(&party)?.receipts;
+        match receipts
+            .extract_if(.., |(stock, _)| *stock == self.key)
+            .next()?
+        {
+            (_, Receipt::Item(item)) => item.downcast().ok().map(|item| *item),
+            _ => None,
+        }
+    }
+
+    /// Adds an item without waiting.
+    ///
+    /// # Errors
+    /// Returns the item if the store is full, or others wait to put.
+    #[track_caller]
+    pub fn try_put(self, context: &mut impl Context, item: T) -> Result<(), T> {
+        change(context, |desk, now| {
+            if !can_have(desk, room(self.key), 1.0) {
+                return Err(item);
+            }
+            desk.shift(room(self.key), 1.0, Some(Box::new(item)), now);
+            Ok(())
+        })
+    }
+
+    /// Takes the oldest item without waiting. None if the store is empty, or others wait for it.
+    #[track_caller]
+    pub fn try_take(self, context: &mut impl Context) -> Option<T> {
+        change(context, |desk, now| {
+            let oldest = desk.stocks.get(self.key).units.free().next();
+            let item = desk.take_item(
+                self.key,
+                oldest.filter(|_| can_have(desk, self.key, 1.0))?,
+                now,
+            )?;
+            item.downcast().ok().map(|item| *item)
+        })
+    }
+}
+
+impl<T> Default for Store<T> {
+    fn default() -> Self {
+        Self {
+            key: PartKey::LOOSE,
+            discipline: Discipline::default(),
+            capacity: f64::INFINITY,
+            item: PhantomData,
+        }
+    }
+}
+
+impl<T> Part for Store<T> {
+    fn join(&mut self, parts: &mut Parts, name: &str) {
+        self.key = join_vessel(parts, name, self.discipline, 0.0, self.capacity);
+    }
+}
+
+needs!([T] Store<T>: Takes = Consume => |store, verb| Need::new(store.key, verb, 1.0));
+needs!([T: Send + 'static] Item<T>: Puts = Consume => |item, verb| Need {
+    item: Some(Box::new(item.1)),
+    ..Need::new(room(item.0), verb, 1.0)
+});

@@ -1,0 +1,98 @@
+use std::marker::PhantomData;
+
+use super::handle::{change, join, queue_methods, read, receipts, typed_handle};
+use super::needs::needs;
+use super::pick::pick_methods;
+use crate::waiting::{Discipline, Receipt, Sort, Thing};
+use crate::world::{Agent, Id, Live, Look, Part, PartKey, Parts, Summons};
+
+/// Agents who serve others, such as the operators of a call centre. One that an action `uses` takes
+/// part in it, and is busy until it ends. It starts empty.
+#[must_use]
+pub struct Team<A> {
+    key: PartKey,
+    discipline: Discipline,
+    member: PhantomData<fn(A) -> A>,
+}
+
+typed_handle!(Team);
+
+impl<A: Agent> Team<A> {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    queue_methods!();
+    pick_methods!(A);
+
+    /// Makes the agent a member, if it is not one. It may be in several teams, and leaves them all
+    /// when it is removed.
+    #[track_caller]
+    pub fn enlist(self, agent: &mut Live<'_, A>) {
+        let exists = agent.check_exists();
+        if agent.or_blame(exists).is_none() {
+            return;
+        }
+        // A filter reads its members, and so must hear when they change.
+        agent.population().is_read.set(true);
+        agent.obey(Summons::Tie);
+        agent.report_standing();
+        let member = agent.id().person();
+        change(agent, |desk, now| {
+            let ties = desk.ties_mut(member.party);
+            if ties.teams.iter().all(|&(team, _)| team != self.key) {
+                let available = ties.available;
+                let unit = desk.add_unit(self.key, Thing::Member(member), available, now);
+                desk.ties_mut(member.party).teams.push((self.key, unit));
+            }
+        });
+    }
+
+    /// Takes the agent off the team. It finishes any action that it is in.
+    #[track_caller]
+    pub fn dismiss(self, agent: &mut Live<'_, A>) {
+        let party = agent.party();
+        change(agent, |desk, now| {
+            let teams = &mut desk.ties.get_mut(&party)?.teams;
+            let (_, unit) = teams.extract_if(.., |(team, _)| *team == self.key).next()?;
+            desk.remove_unit(self.key, unit, now);
+            Some(())
+        });
+    }
+
+    /// How many members could join an action now.
+    #[track_caller]
+    pub fn free_units(self, look: &impl Look) -> usize {
+        read(look, self.key).units.free_count()
+    }
+
+    /// The members that the agent was last granted from this team.
+    pub fn granted<B: Agent>(self, agent: &Live<'_, B>) -> impl Iterator<Item = Id<A>> + use<A, B> {
+        // Collected, so that the caller can go on to change them.
+        let members: Vec<_> = receipts(agent, self.key)
+            .filter_map(|receipt| match receipt {
+                Receipt::Member(member) => Some(Id::new(member.number, member.party.slot)),
+                _ => None,
+            })
+            .collect();
+        members.into_iter()
+    }
+}
+
+impl<A> Default for Team<A> {
+    fn default() -> Self {
+        Self {
+            key: PartKey::LOOSE,
+            discipline: Discipline::default(),
+            member: PhantomData,
+        }
+    }
+}
+
+impl<A> Part for Team<A> {
+    fn join(&mut self, parts: &mut Parts, name: &str) {
+        self.key = join(parts, name, Sort::Team, self.discipline, 0.0);
+    }
+}
+
+needs!([A: Agent] Team<A>: Uses = Use => |team, verb| team.units(1).need(verb));

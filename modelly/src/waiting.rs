@@ -1,0 +1,22 @@
+//! The books of the one waiting mechanism: who has claimed what, who holds it, and in what order the
+//! others wait. Nothing here knows an agent's type or runs a hook; `grant` decides, and this records.
+
+mod claim;
+mod classes;
+mod desk;
+mod matcher;
+mod queue;
+mod stock;
+mod ties;
+mod transfers;
+mod units;
+
+pub(crate) use claim::{Claim, Need, Stage};
+pub use claim::{ClaimId, Party, Person, Request, Verb};
+pub(crate) use desk::{Desk, Job};
+pub(crate) use matcher::{Criteria, Matcher};
+pub(crate) use queue::Order;
+pub(crate) use stock::{Discipline, Sort, Stock};
+pub(crate) use ties::Receipt;
+pub(crate) use transfers::whole;
+pub(crate) use units::{Item, Thing};

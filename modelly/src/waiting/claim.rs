@@ -1,0 +1,214 @@
+use std::num::NonZeroU64;
+use std::sync::Arc;
+
+use super::queue::Class;
+use super::{Item, Matcher};
+use crate::table::PartKey;
+
+/// An agent that exists, of any type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Party {
+    pub(crate) kind: u16,
+    pub(crate) slot: u32,
+}
+
+/// An id without its type. The agent may have been removed.
+#[derive(Clone, Copy)]
+pub struct Person {
+    pub(crate) party: Party,
+    pub(crate) number: NonZeroU64,
+}
+
+/// What an action does with a stock.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verb {
+    /// Holds it until the action ends.
+    Use,
+    /// Holds it until it is released.
+    Keep,
+    /// Consumes it: the contents of a store or container, or the room in one.
+    Consume,
+}
+
+/// So much of one stock.
+pub(crate) struct Need {
+    pub stock: PartKey,
+    pub verb: Verb,
+    pub amount: f64,
+    /// With one, units are picked by it, and the claim blocks nobody.
+    pub matcher: Option<Arc<dyn Matcher>>,
+    /// What goes into the room of a store.
+    pub item: Option<Item>,
+    /// No unit that has not changed since this stamp matches.
+    pub tested: u64,
+    /// The claim's place among the stock's holders.
+    pub place: usize,
+}
+
+impl Need {
+    #[inline]
+    pub fn new(stock: PartKey, verb: Verb, amount: f64) -> Self {
+        Self {
+            stock,
+            verb,
+            amount,
+            matcher: None,
+            item: None,
+            tested: 0,
+            place: 0,
+        }
+    }
+}
+
+/// Everything that an action must have at once.
+#[derive(Default)]
+pub struct Request {
+    pub(crate) needs: Vec<Need>,
+    pub(crate) partners: Vec<Person>,
+}
+
+impl Request {
+    #[inline]
+    pub(crate) fn push(&mut self, need: Need) {
+        self.needs.push(need);
+    }
+
+    /// Each stock once.
+    #[inline]
+    pub(crate) fn stocks(&self) -> impl Iterator<Item = PartKey> {
+        let is_first = |&(index, need): &(usize, &Need)| {
+            self.needs[..index]
+                .iter()
+                .all(|earlier| earlier.stock != need.stock)
+        };
+        self.needs
+            .iter()
+            .enumerate()
+            .filter(is_first)
+            .map(|(_, need)| need.stock)
+    }
+
+    /// Each stock from which any units will do, with the amount over all needs.
+    #[inline]
+    pub(crate) fn amounts(&self) -> impl Iterator<Item = (PartKey, f64)> {
+        self.stocks().filter_map(|stock| {
+            let counted = self
+                .needs
+                .iter()
+                .filter(|need| need.stock == stock && need.matcher.is_none());
+            Some((
+                stock,
+                counted
+                    .map(|need| need.amount)
+                    .reduce(|sum, amount| sum + amount)?,
+            ))
+        })
+    }
+
+    /// Whether it asks for particular units or agents.
+    #[inline]
+    pub(crate) fn is_choosy(&self) -> bool {
+        !self.partners.is_empty() || self.needs.iter().any(|need| need.matcher.is_some())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ClaimId(pub(super) u32);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Stage {
+    /// The place is free for another claim.
+    #[default]
+    Closed,
+    /// Counted as waiting, but not yet looked at.
+    New,
+    /// Its condition is false, so it is in no line.
+    Parked,
+    /// In line, in the entries that bear this stamp.
+    Queued(u64),
+    /// It has what it asked for. The stamp orders grants.
+    Granted(u64),
+}
+
+/// One action's request, from when it is made until the action ends.
+#[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
+pub(crate) struct Claim {
+    pub request: Request,
+    pub party: Party,
+    pub stage: Stage,
+    pub priority: f64,
+    pub interruptible: bool,
+    pub preempts: bool,
+    pub has_condition: bool,
+    /// Whether a victim has just made way for it, so that what was freed is its own.
+    pub has_evicted: bool,
+    /// Its place in the order of arrival.
+    pub serial: u64,
+    pub since: f64,
+    /// When its patience ends.
+    pub deadline: f64,
+    pub(super) class: Class,
+    /// The units of pools and teams that it holds for the action.
+    pub picks: Vec<(PartKey, u32)>,
+    /// The other agents in the action.
+    pub joined: Vec<Party>,
+}
+
+impl Claim {
+    #[inline]
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.stage, Stage::New | Stage::Parked | Stage::Queued(_))
+    }
+}
+
+/// The claims of one simulation. A closed one keeps its vectors for the next.
+#[derive(Default)]
+pub(crate) struct Claims {
+    all: Vec<Claim>,
+    free: Vec<ClaimId>,
+}
+
+impl Claims {
+    #[inline]
+    pub fn vacancy(&mut self) -> ClaimId {
+        self.free.pop().unwrap_or_else(|| {
+            let id = u32::try_from(self.all.len()).expect("fewer than 2^32 agents wait");
+            self.all.push(Claim::default());
+            ClaimId(id)
+        })
+    }
+
+    #[inline]
+    pub fn recycle(&mut self, id: ClaimId) {
+        let claim = &mut self[id];
+        claim.stage = Stage::Closed;
+        claim.request.needs.clear();
+        claim.request.partners.clear();
+        self.free.push(id);
+    }
+
+    pub fn open(&self) -> usize {
+        self.all.len() - self.free.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Claim> {
+        self.all.iter()
+    }
+}
+
+impl std::ops::Index<ClaimId> for Claims {
+    type Output = Claim;
+
+    #[inline]
+    fn index(&self, id: ClaimId) -> &Claim {
+        &self.all[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<ClaimId> for Claims {
+    #[inline]
+    fn index_mut(&mut self, id: ClaimId) -> &mut Claim {
+        &mut self.all[id.0 as usize]
+    }
+}

@@ -1,0 +1,219 @@
+//! The stages of a claim while it waits.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashMap;
+
+use super::claim::Claims;
+use super::classes::Classes;
+use super::queue::{Class, Place};
+use super::ties::Ties;
+use super::{ClaimId, Order, Party, Sort, Stage, Stock};
+use crate::table::{PartKey, Table};
+
+/// Something to decide once the current event is over. Jobs run in the order in which they arose,
+/// so what is released goes to those already waiting before anyone who asked later.
+#[derive(Clone, Copy)]
+pub(crate) enum Job {
+    /// A new claim is to be served, queued or turned away.
+    Admit(ClaimId, u64),
+    /// A claim's condition has come true, or its victim has made way.
+    Retry(ClaimId, u64),
+    Serve(PartKey),
+    /// An agent may be free for its own queue, or for others.
+    Freed(Party),
+}
+
+#[derive(Default)]
+pub(crate) struct Desk {
+    pub stocks: Table<Stock>,
+    pub claims: Claims,
+    /// Only ever looked up, so its order cannot affect a result.
+    pub ties: FxHashMap<Party, Ties>,
+    pub jobs: VecDeque<Job>,
+    /// Stocks that changed and that a condition has read.
+    pub news: Vec<PartKey>,
+    classes: Classes,
+    stamps: u64,
+}
+
+impl Desk {
+    #[inline]
+    pub fn stamp(&mut self) -> u64 {
+        self.stamps += 1;
+        self.stamps
+    }
+
+    pub fn ties_mut(&mut self, party: Party) -> &mut Ties {
+        self.ties.entry(party).or_default()
+    }
+
+    /// Whether a new claim can be granted on the spot: there is enough, and nobody else has asked.
+    #[inline]
+    pub fn is_uncontested(&self, id: ClaimId) -> bool {
+        let claim = &self.claims[id];
+        let is_there = |(stock, amount)| {
+            let stock = self.stocks.get(stock);
+            stock.waiting() == 0 && stock.shortfall(amount) <= 0.0
+        };
+        !claim.has_condition && !claim.request.is_choosy() && claim.request.amounts().all(is_there)
+    }
+
+    /// Whether a claim waits for other agents.
+    pub fn seeks_agents(&self, id: ClaimId) -> bool {
+        let request = &self.claims[id].request;
+        !request.partners.is_empty()
+            || request
+                .stocks()
+                .any(|stock| self.stocks.get(stock).sort == Sort::Team)
+    }
+
+    /// Counts a new claim as waiting. `has_ties` says that its agent has ties.
+    #[inline]
+    pub fn submit(&mut self, id: ClaimId, has_ties: bool, now: f64) {
+        let class = self.classify(id, has_ties);
+        let claim = &mut self.claims[id];
+        (claim.stage, claim.class) = (Stage::New, class);
+        self.jobs.push_back(Job::Admit(id, claim.serial));
+        for key in claim.request.stocks() {
+            let stock = self.stocks.get_mut(key);
+            stock.change(now, 0.0, 0.0, 1);
+            stock.preempting += usize::from(claim.preempts);
+            note(&mut self.news, key, stock);
+        }
+        for partner in &claim.request.partners {
+            let order = Order::by_priority(claim.priority, claim.serial);
+            self.ties
+                .entry(partner.party)
+                .or_default()
+                .awaited_by
+                .insert(order, id);
+        }
+    }
+
+    #[inline]
+    fn classify(&mut self, id: ClaimId, has_ties: bool) -> Class {
+        let claim = &self.claims[id];
+        let request = &claim.request;
+        let lets_pass = request.is_choosy()
+            || request
+                .stocks()
+                .any(|stock| self.stocks.get(stock).discipline.overtaking);
+        if !has_ties && !lets_pass {
+            return Class::default();
+        }
+        let ties = self.ties.get(&claim.party);
+        if !request.partners.is_empty()
+            || request.is_choosy() && ties.is_some_and(|ties| !ties.teams.is_empty())
+        {
+            return self.classes.unique();
+        }
+        let kept: Vec<_> = ties
+            .iter()
+            .flat_map(|ties| &ties.kept)
+            .map(|&(stock, ..)| stock)
+            .collect();
+        if kept.is_empty() && !lets_pass {
+            return Class::default();
+        }
+        self.classes.of(claim, kept, lets_pass)
+    }
+
+    /// Moves a waiting claim into its lines, or out of them while its condition is false.
+    #[inline]
+    pub fn set_ready(&mut self, id: ClaimId, ready: bool) {
+        let former = self.claims[id].stage;
+        if ready && matches!(former, Stage::Queued(_)) {
+            return;
+        }
+        let stamp = self.stamp();
+        self.claims[id].stage = if ready {
+            Stage::Queued(stamp)
+        } else {
+            Stage::Parked
+        };
+        let claim = &self.claims[id];
+        for key in claim.request.stocks() {
+            let stock = self.stocks.get_mut(key);
+            stock.admitted += usize::from(former == Stage::New);
+            if ready {
+                let order = stock.order(claim);
+                stock.queue.join(
+                    claim.class,
+                    Place {
+                        order,
+                        claim: id,
+                        stamp,
+                    },
+                );
+            } else if matches!(former, Stage::Queued(_)) {
+                stock.queue.leave(claim.class, &self.claims);
+                self.jobs.push_back(Job::Serve(key));
+            }
+        }
+    }
+
+    /// Puts a claim whose condition has come true back in line. Others' may have too, and the
+    /// queues decide between them.
+    pub fn wake_up(&mut self, id: ClaimId) {
+        self.set_ready(id, true);
+        let claim = &self.claims[id];
+        for key in claim.request.stocks() {
+            self.stocks.get_mut(key).units.offered = 0;
+            self.jobs.push_back(Job::Serve(key));
+        }
+        self.jobs.push_back(Job::Retry(id, claim.serial));
+    }
+
+    /// Moves a claim on to `stage`, and out of every queue that it was waiting in.
+    #[inline]
+    pub(super) fn stop_waiting(&mut self, id: ClaimId, stage: Stage, now: f64) {
+        let was_waiting = self.claims[id].is_waiting();
+        let former = std::mem::replace(&mut self.claims[id].stage, stage);
+        if !was_waiting {
+            return;
+        }
+        let claim = &self.claims[id];
+        for key in claim.request.stocks() {
+            let stock = self.stocks.get_mut(key);
+            stock.change(now, 0.0, 0.0, -1);
+            stock.preempting -= usize::from(claim.preempts);
+            stock.admitted -= usize::from(former != Stage::New);
+            if matches!(former, Stage::Queued(_)) {
+                stock.queue.leave(claim.class, &self.claims);
+            }
+        }
+        for partner in &claim.request.partners {
+            if let Some(ties) = self.ties.get_mut(&partner.party) {
+                ties.awaited_by
+                    .remove(&Order::by_priority(claim.priority, claim.serial));
+            }
+        }
+    }
+
+    /// Queues the sequel of a job ahead of all others, but for that of an eviction: what a victim
+    /// gave up is not for anyone else.
+    #[inline]
+    pub fn follow_up(&mut self, job: Job) {
+        let evicting =
+            matches!(self.jobs.front(), Some(&Job::Retry(id, _)) if self.claims[id].has_evicted);
+        self.jobs.insert(evicting.into(), job);
+    }
+
+    /// Has a stock's queue looked through, and its readers told, after a change.
+    #[inline]
+    pub fn offer(&mut self, key: PartKey) {
+        let stock = self.stocks.get(key);
+        if stock.could_serve() {
+            self.jobs.push_back(Job::Serve(key));
+        }
+        note(&mut self.news, key, stock);
+    }
+}
+
+#[inline]
+pub(super) fn note(news: &mut Vec<PartKey>, key: PartKey, stock: &Stock) {
+    if stock.is_read.get() {
+        news.push(key);
+    }
+}

@@ -1,0 +1,45 @@
+use std::any::Any;
+
+/// A filter and a preference over the units of a pool, team or store, without their type.
+pub(crate) trait Matcher: Any + Send + Sync {
+    /// How little the unit is wanted; none if it will not do.
+    fn cost(&self, unit: &dyn Any) -> Option<f64>;
+
+    /// Whether some units cost more than others.
+    fn prefers(&self) -> bool;
+
+    /// Whether the other is sure to accept the same units.
+    fn accepts_like(&self, other: &dyn Matcher) -> bool;
+}
+
+/// Plain functions of a key, so that two requests can be seen to be alike.
+pub(crate) struct Criteria<K, T> {
+    pub key: K,
+    pub filter: Option<fn(&K, &T) -> bool>,
+    pub cost: Option<fn(&K, &T) -> f64>,
+}
+
+impl<K: PartialEq + Send + Sync + 'static, T: 'static> Matcher for Criteria<K, T> {
+    fn cost(&self, unit: &dyn Any) -> Option<f64> {
+        let unit = unit
+            .downcast_ref()
+            .expect("a handle and its units are of one type");
+        let accepted = self.filter.is_none_or(|filter| filter(&self.key, unit));
+        accepted.then(|| self.cost.map_or(0.0, |cost| cost(&self.key, unit)))
+    }
+
+    fn prefers(&self) -> bool {
+        self.cost.is_some()
+    }
+
+    fn accepts_like(&self, other: &dyn Matcher) -> bool {
+        (other as &dyn Any)
+            .downcast_ref::<Self>()
+            .is_some_and(|other| match (self.filter, other.filter) {
+                (Some(one), Some(another)) => {
+                    std::ptr::fn_addr_eq(one, another) && self.key == other.key
+                }
+                (one, another) => one.is_none() && another.is_none(),
+            })
+    }
+}

@@ -1,0 +1,176 @@
+//! The order in which claims wait for one stock.
+//!
+//! Claims of one class stand in one line, of which only the head is ever looked at: if it cannot be
+//! served, neither can the rest. So the cost of a grant follows the number of classes, not of claims.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap, VecDeque};
+use std::ops::Bound;
+
+use rustc_hash::FxHashMap;
+
+use super::claim::Claims;
+use super::{ClaimId, Stage};
+
+/// A claim's place in a queue; the least is first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Order(pub u128);
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Class {
+    pub number: u64,
+    /// Whether later claims may go ahead when it cannot be served.
+    pub lets_pass: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Place {
+    pub order: Order,
+    pub claim: ClaimId,
+    pub stamp: u64,
+}
+
+impl Place {
+    #[inline]
+    fn is_live(&self, claims: &Claims) -> bool {
+        claims[self.claim].stage == Stage::Queued(self.stamp)
+    }
+}
+
+/// A priority queue that is a plain deque for claims that come in order, or in reverse order. A
+/// claim that leaves from the middle is dropped later, but the head is always live.
+#[derive(Default)]
+struct Line {
+    sorted: VecDeque<Place>,
+    others: BinaryHeap<Reverse<Place>>,
+    live: usize,
+}
+
+impl Line {
+    #[inline]
+    fn head(&self) -> Option<&Place> {
+        match (self.sorted.front(), self.others.peek()) {
+            (Some(one), Some(Reverse(other))) => Some(one.min(other)),
+            (one, other) => one.or(other.map(|Reverse(other)| other)),
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, place: Place) {
+        self.live += 1;
+        if self
+            .sorted
+            .back()
+            .is_none_or(|last| last.order < place.order)
+        {
+            self.sorted.push_back(place);
+        } else if place.order < self.sorted[0].order {
+            self.sorted.push_front(place);
+        } else {
+            self.others.push(Reverse(place));
+        }
+    }
+
+    #[inline]
+    fn note_departure(&mut self, claims: &Claims) {
+        self.live -= 1;
+        while self
+            .sorted
+            .pop_front_if(|first| !first.is_live(claims))
+            .is_some()
+        {}
+        while self
+            .others
+            .peek()
+            .is_some_and(|first| !first.0.is_live(claims))
+        {
+            self.others.pop();
+        }
+        if self.sorted.len() + self.others.len() > 2 * self.live + 16 {
+            self.sorted.retain(|place| place.is_live(claims));
+            self.others.retain(|place| place.0.is_live(claims));
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Queue {
+    /// The default class, which is all that most queues have.
+    plain: Line,
+    /// Other classes that let nobody pass. They are few.
+    blocking: Vec<(Class, Line)>,
+    /// Only ever looked up, so its order cannot affect a result.
+    passing: FxHashMap<Class, Line>,
+    passing_heads: BTreeMap<Order, ClaimId>,
+}
+
+impl Queue {
+    #[inline]
+    pub(super) fn join(&mut self, class: Class, place: Place) {
+        self.change_line(class, |line| line.push(place));
+    }
+
+    /// Notes that a claim of this class is no longer at its `Queued` stage.
+    #[inline]
+    pub(super) fn leave(&mut self, class: Class, claims: &Claims) {
+        self.change_line(class, |line| line.note_departure(claims));
+    }
+
+    #[inline]
+    fn change_line(&mut self, class: Class, change: impl FnOnce(&mut Line)) {
+        if class == Class::default() {
+            change(&mut self.plain);
+        } else if class.lets_pass {
+            let line = self.passing.entry(class).or_default();
+            if let Some(head) = line.head() {
+                self.passing_heads.remove(&head.order);
+            }
+            change(line);
+            match line.head() {
+                Some(head) => _ = self.passing_heads.insert(head.order, head.claim),
+                None => _ = self.passing.remove(&class),
+            }
+        } else {
+            let position = self
+                .blocking
+                .iter()
+                .position(|(other, _)| *other == class)
+                .unwrap_or_else(|| {
+                    self.blocking.push((class, Line::default()));
+                    self.blocking.len() - 1
+                });
+            change(&mut self.blocking[position].1);
+            self.blocking.retain(|(_, line)| line.live > 0);
+        }
+    }
+
+    /// The heads of the lines that let nobody pass.
+    #[inline]
+    pub fn blockers(&self) -> impl Iterator<Item = (Order, ClaimId)> {
+        let lines = std::iter::once(&self.plain).chain(self.blocking.iter().map(|(_, line)| line));
+        lines
+            .filter_map(Line::head)
+            .map(|head| (head.order, head.claim))
+    }
+
+    /// The first head of any line, or the first after a place.
+    #[inline]
+    pub fn head_after(&self, after: Option<Order>) -> Option<(Order, ClaimId)> {
+        let blocker = self
+            .blockers()
+            .filter(|&(order, _)| Some(order) > after)
+            .min();
+        if self.passing_heads.is_empty() {
+            return blocker;
+        }
+        let later = (
+            after.map_or(Bound::Unbounded, Bound::Excluded),
+            Bound::Unbounded,
+        );
+        let passing = self.passing_heads.range(later).next();
+        blocker
+            .into_iter()
+            .chain(passing.map(|(&order, &claim)| (order, claim)))
+            .min()
+    }
+}

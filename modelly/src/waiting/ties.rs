@@ -1,0 +1,30 @@
+use std::collections::BTreeMap;
+
+use super::{ClaimId, Item, Order, Person};
+use crate::error::AgentName;
+use crate::table::PartKey;
+
+/// What binds one agent to stocks and to other agents, beyond its own claim. Most have none.
+#[derive(Default)]
+pub(crate) struct Ties {
+    /// What it keeps across actions: the stock, the amount, and the unit if it is a pool's.
+    pub kept: Vec<(PartKey, f64, Option<u32>)>,
+    /// What it was last granted by each store, pool and team.
+    pub receipts: Vec<(PartKey, Receipt)>,
+    /// Its place in each of its teams.
+    pub teams: Vec<(PartKey, u32)>,
+    /// The claims that name it as a partner.
+    pub awaited_by: BTreeMap<Order, ClaimId>,
+    /// Whether others may draw it into their actions now.
+    pub available: bool,
+    /// The other agent's action that it is in.
+    pub joined: Option<ClaimId>,
+    /// Who broke up its last joint action.
+    pub left: Option<AgentName>,
+}
+
+pub(crate) enum Receipt {
+    Item(Item),
+    Unit(u32),
+    Member(Person),
+}

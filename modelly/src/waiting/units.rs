@@ -1,0 +1,117 @@
+//! The units of a stock that are told apart: the items of a store or pool, or the members of a team.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+
+use super::{ClaimId, Person};
+
+pub(crate) type Item = Box<dyn Any + Send>;
+
+pub(crate) enum Thing {
+    Item(Item),
+    Member(Person),
+}
+
+pub(crate) struct Unit {
+    pub thing: Thing,
+    /// The claim that uses it, if it is an item.
+    pub holder: Option<ClaimId>,
+    /// While it is free: the stamps of when it became so, and of its last change.
+    free: Option<(u64, u64)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Units {
+    all: Vec<Option<Unit>>,
+    vacant: Vec<u32>,
+    /// The free units by each of their two stamps.
+    by_idleness: BTreeMap<u64, u32>,
+    by_news: BTreeMap<u64, u32>,
+    pub stamp: u64,
+    /// No waiting claim has a use for a unit that has not changed since this stamp.
+    pub offered: u64,
+}
+
+impl Units {
+    pub fn get(&self, unit: u32) -> Option<&Unit> {
+        self.all.get(unit as usize)?.as_ref()
+    }
+
+    pub fn get_mut(&mut self, unit: u32) -> Option<&mut Unit> {
+        self.all.get_mut(unit as usize)?.as_mut()
+    }
+
+    /// Adds a unit that is not yet free.
+    pub fn insert(&mut self, thing: Thing) -> u32 {
+        let unit = self.vacant.pop().unwrap_or_else(|| {
+            self.all.push(None);
+            u32::try_from(self.all.len() - 1).expect("a stock has fewer than 2^32 units")
+        });
+        self.all[unit as usize] = Some(Unit {
+            thing,
+            holder: None,
+            free: None,
+        });
+        unit
+    }
+
+    pub fn remove(&mut self, unit: u32) -> Option<Thing> {
+        self.set_free(unit, false);
+        let removed = self.all.get_mut(unit as usize)?.take()?;
+        self.vacant.push(unit);
+        Some(removed.thing)
+    }
+
+    /// Sets whether a unit is free. One that stays so counts as changed, and keeps its idle time.
+    pub fn set_free(&mut self, index: u32, free: bool) {
+        let Some(Some(unit)) = self.all.get_mut(index as usize) else {
+            return;
+        };
+        self.stamp += 1;
+        let former = unit.free.take();
+        if let Some((idle, news)) = former {
+            self.by_idleness.remove(&idle);
+            self.by_news.remove(&news);
+        }
+        if free {
+            let idle = former.map_or(self.stamp, |(idle, _)| idle);
+            unit.free = Some((idle, self.stamp));
+            self.by_idleness.insert(idle, index);
+            self.by_news.insert(self.stamp, index);
+        }
+    }
+
+    pub fn free_count(&self) -> usize {
+        self.by_idleness.len()
+    }
+
+    /// The free units, the longest idle first.
+    pub fn free(&self) -> impl Iterator<Item = u32> {
+        self.by_idleness.values().copied()
+    }
+
+    /// The free units that changed after a stamp, the longest idle first.
+    pub fn changed_since(&self, stamp: u64) -> Vec<u32> {
+        let mut changed: Vec<_> = self
+            .by_news
+            .range(stamp + 1..)
+            .map(|(_, &unit)| unit)
+            .collect();
+        changed.sort_unstable_by_key(|&unit| self.get(unit).and_then(|unit| unit.free));
+        changed
+    }
+
+    /// Whether a free unit has changed since it was last offered to the queue.
+    pub fn has_news(&self) -> bool {
+        self.by_news
+            .last_key_value()
+            .is_some_and(|(&stamp, _)| stamp > self.offered)
+    }
+
+    pub fn taken(&self) -> impl Iterator<Item = (u32, &Unit)> {
+        let units = (0..)
+            .zip(&self.all)
+            .filter_map(|(index, unit)| Some((index, unit.as_ref()?)));
+        units.filter(|(_, unit)| unit.free.is_none())
+    }
+}

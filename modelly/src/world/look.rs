@@ -1,0 +1,40 @@
+use super::{Context, Host, Model, View, World};
+use crate::tracking::Source;
+
+/// What can read a resource or a space: a [`Context`], or the [`View`] of a condition, which then
+/// follows what it read.
+pub trait Look {
+    type Model: Model;
+
+    #[doc(hidden)]
+    fn look(&self) -> &World<Self::Model>;
+
+    #[doc(hidden)]
+    fn depend_on(&self, source: Source);
+}
+
+impl<C: Context> Look for C {
+    type Model = C::Model;
+
+    #[inline]
+    fn look(&self) -> &World<C::Model> {
+        self.world()
+    }
+
+    #[inline]
+    fn depend_on(&self, _: Source) {}
+}
+
+impl<H: Host> Look for View<'_, H> {
+    type Model = H::Model;
+
+    #[inline]
+    fn look(&self) -> &World<H::Model> {
+        self.world
+    }
+
+    #[inline]
+    fn depend_on(&self, source: Source) {
+        self.note(source);
+    }
+}
