@@ -13,6 +13,7 @@ const OPTIONS: &[(&str, &str)] = &[
     ("actions", "actions(Forage, Flee)"),
     ("events", "events(Starve)"),
     ("starts", "starts = Forage"),
+    ("own_streams", "own_streams = true"),
     ("crate", "crate = ::renamed"),
 ];
 
@@ -25,6 +26,9 @@ pub fn expand(
     let actions = options.list("actions");
     let host = Host::parse(&item.ident, actions, options);
     let starts = Successor::parse(options, "starts", "Spawned").map(|first| starts(&host, &first));
+    let own_streams = options
+        .value("own_streams")
+        .map(|own| quote!(const OWN_STREAMS: ::core::primitive::bool = #own;));
     let advice =
         "`#[watch]` is for the model's fields; remove it, since all of an agent's are tracked";
     for field in take_marked(item, "watch") {
@@ -40,6 +44,7 @@ pub fn expand(
     );
     let mut generated = host.generate(&quote! {
         #starts
+        #own_streams
         type Censuses = #censuses;
         type Seen = Self;
         type Exposed = Self;

@@ -15,6 +15,7 @@ mod simulation;
 mod stats;
 mod table;
 mod time;
+mod trace;
 mod tracking;
 mod waiting;
 mod world;
@@ -40,6 +41,7 @@ pub use crate::resource::{
 pub use crate::simulation::{Ending, Outcome, Simulation, Upcoming, Waiter};
 pub use crate::stats::Summary;
 pub use crate::time::{Every, Priority, When, after, at, at_times, every, poisson};
+pub use crate::trace::{Trace, TraceEntry, TraceKind, TraceLog};
 pub use crate::world::{
     ActionOf, ActionRecord, ActionRef, ActionState, Agent, AgentRef, Context, Counted, Doing,
     Ended, EventOf, Failure, Host, Id, Interrupted, Live, Look, Model, Part, View,

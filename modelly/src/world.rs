@@ -13,6 +13,7 @@ mod fields;
 mod id;
 mod instance;
 mod live;
+mod logging;
 mod look;
 mod parts;
 mod population;

@@ -5,6 +5,7 @@ use std::mem;
 use crate::error::ErrorKind;
 use crate::table::PartKey;
 use crate::time::Rank;
+use crate::trace::TraceKind;
 use crate::waiting::{ClaimId, Party, Request, Stage, Verb};
 use crate::world::{
     ActionSet, ActionState, Deferred, Due, Failure, Host, Incoming, Live, Model, Purpose,
@@ -106,8 +107,7 @@ impl<H: Host> Live<'_, H> {
         }
         let (now, stream) = (
             self.world.now(),
-            self.population()
-                .stream(Purpose::Patience(incoming.record.kind)),
+            self.stream_for(Purpose::Patience(incoming.record.kind)),
         );
         let patience = self.draw_time("patience", stream, |agent, rng| {
             incoming.data.draw_patience(agent, rng)
@@ -140,6 +140,7 @@ impl<H: Host> Live<'_, H> {
             return self.begin_granted();
         }
 
+        self.trace_action(TraceKind::Waiting);
         let tied = self.activity().tied;
         self.world.parts.desk.submit(id, tied, now);
         let claim = &self.world.parts.desk.claims[id];
@@ -177,6 +178,7 @@ impl<H: Host> Live<'_, H> {
             self.activity_mut().tied = true;
         }
         self.stop_watching_wait(&data);
+        self.trace_action(TraceKind::Granted);
         let mut record = self.activity().record;
         let drawn = self.draw_duration(&mut record, &data);
         if is_joint {

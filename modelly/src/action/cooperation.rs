@@ -5,6 +5,7 @@ use std::panic::Location;
 
 use super::Startable;
 use crate::error::AgentName;
+use crate::trace::TraceKind;
 use crate::waiting::{Job, Order};
 use crate::world::{
     ActionRef, ActionState, Agent, Deferred, Host, Incoming, Live, Record, Standing, Summons, Task,
@@ -105,10 +106,16 @@ impl<H: Host> Live<'_, H> {
                 self.postpone();
                 let activity = self.activity_mut();
                 (activity.record, activity.task) = (record, Task::Joined);
+                self.trace_action(TraceKind::Joined);
                 self.note_transition();
             }
             Summons::Part(record) => {
                 self.activity_mut().record = record;
+                self.trace_action(match record.state {
+                    ActionState::Completed => TraceKind::Completed,
+                    ActionState::Failed => TraceKind::Failed,
+                    _ => TraceKind::Interrupted,
+                });
                 self.vacate(record.state, Task::SetAside);
             }
         }
@@ -150,6 +157,7 @@ impl<H: Host> Live<'_, H> {
             let now = self.world.now();
             let record = &mut self.activity_mut().record;
             *record = record.at(now);
+            self.trace_action(TraceKind::Interrupted);
             self.vacate(ActionState::Interrupted, Task::SetAside);
         }
         self.world.summon(leader, Summons::Interrupt);

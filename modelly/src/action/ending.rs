@@ -3,6 +3,7 @@
 use std::mem;
 
 use crate::random::{Check, choose};
+use crate::trace::TraceKind;
 use crate::world::{
     ActionSet, ActionState, Agent, Context, Deferred, Failure, Hook, Host, Live, Population,
     Presence, Purpose, Task, Turn,
@@ -145,6 +146,12 @@ impl<H: Host> Live<'_, H> {
         hook: Hook,
         turn: Turn,
     ) -> ActionState {
+        self.trace_action(match hook {
+            Hook::Fail(Failure::Reneged, _) => TraceKind::Reneged,
+            Hook::Fail(Failure::Balked, _) => TraceKind::Balked,
+            Hook::Fail(..) => TraceKind::Failed,
+            _ => TraceKind::Completed,
+        });
         self.vacate(state, Task::Ending);
         self.call_hook(&mut data, hook);
         let resumes = self.follow_on(&data, turn);

@@ -6,6 +6,7 @@ use std::panic::Location;
 use super::Startable;
 use super::hooks::outranks;
 use crate::error::{ErrorKind, Result};
+use crate::trace::TraceKind;
 use crate::world::{
     ActionRecord, ActionRef, ActionState, Agent, Deferred, Hook, Host, Incoming, Interrupted, Kept,
     Live, Purpose, Task, Turn,
@@ -99,6 +100,9 @@ impl<H: Host> Live<'_, H> {
                 && !self.activity().is_busy()
                 && self.state().exists();
             if !made_way {
+                if self.world.trace.is_some() {
+                    self.trace_record(TraceKind::Refused, incoming.record);
+                }
                 self.turn_away(incoming);
                 return Ok(false);
             }
@@ -134,6 +138,7 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
     pub(super) fn interrupt(&mut self, mut data: H::Actions, may_follow: bool) -> ActionState {
+        self.trace_action(TraceKind::Interrupted);
         self.vacate(ActionState::Interrupted, Task::SetAside);
         let record = self.activity().record;
         *self.kept_mut() = Kept::Lent(record);

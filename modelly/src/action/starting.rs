@@ -5,6 +5,7 @@ use std::panic::Location;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::time::Priority;
+use crate::trace::TraceKind;
 use crate::waiting::ClaimId;
 use crate::world::{
     ActionOf, ActionRef, ActionSet, ActionState, Agent, Deferred, Due, Failure, Hook, Host,
@@ -160,7 +161,7 @@ impl<H: Host> Live<'_, H> {
         data: &H::Actions,
     ) -> Result<(), ErrorKind> {
         if !record.has_begun() {
-            let stream = self.population().stream(Purpose::Duration(record.kind));
+            let stream = self.stream_for(Purpose::Duration(record.kind));
             record.duration = self.draw_time(
                 "duration",
                 stream,
@@ -195,6 +196,11 @@ impl<H: Host> Live<'_, H> {
         let activity = self.activity_mut();
         activity.record = record.started(now);
         activity.task = Task::Starting(None);
+        self.trace_action(if record.has_begun() {
+            TraceKind::Resumed
+        } else {
+            TraceKind::Started
+        });
         self.note_transition();
         self.call_hook(&mut data, hook);
 

@@ -3,6 +3,7 @@
 use std::mem;
 
 use crate::time::Priority;
+use crate::trace::TraceKind;
 use crate::world::{ActionRecord, Agent, Due, Ended, Host, Live, Purpose, Task, Wake};
 
 impl<A: Agent> Live<'_, A> {
@@ -58,6 +59,7 @@ impl<H: Host> Live<'_, H> {
             action = self.activity().recorded_name(),
             "dropped a second on_idle wake in one instant"
         );
+        self.trace(TraceKind::WakeDropped);
         self.activity_mut().wake = Wake::Dropped(time);
         self.world.unwoken.insert((H::KIND, self.slot));
     }
@@ -116,6 +118,7 @@ impl<H: Host> Live<'_, H> {
             Task::SetAside => Some(Ended { record, data: None }),
             _ => None,
         };
+        self.trace(TraceKind::Woke);
         self.run_hook(Purpose::Behaviour, |agent| (hooks.on_idle)(agent, previous));
     }
 }

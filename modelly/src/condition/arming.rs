@@ -1,5 +1,6 @@
 //! The life of one instance of a conditional event: armed, fired, and armed again or detached.
 
+use crate::trace::TraceKind;
 use crate::world::{Due, EventSet, Host, Instance, Live, Purpose, Repeat, Rule, Status, Timing};
 
 impl<H: Host> Live<'_, H> {
@@ -34,6 +35,11 @@ impl<H: Host> Live<'_, H> {
                 )
             },
         );
+        match (holds_at, status) {
+            (Some(_), Status::Disarmed) => self.trace_event(TraceKind::Armed, Some(event)),
+            (None, Status::Armed(_)) => self.trace_event(TraceKind::Disarmed, Some(event)),
+            _ => {}
+        }
         match (holds_at, status, &rule.timing) {
             (None, Status::Disarmed, _) | (Some(_), Status::Spent, _) => {}
             (None, ..) => self.set_status(event, Status::Disarmed),
@@ -48,7 +54,7 @@ impl<H: Host> Live<'_, H> {
         let Timing::After { sample, .. } = rule.timing else {
             return;
         };
-        let stream = self.population().stream(Purpose::Delay(event));
+        let stream = self.stream_for(Purpose::Delay(event));
         match self.draw_time("delay", stream, sample) {
             Ok(delay) => {
                 let time = self.world.now() + delay;
@@ -79,6 +85,7 @@ impl<H: Host> Live<'_, H> {
 
     #[inline(always)]
     fn fire_rule(&mut self, event: u8, rule: &Rule<H>) {
+        self.trace_event(TraceKind::Fired, Some(event));
         match rule.timing {
             // A hazard has no memory, so one that repeats stays as it is.
             Timing::Rate { .. } if rule.repeat == Repeat::WhileTrue => {

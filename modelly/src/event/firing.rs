@@ -1,6 +1,7 @@
 //! What happens to a scheduled event once it is in the agenda.
 
 use super::scheduling::scheduled;
+use crate::trace::TraceKind;
 use crate::world::{Booking, Command, EventSet, Host, Live, Payload, Purpose, Rule};
 
 /// An event with arguments, for [`Live::schedule`]. Its host lists it in `events(..)`.
@@ -59,6 +60,7 @@ impl<H: Host> Live<'_, H> {
             None => _ = agenda.remove(index),
         }
 
+        self.trace_event(TraceKind::Fired, payload.kind());
         let purpose = payload.kind().map_or(Purpose::Behaviour, Purpose::Effect);
         self.run_hook(purpose, |host| match &mut payload {
             Payload::Event(event) => event.fire(host),

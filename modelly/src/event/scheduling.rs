@@ -170,6 +170,6 @@ impl Timetable for Every {
         payload: Payload<H>,
     ) -> Result<ScheduleHandle, ErrorKind> {
         let purpose = payload.kind().map_or(Purpose::Behaviour, Purpose::Delay);
-        owner.book_recurring(self, payload, owner.population().stream(purpose))
+        owner.book_recurring(self, payload, owner.stream_for(purpose))
     }
 }

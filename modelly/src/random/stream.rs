@@ -60,6 +60,14 @@ impl Stream {
         }
         Self(hash)
     }
+
+    /// The same purpose, for the agent of this number alone.
+    pub(crate) fn keyed(self, number: u64) -> Self {
+        Self(
+            SplitMix64::seed_from_u64(self.0 ^ SplitMix64::seed_from_u64(number).next_u64())
+                .next_u64(),
+        )
+    }
 }
 
 /// Every stream of one simulation, by position.
@@ -80,11 +88,26 @@ impl Streams {
         }
     }
 
-    /// Adds a stream and returns its position. Positions are consecutive.
+    /// Adds a stream and returns its position.
     pub fn open(&mut self, stream: Stream) -> u32 {
+        self.open_all(std::iter::once(stream))
+    }
+
+    /// Starts other streams at the positions from `first` on.
+    pub fn reopen_all(&mut self, first: u32, streams: impl Iterator<Item = Stream>) {
+        for (generator, stream) in self.generators.get_mut()[first as usize..]
+            .iter_mut()
+            .zip(streams)
+        {
+            *generator = Rng::new(self.seed, stream);
+        }
+    }
+
+    /// Adds streams at consecutive positions, and returns the first.
+    pub fn open_all(&mut self, streams: impl Iterator<Item = Stream>) -> u32 {
         let generators = self.generators.get_mut();
-        let position = u32::try_from(generators.len()).expect("streams are few");
-        generators.push(Rng::new(self.seed, stream));
+        let position = u32::try_from(generators.len()).expect("there are fewer than 2^32 streams");
+        generators.extend(streams.map(|stream| Rng::new(self.seed, stream)));
         position
     }
 

@@ -6,6 +6,7 @@ use super::{Ending, Outcome, Upcoming};
 use crate::error::{Error, ErrorKind, Result};
 use crate::event::{ScheduleHandle, Timetable};
 use crate::time::{Every, Key};
+use crate::trace::{Trace, TraceLog};
 use crate::world::{Access, Agent, Context, EventOf, Live, Model, Target, World};
 
 /// A model, its agents and its pending events. Most of what it can do is in [`Context`].
@@ -128,6 +129,17 @@ impl<M: Model> Simulation<M> {
             self.stop();
         }
         Ok(ran)
+    }
+
+    /// Starts a log of what happens, in place of any earlier one. It changes no result.
+    pub fn start_trace(&mut self, trace: Trace) {
+        self.world.trace = Some(Box::new(TraceLog::new(trace)));
+    }
+
+    /// What has been logged since [`start_trace`](Self::start_trace).
+    #[must_use]
+    pub fn trace(&self) -> Option<&TraceLog> {
+        self.world.trace.as_deref()
     }
 
     /// The pending events, in the order in which they will run unless something changes. Events

@@ -58,6 +58,10 @@ pub trait Host: Member {
     #[doc(hidden)]
     type Actions: ActionSet<Self>;
 
+    /// Whether each agent has random streams of its own.
+    #[doc(hidden)]
+    const OWN_STREAMS: bool = false;
+
     /// The `starts` option, and its successors as in an [`Outline`].
     #[doc(hidden)]
     const START: Option<fn(&mut Live<'_, Self>) -> bool> = None;

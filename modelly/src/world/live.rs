@@ -8,6 +8,7 @@ use super::{
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::random::{BadParameter, Rng};
+use crate::trace::TraceKind;
 use crate::tracking::Source;
 
 /// How deep hooks may set each other off. It fits a 2 MB stack in a debug build.
@@ -53,6 +54,7 @@ impl<A: Agent> Live<'_, A> {
         A::population_mut(&mut self.world.populations)
             .retire(self.slot, &mut self.world.subscriptions);
         self.note_arrival_or_departure();
+        self.trace(TraceKind::Removed);
         self.world.removed.push((A::KIND, self.slot));
         self.world.alert = true;
         A::Model::with_host(A::KIND, |host| host.abandon(self.world, self.slot));
@@ -65,7 +67,7 @@ impl<'w, H: Host> Live<'w, H> {
 
     #[inline]
     pub(crate) fn new(world: &'w mut World<H::Model>, slot: u32) -> Self {
-        let stream = world.population::<H>().stream(Purpose::Behaviour);
+        let stream = world.population::<H>().stream(slot, Purpose::Behaviour);
         Self {
             world,
             slot,
@@ -77,6 +79,9 @@ impl<'w, H: Host> Live<'w, H> {
     #[inline]
     pub(crate) fn insert(world: &'w mut World<H::Model>, data: H) -> Self {
         let slot = H::population_mut(&mut world.populations).insert(data, &mut world.subscriptions);
+        if H::OWN_STREAMS {
+            H::population_mut(&mut world.populations).open_own_streams(slot, &mut world.streams);
+        }
         let mut host = Self::new(world, slot);
         host.note_arrival_or_departure();
         if Self::NEEDS.rules > 0 {
@@ -98,6 +103,7 @@ impl<'w, H: Host> Live<'w, H> {
     #[inline]
     #[track_caller]
     pub(crate) fn introduce(mut self, stream: u32) -> Self {
+        self.trace(TraceKind::Spawned);
         if let Some(hooks) = H::BEHAVIOUR {
             self.run_hook(Purpose::Behaviour, hooks.on_spawn);
         }
@@ -141,6 +147,11 @@ impl<'w, H: Host> Live<'w, H> {
     }
 
     #[inline]
+    pub(crate) fn stream_for(&self, purpose: Purpose) -> u32 {
+        self.population().stream(self.slot, purpose)
+    }
+
+    #[inline]
     pub(crate) fn target(&self, due: Due) -> Target {
         Target {
             index: self.slot,
@@ -176,7 +187,7 @@ impl<'w, H: Host> Live<'w, H> {
         if self.world.depth >= NESTING_LIMIT {
             return self.refuse_nesting();
         }
-        let stream = self.population().stream(purpose);
+        let stream = self.stream_for(purpose);
         self.world.depth += 1;
         hook(&mut Live {
             world: self.world,

@@ -47,6 +47,8 @@ pub struct Population<H: Host> {
     /// How many sources of arrivals it has had, which names their streams.
     pub(crate) sources: u32,
     first_stream: u32,
+    /// By slot, in place of `first_stream`, if agents have their own.
+    own_streams: Vec<u32>,
 }
 
 /// Actions to start when free, each with the line that queued it.
@@ -127,6 +129,7 @@ impl<H: Host> Default for Population<H> {
             count: 0,
             sources: 0,
             first_stream: 0,
+            own_streams: Vec::new(),
         }
     }
 }
@@ -335,22 +338,36 @@ impl<H: Host> Population<H> {
         V::census(&self.censuses).count(value, open)
     }
 
-    /// Opens a stream for each purpose, in the order that `stream` counts on, and puts each `rate:`
-    /// event on the clock.
-    pub(crate) fn open(&mut self, streams: &mut Streams, clock: &mut Clock) {
+    /// A stream for each purpose, in the order that `stream` counts on.
+    fn streams() -> impl Iterator<Item = Stream> {
+        const PURPOSES: &[&str] = &["time", "hooks", "patience", "route"];
         let host = Stream::named("modelly").child(H::NAME);
-        self.first_stream = streams.open(host);
-        let purposes = ["time", "hooks", "patience", "route"];
-        for (names, purposes) in [
-            (H::Actions::LISTED, &purposes[..]),
-            (H::Events::NAMES, &purposes[..2]),
-        ] {
-            for name in names {
-                for purpose in purposes {
-                    streams.open(host.child(name).child(purpose));
-                }
-            }
+        let of = move |names: &'static [&str], purposes: &'static [&str]| {
+            names.iter().flat_map(move |name| {
+                purposes
+                    .iter()
+                    .map(move |purpose| host.child(name).child(purpose))
+            })
+        };
+        std::iter::once(host)
+            .chain(of(H::Actions::LISTED, PURPOSES))
+            .chain(of(H::Events::NAMES, &PURPOSES[..2]))
+    }
+
+    /// For `#[agent(own_streams = true)]`: seeds a new agent's streams from its number, so that its
+    /// draws do not depend on what other agents drew before it.
+    pub(crate) fn open_own_streams(&mut self, slot: u32, streams: &mut Streams) {
+        let number = self.slot(slot).number.get();
+        let own = Self::streams().map(|stream| stream.keyed(number));
+        match self.own_streams.get(slot as usize) {
+            Some(&first) => streams.reopen_all(first, own),
+            None => self.own_streams.push(streams.open_all(own)),
         }
+    }
+
+    /// Opens the type's streams, and puts each `rate:` event on the clock.
+    pub(crate) fn open(&mut self, streams: &mut Streams, clock: &mut Clock) {
+        self.first_stream = streams.open_all(Self::streams());
         for (event, rule) in (0..=u8::MAX).zip(H::Events::RULES) {
             if rule
                 .as_ref()
@@ -363,9 +380,13 @@ impl<H: Host> Population<H> {
 
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "kinds fit a u16")]
-    pub(crate) fn stream(&self, purpose: Purpose) -> u32 {
+    pub(crate) fn stream(&self, slot: u32, purpose: Purpose) -> u32 {
         let actions = H::Actions::LISTED.len() as u32;
-        self.first_stream
+        let own = self
+            .own_streams
+            .get(slot as usize)
+            .filter(|_| H::OWN_STREAMS);
+        own.unwrap_or(&self.first_stream)
             + match purpose {
                 Purpose::Behaviour => 0,
                 Purpose::Duration(kind) => 4 * u32::from(kind) + 1,

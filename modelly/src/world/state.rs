@@ -7,6 +7,7 @@ use crate::error::{Error, ErrorKind};
 use crate::hazard::Clock;
 use crate::random::{Rng, Stream, Streams};
 use crate::time::{EventList, Rank, Ticket};
+use crate::trace::TraceLog;
 use crate::tracking::{Reader, Source, Subscriptions};
 
 /// The whole state of one simulation.
@@ -17,6 +18,7 @@ pub struct World<M: Model> {
     pub(crate) streams: Streams,
     pub(crate) fates: Fates,
     pub(crate) parts: Parts,
+    pub(crate) trace: Option<Box<TraceLog>>,
     pub(crate) clock: Clock,
     pub(crate) watched: M::Watched,
     pub(crate) subscriptions: Subscriptions,
@@ -57,6 +59,7 @@ impl<M: Model> World<M> {
             list: EventList::new(now),
             streams: Streams::new(seed),
             fates: Fates::default(),
+            trace: None,
             parts,
             clock: Clock::new(Rng::new(
                 seed,
