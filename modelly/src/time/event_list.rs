@@ -172,7 +172,7 @@ impl<T: Copy + Default> EventList<T> {
                 self.buckets
                     .take_all(&front, |entry| self.lanes.push(entry));
                 self.horizon = lowest;
-                return;
+                break;
             }
             let base = lowest.min(until);
             self.buckets.split(&front, base);
