@@ -1,13 +1,14 @@
 use super::sketch::{Bucket, Sketch};
 use super::summary::{Moments, Summary};
 
-/// Whole numbers from zero up to this are kept exactly.
+/// Whole numbers up to this far from zero are kept exactly.
 const WHOLE: u32 = 4096;
 
 /// Weighted values, as they come.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Accumulator {
-    /// The weight of each small whole number. Queue lengths and the like cost this one addition.
+    /// The weight of each small whole number, in the order 0, -1, 1, -2, 2. Queue lengths and the
+    /// like cost this one addition.
     whole: Vec<f64>,
     others: Moments,
     sketch: Sketch,
@@ -16,35 +17,27 @@ pub(crate) struct Accumulator {
 impl Accumulator {
     /// Adds a finite value.
     #[inline]
-    #[expect(
-        clippy::cast_possible_truncation,
-        clippy::cast_sign_loss,
-        reason = "it is checked"
-    )]
+    #[expect(clippy::cast_possible_truncation, reason = "it is checked")]
     pub fn add(&mut self, value: f64, weight: f64) {
-        let whole = value as u32;
-        if f64::from(whole) != value || whole > WHOLE {
+        let whole = value as i32;
+        if f64::from(whole) != value || whole.unsigned_abs() > WHOLE {
             self.others.add(value, weight);
             return self.sketch.add(value, weight);
         }
-        self.add_count(whole as usize, weight);
+        let index = 2 * whole.unsigned_abs() as usize - usize::from(whole < 0);
+        if self.whole.len() <= index {
+            self.whole.resize(index + 1, 0.0);
+        }
+        self.whole[index] += weight;
     }
 
+    /// As `add`, with less to check.
     #[inline]
     pub fn add_count(&mut self, count: usize, weight: f64) {
-        match self.whole.get_mut(count) {
+        match self.whole.get_mut(2 * count) {
             Some(sum) => *sum += weight,
-            None => self.add_new_count(count, weight),
+            None => self.add(count as f64, weight),
         }
-    }
-
-    #[inline(never)]
-    fn add_new_count(&mut self, count: usize, weight: f64) {
-        if count > WHOLE as usize {
-            return self.add(count as f64, weight);
-        }
-        self.whole.resize(count, 0.0);
-        self.whole.push(weight);
     }
 
     /// `timed` says that the weights are times, and not counts.
@@ -57,7 +50,8 @@ impl Accumulator {
             ..bucket
         };
         let mut buckets: Vec<_> = self.sketch.buckets().map(within).collect();
-        for (value, &weight) in (0_u32..)
+        for (value, &weight) in (0_i32..)
+            .flat_map(|whole| [whole, -whole - 1])
             .map(f64::from)
             .zip(&self.whole)
             .filter(|&(_, &weight)| weight > 0.0)
