@@ -145,12 +145,14 @@ impl Summary {
         if !(0.0..=1.0).contains(&share) {
             return f64::NAN;
         }
-        let mut left = share * self.weight();
+        let mut below = 0.0;
         for &Bucket { low, high, weight } in &self.buckets {
-            if left <= weight {
-                return low + (high - low) * left / weight;
+            // 55 / 100 rounds as 0.55 does, whereas 0.55 * 100 is above 55.
+            if (below + weight) / self.weight() >= share {
+                let part = (share * self.weight() - below) / weight;
+                return low + (high - low) * part.clamp(0.0, 1.0);
             }
-            left -= weight;
+            below += weight;
         }
         self.max()
     }
