@@ -204,7 +204,7 @@ impl Sum for Summary {
         for one in summaries {
             all.moments = all.moments.merge(one.moments);
             all.buckets.extend(one.buckets);
-            all.timed = one.timed;
+            all.timed |= one.timed;
         }
         Self::new(all.moments, all.buckets, all.timed)
     }
