@@ -23,8 +23,19 @@ impl Periods {
         Ok(self)
     }
 
+    /// A time in periods. One that only rounding keeps off an edge, as 0.3 / 0.1, is put on it.
+    fn position(self, time: f64) -> f64 {
+        let position = time / self.length;
+        let edge = position.round();
+        if (position - edge).abs() <= 2.0 * f64::EPSILON * edge.abs() {
+            edge
+        } else {
+            position
+        }
+    }
+
     fn number(self, time: f64) -> f64 {
-        (time / self.length).floor()
+        self.position(time).floor()
     }
 
     #[expect(
@@ -78,7 +89,7 @@ impl Series {
         to: f64,
         value: f64,
     ) -> Result<(), BadParameter> {
-        let (mut number, last) = (periods.number(from), periods.number(to));
+        let (mut number, last) = (periods.number(from), periods.position(to).ceil() - 1.0);
         Self::check_count(periods, last - number + 1.0)?;
         while number <= last && number + 1.0 > number {
             let time = to.min((number + 1.0) * periods.length) - from.max(number * periods.length);
