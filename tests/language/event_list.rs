@@ -1,0 +1,241 @@
+//! The event list against a sorted map, used as its contract allows.
+
+use std::collections::BTreeMap;
+
+use modelly::__private::{EventList, Key};
+use modelly::Priority;
+use modelly::rand::rngs::Xoshiro256PlusPlus;
+use modelly::rand::{RngExt, SeedableRng};
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, any, prop_oneof, proptest};
+use proptest::sample::select;
+
+/// How the times of new entries lie ahead of the clock.
+#[derive(Clone, Copy, Debug)]
+enum Pattern {
+    Now,
+    /// All at one time, which crowds a bucket that cannot be split.
+    Tied(f64),
+    /// On a few whole multiples.
+    Grid(f64),
+    Uniform(f64),
+    /// In a narrow band far ahead, which takes many splits to open.
+    Cluster(f64),
+    /// On neighbouring floats.
+    Adjacent(f64),
+    AnyMagnitude,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    Push(usize, Pattern),
+    Pop(usize),
+    /// Pops and pushes in turn. A long one has the digits tuned to its pattern.
+    Hold(usize, Pattern),
+    /// Pops up to a time that this pattern gives, and moves the clock there.
+    RunUntil(Pattern),
+    /// Cancels this share of the entries.
+    Cancel(f64),
+    Purge,
+    Iterate,
+}
+
+/// The rank comes last, and is that of insertion except after `push_first`.
+type Place = (Time, Priority, i64);
+
+/// Ordered without the help of `Key`.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+struct Time(f64);
+
+impl Eq for Time {}
+
+#[expect(clippy::derive_ord_xor_partial_ord, reason = "no time is NaN")]
+impl Ord for Time {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.partial_cmp(other).unwrap()
+    }
+}
+
+struct Pair {
+    list: EventList<usize>,
+    /// Every entry that the list holds, cancelled or not, as its index in `live`.
+    sorted: BTreeMap<Place, usize>,
+    live: Vec<bool>,
+    pending: usize,
+    rng: Xoshiro256PlusPlus,
+}
+
+impl Pair {
+    fn time(&mut self, pattern: Pattern) -> f64 {
+        let (now, unit) = (self.list.now(), self.rng.random::<f64>());
+        match pattern {
+            Pattern::Now => now,
+            Pattern::Tied(scale) => now + scale,
+            Pattern::Grid(scale) => now + scale * (unit * 5.0).floor(),
+            Pattern::Uniform(scale) => now + scale * unit,
+            Pattern::Cluster(scale) => now + scale * (1.0 + unit * 1e-7),
+            Pattern::Adjacent(scale) => {
+                (0..self.rng.random_range(0..70)).fold(now + scale, |time, _| time.next_up())
+            }
+            Pattern::AnyMagnitude => now + (unit * 80.0 - 60.0).exp2(),
+        }
+    }
+
+    fn note(&mut self, time: f64, priority: Priority, first: bool) -> usize {
+        let index = self.live.len();
+        let rank = i64::try_from(index).unwrap();
+        self.sorted.insert(
+            (Time(time), priority, if first { -rank } else { rank }),
+            index,
+        );
+        self.live.push(true);
+        self.pending += 1;
+        index
+    }
+
+    fn push(&mut self, pattern: Pattern) {
+        let time = self.time(pattern);
+        let priorities = [Priority::High, Priority::Default, Priority::Low];
+        let priority = priorities[self.rng.random_range(0..3)];
+        let index = self.note(time, priority, false);
+        assert_eq!(self.list.push(time, priority, index).priority(), priority);
+    }
+
+    /// Pops as far as the next live entry, and moves the clock to it.
+    fn pop(&mut self, until: f64) -> bool {
+        loop {
+            let due = self
+                .sorted
+                .first_entry()
+                .filter(|first| first.key().0.0 <= until);
+            let expected = due.map(|first| (first.key().0.0, first.remove()));
+            let popped = self
+                .list
+                .pop(Key::of(until), |index| assert!(index < self.live.len()));
+            assert_eq!(
+                popped.map(|entry| (entry.key.time(), entry.target)),
+                expected
+            );
+            let Some((time, index)) = expected else {
+                return false;
+            };
+            if self.live[index] {
+                self.pending -= 1;
+                self.list.advance(time);
+                return true;
+            }
+            self.list.discard();
+        }
+    }
+
+    /// Pops and pushes as a completion does, which may put its wake ahead of what its hook pushed.
+    fn hold(&mut self, pattern: Pattern) {
+        if !self.pop(f64::INFINITY) {
+            return self.push(pattern);
+        }
+        let now = self.list.now();
+        let alone = self
+            .sorted
+            .first_key_value()
+            .is_none_or(|(place, _)| place.0.0 > now);
+        assert_eq!(self.list.is_alone(Key::of(now)), alone);
+        self.push(pattern);
+        if alone && self.rng.random_ratio(1, 16) {
+            self.push(Pattern::Now);
+            let index = self.note(now, Priority::Low, true);
+            self.list.push_first(Priority::Low, index);
+        }
+    }
+
+    fn cancel(&mut self, share: f64) {
+        for index in self.sorted.values().copied().collect::<Vec<_>>() {
+            if self.live[index] && self.rng.random_bool(share) {
+                self.live[index] = false;
+                self.pending -= 1;
+                if self.list.cancel() {
+                    self.purge();
+                }
+            }
+        }
+    }
+
+    fn purge(&mut self) {
+        self.list.purge(|entry| self.live[entry.target]);
+        self.sorted.retain(|_, index| self.live[*index]);
+    }
+
+    fn take(&mut self, step: Step) {
+        match step {
+            Step::Push(count, pattern) => (0..count).for_each(|_| self.push(pattern)),
+            Step::Pop(count) => (0..count).for_each(|_| _ = self.pop(f64::INFINITY)),
+            Step::Hold(count, pattern) => (0..count).for_each(|_| self.hold(pattern)),
+            Step::RunUntil(pattern) => {
+                let until = self.time(pattern);
+                while self.pop(until) {}
+                self.list.advance(until);
+            }
+            Step::Cancel(share) => self.cancel(share),
+            Step::Purge => self.purge(),
+            Step::Iterate => {
+                let listed = self.list.iter().map(|entry| entry.target);
+                assert!(listed.eq(self.sorted.values().copied()));
+            }
+        }
+        assert_eq!(self.list.pending(), self.pending);
+    }
+}
+
+fn pattern() -> impl Strategy<Value = Pattern> {
+    let patterns = [1e-9, 0.01, 1.0, 3.0, 1e3, 1e9]
+        .into_iter()
+        .flat_map(|scale| {
+            [
+                Pattern::Now,
+                Pattern::Tied(scale),
+                Pattern::Grid(scale),
+                Pattern::Uniform(scale),
+                Pattern::Cluster(scale),
+                Pattern::Adjacent(scale),
+                Pattern::AnyMagnitude,
+            ]
+        });
+    select(patterns.collect::<Vec<_>>())
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    // The sizes lie around a chunk of 32, the longest run of 48, and the slack of 256 for purges.
+    let count = || prop_oneof![4 => 1..8_usize, 8 => 25..70_usize, 3 => 200..700_usize, 1 => 2000..5000_usize];
+    prop_oneof![
+        6 => (count(), pattern()).prop_map(|(count, pattern)| Step::Push(count, pattern)),
+        2 => count().prop_map(Step::Pop),
+        3 => (count(), pattern()).prop_map(|(count, pattern)| Step::Hold(count, pattern)),
+        2 => pattern().prop_map(Step::RunUntil),
+        2 => select(&[0.1, 0.9, 1.0][..]).prop_map(Step::Cancel),
+        2 => select(&[Step::Purge, Step::Iterate, Step::Iterate][..]),
+    ]
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(400))]
+
+    #[test]
+    fn the_list_gives_entries_as_a_sorted_map_does(
+        start in select(&[0.0, -0.0, -1e-9, -3.0, -1e3, -1e9, 1.0, 1e15][..]),
+        seed in any::<u64>(),
+        steps in vec(step(), 1..40),
+    ) {
+        let mut pair = Pair {
+            list: EventList::new(start),
+            sorted: BTreeMap::new(),
+            live: Vec::new(),
+            pending: 0,
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+        };
+        for step in steps {
+            pair.take(step);
+        }
+        pair.take(Step::Iterate);
+        while pair.pop(f64::INFINITY) {}
+        assert_eq!(pair.list.pending(), 0);
+    }
+}
