@@ -28,7 +28,10 @@ impl<H: Host> Live<'_, H> {
                             own,
                             shared: Some(shared),
                             ..
-                        } if Self::IS_MODEL => own(host) * shared(&host.of_model()),
+                        } if Self::IS_MODEL => match own(host) {
+                            0.0 => 0.0,
+                            own => own * shared(&host.of_model()),
+                        },
                         Timing::Rate { own, .. } => own(host),
                         Timing::After { .. } => 0.0,
                     },
