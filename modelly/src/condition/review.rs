@@ -110,7 +110,8 @@ impl<H: Host> Live<'_, H> {
                     if Self::IS_MODEL {
                         self.review_instance(event);
                     } else {
-                        self.review_shared_rate(event);
+                        // After the hosts, since the same change may leave none with a use for it.
+                        Live::<H>::new(self.world, Reader::SHARED).request_review_of(event);
                     }
                 }
             },
