@@ -19,7 +19,7 @@ const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// assert_eq!(position.at(3.0), 9.0);
 /// assert_eq!(position.rate().at(3.0), 6.0);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Level {
     since: f64,
     value: f64,
@@ -28,6 +28,14 @@ pub struct Level {
     /// The rounding that `value` may carry. Within it, the level counts as exactly on a limit, so
     /// that one which stops or turns at a crossing is not left a hair beyond.
     slack: f64,
+    /// The same for `rate`, which keeps its rounding after the acceleration has ended.
+    rate_slack: f64,
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self::new(0.0)
+    }
 }
 
 impl Level {
@@ -35,8 +43,13 @@ impl Level {
     #[must_use]
     pub fn new(value: f64) -> Self {
         Self {
+            // Before any clock starts, so that a difference is described from the other level's time.
+            since: f64::MIN,
             value,
-            ..Self::default()
+            rate: 0.0,
+            acceleration: 0.0,
+            slack: 0.0,
+            rate_slack: 0.0,
         }
     }
 
@@ -50,12 +63,14 @@ impl Level {
     /// The rate, as a level of its own: the speed of a position.
     #[must_use]
     pub fn rate(&self) -> Self {
+        let rounding = ROUNDING * (self.rate.abs() + (self.acceleration * self.since).abs());
         Self {
             since: self.since,
             value: self.rate,
             rate: self.acceleration,
             acceleration: 0.0,
-            slack: ROUNDING * (self.rate.abs() + (self.acceleration * self.since).abs()),
+            slack: self.rate_slack.max(rounding),
+            rate_slack: 0.0,
         }
     }
 
@@ -79,6 +94,7 @@ impl Level {
         *self = Self {
             rate,
             acceleration: 0.0,
+            rate_slack: 0.0,
             ..self.anchored_at(now)
         };
     }
@@ -94,14 +110,15 @@ impl Level {
     /// The same course, described from `now`.
     fn anchored_at(&self, now: f64) -> Self {
         let rate = self.rate();
-        // A rate that has just run down to zero is zero.
-        let stopped = rate.at(now).abs() <= rate.slack_at(now);
+        let rate_slack = rate.slack_at(now);
         Self {
             since: now,
             value: self.at(now),
-            rate: if stopped { 0.0 } else { rate.at(now) },
+            // A rate that has just run down to zero is zero.
+            rate: zero_within(rate_slack, rate.at(now)),
             acceleration: self.acceleration,
             slack: self.slack_at(now),
+            rate_slack,
         }
     }
 
@@ -124,25 +141,23 @@ impl Level {
             rate,
             acceleration,
             slack,
+            rate_slack,
         } = *self;
         let sign = |value: f64| value.partial_cmp(&0.0);
-        if !(value + rate + acceleration + since).is_finite() {
+        if !(value + rate + acceleration).is_finite() {
             return None;
         }
         if !limit.is_finite() {
             return Some((sign(-limit)?, f64::INFINITY));
         }
         let slack = slack + ROUNDING * limit.abs();
-        let gap = if (value - limit).abs() <= slack {
-            0.0
-        } else {
-            value - limit
-        };
+        let gap = zero_within(slack, value - limit);
 
         let (outside, crossings) = if acceleration != 0.0 {
             let swing = rate * rate / (2.0 * acceleration);
             let beyond = (swing - gap) * acceleration.signum();
-            if beyond <= slack + ROUNDING * (gap.abs() + swing.abs()) {
+            let swing_slack = rate_slack * (rate / acceleration).abs();
+            if beyond <= slack + swing_slack + ROUNDING * (gap.abs() + swing.abs()) {
                 // It turns short of the limit, or only touches it.
                 return Some((sign(acceleration)?, f64::INFINITY));
             }
@@ -170,12 +185,28 @@ impl Sub for Level {
     fn sub(self, other: Self) -> Self {
         let since = self.since.max(other.since);
         let (this, other) = (self.anchored_at(since), other.anchored_at(since));
+        let rate_slack = this.rate_slack + other.rate_slack;
         Self {
             since,
             value: this.value - other.value,
-            rate: this.rate - other.rate,
-            acceleration: this.acceleration - other.acceleration,
+            // Levels that keep pace but for rounding must not meet in the far future.
+            rate: zero_within(rate_slack, this.rate - other.rate),
+            acceleration: zero_within(
+                ROUNDING * this.acceleration.abs(),
+                this.acceleration - other.acceleration,
+            ),
             slack: this.slack + other.slack,
+            rate_slack,
         }
+    }
+}
+
+/// Takes a value that is no more than its rounding for zero. One that is not finite is kept, to be
+/// reported.
+fn zero_within(slack: f64, value: f64) -> f64 {
+    if value.abs() <= slack && value.is_finite() {
+        0.0
+    } else {
+        value
     }
 }
