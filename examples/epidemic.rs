@@ -1,0 +1,113 @@
+//! An SEIR epidemic in a well-mixed town, which locks down whenever too many people are infectious.
+
+use modelly::prelude::*;
+
+pub const PEOPLE: usize = 100_000;
+pub const FIRST_CASES: usize = 100;
+/// Infectious contacts per case and day.
+pub const CONTACTS: f64 = 0.5;
+const CONTACTS_IN_LOCKDOWN: f64 = 0.1;
+pub const DAYS_INFECTIOUS: f64 = 5.0;
+pub const DAYS_TO_REOPEN: f64 = 14.0;
+
+#[model(agents(Person), events(LockDown, Reopen))]
+pub struct Town {
+    /// The share of people who must be infectious for a lockdown to begin.
+    #[watch]
+    trigger: f64,
+    #[watch]
+    pub locked_down: bool,
+    pub lockdowns: u32,
+}
+
+#[agent(events(Exposure, Onset, Recovery))]
+pub struct Person {
+    #[count]
+    health: Health,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Health {
+    Susceptible,
+    Exposed,
+    Infectious,
+    Recovered,
+}
+
+use Health::{Exposed, Infectious, Recovered, Susceptible};
+
+fn prevalence(town: &View<Town>) -> f64 {
+    town.count_where::<Person>(Infectious) as f64 / town.count::<Person>() as f64
+}
+
+conditional_event! {
+    Exposure for Person {
+        when: |person| person.health == Susceptible,
+        // Worked out once per change, however many people are susceptible.
+        shared_rate: |town| {
+            prevalence(town) * if town.locked_down() { CONTACTS_IN_LOCKDOWN } else { CONTACTS }
+        },
+        then: |person| person.health = Exposed,
+    }
+
+    Onset for Person {
+        when: |person| person.health == Exposed,
+        after: lognormal(4.0, 1.5),
+        then: |person| person.health = Infectious,
+    }
+
+    Recovery for Person {
+        when: |person| person.health == Infectious,
+        after: gamma(4.0, DAYS_INFECTIOUS / 4.0),
+        then: |person| person.health = Recovered,
+    }
+
+    LockDown for Town {
+        when: |town| !town.locked_down() && prevalence(town) >= town.trigger(),
+        repeat: true,
+        then: |town| {
+            town.locked_down = true;
+            town.lockdowns += 1;
+        },
+    }
+
+    /// The wait starts over if prevalence climbs back in the meantime.
+    Reopen for Town {
+        when: |town| town.locked_down() && prevalence(town) < town.trigger() / 2.0,
+        after: DAYS_TO_REOPEN,
+        repeat: true,
+        then: |town| town.locked_down = false,
+    }
+}
+
+#[must_use]
+pub fn outbreak(trigger: f64, seed: u64) -> Simulation<Town> {
+    let town = Town {
+        trigger,
+        locked_down: false,
+        lockdowns: 0,
+    };
+    let mut sim = Simulation::new(town, seed);
+    for person in 0..PEOPLE {
+        let health = if person < FIRST_CASES {
+            Infectious
+        } else {
+            Susceptible
+        };
+        sim.spawn(Person { health });
+    }
+    sim
+}
+
+fn main() -> modelly::Result<()> {
+    let mut sim = outbreak(0.02, 42);
+    println!("day,susceptible,exposed,infectious,recovered,locked_down");
+    for day in (0..365).step_by(7) {
+        sim.run_until(f64::from(day))?;
+        let [s, e, i, r] = [Susceptible, Exposed, Infectious, Recovered]
+            .map(|health| sim.count_where::<Person>(health));
+        println!("{day},{s},{e},{i},{r},{}", sim.model().locked_down);
+    }
+    eprintln!("{} lockdowns", sim.model().lockdowns);
+    Ok(())
+}
