@@ -11,3 +11,7 @@ mod randomness {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/time.md")]
 mod time {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/conditions.md")]
+mod conditions {}

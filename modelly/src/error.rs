@@ -8,7 +8,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A misuse of the simulation, with when and where it happened.
 ///
-/// The call that caused it changed nothing. The simulation can be inspected, and run further.
+/// What was asked for was not done, though an interruption made for its sake stands. The simulation
+/// can be inspected, and run further.
 #[derive(Clone, PartialEq, thiserror::Error)]
 #[error(transparent)]
 pub struct Error(Box<Report>);

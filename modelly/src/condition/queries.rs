@@ -116,7 +116,8 @@ impl<H: Host> Live<'_, H> {
 
 impl<A: Agent> Live<'_, A> {
     /// Spawns a copy of this agent. It is idle, and has the conditional events that this one still
-    /// has, each to be armed with a draw of its own.
+    /// has, each to be armed with a draw of its own. A removed agent has none to pass on, so copying one
+    /// ends the run with an error.
     #[track_caller]
     pub fn spawn_clone(&mut self) -> Live<'_, A>
     where

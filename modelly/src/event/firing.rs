@@ -112,6 +112,7 @@ impl<H: Host> Live<'_, H> {
         let Some(item) = population.agenda.get_mut(index) else {
             return;
         };
+        let kind = item.payload.as_ref().and_then(Payload::kind);
         let Booking {
             recurrence: Some(recurrence),
             time: None,
@@ -126,7 +127,10 @@ impl<H: Host> Live<'_, H> {
         }
         let (priority, location) = (*priority, recurrence.location);
         let next = recurrence.next(now, self.world.streams.get(recurrence.stream));
-        let next = next.map_err(|cause| self.error_at(cause.into(), location));
+        let next = next.map_err(|cause| {
+            let name = kind.map_or("closure", |kind| H::Events::NAMES[usize::from(kind)]);
+            self.error_at(cause.into(), location).about(name)
+        });
         let Some(time) = self.or_report(next).flatten() else {
             return self.unbook(index);
         };

@@ -258,7 +258,7 @@ impl<M: Model> Simulation<M> {
         }
         self.release_removed();
         if let Some(error) = self.world.error.take() {
-            self.world.depth = 0;
+            (self.world.depth, self.world.stop_requested) = (0, false);
             return Err(error);
         }
         self.world.alert = false;

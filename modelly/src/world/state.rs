@@ -137,7 +137,11 @@ impl<M: Model> World<M> {
         priority: impl Into<Rank>,
         target: Target,
     ) -> Option<Ticket> {
-        (time < f64::INFINITY).then(|| self.list.push(time, priority, target))
+        if time < f64::INFINITY {
+            Some(self.list.push(time, priority, target))
+        } else {
+            None
+        }
     }
 
     /// Cancels the entry of a ticket that its owner has just given up.
