@@ -67,7 +67,7 @@ impl<A: Agent> Live<'_, A> {
     ///
     /// # Errors
     /// If the agent is busy or removed, or the duration or priority is bad.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn try_start_action(&mut self, action: impl Startable<A>) -> Result<ActionState> {
         Ok(self

@@ -83,7 +83,7 @@ impl<H: Host> Live<'_, H> {
         let pool = &mut population.event_mut(event).hazard.pool;
         let (picked, soon) = pool.pick(&mut self.world.clock.rng);
         for slot in soon {
-            population.warm(slot);
+            population.warm(slot, true);
         }
         picked.inspect(|&slot| self.slot = slot).is_some()
     }

@@ -85,7 +85,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         if let Due::Scheduled = target.due {
             return prefetch(population.agenda.get(target.index));
         }
-        population.warm(target.index);
+        population.warm(target.index, matches!(target.due, Due::Condition(_)));
     }
 
     fn describe(&self, world: &World<M>, target: Target) -> (Option<AgentName>, &'static str) {

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::digits::{DIGITS, Digits, LEVELS};
 use super::{Entry, Key};
+use crate::cache::prefetch;
 
 /// Entries are stored in chunks of this many, drawn from one pool. With a growing vector for each
 /// bucket, every bucket would keep the room of the largest crowd that ever passed through it.
@@ -173,12 +174,10 @@ impl<T: Copy + Default> Buckets<T> {
         self.refile(front.position, |_| true);
     }
 
-    /// The lowest and the highest key in a bucket.
-    pub fn extremes(&self, front: &Front) -> (Key, Key) {
-        let entries = self.entries(front.position);
-        entries.fold((front.last, front.first), |(low, high), entry| {
-            (low.min(entry.key), high.max(entry.key))
-        })
+    /// The key of a bucket's entries, if they all have the same.
+    pub fn only_key(&self, front: &Front) -> Option<Key> {
+        let mut keys = self.entries(front.position).map(|entry| entry.key);
+        keys.next().filter(|&first| keys.all(|key| key == first))
     }
 
     pub fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
@@ -233,6 +232,12 @@ impl<T: Copy + Default> Buckets<T> {
         while let Some(start) = next {
             let chunk;
             (chunk, next) = self.chunk(bucket, start);
+            if let Some(next) = next {
+                // Chunks lie anywhere, so the processor cannot foresee this one.
+                self.pool[next..next + CHUNK]
+                    .chunks(5)
+                    .for_each(|lines| prefetch(Some(lines)));
+            }
             visit(self, chunk);
             self.spare.push(start);
         }

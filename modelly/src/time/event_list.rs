@@ -167,14 +167,14 @@ impl<T: Copy + Default> EventList<T> {
             if front.first > until {
                 return;
             }
-            let (lowest, highest) = self.buckets.extremes(&front);
-            if lowest == highest && lowest <= until {
+            let only_key = self.buckets.only_key(&front);
+            if let Some(key) = only_key.filter(|&key| key <= until) {
                 self.buckets
                     .take_all(&front, |entry| self.lanes.push(entry));
-                self.horizon = lowest;
+                self.horizon = key;
                 break;
             }
-            let base = lowest.min(until);
+            let base = only_key.map_or(front.first, |_| until);
             self.buckets.split(&front, base);
             self.horizon = Key(base.0 - 1);
         }

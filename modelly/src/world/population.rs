@@ -248,14 +248,14 @@ impl<H: Host> Population<H> {
 
     /// Starts to fetch a host's state into the cache.
     #[inline(always)]
-    pub(crate) fn warm(&self, slot: u32) {
+    pub(crate) fn warm(&self, slot: u32, for_condition: bool) {
         let slot = slot as usize;
         prefetch(self.slots.get(slot));
         if Self::ACTS {
             prefetch(self.activities.get(slot));
             prefetch(self.kept.get(slot));
         }
-        if Self::RULES > 0 {
+        if Self::RULES > 0 && (for_condition || const { Needs::of::<H>().reads_host }) {
             prefetch(
                 self.instances
                     .get(slot * Self::RULES..(slot + 1) * Self::RULES),
