@@ -7,15 +7,15 @@ struct Pasture {
     meals: u64,
 }
 
-#[agent(actions(Forage, Flee), events(Startle, Starve))]
+#[agent(actions(Forage, Flee), events(Startle, Starve), starts = Forage)]
 struct Sheep {
     energy: f64,
 }
 
-#[action(duration = uniform(4.0, 6.0), priority = 1)]
+#[action(agent = Sheep, duration = uniform(4.0, 6.0), priority = 1, then = Forage)]
 struct Forage;
 
-#[action(duration = 1.0, priority = 10, interruptible = false)]
+#[action(agent = Sheep, duration = 1.0, priority = 10, interruptible = false, then = resume)]
 struct Flee;
 
 impl Action<Sheep> for Forage {
@@ -25,25 +25,11 @@ impl Action<Sheep> for Forage {
     }
 }
 
-impl Action<Sheep> for Flee {
-    fn on_complete(&mut self, sheep: &mut Live<Sheep>) {
-        sheep.energy -= 15.0;
-    }
-}
-
-impl Behaviour for Sheep {
-    fn on_idle(sheep: &mut Live<Self>, _previous: Option<Ended<Self>>) {
-        if !sheep.resume() {
-            sheep.start_action(Forage);
-        }
-    }
-}
-
 conditional_event! {
     Startle for Sheep {
-        after: exponential_rate(0.1),
+        rate: 0.1,
         repeat: true,
-        then: |sheep| sheep.interrupt_for(Flee),
+        then: |sheep| if sheep.interrupt_for(Flee) { sheep.energy -= 15.0 },
     }
 
     Starve for Sheep {
@@ -56,10 +42,13 @@ conditional_event! {
 fn main() -> modelly::Result<()> {
     let mut sim = Simulation::new(Pasture { meals: 0 }, 42);
     for _ in 0..1_000 {
-        sim.spawn(Sheep { energy: 20.0 }).start_action(Forage);
+        sim.spawn(Sheep { energy: 20.0 });
     }
     sim.run_until(100.0)?;
-    let (sheep, meals) = (sim.count::<Sheep>(), sim.model().meals);
-    println!("{sheep} sheep survived, and {meals} meals were eaten");
+    println!(
+        "{} sheep survived, and {} meals were eaten",
+        sim.count::<Sheep>(),
+        sim.model().meals
+    );
     Ok(())
 }

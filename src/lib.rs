@@ -15,3 +15,7 @@ mod time {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/conditions.md")]
 mod conditions {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+mod readme {}

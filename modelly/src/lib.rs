@@ -1,4 +1,48 @@
-//! Modelly
+//! Agent-based and discrete-event simulation in continuous time.
+//!
+//! A model declares its shared state with [`#[model]`](macro@model), its agents with
+//! [`#[agent]`](macro@agent), what they spend time on with [`#[action]`](macro@action), and what
+//! befalls them with [`conditional_event!`]. A [`Simulation`] runs it.
+//!
+//! ```
+//! use modelly::prelude::*;
+//!
+//! #[model(agents(Patient))]
+//! struct Clinic {
+//!     nurses: Resource,
+//! }
+//!
+//! #[agent(actions(Triage, Dress), starts = Triage)]
+//! struct Patient;
+//!
+//! #[action(agent = Patient, uses = nurses, duration = exponential_mean(4.0),
+//!          patience = 30.0, if_reneged = leave, then = [(Dress, 0.3), (leave, 0.7)])]
+//! struct Triage;
+//!
+//! #[action(agent = Patient, uses = nurses, duration = lognormal(10.0, 3.0), then = leave)]
+//! struct Dress;
+//!
+//! let mut sim = Simulation::new(Clinic { nurses: Resource::new(2) }, 42);
+//! sim.arrivals(every(exponential_mean(5.0)), |_| Patient);
+//! sim.run_until(10_000.0)?;
+//!
+//! let usage = sim.model().nurses.usage(&sim);
+//! println!("nurses were busy {:.0}% of the time", 100.0 * usage.utilisation);
+//! # Ok::<(), modelly::Error>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! - Every hook is given a [`Live`], its agent's handle, which starts and interrupts actions and
+//!   schedules events. The hooks are those of [`Action`], [`Behaviour`] and [`Event`].
+//! - [`Context`] is what a handle and the simulation can both do: read the clock, reach the model and
+//!   the agents, and draw random numbers.
+//! - A condition is given a [`View`], and is looked at again when anything that it read changes.
+//! - Actions wait for a [`Resource`], [`Store`], [`Container`], [`Pool`] or [`Team`].
+//! - [`Counter`], [`Tally`] and [`TimeWeighted`] keep statistics.
+//! - Misuse inside a hook does not panic: the run ends with an [`Error`] that says when and where.
+//!
+//! The manual is in the repository's `docs` folder.
 
 mod action;
 mod cache;
