@@ -45,6 +45,8 @@
 //! The manual is in the repository's `docs` folder.
 
 mod action;
+#[cfg(feature = "csv")]
+mod arrival_log;
 mod cache;
 mod condition;
 mod error;
@@ -67,6 +69,8 @@ mod world;
 pub use rand;
 
 pub use crate::action::{Action, Behaviour, Startable, state_diagram};
+#[cfg(feature = "csv")]
+pub use crate::arrival_log::{ArrivalLog, LogError, LogFormat};
 pub use crate::condition::{Conditional, Timed};
 pub use crate::error::{AgentName, Error, ErrorKind, Result};
 pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle, Timetable};

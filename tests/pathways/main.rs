@@ -1,0 +1,4 @@
+//! Arrival logs, and the examples that are built on resources, pathways and joint work.
+
+mod log;
+mod replay;
