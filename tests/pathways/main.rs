@@ -1,4 +1,5 @@
 //! Arrival logs, and the examples that are built on resources, pathways and joint work.
 
 mod log;
+mod machine_shop;
 mod replay;
