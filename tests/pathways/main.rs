@@ -1,5 +1,6 @@
 //! Arrival logs, and the examples that are built on resources, pathways and joint work.
 
+mod call_centre;
 mod log;
 mod machine_shop;
 mod replay;

@@ -1,0 +1,132 @@
+//! A morning at a call centre in two languages. Callers hang up and some try again, and operators
+//! take their breaks between calls. Times are seconds from 09:00.
+//!
+//! The log is made up: Poisson arrivals at 1.4 to 2.8 a minute, a quarter of them in Spanish.
+
+use std::collections::BTreeMap;
+use std::error::Error;
+use std::time::Duration;
+
+use modelly::prelude::*;
+use modelly::{ArrivalLog, LogError, LogFormat};
+use serde::Deserialize;
+
+use Language::{English, Spanish};
+
+const LOG: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/call_centre.csv");
+const HALF_HOUR: f64 = 1_800.0;
+const TARGET: f64 = 20.0;
+/// How many operators speak each set of languages.
+const STAFF: [(usize, &[Language]); 2] = [(6, &[English]), (3, &[English, Spanish])];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub(crate) enum Language {
+    English,
+    Spanish,
+}
+
+#[model(agents(Caller, Operator))]
+pub(crate) struct Centre {
+    pub operators: Team<Operator>,
+    /// For each call, 1 if it was answered within the target and otherwise 0.
+    pub on_target: BTreeMap<Language, Tally>,
+}
+
+#[agent(actions(Call, PutOff), starts = |caller| Call::new(caller))]
+#[derive(Clone, Deserialize)]
+pub(crate) struct Caller {
+    pub language: Language,
+}
+
+// Of those who speak the language, the one who speaks fewest others is the easiest to spare.
+#[action(agent = Caller, duration = lognormal(180.0, 90.0), then = leave,
+         uses = |caller| caller.model().operators
+             .matching(caller.language, |language, operator| operator.speaks.contains(language))
+             .preferring(|_, operator| operator.speaks.len() as f64),
+         patience = exponential_mean(90.0), if_reneged = [(PutOff, 0.4), (leave, 0.6)],
+         if_balked = PutOff)]
+pub(crate) struct Call {
+    dialled: f64,
+}
+
+#[action(agent = Caller, duration = uniform(120.0, 600.0), then = |caller| Call::new(caller))]
+struct PutOff;
+
+#[agent(actions(Break))]
+pub(crate) struct Operator {
+    pub speaks: &'static [Language],
+}
+
+#[action(duration = 600.0)]
+pub(crate) struct Break;
+
+impl Call {
+    fn new(caller: &Live<Caller>) -> Self {
+        let dialled = caller.now();
+        Self { dialled }
+    }
+
+    fn score(&self, caller: &mut Live<Caller>, on_target: bool) {
+        let tally = caller.model().on_target[&caller.language];
+        tally.record_at(caller, self.dialled, on_target.into());
+    }
+}
+
+impl Action<Caller> for Call {
+    fn on_start(&mut self, caller: &mut Live<Caller>) {
+        self.score(caller, caller.now() - self.dialled <= TARGET);
+    }
+
+    fn on_fail(&mut self, caller: &mut Live<Caller>, _: Failure, _: f64) {
+        self.score(caller, false);
+    }
+}
+
+impl Behaviour for Operator {
+    fn on_spawn(operator: &mut Live<Self>) {
+        operator.model().operators.enlist(operator);
+        let due = after(uniform(HALF_HOUR, 5.0 * HALF_HOUR));
+        operator.schedule_fn(due, |operator| operator.enqueue(Break));
+    }
+}
+
+pub(crate) fn calls() -> Result<ArrivalLog<Caller>, LogError> {
+    let origin = "2024-03-04 09:00[America/Chicago]";
+    LogFormat::timestamps("time", origin, Duration::from_secs(1)).read(LOG)
+}
+
+pub(crate) fn centre(calls: &ArrivalLog<Caller>, seed: u64) -> Simulation<Centre> {
+    let by_half_hour = Tally::new().by_period(HALF_HOUR);
+    let centre = Centre {
+        operators: Team::new().queue_limit(2),
+        on_target: [(English, by_half_hour), (Spanish, by_half_hour)].into(),
+    };
+    let mut sim = Simulation::new(centre, seed);
+    for (count, speaks) in STAFF {
+        for _ in 0..count {
+            sim.spawn(Operator { speaks });
+        }
+    }
+    sim.arrivals_from(calls, |_, caller| caller.clone());
+    sim
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let mut sim = centre(&calls()?, 1);
+    sim.run()?;
+
+    println!("language  from   calls  within {TARGET} s");
+    for (language, tally) in &sim.model().on_target {
+        for (start, calls) in tally.periods(&sim) {
+            let (hour, minute) = (9.0 + (start / 3_600.0).floor(), start / 60.0 % 60.0);
+            let (count, percent) = (calls.weight(), 100.0 * calls.mean());
+            println!("{language:?}   {hour:02}:{minute:02}  {count:5}  {percent:10.0}%");
+        }
+    }
+    let usage = sim.model().operators.usage(&sim);
+    println!(
+        "{} hung up, and {} found the lines full.",
+        usage.reneged, usage.balked
+    );
+    Ok(())
+}
