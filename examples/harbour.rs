@@ -1,0 +1,162 @@
+//! A tidal harbour. A ship comes in when it can have a long enough berth, two tugs and high water
+//! all at once. Cranes unload it, and sometimes break down at work. Times are hours.
+
+use modelly::prelude::*;
+
+/// The time from one turn of the tide to the next.
+const TIDE: f64 = 6.2;
+pub(crate) const PATIENCE: f64 = 36.0;
+pub(crate) const BERTHS: [u32; 4] = [150, 150, 220, 300];
+/// The boxes that each crane lifts in an hour.
+pub(crate) const CRANES: [f64; 5] = [25.0, 25.0, 30.0, 30.0, 35.0];
+/// Each class of ship, and the mean time between two of them.
+pub(crate) const TRAFFIC: [(Ship, f64); 3] = [
+    (Ship::new(0, 140, 300.0, 1), 16.0),
+    (Ship::new(1, 210, 800.0, 2), 48.0),
+    (Ship::new(2, 290, 1_500.0, 3), 96.0),
+];
+
+#[model(agents(Ship, Crane))]
+pub(crate) struct Harbour {
+    #[watch]
+    pub high_water: bool,
+    pub berths: Pool<Berth>,
+    pub tugs: Resource,
+    pub cranes: Team<Crane>,
+    pub stays: [Tally; 3],
+    pub diverted: [Counter; 3],
+}
+
+pub(crate) struct Berth {
+    pub length: u32,
+}
+
+#[agent(actions(Dock, Unload, Sail), starts = Dock)]
+#[derive(Clone, Copy)]
+pub(crate) struct Ship {
+    class: usize,
+    pub length: u32,
+    boxes: f64,
+    pub cranes: u32,
+    arrived: f64,
+}
+
+#[action(agent = Ship, uses = tugs.units(2), waits_for = |ship| ship.model().high_water(),
+         keeps = |ship| ship.model().berths
+             .matching(ship.length, |&length, berth| berth.length >= length)
+             .preferring(|_, berth| berth.length.into()),
+         duration = uniform(0.8, 1.4), then = Unload, patience = PATIENCE, if_reneged = leave)]
+pub(crate) struct Dock;
+
+// When one crane breaks down all stop, and the ship asks for a new gang for the time that is left.
+#[action(agent = Ship, uses = |ship| ship.model().cranes.units(ship.cranes),
+         duration = |ship| ship.boxes / lifting_rate(ship), if_interrupted = resume, then = Sail)]
+pub(crate) struct Unload;
+
+// Leaving goes before coming in, since it frees a berth.
+#[action(agent = Ship, uses = tugs, waits_for = |ship| ship.model().high_water(), priority = 1,
+         duration = uniform(0.5, 1.0), releases = berths, then = leave)]
+pub(crate) struct Sail;
+
+#[agent(actions(Repair), events(Breakdown))]
+pub(crate) struct Crane {
+    rate: f64,
+}
+
+#[action(duration = lognormal(4.0, 3.0), priority = 1)]
+pub(crate) struct Repair;
+
+conditional_event! {
+    Breakdown for Crane {
+        when: |crane| crane.is_busy() && !crane.is_doing::<Repair>(),
+        after: exponential_mean(150.0),
+        repeat: true,
+        then: |crane| crane.interrupt_for(Repair),
+    }
+}
+
+impl Ship {
+    const fn new(class: usize, length: u32, boxes: f64, cranes: u32) -> Self {
+        Self {
+            class,
+            length,
+            boxes,
+            cranes,
+            arrived: 0.0,
+        }
+    }
+}
+
+fn lifting_rate(ship: &Live<Ship>) -> f64 {
+    let gang = ship.model().cranes.granted(ship);
+    gang.filter_map(|id| ship.get(id))
+        .map(|crane| crane.rate)
+        .sum()
+}
+
+impl Action<Ship> for Dock {
+    fn on_fail(&mut self, ship: &mut Live<Ship>, _: Failure, _: f64) {
+        ship.model().diverted[ship.class].add(ship, 1);
+    }
+}
+
+impl Action<Ship> for Sail {
+    fn on_complete(&mut self, ship: &mut Live<Ship>) {
+        ship.model().stays[ship.class].record(ship, ship.now() - ship.arrived);
+    }
+}
+
+pub(crate) fn harbour(seed: u64) -> Simulation<Harbour> {
+    let harbour = Harbour {
+        high_water: true,
+        berths: Pool::new(),
+        tugs: Resource::new(3).by_priority(),
+        cranes: Team::new(),
+        stays: Default::default(),
+        diverted: Default::default(),
+    };
+    let mut sim = Simulation::new(harbour, seed);
+    let Harbour { berths, cranes, .. } = *sim.model();
+    for length in BERTHS {
+        berths.add(&mut sim, Berth { length });
+    }
+    for rate in CRANES {
+        cranes.enlist(&mut sim.spawn(Crane { rate }));
+    }
+    sim.schedule_fn(every(TIDE), |harbour| {
+        harbour.high_water = !harbour.high_water;
+    });
+    for (ship, gap) in TRAFFIC {
+        sim.arrivals(every(exponential_mean(gap)), move |harbour| Ship {
+            arrived: harbour.now(),
+            ..ship
+        });
+    }
+    sim
+}
+
+fn main() -> modelly::Result<()> {
+    let mut sim = harbour(1);
+    sim.warm_up(30.0 * 24.0)?;
+    sim.run_for(365.0 * 24.0)?;
+
+    let harbour = sim.model();
+    println!("length  served  diverted  mean stay  90% within");
+    for (Ship { class, length, .. }, _) in TRAFFIC {
+        let stays = harbour.stays[class].summary(&sim);
+        println!(
+            "{length:4} m  {:6}  {:8}  {:7.1} h  {:8.1} h",
+            stays.weight(),
+            harbour.diverted[class].count(&sim),
+            stays.mean(),
+            stays.quantile(0.9),
+        );
+    }
+    println!(
+        "In use: berths {:.0}%, cranes {:.0}%, tugs {:.0}%.",
+        100.0 * harbour.berths.usage(&sim).utilisation,
+        100.0 * harbour.cranes.usage(&sim).utilisation,
+        100.0 * harbour.tugs.usage(&sim).utilisation,
+    );
+    Ok(())
+}
