@@ -7,6 +7,7 @@ mod forage;
 mod hold;
 mod list;
 mod mm1;
+mod scaling;
 mod sir_mixed;
 mod sis_net;
 mod vilar;
@@ -18,6 +19,9 @@ use crate::side::Side;
 
 /// No more than a fifth slower.
 const PAR: f64 = 1.0 / 1.2;
+
+/// No more than four times slower when large, where a search would be ten or a hundred times slower.
+const FLAT: f64 = 0.25;
 
 /// Every side of every workload, in the order they are reported.
 const SIDES: &[Side] = &[
@@ -41,6 +45,12 @@ const SIDES: &[Side] = &[
     Side::modelly("mm1", mm1::modelly::run),
     Side::peer("mm1", "ixa", 2.0, mm1::ixa::run),
     Side::peer("mm1", "odem-rs", 2.0, mm1::odem::run),
+    Side::modelly("grant-100k", || scaling::grants(1_000)),
+    Side::peer("grant-100k", "modelly-10k", FLAT, || scaling::grants(100)),
+    Side::modelly("renege-1m", || scaling::reneges(1_000_000)),
+    Side::peer("renege-1m", "modelly-10k", FLAT, || {
+        scaling::reneges(10_000)
+    }),
     Side::modelly("list-burst", list::burst::<List>),
     Side::peer("list-burst", "BinaryHeap", PAR, list::burst::<Heap>),
     Side::modelly("list-ticks", list::ticks::<List>),
