@@ -19,3 +19,15 @@ mod conditions {}
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/joint-work.md")]
+mod joint_work {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/resources.md")]
+mod resources {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/statistics.md")]
+mod statistics {}
