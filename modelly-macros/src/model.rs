@@ -87,6 +87,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
             quote_spanned!(host.span()=> #position => #visit(&#private::Hosts::<#host>::ALL)),
         );
         members.push(quote_spanned! {host.span()=>
+            #[allow(clippy::inline_always)]
             impl #private::Member for #host {
                 type Model = #model;
                 const KIND: ::core::primitive::u16 = #position;
