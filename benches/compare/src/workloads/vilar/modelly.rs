@@ -1,6 +1,6 @@
 use ::modelly::prelude::*;
 
-#[expect(clippy::wildcard_imports, reason = "the sixteen rate constants")]
+#[allow(clippy::wildcard_imports, reason = "the sixteen rate constants")]
 use super::*;
 
 #[model(events(
