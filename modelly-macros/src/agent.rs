@@ -55,6 +55,7 @@ pub fn expand(
         }
     });
     generated.extend(counted);
+    generated.extend(quote!(#[diagnostic::do_not_recommend]));
     generated.extend(quote_spanned!(ident.span()=> impl #agent for #ident {}));
     generated
 }

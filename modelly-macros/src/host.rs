@@ -5,11 +5,11 @@ mod events;
 mod variants;
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Ident, Path};
 
-use crate::syntax::{Options, located_at};
+use crate::syntax::{Options, checked, local, located_at};
 
 /// Events are numbered with a byte, whose last value the runtime keeps.
 const MOST_EVENTS: usize = 255;
@@ -55,11 +55,43 @@ impl Host {
             #items
         };
         let host = quote_spanned!(ident.span()=> impl #host for #ident { #items });
+        let member = self.member();
         quote! {
             #[allow(unused_imports)]
             use #runtime::__private::NoHooks as _;
 
-            #actions #events #host
+            #member #actions #events
+
+            #[diagnostic::do_not_recommend]
+            #host
+        }
+    }
+
+    /// Forwards to what `#[model]` generates, so that an agent that no model lists still has it.
+    fn member(&self) -> TokenStream {
+        let Self { runtime, ident, .. } = self;
+        let (private, all) = (quote!(#runtime::__private), local("all"));
+        let alias = checked(runtime, &format_ident!("__Listed"), "check_listed", ident);
+        let listed = quote!(<__Listed as #private::InOneModel>);
+        let populations = quote!(<Self::Model as #runtime::Model>::Populations);
+        quote! {
+            #alias
+
+            #[diagnostic::do_not_recommend]
+            impl #private::Member for #ident {
+                type Model = #listed::Owner;
+                const KIND: ::core::primitive::u16 = #listed::POSITION;
+
+                #[inline(always)]
+                fn population(#all: &#populations) -> &#private::Population<Self> {
+                    #listed::within(#all)
+                }
+
+                #[inline(always)]
+                fn population_mut(#all: &mut #populations) -> &mut #private::Population<Self> {
+                    #listed::within_mut(#all)
+                }
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use syn::{DeriveInput, Path, Visibility, parse_quote};
 
 use crate::host::Host;
 use crate::part;
-use crate::syntax::{Mistakes, Options, Style, local, located_at, take_marked};
+use crate::syntax::{Mistakes, Options, Style, checked, local, located_at, take_marked};
 
 const OPTIONS: &[(&str, &str)] = &[
     ("agents", "agents(Sheep, Wolf)"),
@@ -32,14 +32,14 @@ pub fn expand(
             "`#[count]` is for an agent's fields; for the model's, write `#[watch]`",
         );
     }
-    let watched = local("watched");
+    let (watched, copy) = (local("watched"), watched::type_name(&host));
     let mut generated = host.generate(&quote! {
         type Censuses = ();
-        type Seen = WatchedFields;
+        type Seen = #copy;
         type Exposed = ();
 
         #[inline(always)]
-        fn seen<'a>(_: impl ::core::ops::FnOnce() -> &'a Self, #watched: &'a WatchedFields) -> &'a WatchedFields {
+        fn seen<'a>(_: impl ::core::ops::FnOnce() -> &'a Self, #watched: &'a #copy) -> &'a #copy {
             #watched
         }
     });
@@ -71,34 +71,40 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
     let hosts: Vec<Path> = std::iter::once(parse_quote!(#model))
         .chain(agents.iter().cloned())
         .collect();
+    let watched = watched::type_name(host);
     let count = Literal::usize_unsuffixed(hosts.len());
 
     let [mut fields, mut members, mut arms, mut clocks] = [const { Vec::new() }; 4];
     for (position, host) in hosts.iter().enumerate() {
-        let (field, position) = (
+        let check = if position == 0 {
+            "check_host"
+        } else {
+            "check_agent"
+        };
+        let (field, alias, position) = (
             format_ident!("kind_{position}"),
+            format_ident!("__Host{position}"),
             Literal::usize_unsuffixed(position),
         );
         let private = located_at(quote!(#runtime::__private), host.span());
-        let population = quote_spanned!(host.span()=> #private::Population<#host>);
+        let population = quote!(#private::Population<#alias>);
         fields.push(quote!(#field: #population));
-        clocks.push(quote_spanned!(host.span()=> #private::Needs::of::<#host>().clock));
-        arms.push(
-            quote_spanned!(host.span()=> #position => #visit(&#private::Hosts::<#host>::ALL)),
-        );
+        clocks.push(quote!(#private::Needs::of::<#alias>().clock));
+        arms.push(quote!(#position => #visit(&#private::Hosts::<#alias>::ALL)));
+        members.push(checked(runtime, &alias, check, host));
+        members.push(quote!(#[diagnostic::do_not_recommend]));
         members.push(quote_spanned! {host.span()=>
-            #[allow(clippy::inline_always)]
-            impl #private::Member for #host {
-                type Model = #model;
-                const KIND: ::core::primitive::u16 = #position;
+            impl #private::InOneModel for #host {
+                type Owner = #model;
+                const POSITION: ::core::primitive::u16 = #position;
 
                 #[inline(always)]
-                fn population(#all: &__Populations) -> &#population {
+                fn within(#all: &__Populations) -> &#population {
                     &#all.#field
                 }
 
                 #[inline(always)]
-                fn population_mut(#all: &mut __Populations) -> &mut #population {
+                fn within_mut(#all: &mut __Populations) -> &mut #population {
                     &mut #all.#field
                 }
             }
@@ -110,9 +116,10 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
 
         #(#members)*
 
+        #[diagnostic::do_not_recommend]
         impl #runtime::Model for #model {
             type Populations = __Populations;
-            type Watched = WatchedFields;
+            type Watched = #watched;
             const HAS_RATES: ::core::primitive::bool = #(#clocks)||*;
             const HOSTS: ::core::primitive::u16 = #count;
 

@@ -1,19 +1,23 @@
 //! Parsing that all the macros share.
 
+mod condition;
 mod formula;
 mod marks;
 mod mistakes;
 mod options;
 mod successor;
+mod visit;
 
 pub use formula::Formula;
 pub use marks::{Marked, cfgs, take_marked};
 pub use mistakes::Mistakes;
 pub use options::{Options, Style, last_name};
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 pub use successor::Successor;
+use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Ident};
+pub use visit::without_self;
 
 /// Runs an attribute macro on a struct or enum. The item is emitted whatever goes wrong.
 pub fn attribute(
@@ -24,13 +28,15 @@ pub fn attribute(
 ) -> TokenStream {
     let mut mistakes = Mistakes::default();
     let (item, generated) = match syn::parse2::<DeriveInput>(item.clone()) {
-        Ok(input) if !input.generics.params.is_empty() => {
+        Ok(mut input) if !input.generics.params.is_empty() => {
             let advice = "remove the parameters, and let it own its data";
             mistakes.at(
                 &input.generics,
                 format!("`#[{name}]` cannot be generic; {advice}"),
             );
-            (item, TokenStream::new())
+            take_marked(&mut input, "watch");
+            take_marked(&mut input, "count");
+            (input.into_token_stream(), TokenStream::new())
         }
         Ok(mut input) if !matches!(input.data, Data::Union(_)) => {
             let generated = expand(options, &mut input, &mut mistakes);
@@ -54,6 +60,20 @@ pub fn enclose(items: &TokenStream) -> TokenStream {
         #[allow(unused_qualifications, clippy::large_enum_variant)]
         const _: () = { #items };
     }
+}
+
+/// Defines `alias` as `ty`, provided that it passes one of the runtime's checks. If not, rustc says
+/// so once, and is silent about all that uses the alias.
+pub fn checked(
+    runtime: &TokenStream,
+    alias: &Ident,
+    check: &str,
+    ty: &impl ToTokens,
+) -> TokenStream {
+    let (check, span) = (Ident::new(check, Span::call_site()), ty.span());
+    let check = located_at(quote!(#runtime::__private::#check), span);
+    let passed = quote_spanned!(span=> #check::<#ty>());
+    quote!(type #alias = <#ty as #runtime::__private::Checked<{ #passed }>>::Type;)
 }
 
 /// A name for a generated local, which the user's code cannot see.

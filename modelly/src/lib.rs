@@ -127,6 +127,7 @@ pub mod __private {
     pub use crate::time::{EventList, Key};
     pub use crate::tracking::{Census, Subscriptions};
     pub use crate::waiting::Request;
+    pub use crate::world::checks::*;
     pub use crate::world::{
         ActionSet, BehaviourHooks, Censuses, CopyProbe, Dispatch, EventSet, Hook, Incoming,
         IsWatched, Lend, Member, Needs, NotAPart, NotCopy, Outline, PartProbe, Parts, Population,

@@ -5,6 +5,7 @@
 mod activity;
 mod agenda;
 mod agent_ref;
+pub mod checks;
 mod context;
 mod declarations;
 mod dispatch;

@@ -1,28 +1,35 @@
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Ident;
 use syn::ext::IdentExt;
+use syn::spanned::Spanned;
 
 use super::claims::Need;
 use super::parse::{Action, Pathway};
-use crate::syntax::{Formula, Successor, local, located_at};
+use crate::syntax::{Formula, Successor, checked, enclose, local, located_at};
 
 pub fn declaration(ident: &Ident, action: &Action) -> TokenStream {
     let runtime = &action.runtime;
+    let alias = format_ident!("__Agent");
+    let items = items(ident, action, &alias);
     let Some(agents) = &action.agents else {
-        let items = items(ident, action, &quote!(__Agent));
         return quote! {
-            impl<__Agent: #runtime::Agent> #runtime::__private::Declared<__Agent> for #ident { #items }
+            impl<#alias: #runtime::Agent> #runtime::__private::Declared<#alias> for #ident { #items }
         };
     };
     let impls = agents.iter().map(|agent| {
-        let items = items(ident, action, &agent.to_token_stream());
-        quote! { impl #runtime::__private::Declared<#agent> for #ident { #items } }
+        let agent = checked(runtime, &alias, "check_agent", agent);
+        enclose(&quote! {
+            #agent
+
+            #[diagnostic::do_not_recommend]
+            impl #runtime::__private::Declared<#alias> for #ident { #items }
+        })
     });
     impls.collect()
 }
 
-fn items(ident: &Ident, action: &Action, agent_type: &TokenStream) -> TokenStream {
+fn items(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
     let (runtime, agent) = (&action.runtime, local("agent"));
     let method = |name: TokenStream, output: TokenStream, body: TokenStream| {
         quote! {
@@ -74,7 +81,7 @@ fn items(ident: &Ident, action: &Action, agent_type: &TokenStream) -> TokenStrea
     }
 }
 
-fn pathway(ident: &Ident, action: &Action, agent_type: &TokenStream) -> TokenStream {
+fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
     let Pathway {
         needs,
         releases,
@@ -101,9 +108,12 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &TokenStream) -> TokenStr
     ];
     let is_ready = waits_for.as_ref().map(|formula| {
         let body = formula.applied_to(&agent);
+        let mut blamed = agent_type.clone();
+        blamed.set_span(formula.parameter.span());
+        let check = located_at(quote!(#private::check_trackable), blamed.span());
         quote! {
             fn is_ready(&self, #agent: &#runtime::View<'_, #agent_type>) -> ::core::primitive::bool {
-                const { #private::check_trackable::<#agent_type>() };
+                const { #check::<#blamed>() };
                 #body
             }
         }

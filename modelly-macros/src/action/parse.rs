@@ -152,7 +152,8 @@ impl Pathway {
                 .filter_map(|(name, option)| Need::parse(options, name, option))
                 .collect(),
             releases: Need::parse(options, "releases", "Releases"),
-            waits_for: Formula::parse_closure(options, "waits_for"),
+            waits_for: Formula::parse_closure(options, "waits_for")
+                .and_then(|condition| condition.read_only("waits_for", options.mistakes)),
             patience: Formula::parse_not_negative(options, "patience"),
             preempts: Formula::parse(options, "preempts"),
             successors: SUCCESSORS

@@ -1,10 +1,10 @@
 //! `#[count]`: a census for each marked field.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote};
 
 use crate::host::Host;
-use crate::syntax::{Marked, Mistakes, cfgs, local};
+use crate::syntax::{Marked, Mistakes, cfgs, checked, local};
 
 /// The type that holds the censuses, and its definition.
 pub fn generate(
@@ -27,18 +27,23 @@ pub fn generate(
 
     let [mut censuses, mut opens, mut closes, mut impls] = [const { Vec::new() }; 4];
     for (position, Marked { member, field, .. }) in fields.iter().enumerate() {
-        let (census, position) = (
+        let (census, value, position) = (
             format_ident!("field_{position}"),
+            format_ident!("__Counted{position}"),
             Literal::usize_unsuffixed(position),
         );
-        let (value, cfgs) = (&field.ty, cfgs(&field.attrs));
+        let cfgs = cfgs(&field.attrs);
+        let alias = checked(runtime, &value, "check_countable", &field.ty);
         censuses.push(quote!(#cfgs #census: #private::Census<#value>));
         opens.push(quote!(#cfgs <#value as #runtime::Counted<#agent_type>>::open(&mut self.#census, #agent);));
         closes.push(quote! {
             #cfgs <#value as #runtime::Counted<#agent_type>>::close(&mut self.#census, #agent, #kind, #subscriptions);
         });
         impls.push(quote! {
+            #cfgs #alias
+
             #cfgs
+            #[doc(hidden)]
             #[diagnostic::do_not_recommend]
             impl #runtime::Counted<#agent_type> for #value {
                 const FIELD: ::core::primitive::u8 = #position;
@@ -79,7 +84,11 @@ pub fn generate(
 
 /// `count_where` finds the field by the type of the value.
 fn of_distinct_types(fields: Vec<Marked>, mistakes: &mut Mistakes) -> Vec<Marked> {
-    let spelling = |marked: &Marked| marked.field.ty.to_token_stream().to_string();
+    // Fields under different `cfg`s may never exist together.
+    let spelling = |Marked { field, .. }: &Marked| {
+        let (cfgs, ty) = (cfgs(&field.attrs), &field.ty);
+        quote!(#cfgs #ty).to_string()
+    };
     let mut distinct: Vec<Marked> = Vec::new();
     for marked in fields {
         if distinct

@@ -1,10 +1,10 @@
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
-use syn::Path;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
+use syn::{Ident, Path};
 
 use super::parse::{Conditional, Repeat};
-use crate::syntax::{Formula, cfgs, enclose, local, located_at};
+use crate::syntax::{Formula, cfgs, checked, enclose, local, located_at};
 
 pub fn event(runtime: &TokenStream, event: &Conditional) -> TokenStream {
     let Conditional {
@@ -18,16 +18,27 @@ pub fn event(runtime: &TokenStream, event: &Conditional) -> TokenStream {
         let rule = enclose(&rule(runtime, event, host));
         quote!(#cfgs #rule)
     });
+    // With no host named, the mistake is reported already, and the host's list need not add to it.
+    let stand_in = event.hosts.is_empty().then(|| {
+        quote! {
+            #cfgs
+            impl<__Host: #runtime::Host> #runtime::Event<__Host> for #ident {
+                fn fire(&mut self, _: &mut #runtime::Live<'_, __Host>) {}
+            }
+        }
+    });
     quote! {
         #(#attributes)*
         #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
         #visibility struct #ident;
 
-        #(#rules)*
+        #(#rules)* #stand_in
     }
 }
 
-fn rule(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenStream {
+fn rule(runtime: &TokenStream, event: &Conditional, written: &Path) -> TokenStream {
+    let host_type = &format_ident!("__Host");
+    let alias = checked(runtime, host_type, "check_host", written);
     let (ident, host) = (&event.ident, local("host"));
     let private = quote!(#runtime::__private);
     let live = quote!(#runtime::Live<'_, #host_type>);
@@ -50,8 +61,9 @@ fn rule(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenSt
     };
     let timed = (!event.is_rate).then(|| {
         quote! {
+            #[doc(hidden)]
             #[diagnostic::do_not_recommend]
-            impl #runtime::Timed<#host_type> for #ident {}
+            impl #runtime::Timed<#host_type> for #ident where for<'a> Self: #runtime::EventOf<#host_type> {}
         }
     });
     let reads_host = event
@@ -60,8 +72,10 @@ fn rule(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenSt
         .chain(&event.rate)
         .any(|formula| formula.parameter.is_some());
     let trackable = reads_host.then(|| {
-        let check = located_at(quote!(#private::check_trackable), host_type.span());
-        quote_spanned!(host_type.span()=> #check::<#host_type>();)
+        let span = written.span();
+        let check = located_at(quote!(#private::check_trackable), span);
+        let host_type = Ident::new("__Host", span);
+        quote_spanned!(span=> #check::<#host_type>();)
     });
     let then = event.then.as_ref().map_or_else(
         || quote!(let _ = #host;),
@@ -79,9 +93,12 @@ fn rule(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenSt
     let location = quote_spanned!(ident.span()=> ::core::panic::Location::caller());
 
     quote! {
+        #alias
+
         #[inline]
         fn __then(#host: &mut #live) { #then }
 
+        #[doc(hidden)]
         #[diagnostic::do_not_recommend]
         impl #runtime::Event<#host_type> for #ident {
             const RULE: ::core::option::Option<#private::Rule<#host_type>> =
@@ -100,6 +117,7 @@ fn rule(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenSt
         }
 
         // Its supertrait is what makes an event that its host does not list a compile error.
+        #[doc(hidden)]
         #[diagnostic::do_not_recommend]
         impl #runtime::Conditional<#host_type> for #ident {}
 
@@ -109,7 +127,7 @@ fn rule(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenSt
     }
 }
 
-fn rate(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenStream {
+fn rate(runtime: &TokenStream, event: &Conditional, host_type: &Ident) -> TokenStream {
     let host = local("host");
     let function = |viewed: TokenStream, formula: &Formula| {
         let value = located_at(quote!(#runtime::View::__rate), formula.span());
@@ -144,7 +162,7 @@ fn rate(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenSt
     quote!(#runtime::__private::Timing::Rate { own: #own, reads_host: #reads_host, shared: #shared })
 }
 
-fn delay(runtime: &TokenStream, event: &Conditional, host_type: &Path) -> TokenStream {
+fn delay(runtime: &TokenStream, event: &Conditional, host_type: &Ident) -> TokenStream {
     let (host, rng) = (local("host"), local("rng"));
     let delay = quote!(impl #runtime::Delay + use<'a, 'b>);
     let (delay, body) = match &event.after {

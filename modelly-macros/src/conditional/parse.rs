@@ -1,6 +1,6 @@
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, BinOp, Expr, Ident, Lit, Path, Stmt, Token, Visibility, braced};
+use syn::{Attribute, Expr, Ident, Lit, Path, Token, Visibility, braced};
 
 use crate::syntax::{Formula, Mistakes, Options, Style};
 
@@ -73,7 +73,7 @@ impl Conditional {
             hosts,
             repeat: repeat(options, is_rate),
             when: Formula::parse_closure(options, "when")
-                .and_then(|when| read_only(when, "when", options)),
+                .and_then(|when| when.read_only("when", options.mistakes)),
             rate: rate(options, "rate"),
             shared_rate: rate(options, "shared_rate"),
             after: Formula::parse_not_negative(options, "after"),
@@ -107,7 +107,7 @@ fn check_timing(options: &mut Options) -> bool {
 }
 
 fn rate(options: &mut Options, name: &str) -> Option<Formula> {
-    read_only(Formula::parse_not_negative(options, name)?, name, options)
+    Formula::parse_not_negative(options, name)?.read_only(name, options.mistakes)
 }
 
 fn repeat(options: &mut Options, is_rate: bool) -> Repeat {
@@ -151,49 +151,4 @@ fn priority(options: &mut Options) -> Option<Expr> {
         return None;
     }
     Some(formula.body)
-}
-
-/// The type system forbids every change in a condition; this words the plainest case better.
-fn read_only(formula: Formula, name: &str, options: &mut Options) -> Option<Formula> {
-    if let Some(host) = formula.parameter_name()
-        && let Some(assignment) = assignment_to(host, &formula.body)
-    {
-        let advice = "compare with `==`, or move the change to `then`";
-        options.mistakes.at(
-            assignment,
-            format!("`{name}` cannot change anything; {advice}"),
-        );
-        return None;
-    }
-    Some(formula)
-}
-
-fn assignment_to<'a>(host: &Ident, expr: &'a Expr) -> Option<&'a Expr> {
-    use BinOp::{AddAssign, DivAssign, MulAssign, SubAssign};
-    let mut place = match expr {
-        Expr::Assign(assign) => &assign.left,
-        Expr::Binary(binary)
-            if matches!(
-                binary.op,
-                AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_)
-            ) =>
-        {
-            &binary.left
-        }
-        Expr::Block(block) => {
-            return block
-                .block
-                .stmts
-                .iter()
-                .find_map(|statement| match statement {
-                    Stmt::Expr(expr, _) => assignment_to(host, expr),
-                    _ => None,
-                });
-        }
-        _ => return None,
-    };
-    while let Expr::Field(field) = &**place {
-        place = &field.base;
-    }
-    matches!(&**place, Expr::Path(path) if path.path.is_ident(host)).then_some(expr)
 }

@@ -1,12 +1,20 @@
 //! `#[watch]`: the copy of the marked fields that conditions read.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Field};
+use quote::{format_ident, quote};
+use syn::{Data, DeriveInput, Field, Ident};
 
 use crate::host::Host;
-use crate::syntax::{Mistakes, cfgs, local, located_at, take_marked};
+use crate::syntax::{Mistakes, cfgs, checked, local, take_marked, without_self};
+
+/// The name of the copy, which the compiler's messages show.
+pub fn type_name(host: &Host) -> Ident {
+    format_ident!(
+        "WatchedFieldsOf{}",
+        host.ident,
+        span = proc_macro2::Span::call_site()
+    )
+}
 
 pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
     let Host {
@@ -16,9 +24,15 @@ pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) ->
     } = host;
     let private = quote!(#runtime::__private);
     let (model, changed) = (local("model"), local("changed"));
-    let watched = take_marked(item, "watch");
+    let (watched, copy_type) = (take_marked(item, "watch"), type_name(host));
 
-    let [mut fields, mut copies, mut refreshes, mut methods] = [const { Vec::new() }; 4];
+    let [
+        mut aliases,
+        mut fields,
+        mut copies,
+        mut refreshes,
+        mut methods,
+    ] = [const { Vec::new() }; 5];
     for (position, marked) in watched.iter().enumerate() {
         let Field {
             attrs,
@@ -35,11 +49,13 @@ pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) ->
             continue;
         };
         let (cfgs, bit) = (cfgs(attrs), 1_u64 << (position % 64));
-        let watchable = located_at(quote!(#private::Watchable), ty.span());
-        let watchable = quote_spanned!(ty.span()=> <#ty as #watchable>);
+        let alias = format_ident!("__Watched{position}");
+        let definition = checked(runtime, &alias, "check_watchable", ty);
+        aliases.push(quote!(#cfgs #definition));
+        let watchable = quote!(<#alias as #private::Watchable>);
         let lend = quote!(<#ty as #private::Lend<{ #private::CopyProbe::<#ty>::COPY }>>);
         // The copy's own name is hidden, so that reading it as a field is told to call the method.
-        let copy = quote::format_ident!("__{position}");
+        let copy = format_ident!("__{position}");
         fields.push(quote!(#cfgs #copy: #ty));
         copies.push(quote!(#cfgs #copy: #watchable::copy(&#model.#name)));
         refreshes.push(quote!(#cfgs if #watchable::refresh(&mut self.#copy, &#model.#name) { #changed |= #bit; }));
@@ -62,7 +78,7 @@ pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) ->
             data.fields
                 .iter()
                 .filter(is_unwatched)
-                .filter_map(|field| refusal(&private, field)),
+                .filter_map(|field| refusal(&private, model_type, field)),
         );
     }
     let any = !watched.is_empty();
@@ -71,17 +87,19 @@ pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) ->
         #[allow(unused_imports)]
         use #private::NotCopy as _;
 
+        #(#aliases)*
+
         #[doc(hidden)]
-        pub struct WatchedFields {
+        pub struct #copy_type {
             __reads: ::core::cell::Cell<::core::primitive::u64>,
             #(#fields,)*
         }
 
         #[allow(dead_code, clippy::pedantic, clippy::wrong_self_convention, clippy::len_without_is_empty)]
-        impl WatchedFields { #(#methods)* }
+        impl #copy_type { #(#methods)* }
 
         #[allow(unused_variables, unused_mut)]
-        impl #private::Watched<#model_type> for WatchedFields {
+        impl #private::Watched<#model_type> for #copy_type {
             const ANY: ::core::primitive::bool = #any;
 
             fn copy(#model: &#model_type) -> Self {
@@ -102,8 +120,9 @@ pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) ->
 }
 
 /// A method that cannot be called, so that the compiler says to watch the field.
-fn refusal(private: &TokenStream, field: &Field) -> Option<TokenStream> {
-    let (name, ty, cfgs) = (field.ident.as_ref()?, &field.ty, cfgs(&field.attrs));
+fn refusal(private: &TokenStream, model: &Ident, field: &Field) -> Option<TokenStream> {
+    let (name, cfgs) = (field.ident.as_ref()?, cfgs(&field.attrs));
+    let ty = without_self(&field.ty, model);
     Some(quote! {
         #cfgs
         pub fn #name<'a>(&'a self) -> #ty where &'a Self: #private::IsWatched {

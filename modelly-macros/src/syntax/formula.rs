@@ -1,9 +1,10 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprLit, ExprUnary, Ident, Lit, Pat, UnOp};
+use syn::{Expr, ExprLit, ExprUnary, Ident, Lit, Pat, ReturnType, UnOp};
 
 use super::Options;
+use super::visit::each_return;
 
 /// An option's value: an expression, or a closure of the agent that gives one.
 ///
@@ -11,6 +12,7 @@ use super::Options;
 /// known and a result may borrow from it.
 pub struct Formula {
     pub parameter: Option<Pat>,
+    pub output: ReturnType,
     pub body: Expr,
 }
 
@@ -21,6 +23,7 @@ impl Formula {
             body => {
                 return Some(Self {
                     parameter: None,
+                    output: ReturnType::Default,
                     body,
                 });
             }
@@ -33,6 +36,7 @@ impl Formula {
         }
         Some(Self {
             parameter: closure.inputs.into_iter().next(),
+            output: closure.output,
             body: *closure.body,
         })
     }
@@ -89,16 +93,32 @@ impl Formula {
     pub fn applied_with(
         &self,
         argument: &Ident,
-        wrap: impl FnOnce(&Expr) -> TokenStream,
+        wrap: impl FnOnce(&TokenStream) -> TokenStream,
     ) -> TokenStream {
-        let pattern = self
-            .parameter
-            .as_ref()
-            .map_or_else(|| quote!(_), ToTokens::to_token_stream);
-        let value = wrap(&self.body);
-        quote! {
-            let #pattern = #argument;
-            #value
+        let binding = match (&self.parameter, self.parameter_name()) {
+            (None, _) => quote!(let _ = #argument;),
+            // In two steps, so that a wrong type is blamed on the parameter.
+            (Some(typed @ Pat::Type(_)), Some(name)) => quote! {
+                let #name = #argument;
+                #[allow(clippy::used_underscore_binding, clippy::no_effect_underscore_binding)]
+                let #typed = #name;
+            },
+            (Some(pattern), _) => quote!(let #pattern = #argument;),
+        };
+        let value = wrap(&self.value());
+        quote!(#binding #value)
+    }
+
+    /// The body. It stays a closure if it has a type of its own, or a `return`, which would
+    /// otherwise skip what is done with the value.
+    fn value(&self) -> TokenStream {
+        let Self { output, body, .. } = self;
+        let mut returns = false;
+        each_return(&mut body.clone(), |_| returns = true);
+        if returns || matches!(output, ReturnType::Type(..)) {
+            quote!((|| #output #body)())
+        } else {
+            body.to_token_stream()
         }
     }
 

@@ -1,5 +1,7 @@
 use syn::{Attribute, Data, DeriveInput, Field, Member};
 
+use super::without_self;
+
 /// A field that had one of our attributes.
 pub struct Marked {
     pub mark: Attribute,
@@ -22,7 +24,8 @@ pub fn take_marked(item: &mut DeriveInput, name: &str) -> Vec<Marked> {
                 .attrs
                 .extract_if(.., |attribute| attribute.path().is_ident(name));
             let mark = marks.last()?;
-            let field = field.clone();
+            let mut field = field.clone();
+            field.ty = without_self(&field.ty, &item.ident);
             Some(Marked {
                 mark,
                 member,

@@ -8,6 +8,10 @@ use quote::ToTokens;
 pub struct Mistakes(Vec<syn::Error>);
 
 impl Mistakes {
+    pub fn add(&mut self, error: syn::Error) {
+        self.0.push(error);
+    }
+
     pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
         self.0.push(syn::Error::new_spanned(tokens, message));
     }

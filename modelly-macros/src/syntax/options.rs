@@ -1,10 +1,10 @@
 //! The comma-separated options of any macro.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
+use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
-use syn::punctuated::Punctuated;
 use syn::{BinOp, Expr, Ident, Path, Token, parenthesized, token};
 
 use super::Mistakes;
@@ -23,6 +23,8 @@ pub type Known = (&'static str, &'static str);
 
 enum Value {
     Missing,
+    /// It could not be parsed, which is reported already.
+    Garbled,
     One(Box<Expr>),
     List(Vec<Expr>),
 }
@@ -35,7 +37,7 @@ struct Given {
 
 pub struct Options<'m> {
     given: Vec<Given>,
-    /// False if a syntax error hid the rest, which may hold what seems to be missing.
+    /// False if something was not understood, which may have been meant for what seems missing.
     whole: bool,
     /// The path of the runtime, which `crate = path` gives for a renamed dependency.
     pub runtime: TokenStream,
@@ -57,49 +59,49 @@ impl<'m> Options<'m> {
         };
         let parse_all = |input: ParseStream| {
             while !input.is_empty() {
-                options.parse_one(input, style, known)?;
+                options.parse_one(input, style, known);
             }
             Ok(())
         };
         let parsed = parse_all.parse2(tokens);
-        options.whole = options.mistakes.keep(parsed).is_some();
+        options.mistakes.keep(parsed);
         if let Some(renamed) = options.value("crate") {
             options.runtime = renamed.into_token_stream();
         }
         options
     }
 
-    fn parse_one(&mut self, input: ParseStream, style: Style, known: &[Known]) -> syn::Result<()> {
-        let name = Ident::parse_any(input).map_err(|error| {
-            syn::Error::new(
-                error.span(),
-                format!("expected an option, such as `{}`", known[0].1),
-            )
-        })?;
+    fn parse_one(&mut self, input: ParseStream, style: Style, known: &[Known]) {
+        let Ok(name) = Ident::parse_any(input) else {
+            let message = format!("expected an option, such as `{}`", known[0].1);
+            self.mistakes.add(input.error(message));
+            return self.skip_to_next(input, known);
+        };
         let value = if input.peek(token::Paren) {
-            let items;
-            parenthesized!(items in input);
-            let items = Punctuated::<Expr, Token![,]>::parse_terminated(&items)?;
-            Value::List(items.into_iter().collect())
-        } else if input.peek(Token![=]) || input.peek(Token![:]) {
-            let joint: proc_macro2::Punct = input.parse()?;
-            match (style, joint.as_char()) {
-                (Style::Equals, ':') => self
-                    .mistakes
-                    .at(joint, format!("write `{name} = ..`, with `=`")),
-                (Style::Colon, '=') => self
-                    .mistakes
-                    .at(joint, format!("write `{name}: ..`, with a colon")),
-                _ => {}
+            let items = self.parse_list(input);
+            self.mistakes
+                .keep(items)
+                .map_or(Value::Garbled, Value::List)
+        } else if let Ok(colon) = input.parse::<Token![:]>() {
+            if style == Style::Equals {
+                self.mistakes
+                    .at(colon, format!("write `{name} = ..`, with `=`"));
             }
-            Value::One(input.parse()?)
+            self.parse_value(input, known)
+        } else if let Ok(equals) = input.parse::<Token![=]>() {
+            if style == Style::Colon {
+                self.mistakes
+                    .at(equals, format!("write `{name}: ..`, with a colon"));
+            }
+            self.parse_value(input, known)
         } else {
             Value::Missing
         };
-        if !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
-            return Err(
-                input.error("expected a comma before this; options are separated by commas")
-            );
+        if !matches!(value, Value::Garbled)
+            && !self.parse_comma(input)
+            && !starts_option(input, known)
+        {
+            self.skip_to_next(input, known);
         }
         if let Some(known) = self.identify(&name, known) {
             if self.given.iter().any(|earlier| earlier.known == known) {
@@ -109,7 +111,57 @@ impl<'m> Options<'m> {
                 self.given.push(Given { known, name, value });
             }
         }
-        Ok(())
+    }
+
+    fn parse_value(&mut self, input: ParseStream, known: &[Known]) -> Value {
+        let attempt = input.fork();
+        if let Some(value) = self.mistakes.keep(attempt.parse()) {
+            input.advance_to(&attempt);
+            return Value::One(value);
+        }
+        self.skip_to_next(input, known);
+        Value::Garbled
+    }
+
+    fn parse_list(&mut self, input: ParseStream) -> syn::Result<Vec<Expr>> {
+        let list;
+        parenthesized!(list in input);
+        let mut items = Vec::new();
+        while !list.is_empty() {
+            let Some(item) = self.mistakes.keep(list.parse()) else {
+                list.parse::<TokenStream>()?;
+                break;
+            };
+            items.push(item);
+            self.parse_comma(&list);
+        }
+        Ok(items)
+    }
+
+    /// False if one is missing. A semicolon is reported, and then taken for one.
+    fn parse_comma(&mut self, input: ParseStream) -> bool {
+        if input.is_empty() || input.parse::<Token![,]>().is_ok() {
+            return true;
+        }
+        if let Ok(semicolon) = input.parse::<Token![;]>() {
+            self.mistakes.at(semicolon, "write a comma here");
+            return true;
+        }
+        self.mistakes
+            .add(input.error("expected a comma before this"));
+        false
+    }
+
+    /// Gives up on one option, so that those after it still count.
+    fn skip_to_next(&mut self, input: ParseStream, known: &[Known]) {
+        self.whole = false;
+        while let Ok(token) = input.parse::<TokenTree>() {
+            if matches!(token, TokenTree::Punct(comma) if comma.as_char() == ',')
+                && starts_option(input, known)
+            {
+                break;
+            }
+        }
     }
 
     /// The option of this name. A near miss is reported, and then taken for what it resembles.
@@ -129,6 +181,7 @@ impl<'m> Options<'m> {
             );
             return Some(*nearest);
         }
+        self.whole = false;
         let names: Vec<_> = known.iter().map(|(name, _)| format!("`{name}`")).collect();
         self.mistakes.at(
             name,
@@ -158,13 +211,14 @@ impl<'m> Options<'m> {
     /// The value of `name = value`.
     pub fn value(&mut self, name: &str) -> Option<Expr> {
         let given = self.take(name)?;
-        if let Value::One(value) = given.value {
-            return Some(ungroup(*value));
+        match given.value {
+            Value::One(value) => return Some(ungroup(*value)),
+            Value::Garbled => {}
+            _ => self.mistakes.at(
+                given.name,
+                format!("`{name}` needs a value, as in `{}`", given.known.1),
+            ),
         }
-        self.mistakes.at(
-            given.name,
-            format!("`{name}` needs a value, as in `{}`", given.known.1),
-        );
         None
     }
 
@@ -175,6 +229,7 @@ impl<'m> Options<'m> {
         };
         let items = match given.value {
             Value::List(items) => items,
+            Value::Garbled => Vec::new(),
             other => {
                 let example = given.known.1;
                 self.mistakes.at(
@@ -184,6 +239,7 @@ impl<'m> Options<'m> {
                 match other {
                     Value::One(value) => match *value {
                         Expr::Array(array) => array.elems.into_iter().collect(),
+                        Expr::Tuple(tuple) => tuple.elems.into_iter().collect(),
                         single => vec![single],
                     },
                     _ => Vec::new(),
@@ -211,7 +267,17 @@ impl<'m> Options<'m> {
         let mut paths: Vec<Path> = Vec::new();
         for item in items {
             let path = match ungroup(item) {
-                Expr::Path(item) if item.qself.is_none() => item.path,
+                Expr::Path(item) if item.qself.is_none() => {
+                    if let Some(attribute) = item.attrs.first() {
+                        let advice =
+                            "write the whole attribute once for each case, in `#[cfg_attr(..)]`";
+                        self.mistakes.at(
+                            attribute,
+                            format!("a list cannot hold attributes; {advice}"),
+                        );
+                    }
+                    item.path
+                }
                 other => {
                     self.mistakes.at(
                         other,
@@ -237,6 +303,11 @@ impl<'m> Options<'m> {
         }
         paths
     }
+}
+
+fn starts_option(input: ParseStream, known: &[Known]) -> bool {
+    let next = input.cursor().ident();
+    next.is_some_and(|(name, _)| known.iter().any(|option| name == option.0))
 }
 
 pub fn last_name(path: &Path) -> String {

@@ -4,8 +4,9 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Block, Expr, Ident, Path, Stmt};
+use syn::{Block, Expr, ExprReturn, Ident, Path, ReturnType, Stmt};
 
+use super::visit::each_return;
 use super::{Formula, Mistakes, Options, local, located_at};
 
 pub struct Successor {
@@ -21,6 +22,8 @@ struct Rewriter<'a> {
     runtime: &'a TokenStream,
     /// The name under which the agent's handle is in scope.
     agent: Ident,
+    /// Whether a word in lower case could be a variable that holds an action.
+    has_locals: bool,
     mistakes: &'a mut Mistakes,
     outcomes: Vec<(String, String)>,
 }
@@ -34,10 +37,13 @@ impl Successor {
                 .parameter_name()
                 .cloned()
                 .unwrap_or_else(|| local("agent")),
+            has_locals: !matches!(formula.body, Expr::Path(_) | Expr::Array(_)),
             mistakes: options.mistakes,
             outcomes: Vec::new(),
         };
+        each_return(&mut formula.body, |exit| rewriter.rewrite_return(exit));
         rewriter.rewrite(&mut formula.body, "");
+        formula.output = ReturnType::Default;
         Some(Self {
             turn: quote::format_ident!("{turn}"),
             formula,
@@ -84,16 +90,27 @@ impl Rewriter<'_> {
                 }
             }
             Expr::Array(options) => *expr = Expr::Verbatim(self.weighted(options)),
-            // `unreachable!()` and the like.
-            Expr::Macro(_) => {}
+            // `unreachable!()` and the like; a `return` is rewritten already.
+            Expr::Macro(_) | Expr::Return(_) => {}
             _ => *expr = Expr::Verbatim(self.outcome(expr, weight)),
         }
+    }
+
+    fn rewrite_return(&mut self, exit: &mut ExprReturn) {
+        if let Some(outcome) = &mut exit.expr {
+            return self.rewrite(outcome, "");
+        }
+        self.mistakes.at(
+            &exit,
+            "say what follows: return an action, `leave` or `idle`",
+        );
+        exit.expr = Some(syn::parse_quote!(false));
     }
 
     fn rewrite_block(&mut self, block: &mut Block, weight: &str) {
         match block.stmts.last_mut() {
             Some(Stmt::Expr(last, None)) => self.rewrite(last, weight),
-            Some(Stmt::Macro(_)) => {}
+            Some(Stmt::Macro(_) | Stmt::Expr(Expr::Return(_), _)) => {}
             _ => {
                 self.mistakes.at(
                     &block,
@@ -117,7 +134,7 @@ impl Rewriter<'_> {
                     option,
                     "expected a successor and its weight, as in `[(Treat, 0.6), (leave, 0.4)]`",
                 );
-                continue;
+                return quote!(false);
             };
             let (mut outcome, position) = (outcome.clone(), weights.len());
             self.rewrite(&mut outcome, &weight.to_token_stream().to_string());
@@ -135,7 +152,7 @@ impl Rewriter<'_> {
     }
 
     fn outcome(&mut self, outcome: &Expr, weight: &str) -> TokenStream {
-        let (agent, action) = (&self.agent, local("action"));
+        let agent = &self.agent;
         let name = match outcome {
             Expr::Path(unit) => type_name(&unit.path),
             Expr::Struct(literal) => type_name(&literal.path),
@@ -148,8 +165,18 @@ impl Rewriter<'_> {
         let code = match name.as_str() {
             "leave" => quote_spanned!(outcome.span()=> #agent.remove();),
             "idle" | "resume" => TokenStream::new(),
+            word if !self.has_locals
+                && matches!(outcome, Expr::Path(_))
+                && word.starts_with(char::is_lowercase) =>
+            {
+                let advice = "write an action, `leave`, `idle` or `resume`";
+                self.mistakes
+                    .at(outcome, format!("unknown successor `{word}`; {advice}"));
+                TokenStream::new()
+            }
             _ => {
-                let action = located_at(action.to_token_stream(), outcome.span());
+                // With a hygienic name, an unlisted action would be blamed on the whole attribute.
+                let action = Ident::new("modelly_successor", outcome.span());
                 quote_spanned!(outcome.span()=> let #action = #outcome; #agent.start_action(#action);)
             }
         };

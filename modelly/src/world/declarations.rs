@@ -91,9 +91,9 @@ pub trait Host: Member {
 
 /// A host's place in its model.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is in no model",
-    label = "this agent is not listed",
-    note = "add it to the model's list: `#[model(agents({Self}))]`"
+    message = "`{Self}` is neither an agent nor a model",
+    label = "expected a struct marked `#[agent]` or `#[model]`",
+    note = "write `#[agent]` above the definition of `{Self}`"
 )]
 pub trait Member: Sized + 'static {
     /// The model that lists this type.

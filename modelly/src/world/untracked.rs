@@ -1,7 +1,11 @@
-//! Methods that a condition cannot call. They exist so that the compiler says what to use instead,
-//! where it would only have said that there is no such method.
+//! Methods that a condition or a hook cannot call. They exist so that the compiler says what to use
+//! instead, where it would only have said that there is no such method.
+//!
+//! Each hides any method of that name on the agent itself, which is why `run` and `step` are absent.
 
-use super::{Doing, Host, View};
+use super::{Doing, Host, Live, View};
+use crate::error::Result;
+use crate::random::Rng;
 
 #[diagnostic::on_unimplemented(
     message = "a condition cannot read the clock, or it would go stale as time passes",
@@ -38,6 +42,13 @@ pub trait ReadsProgress {}
 )]
 pub trait IsWatched {}
 
+#[diagnostic::on_unimplemented(
+    message = "a run cannot be started inside a hook, which is already part of one",
+    label = "only a `Simulation` can run",
+    note = "to do something later, `schedule` an event; to end the run, call `stop()`"
+)]
+pub trait Runs {}
+
 macro_rules! forbid {
     ($on:ident: $($reason:ident { $(fn $name:ident($($argument:ident),*) -> $output:ty;)* })*) => {
         #[doc(hidden)]
@@ -60,12 +71,22 @@ forbid! { View:
     Draws {
         fn draw(D) -> f64;
         fn chance(P) -> bool;
+        fn rng() -> &'static mut Rng;
     }
     Changes {
         fn start_action(T) -> bool;
         fn interrupt_for(T) -> bool;
         fn cancel_action() -> bool;
         fn remove() -> bool;
+        fn spawn(A) -> bool;
+        fn model_mut() -> Live<'static, H::Model>;
+    }
+}
+
+forbid! { Live:
+    Runs {
+        fn run_until(T) -> Result<()>;
+        fn run_for(T) -> Result<()>;
     }
 }
 

@@ -1,0 +1,77 @@
+//! The type system keeps a condition to what is tracked. This words the plainest cases better.
+
+use syn::{BinOp, Expr, Ident, Member, Stmt, parse_quote_spanned};
+
+use super::visit::each_expr;
+use super::{Formula, Mistakes};
+
+impl Formula {
+    /// The formula of the option `name`, which is given a `View`.
+    pub fn read_only(mut self, name: &str, mistakes: &mut Mistakes) -> Option<Self> {
+        let Some(host) = self.parameter_name().cloned() else {
+            return Some(self);
+        };
+        if let Some(assignment) = assignment_to(&host, &self.body) {
+            let advice = "compare with `==`, or move the change to `then`";
+            mistakes.at(
+                assignment,
+                format!("`{name}` cannot change anything; {advice}"),
+            );
+            return None;
+        }
+        each_expr(&mut self.body, |expr| {
+            if let Some(field) = field_of_model(&host, expr) {
+                let advice = format!("write `{field}()`, and see that the field has `#[watch]`");
+                mistakes.at(
+                    field,
+                    format!("`{name}` reads the model through methods; {advice}"),
+                );
+                *expr = parse_quote_spanned!(field.span()=> #expr());
+            }
+        });
+        Some(self)
+    }
+}
+
+/// `raining` of `host.model().raining`.
+fn field_of_model<'a>(host: &Ident, expr: &'a Expr) -> Option<&'a Ident> {
+    if let Expr::Field(field) = expr
+        && let Member::Named(name) = &field.member
+        && let Expr::MethodCall(call) = &*field.base
+        && call.method == "model"
+        && matches!(&*call.receiver, Expr::Path(path) if path.path.is_ident(host))
+    {
+        return Some(name);
+    }
+    None
+}
+
+fn assignment_to<'a>(host: &Ident, expr: &'a Expr) -> Option<&'a Expr> {
+    use BinOp::{AddAssign, DivAssign, MulAssign, SubAssign};
+    let mut place = match expr {
+        Expr::Assign(assign) => &assign.left,
+        Expr::Binary(binary)
+            if matches!(
+                binary.op,
+                AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_)
+            ) =>
+        {
+            &binary.left
+        }
+        Expr::Block(block) => {
+            return block
+                .block
+                .stmts
+                .iter()
+                .find_map(|statement| match statement {
+                    Stmt::Expr(expr, _) => assignment_to(host, expr),
+                    _ => None,
+                });
+        }
+        _ => return None,
+    };
+    while let Expr::Field(field) = &**place {
+        place = &field.base;
+    }
+    matches!(&**place, Expr::Path(path) if path.path.is_ident(host)).then_some(expr)
+}

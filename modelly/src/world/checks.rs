@@ -1,0 +1,66 @@
+//! Checks that fail once.
+//!
+//! An unmet bound is reported wherever it is needed, which for an unlisted agent is at every use of
+//! its handle. So the macros name a type as `<T as Checked<{ check_agent::<T>() }>>::Type`. That is
+//! `T` if the check compiles, and otherwise a type in error, about which rustc says no more.
+
+use std::hash::Hash;
+
+use super::{Agent, Host, Model, Population, Watchable};
+
+pub trait Checked<const PASSED: bool> {
+    type Type;
+}
+
+impl<T> Checked<true> for T {
+    type Type = T;
+}
+
+macro_rules! checks {
+    ($($check:ident: $bound:ident,)*) => {$(
+        #[must_use]
+        pub const fn $check<T: $bound>() -> bool {
+            true
+        }
+    )*};
+}
+
+checks! {
+    check_agent: Agent,
+    check_countable: Countable,
+    check_host: Host,
+    check_listed: InOneModel,
+    check_watchable: Watchable,
+}
+
+/// A host's entry in its model's list, to which its [`Member`](super::Member) forwards.
+///
+/// The name is what rustc shows when two models list one agent.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is in no model",
+    label = "this agent is not listed",
+    note = "add it to the model's list: `#[model(agents({Self}))]`"
+)]
+pub trait InOneModel: Sized {
+    type Owner: Model;
+
+    const POSITION: u16;
+
+    fn within(all: &<Self::Owner as Model>::Populations) -> &Population<Self>
+    where
+        Self: Host;
+
+    fn within_mut(all: &mut <Self::Owner as Model>::Populations) -> &mut Population<Self>
+    where
+        Self: Host;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "agents cannot be counted by `{Self}`",
+    label = "must be `Clone`, `Eq` and `Hash`",
+    note = "count by an enum with `#[derive(Clone, PartialEq, Eq, Hash)]`, a `bool` or an integer"
+)]
+pub trait Countable {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + Eq + Hash> Countable for T {}
