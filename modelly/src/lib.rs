@@ -94,9 +94,216 @@ pub use crate::world::{
     ActionOf, ActionRecord, ActionRef, ActionState, Agent, AgentRef, Context, Counted, Doing,
     Ended, EventOf, Failure, Host, Id, Interrupted, Live, Look, Model, Part, View,
 };
-pub use modelly_macros::{Part, action, agent, model};
 
-/// Conditional
+/// Makes a struct the shared state of a simulation.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `agents(A, B)` | Every type of agent in the model. |
+/// | `events(E, F)` | The events that the model itself hosts. |
+/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
+///
+/// A condition can read a field marked `#[watch]`, as a method. Its type must be `Clone`,
+/// `PartialEq` and `Sync`. Resources and statistics in the fields are set up as for a
+/// [`Part`](trait@Part).
+///
+/// The struct is made `pub`, since a `pub` agent names its model in a trait impl, where Rust allows
+/// no private type. The fields keep their visibility.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Sheep))]
+/// struct Pasture {
+///     #[watch]
+///     raining: bool,
+/// }
+///
+/// #[agent(events(Shelter))]
+/// struct Sheep;
+///
+/// conditional_event! {
+///     Shelter for Sheep {
+///         when: |sheep| sheep.model().raining(),
+///         then: |sheep| sheep.remove(),
+///     }
+/// }
+///
+/// let mut sim = Simulation::new(Pasture { raining: false }, 42);
+/// sim.spawn(Sheep);
+/// sim.schedule_fn(at(3.0), |pasture| pasture.raining = true);
+/// sim.run()?;
+/// assert_eq!((sim.now(), sim.count::<Sheep>()), (3.0, 0));
+/// # Ok::<(), modelly::Error>(())
+/// ```
+pub use modelly_macros::model;
+
+/// Makes a struct or enum a type of agent. Its [`#[model]`](macro@model) must list it.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `actions(A, B)` | Every action that it can perform. |
+/// | `events(E, F)` | Every event that it hosts, conditional or scheduled. |
+/// | `starts = A` | What it does once spawned, written as a [successor](macro@action#successors). |
+/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
+///
+/// Agents are counted by the value of each field marked `#[count]`, which
+/// [`count_where`](Context::count_where) finds by its type. That must be `Clone`, `Eq` and `Hash`.
+/// The agent's own hooks go in an optional [`Behaviour`] impl.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Sheep))]
+/// struct Pasture;
+///
+/// #[agent(actions(Forage), starts = Forage)]
+/// struct Sheep {
+///     #[count]
+///     shorn: bool,
+/// }
+///
+/// #[action(duration = 5.0)]
+/// struct Forage;
+///
+/// let mut sim = Simulation::new(Pasture, 42);
+/// assert!(sim.spawn(Sheep { shorn: true }).is_doing::<Forage>());
+/// assert_eq!(sim.count_where::<Sheep>(true), 1);
+/// ```
+pub use modelly_macros::agent;
+
+/// Makes a struct or enum an action: something that an agent does for a length of time.
+///
+/// Its [`#[agent]`](macro@agent) must list it, and its hooks go in an optional [`Action`] impl. Only
+/// `duration` is required. A value is an expression, in which `self` is the action, or a closure
+/// that is given the agent's [`&Live`](Live). Closures, waiting and successors need `agent`.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `duration` | A number or a distribution; see [`Delay`]. |
+/// | `priority` | A number, 0 by default. The higher interrupts the lower and is served first. |
+/// | `interruptible` | Whether `interrupt_for` may replace it; true by default. |
+/// | `requires`, `completes_if` | What must hold at its start and at its end, or it fails. |
+/// | `name` | What errors and diagrams call it, in place of the type's name. |
+/// | `agent = A \| B` | The agents that it serves; any by default. |
+/// | `uses`, `keeps`, `releases` | A resource held while it lasts, kept beyond it, or given back. |
+/// | `takes`, `puts` | Items of a store, or an amount of a container. |
+/// | `with` | The agents who must join it. |
+/// | `waits_for` | A condition, given a [`View`], that must hold before it starts. |
+/// | `patience` | How long it waits before it reneges; for ever by default. |
+/// | `preempts` | Whether it may take what it needs from an action of lower priority. |
+/// | `then` | The successor when it completes. |
+/// | `if_reneged`, `if_balked`, `if_failed`, `if_interrupted` | The successor when it does not. |
+/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
+///
+/// In the options that name resources, a name outside a closure is a field of the model.
+///
+/// # Successors
+///
+/// A successor is an action, `leave`, `idle` or `resume`; a list of those with weights; or an `if`,
+/// `match` or closure that ends in any of these. Its closure is given `&mut Live`.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Patient))]
+/// struct Clinic {
+///     nurses: Resource,
+/// }
+///
+/// #[agent(actions(Examine, Treat), starts = Examine)]
+/// struct Patient {
+///     wounds: u32,
+/// }
+///
+/// #[action(agent = Patient, uses = nurses, duration = uniform(4.0, 6.0),
+///          then = [(Treat { minutes_each: 3.0 }, 0.6), (leave, 0.4)])]
+/// struct Examine;
+///
+/// #[action(agent = Patient, duration = |p| self.minutes_each * f64::from(p.wounds), then = leave)]
+/// struct Treat {
+///     minutes_each: f64,
+/// }
+///
+/// let mut sim = Simulation::new(Clinic { nurses: Resource::new(1) }, 42);
+/// sim.spawn(Patient { wounds: 2 });
+/// sim.run()?;
+/// assert_eq!(sim.count::<Patient>(), 0);
+/// # Ok::<(), modelly::Error>(())
+/// ```
+pub use modelly_macros::action;
+
+/// Lets a struct within the model hold resources and statistics.
+///
+/// Each is named after its path of fields, such as `ward.beds`; other fields are left alone. If the
+/// dependency is renamed, add `#[part(crate = ::name)]`.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[derive(Part)]
+/// struct Ward {
+///     beds: Resource,
+///     floor: u8,
+/// }
+///
+/// #[model]
+/// struct Hospital {
+///     ward: Ward,
+/// }
+///
+/// let ward = Ward { beds: Resource::new(12), floor: 3 };
+/// let sim = Simulation::new(Hospital { ward }, 42);
+/// assert_eq!(sim.model().ward.beds.capacity(&sim), 12);
+/// ```
+pub use modelly_macros::Part;
+
+/// Declares events that fire by themselves, some time after a condition comes true.
+///
+/// Each `Name for Host { .. }` defines a unit struct, which the host must list in `events(..)`.
+/// Attributes and a visibility may come first, and `for A | B` serves several hosts.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `when` | The condition, given a [`View`]; always true by default. |
+/// | `after` | A [`Delay`] drawn as the event is armed, or a closure of `&Live`; 0 by default. |
+/// | `rate` | In place of `after`, a [`Rate`], or a closure of a `View` that is followed as it changes. |
+/// | `shared_rate` | A factor of the rate that all hosts share; its closure views the model. |
+/// | `then` | The effect, given `&mut` [`Live`]. It is required. |
+/// | `repeat` | `false` by default; `true` while the condition holds; `on_rise` each time it comes true. |
+/// | `priority` | A [`Priority`] among the events of one instant; not with a rate. |
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Sheep))]
+/// struct Pasture;
+///
+/// #[agent(events(Tire, Starve))]
+/// struct Sheep {
+///     energy: f64,
+/// }
+///
+/// conditional_event! {
+///     Tire for Sheep {
+///         after: 1.0,
+///         repeat: true,
+///         then: |sheep| sheep.energy -= 5.0,
+///     }
+///
+///     Starve for Sheep {
+///         when: |sheep| sheep.energy <= 0.0,
+///         after: 0.5,
+///         then: |sheep| sheep.remove(),
+///     }
+/// }
+///
+/// let mut sim = Simulation::new(Pasture, 42);
+/// sim.spawn(Sheep { energy: 10.0 });
+/// sim.run()?;
+/// assert_eq!((sim.now(), sim.count::<Sheep>()), (2.5, 0));
+/// # Ok::<(), modelly::Error>(())
+/// ```
 #[macro_export]
 macro_rules! conditional_event {
     ($($events:tt)*) => {
