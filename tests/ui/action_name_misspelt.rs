@@ -1,0 +1,14 @@
+use modelly::prelude::*;
+
+#[model(agents(Sheep))]
+struct Pasture;
+
+#[agent(actions(Forrage))]
+struct Sheep {
+    energy: f64,
+}
+
+#[action(duration = 5.0)]
+struct Forage;
+
+fn main() {}

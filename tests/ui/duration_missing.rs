@@ -1,0 +1,6 @@
+use modelly::prelude::*;
+
+#[action(priority = 1)]
+struct Forage;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use modelly::prelude::*;
+
+#[action(duraton = 5.0)]
+struct Forage;
+
+fn main() {}

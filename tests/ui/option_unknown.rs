@@ -1,0 +1,6 @@
+use modelly::prelude::*;
+
+#[model(seed = 42)]
+struct Pasture;
+
+fn main() {}

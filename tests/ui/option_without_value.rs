@@ -1,0 +1,6 @@
+use modelly::prelude::*;
+
+#[action(duration = 5.0, interruptible)]
+struct Forage;
+
+fn main() {}

@@ -1,0 +1,9 @@
+use modelly::prelude::*;
+
+#[derive(Part)]
+enum Ward {
+    Open(Resource),
+    Closed,
+}
+
+fn main() {}

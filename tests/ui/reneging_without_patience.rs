@@ -1,0 +1,16 @@
+use modelly::prelude::*;
+
+#[model(agents(Sheep))]
+struct Pasture {
+    troughs: Resource,
+}
+
+#[agent(actions(Forage))]
+struct Sheep {
+    energy: f64,
+}
+
+#[action(agent = Sheep, duration = 5.0, uses = troughs, if_reneged = leave)]
+struct Forage;
+
+fn main() {}

@@ -1,0 +1,21 @@
+use modelly::prelude::*;
+
+#[model(agents(Sheep))]
+struct Pasture {
+    #[watch]
+    drought: bool,
+}
+
+#[agent(events(Starve))]
+struct Sheep {
+    energy: f64,
+}
+
+conditional_event! {
+    Starve for Sheep {
+        when: |sheep| sheep.model().drought,
+        then: |sheep| sheep.remove(),
+    }
+}
+
+fn main() {}
