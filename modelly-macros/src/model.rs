@@ -91,24 +91,23 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         fields.push(quote!(#field: #population));
         clocks.push(quote!(#private::Needs::of::<#alias>().clock));
         arms.push(quote!(#position => #visit(&#private::Hosts::<#alias>::ALL)));
-        members.push(checked(runtime, &alias, check, host));
-        members.push(quote!(#[diagnostic::do_not_recommend]));
-        members.push(quote_spanned! {host.span()=>
-            impl #private::InOneModel for #host {
-                type Owner = #model;
-                const POSITION: ::core::primitive::u16 = #position;
+        let alias = checked(runtime, &alias, check, host);
+        let items = quote! {
+            type Owner = #model;
+            const POSITION: ::core::primitive::u16 = #position;
 
-                #[inline(always)]
-                fn within(#all: &__Populations) -> &#population {
-                    &#all.#field
-                }
-
-                #[inline(always)]
-                fn within_mut(#all: &mut __Populations) -> &mut #population {
-                    &mut #all.#field
-                }
+            #[inline(always)]
+            fn within(#all: &__Populations) -> &#population {
+                &#all.#field
             }
-        });
+
+            #[inline(always)]
+            fn within_mut(#all: &mut __Populations) -> &mut #population {
+                &mut #all.#field
+            }
+        };
+        members.push(quote!(#alias #[diagnostic::do_not_recommend]));
+        members.push(quote_spanned!(host.span()=> impl #private::InOneModel for #host { #items }));
     }
     quote! {
         #[derive(::core::default::Default)]

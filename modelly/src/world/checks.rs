@@ -16,21 +16,31 @@ impl<T> Checked<true> for T {
     type Type = T;
 }
 
-macro_rules! checks {
-    ($($check:ident: $bound:ident,)*) => {$(
-        #[must_use]
-        pub const fn $check<T: $bound>() -> bool {
-            true
-        }
-    )*};
+// Written out, since rustc would quote a macro that made them in every message.
+
+#[must_use]
+pub const fn check_agent<T: Agent>() -> bool {
+    true
 }
 
-checks! {
-    check_agent: Agent,
-    check_countable: Countable,
-    check_host: Host,
-    check_listed: InOneModel,
-    check_watchable: Watchable,
+#[must_use]
+pub const fn check_countable<T: Countable>() -> bool {
+    true
+}
+
+#[must_use]
+pub const fn check_host<T: Host>() -> bool {
+    true
+}
+
+#[must_use]
+pub const fn check_listed<T: InOneModel>() -> bool {
+    true
+}
+
+#[must_use]
+pub const fn check_watchable<T: Watchable>() -> bool {
+    true
 }
 
 /// A host's entry in its model's list, to which its [`Member`](super::Member) forwards.

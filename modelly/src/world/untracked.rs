@@ -9,28 +9,28 @@ use crate::random::Rng;
 
 #[diagnostic::on_unimplemented(
     message = "a condition cannot read the clock, or it would go stale as time passes",
-    label = "not allowed in `when` or `rate`",
+    label = "not allowed in `when`, `rate` or `waits_for`",
     note = "use `after:` for a delay, a `Level` with `is_above` or `is_below`, a `RateTable`, or a scheduled event that sets a field"
 )]
 pub trait ReadsTheClock {}
 
 #[diagnostic::on_unimplemented(
     message = "a condition cannot draw random numbers, since it may be looked at any number of times",
-    label = "not allowed in `when` or `rate`",
+    label = "not allowed in `when`, `rate` or `waits_for`",
     note = "use `rate:` or a distribution in `after:`, or draw in a hook and keep the result in a field"
 )]
 pub trait Draws {}
 
 #[diagnostic::on_unimplemented(
     message = "a condition cannot change anything",
-    label = "not allowed in `when` or `rate`",
+    label = "not allowed in `when`, `rate` or `waits_for`",
     note = "move this call to `then:`"
 )]
 pub trait Changes {}
 
 #[diagnostic::on_unimplemented(
     message = "a condition cannot read an action's progress, which changes as time passes",
-    label = "not allowed in `when` or `rate`",
+    label = "not allowed in `when`, `rate` or `waits_for`",
     note = "test `is_doing::<..>()` in `when:`, and give the time in `after:`"
 )]
 pub trait ReadsProgress {}
