@@ -74,8 +74,9 @@ impl<H: Host> Live<'_, H> {
         request.needs.retain(|need| need.amount > 0.0);
         let stocks = &self.world.parts.desk.stocks;
         if let Some((key, amount)) = request
-            .amounts()
-            .find(|&(key, amount)| amount > stocks.get(key).most)
+            .stocks()
+            .map(|key| (key, request.total(key)))
+            .find(|&(key, amount)| !stocks.get(key).could_ever_give(amount))
         {
             let (resource, most) = (stocks.names[key.0 as usize].clone(), stocks.get(key).most);
             return Err(ErrorKind::NeverEnough {

@@ -91,18 +91,20 @@ impl Request {
     /// Each stock from which any units will do, with the amount over all needs.
     #[inline]
     pub(crate) fn amounts(&self) -> impl Iterator<Item = (PartKey, f64)> {
-        self.stocks().filter_map(|stock| {
-            let counted = self
-                .needs
-                .iter()
-                .filter(|need| need.stock == stock && need.matcher.is_none());
-            Some((
-                stock,
-                counted
-                    .map(|need| need.amount)
-                    .reduce(|sum, amount| sum + amount)?,
-            ))
-        })
+        let is_counted = |&stock: &PartKey| self.needs_of(stock).any(|need| need.matcher.is_none());
+        self.stocks()
+            .filter(is_counted)
+            .map(|stock| (stock, self.total(stock)))
+    }
+
+    #[inline]
+    pub(crate) fn total(&self, stock: PartKey) -> f64 {
+        self.needs_of(stock).map(|need| need.amount).sum()
+    }
+
+    #[inline]
+    fn needs_of(&self, stock: PartKey) -> impl Iterator<Item = &Need> {
+        self.needs.iter().filter(move |need| need.stock == stock)
     }
 
     /// Whether it asks for particular units or agents.

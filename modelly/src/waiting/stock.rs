@@ -112,6 +112,12 @@ impl Stock {
         amount * (1.0 - Self::ROUNDING) - (self.capacity - self.used)
     }
 
+    /// Whether it could ever give this much at once. A pool or team may yet grow.
+    #[inline]
+    pub fn could_ever_give(&self, amount: f64) -> bool {
+        amount * (1.0 - Self::ROUNDING) <= self.most || matches!(self.sort, Sort::Pool | Sort::Team)
+    }
+
     pub fn is_full(&self) -> bool {
         self.discipline
             .limit
