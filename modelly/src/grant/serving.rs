@@ -63,10 +63,11 @@ impl<M: Model> World<M> {
 
     #[inline]
     fn serve(&mut self, key: PartKey) {
+        self.parts.desk.stocks.get_mut(key).is_on_offer = false;
         if self.parts.desk.stocks.get(key).is_overdrawn()
             && let Some(holder) = weakest(self.evictable(key).map(|(holder, _)| holder))
         {
-            self.parts.desk.jobs.push_front(Job::Serve(key));
+            self.parts.desk.offer_first(key);
             return self.evict(Victim::Holder(holder, key));
         }
         let mut after = None;
@@ -76,10 +77,7 @@ impl<M: Model> World<M> {
         {
             if self.attempt(id, false) {
                 // What was granted may have been a rival's claim on another stock.
-                if self.parts.desk.stocks.get(key).could_serve() {
-                    self.parts.desk.follow_up(Job::Serve(key));
-                }
-                return;
+                return self.parts.desk.offer_first(key);
             }
             after = Some(order);
         }

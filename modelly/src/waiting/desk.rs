@@ -148,7 +148,7 @@ impl Desk {
                 );
             } else if matches!(former, Stage::Queued(_)) {
                 stock.queue.leave(claim.class, &self.claims);
-                self.jobs.push_back(Job::Serve(key));
+                offer(&mut self.jobs, key, stock);
             }
         }
     }
@@ -159,8 +159,9 @@ impl Desk {
         self.set_ready(id, true);
         let claim = &self.claims[id];
         for key in claim.request.stocks() {
-            self.stocks.get_mut(key).units.offered = 0;
-            self.jobs.push_back(Job::Serve(key));
+            let stock = self.stocks.get_mut(key);
+            stock.units.offered = 0;
+            offer(&mut self.jobs, key, stock);
         }
         self.jobs.push_back(Job::Retry(id, claim.serial));
     }
@@ -203,11 +204,28 @@ impl Desk {
     /// Has a stock's queue looked through, and its readers told, after a change.
     #[inline]
     pub fn offer(&mut self, key: PartKey) {
-        let stock = self.stocks.get(key);
-        if stock.could_serve() {
-            self.jobs.push_back(Job::Serve(key));
-        }
+        let stock = self.stocks.get_mut(key);
+        offer(&mut self.jobs, key, stock);
         note(&mut self.news, key, stock);
+    }
+
+    /// Has a stock's queue looked through before anything else is done, if that could help.
+    #[inline]
+    pub fn offer_first(&mut self, key: PartKey) {
+        let stock = self.stocks.get_mut(key);
+        if stock.could_serve() {
+            stock.is_on_offer = true;
+            self.follow_up(Job::Serve(key));
+        }
+    }
+}
+
+/// One look through a queue does for any number of changes before it.
+#[inline]
+pub(super) fn offer(jobs: &mut VecDeque<Job>, key: PartKey, stock: &mut Stock) {
+    if !stock.is_on_offer && stock.could_serve() {
+        stock.is_on_offer = true;
+        jobs.push_back(Job::Serve(key));
     }
 }
 

@@ -39,6 +39,8 @@ pub(crate) struct Stock {
     /// The shift table, and the ticket of its next change.
     pub shifts: Option<(RateTable, Option<Ticket>)>,
     pub queue: Queue,
+    /// Whether a job is yet to look through the queue.
+    pub is_on_offer: bool,
     waiting: usize,
     /// Of those waiting, how many are past the queue limit, and how many may pre-empt.
     pub(super) admitted: usize,
@@ -78,6 +80,7 @@ impl Stock {
             most,
             shifts: None,
             queue: Queue::default(),
+            is_on_offer: false,
             waiting: 0,
             admitted: 0,
             preempting: 0,

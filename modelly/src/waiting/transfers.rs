@@ -1,6 +1,6 @@
 //! Giving units to claims, and taking them back exactly once.
 
-use super::desk::note;
+use super::desk::{note, offer};
 use super::{ClaimId, Desk, Item, Job, Party, Receipt, Sort, Stage, Thing, Verb};
 use crate::table::PartKey;
 
@@ -52,9 +52,7 @@ impl Desk {
             stock.statistics.waits.add(now - since, 1.0);
             note(&mut self.news, key, stock);
             // Those next in line were waiting before whoever has asked since.
-            if stock.could_serve() {
-                self.jobs.push_front(Job::Serve(key));
-            }
+            self.offer_first(key);
         }
         self.claims[id].request = request;
     }
@@ -133,6 +131,7 @@ impl Desk {
     #[inline]
     pub fn close(&mut self, id: ClaimId, now: f64) {
         let granted = matches!(self.claims[id].stage, Stage::Granted(_));
+        let makes_room = granted || !self.claims[id].class.lets_pass;
         self.stop_waiting(id, Stage::Closed, now);
         for index in 0..self.claims[id].request.needs.len() {
             let need = &self.claims[id].request.needs[index];
@@ -150,7 +149,11 @@ impl Desk {
                     held.expect("a holder knows its place").place = place;
                 }
             }
-            self.offer(key);
+            if makes_room {
+                self.offer(key);
+            } else {
+                note(&mut self.news, key, self.stocks.get(key));
+            }
         }
         while let Some((key, unit)) = self.claims[id].picks.pop() {
             self.give_back(key, 1.0, Some(unit), now);
@@ -225,9 +228,7 @@ impl Desk {
             let stock = self.stocks.get_mut(key);
             stock.units.set_free(unit, available);
             note(&mut self.news, key, stock);
-            if stock.could_serve() {
-                self.jobs.push_back(Job::Serve(key));
-            }
+            offer(&mut self.jobs, key, stock);
         }
     }
 }
