@@ -5,5 +5,6 @@
 mod assessment;
 mod joint;
 mod matching;
+mod precedence;
 mod serving;
 mod shifts;

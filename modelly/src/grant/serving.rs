@@ -1,8 +1,6 @@
 //! Working through the desk's jobs. Each job makes at most one grant or eviction, and then queues
 //! its own sequel, since the hooks that it sets off may change anything.
 
-use std::ops::Bound;
-
 use super::assessment::{Verdict, Victim, weakest};
 use crate::table::PartKey;
 use crate::tracking::Source;
@@ -29,9 +27,9 @@ impl<M: Model> World<M> {
                 // The claim may have ended since, and its place gone to another.
                 match claim.stage {
                     Stage::New if claim.serial == serial && matches!(job, Job::Admit(..)) => {
-                        self.admit(id);
+                        self.admit(id, job);
                     }
-                    Stage::Queued(_) if claim.serial == serial => _ = self.attempt(id, true),
+                    Stage::Queued(_) if claim.serial == serial => _ = self.attempt(id, job),
                     _ => {}
                 }
             }
@@ -42,10 +40,10 @@ impl<M: Model> World<M> {
     }
 
     #[inline]
-    fn admit(&mut self, id: ClaimId) {
+    fn admit(&mut self, id: ClaimId, job: Job) {
         let ready = self.condition_holds(id);
         self.parts.desk.set_ready(id, ready);
-        if ready && self.attempt(id, true) {
+        if ready && self.attempt(id, job) {
             return;
         }
         let desk = &mut self.parts.desk;
@@ -75,7 +73,7 @@ impl<M: Model> World<M> {
             && stock.could_serve()
             && let Some((order, id)) = stock.queue.head_after(after)
         {
-            if self.attempt(id, false) {
+            if self.attempt(id, Job::Serve(key)) {
                 // What was granted may have been a rival's claim on another stock.
                 return self.parts.desk.offer_first(key);
             }
@@ -93,45 +91,20 @@ impl<M: Model> World<M> {
         if self.standing(party) == Standing::Backlogged {
             return self.summon(party, Summons::Drain);
         }
-        let mut after = Bound::Unbounded;
-        while let Some(ties) = self
-            .parts
-            .desk
-            .ties
-            .get(&party)
-            .filter(|ties| ties.available)
-            && let Some((&order, &id)) = ties.awaited_by.range((after, Bound::Unbounded)).next()
-        {
-            if matches!(self.parts.desk.claims[id].stage, Stage::Queued(_))
-                && self.attempt(id, false)
-            {
-                return self.parts.desk.follow_up(Job::Freed(party));
+        let (job, mut after) = (Job::Freed(party), None);
+        while let Some((order, id)) = self.parts.desk.next_in(job, after) {
+            if self.attempt(id, job) {
+                return self.parts.desk.follow_up(job);
             }
-            after = Bound::Excluded(order);
+            after = Some(order);
         }
     }
 
-    /// Serves a queued claim, or one that it must let go first. True if anything came of it. With
-    /// `may_jump`, a claim that takes its units from a victim need not wait its turn.
+    /// Serves a queued claim, or one that it must let go first. True if anything came of it.
     #[inline]
-    fn attempt(&mut self, mut id: ClaimId, mut may_jump: bool) -> bool {
-        let mut deferred = Vec::new();
-        let verdict = loop {
-            let verdict = self.assess(id);
-            let has_evicted = std::mem::take(&mut self.parts.desk.claims[id].has_evicted);
-            match verdict {
-                Verdict::Unable => return false,
-                Verdict::Evict(_) if may_jump => break verdict,
-                _ if has_evicted => break verdict,
-                _ => {}
-            }
-            // Queues of different disciplines can each put another claim first. If all in such a
-            // circle can be served, one must be.
-            let Some(rival) = self.rival(id, &deferred) else {
-                break verdict;
-            };
-            deferred.push(id);
-            (id, may_jump) = (rival, false);
+    fn attempt(&mut self, id: ClaimId, job: Job) -> bool {
+        let Some((id, verdict)) = self.first_able(id, job, &mut Vec::new()) else {
+            return false;
         };
         if !self.condition_holds(id) {
             self.parts.desk.set_ready(id, false);
@@ -144,35 +117,6 @@ impl<M: Model> World<M> {
             self.grant(id, &picks);
         }
         true
-    }
-
-    /// A claim ahead of this one in a queue where it may not overtake.
-    ///
-    /// One that is short of something which this claim's agent keeps is passed over. It cannot be
-    /// served until that agent gets on, so waiting behind it would be a deadlock.
-    #[inline]
-    fn rival(&self, id: ClaimId, deferred: &[ClaimId]) -> Option<ClaimId> {
-        let desk = &self.parts.desk;
-        let claim = &desk.claims[id];
-        let waits_for_us = |rival: ClaimId| {
-            let kept = desk
-                .ties
-                .get(&claim.party)
-                .map_or(&[][..], |ties| &ties.kept);
-            let is_ours = |stock| kept.iter().any(|&(held, ..)| held == stock);
-            let mut amounts = desk.claims[rival].request.amounts();
-            amounts.any(|(stock, amount)| {
-                is_ours(stock) && desk.stocks.get(stock).shortfall(amount) > 0.0
-            })
-        };
-        claim.request.stocks().find_map(|key| {
-            let stock = desk.stocks.get(key);
-            let own = stock.order(claim);
-            let ahead = stock.queue.blockers().filter(|&(order, rival)| {
-                order < own && !deferred.contains(&rival) && !waits_for_us(rival)
-            });
-            Some(ahead.min()?.1)
-        })
     }
 
     /// Conditions are reviewed after the desk's work, so one that matters is looked at afresh.

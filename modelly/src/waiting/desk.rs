@@ -1,6 +1,7 @@
 //! The stages of a claim while it waits.
 
 use std::collections::VecDeque;
+use std::ops::Bound;
 
 use rustc_hash::FxHashMap;
 
@@ -13,7 +14,7 @@ use crate::table::{PartKey, Table};
 
 /// Something to decide once the current event is over. Jobs run in the order in which they arose,
 /// so what is released goes to those already waiting before anyone who asked later.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Job {
     /// A new claim is to be served, queued or turned away.
     Admit(ClaimId, u64),
@@ -189,6 +190,26 @@ impl Desk {
                 ties.awaited_by
                     .remove(&Order::by_priority(claim.priority, claim.serial));
             }
+        }
+    }
+
+    /// The next claim after a place in the queue that a job looks through.
+    pub fn next_in(&self, job: Job, after: Option<Order>) -> Option<(Order, ClaimId)> {
+        match job {
+            Job::Serve(key) => self.stocks.get(key).queue.head_after(after),
+            Job::Freed(party) => {
+                let ties = self.ties.get(&party).filter(|ties| ties.available)?;
+                let later = (
+                    after.map_or(Bound::Unbounded, Bound::Excluded),
+                    Bound::Unbounded,
+                );
+                let mut claims = ties
+                    .awaited_by
+                    .range(later)
+                    .map(|(&order, &id)| (order, id));
+                claims.find(|&(_, id)| matches!(self.claims[id].stage, Stage::Queued(_)))
+            }
+            Job::Admit(..) | Job::Retry(..) => None,
         }
     }
 

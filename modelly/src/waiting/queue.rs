@@ -153,6 +153,11 @@ impl Queue {
             .map(|head| (head.order, head.claim))
     }
 
+    #[inline]
+    pub fn has_passing_lines(&self) -> bool {
+        !self.passing_heads.is_empty()
+    }
+
     /// The first head of any line, or the first after a place.
     #[inline]
     pub fn head_after(&self, after: Option<Order>) -> Option<(Order, ClaimId)> {

@@ -1,0 +1,113 @@
+//! Whom a claim that could be served must let go first.
+
+use super::assessment::Verdict;
+use crate::waiting::{ClaimId, Job, Order};
+use crate::world::{Model, World};
+
+impl<M: Model> World<M> {
+    /// The claim to serve when `job` comes to this one: itself or one ahead of it, or none if it is
+    /// unable or held up. `searched` lists the other queues that have been looked through for it.
+    #[inline]
+    pub(super) fn first_able(
+        &mut self,
+        mut id: ClaimId,
+        job: Job,
+        searched: &mut Vec<Job>,
+    ) -> Option<(ClaimId, Verdict)> {
+        // A newcomer that takes its units from a victim need not wait its turn.
+        let mut may_jump = matches!(job, Job::Admit(..) | Job::Retry(..)) && searched.is_empty();
+        let mut deferred = Vec::new();
+        loop {
+            let verdict = self.assess(id);
+            let has_evicted = std::mem::take(&mut self.parts.desk.claims[id].has_evicted);
+            match verdict {
+                Verdict::Unable => return None,
+                Verdict::Evict(_) if may_jump => return Some((id, verdict)),
+                _ if has_evicted => return Some((id, verdict)),
+                _ => {}
+            }
+            // Queues of different disciplines can each put another claim first. If all in such a
+            // circle can be served, one must be.
+            let Some(rival) = self.rival(id, &deferred) else {
+                return self
+                    .earlier_taker(id, job, searched)
+                    .or(Some((id, verdict)));
+            };
+            deferred.push(id);
+            (id, may_jump) = (rival, false);
+        }
+    }
+
+    /// A claim ahead of this one that blocks nobody, but has yet to be offered what it can now have.
+    #[inline]
+    fn earlier_taker(
+        &mut self,
+        id: ClaimId,
+        job: Job,
+        searched: &mut Vec<Job>,
+    ) -> Option<(ClaimId, Verdict)> {
+        while let Some((queue, own)) = self.unsearched_queue(id, job, searched) {
+            searched.push(queue);
+            let mut after = None;
+            while let Some((order, other)) = self.parts.desk.next_in(queue, after)
+                && order < own
+            {
+                if let found @ Some(_) = self.first_able(other, job, searched) {
+                    return found;
+                }
+                after = Some(order);
+            }
+        }
+        None
+    }
+
+    /// One of a claim's queues in which another may have become able, and its own place there.
+    #[inline]
+    fn unsearched_queue(&self, id: ClaimId, job: Job, searched: &[Job]) -> Option<(Job, Order)> {
+        let desk = &self.parts.desk;
+        let claim = &desk.claims[id];
+        let is_new = |queue: Job| queue != job && !searched.contains(&queue);
+        for need in &claim.request.needs {
+            let (stock, queue) = (desk.stocks.get(need.stock), Job::Serve(need.stock));
+            if stock.queue.has_passing_lines() && stock.is_on_offer && is_new(queue) {
+                return Some((queue, stock.order(claim)));
+            }
+        }
+        let mut queues = claim
+            .request
+            .partners
+            .iter()
+            .map(|partner| Job::Freed(partner.party));
+        let queue = queues.find(|&queue| is_new(queue))?;
+        Some((queue, Order::by_priority(claim.priority, claim.serial)))
+    }
+
+    /// A claim ahead of this one in a queue where it may not overtake.
+    ///
+    /// One that is short of something which this claim's agent keeps is passed over. It cannot be
+    /// served until that agent gets on, so waiting behind it would be a deadlock.
+    #[inline]
+    fn rival(&self, id: ClaimId, deferred: &[ClaimId]) -> Option<ClaimId> {
+        let desk = &self.parts.desk;
+        let claim = &desk.claims[id];
+        let waits_for_us = |rival: ClaimId| {
+            let kept = desk
+                .ties
+                .get(&claim.party)
+                .map_or(&[][..], |ties| &ties.kept);
+            let is_ours = |stock| kept.iter().any(|&(held, ..)| held == stock);
+            let mut amounts = desk.claims[rival].request.amounts();
+            amounts.any(|(stock, amount)| {
+                is_ours(stock) && desk.stocks.get(stock).shortfall(amount) > 0.0
+            })
+        };
+        claim.request.stocks().find_map(|key| {
+            let stock = desk.stocks.get(key);
+            let own = stock.order(claim);
+            let ahead = stock.queue.blockers().filter(|&(order, rival)| {
+                order < own && !deferred.contains(&rival) && !waits_for_us(rival)
+            });
+            Some(ahead.min()?.1)
+        })
+    }
+}
