@@ -47,6 +47,7 @@ impl<H: Host> Live<'_, H> {
         (claim.priority, claim.interruptible) =
             (incoming.record.priority, incoming.record.is_interruptible());
         (claim.has_condition, claim.has_evicted) = (incoming.data.outline().has_condition, false);
+        claim.is_returning = incoming.seniority.is_some();
 
         let seniority =
             checked.and_then(|possible| possible.then(|| self.seniority(incoming)).transpose());

@@ -25,11 +25,12 @@ impl<M: Model> World<M> {
             Job::Admit(id, serial) | Job::Retry(id, serial) => {
                 let claim = &self.parts.desk.claims[id];
                 // The claim may have ended since, and its place gone to another.
-                match claim.stage {
-                    Stage::New if claim.serial == serial && matches!(job, Job::Admit(..)) => {
-                        self.admit(id, job);
-                    }
-                    Stage::Queued(_) if claim.serial == serial => _ = self.attempt(id, job),
+                if claim.serial != serial {
+                    return;
+                }
+                match (job, claim.stage) {
+                    (Job::Admit(..), Stage::New | Stage::Queued(_)) => self.admit(id, job),
+                    (_, Stage::Queued(_)) => _ = self.attempt(id, job),
                     _ => {}
                 }
             }
@@ -44,6 +45,10 @@ impl<M: Model> World<M> {
         let ready = self.condition_holds(id);
         self.parts.desk.set_ready(id, ready);
         if ready && self.attempt(id, job) {
+            // If it was a rival that went, this one may yet be one too many.
+            if self.parts.desk.claims[id].is_waiting() {
+                self.parts.desk.follow_up(job);
+            }
             return;
         }
         let desk = &mut self.parts.desk;
@@ -51,7 +56,7 @@ impl<M: Model> World<M> {
         let full = claim
             .request
             .stocks()
-            .find(|&stock| desk.stocks.get(stock).is_full());
+            .find(|&stock| desk.stocks.get(stock).is_full() && !claim.is_returning);
         if let Some(full) = full {
             desk.stocks.get_mut(full).statistics.balked += 1;
             let party = claim.party;

@@ -145,6 +145,8 @@ pub(crate) struct Claim {
     pub has_condition: bool,
     /// Whether a victim has just made way for it, so that what was freed is its own.
     pub has_evicted: bool,
+    /// Whether it is taking up a place that it had before, which no queue limit denies it.
+    pub is_returning: bool,
     /// Its place in the order of arrival.
     pub serial: u64,
     pub since: f64,
