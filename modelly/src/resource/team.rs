@@ -37,13 +37,16 @@ impl<A: Agent> Team<A> {
         agent.population().is_read.set(true);
         agent.obey(Summons::Tie);
         agent.report_standing();
-        let member = agent.id().person();
+        let (member, claim) = (agent.id().person(), agent.claim());
         change(agent, |desk, now| {
             let ties = desk.ties_mut(member.party);
             if ties.teams.iter().all(|&(team, _)| team != self.key) {
                 let available = ties.available;
                 let unit = desk.add_unit(self.key, Thing::Member(member), available, now);
                 desk.ties_mut(member.party).teams.push((self.key, unit));
+                if let Some(claim) = claim {
+                    desk.reclassify(claim);
+                }
             }
         });
     }

@@ -18,7 +18,9 @@ struct Signature {
     class: Class,
     needs: Vec<Asked>,
     kept: Vec<PartKey>,
-    preempts_below: Option<f64>,
+    preempts: bool,
+    /// Where it bears on whether a claim can be served.
+    priority: Option<f64>,
 }
 
 #[derive(Default)]
@@ -33,22 +35,35 @@ impl Classes {
         self.issue(true)
     }
 
-    /// The class of a claim whose agent keeps units of these stocks.
-    pub fn of(&mut self, claim: &Claim, kept: Vec<PartKey>, lets_pass: bool) -> Class {
+    /// The class of a claim whose agent keeps units of these stocks. `is_ranked` says that its
+    /// queues disagree on whether priority counts.
+    pub fn of(
+        &mut self,
+        claim: &Claim,
+        kept: Vec<PartKey>,
+        lets_pass: bool,
+        is_ranked: bool,
+    ) -> Class {
         let needs = &claim.request.needs;
-        let preempts_below = (claim.preempts && lets_pass).then_some(claim.priority);
+        let preempts = claim.preempts && lets_pass;
+        let priority = (preempts || is_ranked && lets_pass).then_some(claim.priority);
         let is_alike = |other: &&Signature| {
-            (other.class.lets_pass, other.preempts_below, &other.kept)
-                == (lets_pass, preempts_below, &kept)
+            (
+                other.class.lets_pass,
+                other.preempts,
+                other.priority,
+                &other.kept,
+            ) == (lets_pass, preempts, priority, &kept)
                 && other.needs.len() == needs.len()
                 && other
                     .needs
                     .iter()
                     .zip(needs)
                     .all(|((stock, amount, matcher), need)| {
-                        // In a line that blocks, the head's amount decides for all.
+                        // In a line that blocks, the head's amount decides for all, unless they may
+                        // pass it for lacking what they keep.
                         *stock == need.stock
-                            && (!lets_pass || *amount == need.amount)
+                            && (*amount == need.amount || !lets_pass && !kept.contains(stock))
                             && match (matcher, &need.matcher) {
                                 (Some(one), Some(another)) => one.accepts_like(&**another),
                                 (one, another) => one.is_none() && another.is_none(),
@@ -68,7 +83,8 @@ impl Classes {
             class,
             needs,
             kept,
-            preempts_below,
+            preempts,
+            priority,
         });
         class
     }

@@ -9,7 +9,7 @@ use super::claim::Claims;
 use super::classes::Classes;
 use super::queue::{Class, Place};
 use super::ties::Ties;
-use super::{ClaimId, Order, Party, Sort, Stage, Stock};
+use super::{ClaimId, Discipline, Order, Party, Sort, Stage, Stock};
 use crate::table::{PartKey, Table};
 
 /// Something to decide once the current event is over. Jobs run in the order in which they arose,
@@ -104,7 +104,17 @@ impl Desk {
             return Class::default();
         }
         let ties = self.ties.get(&claim.party);
+        // The head of a line speaks for the rest only if it is ahead of them in every queue.
+        let disagree = |rule: fn(Discipline) -> bool| {
+            let rules = || {
+                request
+                    .stocks()
+                    .map(|stock| rule(self.stocks.get(stock).discipline))
+            };
+            rules().min() != rules().max()
+        };
         if !request.partners.is_empty()
+            || lets_pass && disagree(|discipline| discipline.last_first)
             || request.is_choosy() && ties.is_some_and(|ties| !ties.teams.is_empty())
         {
             return self.classes.unique();
@@ -117,7 +127,20 @@ impl Desk {
         if kept.is_empty() && !lets_pass {
             return Class::default();
         }
-        self.classes.of(claim, kept, lets_pass)
+        let is_ranked = disagree(|discipline| discipline.by_priority);
+        self.classes.of(claim, kept, lets_pass, is_ranked)
+    }
+
+    /// Moves a claim to the line that it belongs in, after its agent has joined a team.
+    pub fn reclassify(&mut self, id: ClaimId) {
+        let was_queued = matches!(self.claims[id].stage, Stage::Queued(_));
+        if was_queued {
+            self.set_ready(id, false);
+        }
+        self.claims[id].class = self.classify(id, true);
+        if was_queued {
+            self.wake_up(id);
+        }
     }
 
     /// Moves a waiting claim into its lines, or out of them while its condition is false.
