@@ -21,7 +21,12 @@ impl<M: Model> World<M> {
             let verdict = self.assess(id);
             let has_evicted = std::mem::take(&mut self.parts.desk.claims[id].has_evicted);
             match verdict {
-                Verdict::Unable => return None,
+                Verdict::Unable => {
+                    if let Some(&first) = deferred.first() {
+                        self.parts.desk.note_held_up(first);
+                    }
+                    return None;
+                }
                 Verdict::Evict(_) if may_jump => return Some((id, verdict)),
                 _ if has_evicted => return Some((id, verdict)),
                 _ => {}
@@ -84,18 +89,18 @@ impl<M: Model> World<M> {
 
     /// A claim ahead of this one in a queue where it may not overtake.
     ///
-    /// One that is short of something which this claim's agent keeps is passed over. It cannot be
-    /// served until that agent gets on, so waiting behind it would be a deadlock.
+    /// One that is short of something kept by this claim's agent, or by one that `deferred` to it,
+    /// is passed over. It cannot be served until that agent gets on, so waiting would be a deadlock.
     #[inline]
     fn rival(&self, id: ClaimId, deferred: &[ClaimId]) -> Option<ClaimId> {
         let desk = &self.parts.desk;
         let claim = &desk.claims[id];
         let waits_for_us = |rival: ClaimId| {
-            let kept = desk
-                .ties
-                .get(&claim.party)
-                .map_or(&[][..], |ties| &ties.kept);
-            let is_ours = |stock| kept.iter().any(|&(held, ..)| held == stock);
+            let keeps = |&id: &ClaimId, stock| {
+                let ties = desk.ties.get(&desk.claims[id].party);
+                ties.is_some_and(|ties| ties.kept.iter().any(|&(held, ..)| held == stock))
+            };
+            let is_ours = |stock| deferred.iter().chain([&id]).any(|id| keeps(id, stock));
             let mut amounts = desk.claims[rival].request.amounts();
             amounts.any(|(stock, amount)| {
                 is_ours(stock) && desk.stocks.get(stock).shortfall(amount) > 0.0

@@ -34,6 +34,9 @@ pub(crate) struct Desk {
     pub jobs: VecDeque<Job>,
     /// Stocks that changed and that a condition has read.
     pub news: Vec<PartKey>,
+    /// The queues of agents that keep something and are held up by another's lack. A change to any
+    /// stock may make that a lack of what they keep, which lets them pass.
+    held_up: Vec<PartKey>,
     classes: Classes,
     stamps: u64,
 }
@@ -150,6 +153,7 @@ impl Desk {
         if ready && matches!(former, Stage::Queued(_)) {
             return;
         }
+        self.stir();
         let stamp = self.stamp();
         self.claims[id].stage = if ready {
             Stage::Queued(stamp)
@@ -193,6 +197,7 @@ impl Desk {
     /// Moves a claim on to `stage`, and out of every queue that it was waiting in.
     #[inline]
     pub(super) fn stop_waiting(&mut self, id: ClaimId, stage: Stage, now: f64) {
+        self.stir();
         let was_waiting = self.claims[id].is_waiting();
         let former = std::mem::replace(&mut self.claims[id].stage, stage);
         if !was_waiting {
@@ -213,6 +218,32 @@ impl Desk {
                 ties.awaited_by
                     .remove(&Order::by_priority(claim.priority, claim.serial));
             }
+        }
+    }
+
+    /// Notes that a claim could be served, but for one ahead of it that cannot.
+    pub fn note_held_up(&mut self, id: ClaimId) {
+        let claim = &self.claims[id];
+        if self
+            .ties
+            .get(&claim.party)
+            .is_some_and(|ties| !ties.kept.is_empty())
+        {
+            for key in claim.request.stocks() {
+                if !self.held_up.contains(&key) {
+                    self.held_up.push(key);
+                }
+            }
+        }
+    }
+
+    /// Gives those who were held up another chance, after a change to any stock or queue.
+    #[inline]
+    pub(super) fn stir(&mut self) {
+        while let Some(key) = self.held_up.pop() {
+            let stock = self.stocks.get_mut(key);
+            stock.units.offered = 0;
+            offer(&mut self.jobs, key, stock);
         }
     }
 
@@ -251,6 +282,7 @@ impl Desk {
         let stock = self.stocks.get_mut(key);
         offer(&mut self.jobs, key, stock);
         note(&mut self.news, key, stock);
+        self.stir();
     }
 
     /// Has a stock's queue looked through before anything else is done, if that could help.
