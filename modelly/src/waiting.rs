@@ -19,4 +19,4 @@ pub(crate) use queue::Order;
 pub(crate) use stock::{Discipline, Sort, Stock};
 pub(crate) use ties::Receipt;
 pub(crate) use transfers::whole;
-pub(crate) use units::{Item, Thing};
+pub(crate) use units::{Item, Thing, Unit};

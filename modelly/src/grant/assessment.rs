@@ -2,7 +2,7 @@
 
 use super::matching::Candidate;
 use crate::table::PartKey;
-use crate::waiting::{Claim, ClaimId, Party, Stage, Verb};
+use crate::waiting::{Claim, ClaimId, Party, Verb};
 use crate::world::{Model, Standing, World};
 
 pub(super) enum Verdict {
@@ -46,10 +46,20 @@ impl<M: Model> World<M> {
         for index in 0..self.parts.desk.claims[id].request.partners.len() {
             let claim = &self.parts.desk.claims[id];
             let (partner, preempts) = (claim.request.partners[index].party, claim.preempts);
+            let (has_evicted, outranks) = (claim.has_evicted, |priority| priority < claim.priority);
             match self.standing(partner) {
                 Standing::Available => {}
-                Standing::Backlogged if preempts => {}
-                Standing::Busy { .. } if preempts && self.would_yield(partner, id) => {
+                // Its own queue comes first, unless it has just made way.
+                Standing::Backlogged if has_evicted => {}
+                // Equals could take an agent from each other for ever.
+                Standing::Busy { priority, .. }
+                    if preempts
+                        && (outranks(priority)
+                            || self.parts.desk.joint_action(partner).is_none()) =>
+                {
+                    if !self.would_yield(partner, id) {
+                        return Verdict::Unable;
+                    }
                     victim.get_or_insert(Victim::Wanted(partner, None));
                 }
                 _ => return Verdict::Unable,
@@ -107,14 +117,10 @@ impl<M: Model> World<M> {
 
 /// The lowest priority, and then the latest to start.
 pub(super) fn weakest<'a>(holders: impl Iterator<Item = &'a Claim>) -> Option<Party> {
-    let started = |holder: &Claim| match holder.stage {
-        Stage::Granted(stamp) => stamp,
-        _ => 0,
-    };
     let weaker = |a: &&Claim, b: &&Claim| {
         (a.priority + 0.0)
             .total_cmp(&(b.priority + 0.0))
-            .then(started(b).cmp(&started(a)))
+            .then(b.started().cmp(&a.started()))
     };
     holders.min_by(weaker).map(|holder| holder.party)
 }

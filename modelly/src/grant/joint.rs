@@ -12,7 +12,8 @@ impl<M: Model> World<M> {
             .joined
             .extend(claim.request.partners.iter().map(|partner| partner.party));
         let (leader, joined) = (claim.party, claim.joined.clone());
-        self.parts.desk.ties_mut(leader).left = None;
+        let ties = self.parts.desk.ties_mut(leader);
+        (ties.leads, ties.left) = (Some(id), None);
         for party in joined {
             let ties = self.parts.desk.ties_mut(party);
             (ties.joined, ties.left) = (Some(id), None);

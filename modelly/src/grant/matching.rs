@@ -2,7 +2,7 @@
 
 use super::assessment::Victim;
 use crate::table::PartKey;
-use crate::waiting::{ClaimId, Matcher, Need, Party, Thing, whole};
+use crate::waiting::{ClaimId, Matcher, Need, Party, Person, Thing, Unit, whole};
 use crate::world::{Model, Standing, World};
 
 #[derive(Clone, Copy)]
@@ -88,8 +88,7 @@ impl<M: Model> World<M> {
             self.parts.desk.claims[id].request.needs[index].tested = stamp;
         }
         if preempts && shortlist.len() < length {
-            let victims = self.preemptable(id, index);
-            shortlist.extend(victims.into_iter().take(length - shortlist.len()));
+            shortlist.extend(self.preemptable(id, index, length - shortlist.len()));
         }
         shortlist
     }
@@ -131,50 +130,67 @@ impl<M: Model> World<M> {
         ))
     }
 
-    /// Matching units that are busy at a lower priority: the lowest first, then the latest to start.
-    fn preemptable(&mut self, id: ClaimId, index: usize) -> Vec<Candidate> {
+    /// So many matching units that are busy at a lower priority: the lowest first, then the latest
+    /// to start.
+    fn preemptable(&mut self, id: ClaimId, index: usize, count: usize) -> Vec<Candidate> {
         let desk = &self.parts.desk;
         let (claim, need) = (&desk.claims[id], &desk.claims[id].request.needs[index]);
         let (stock, matcher) = (need.stock, need.matcher.as_deref());
-        let taken = desk
+        let rank = |(index, unit): (u32, &Unit)| {
+            let (party, victim, holder) = match unit.thing {
+                Thing::Member(Person { party, .. }) => (
+                    party,
+                    Victim::Wanted(party, Some(stock)),
+                    desk.joint_action(party),
+                ),
+                Thing::Item(_) => {
+                    let holder =
+                        Some(&desk.claims[unit.holder?]).filter(|holder| holder.interruptible)?;
+                    (
+                        holder.party,
+                        Victim::Holder(holder.party, stock),
+                        unit.holder,
+                    )
+                }
+            };
+            let (priority, since, victim) = match self.standing(party) {
+                Standing::Busy { priority, since } if priority < claim.priority => {
+                    (priority + 0.0, since, Some(victim))
+                }
+                // Its own queue comes first, unless it has just made way.
+                Standing::Backlogged if claim.has_evicted => (f64::NEG_INFINITY, 0.0, None),
+                _ => return None,
+            };
+            let (_, candidate) = self.consider(id, stock, index, matcher?)?;
+            let started = holder.map_or(0, |holder| desk.claims[holder].started());
+            Some((
+                priority,
+                since,
+                started,
+                Candidate {
+                    victim,
+                    ..candidate
+                },
+            ))
+        };
+        let mut ranked: Vec<_> = desk
             .stocks
             .get(stock)
             .units
             .taken()
-            .filter_map(|(index, unit)| {
-                let (_, candidate) = self.consider(id, stock, index, matcher?)?;
-                let (party, victim) = match candidate.identity {
-                    Identity::Agent(member) => (member, Victim::Wanted(member, Some(stock))),
-                    Identity::Item(..) => {
-                        let holder = Some(&desk.claims[unit.holder?])
-                            .filter(|holder| holder.interruptible)?;
-                        (holder.party, Victim::Holder(holder.party, stock))
-                    }
-                };
-                let Standing::Busy { priority, since } = self.standing(party) else {
-                    return Some((f64::NEG_INFINITY, 0.0, candidate));
-                };
-                let victim = Some(victim);
-                (priority < claim.priority).then_some((
-                    priority + 0.0,
-                    -since,
-                    Candidate {
-                        victim,
-                        ..candidate
-                    },
-                ))
-            });
-        let mut ranked: Vec<_> = taken.collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            .filter_map(rank)
+            .collect();
+        ranked.sort_by(|a, b| {
+            a.0.total_cmp(&b.0)
+                .then(b.1.total_cmp(&a.1))
+                .then(b.2.cmp(&a.2))
+        });
         let agrees = |candidate: &Candidate| match candidate.victim {
             Some(Victim::Wanted(member, _)) => self.would_yield(member, id),
             _ => true,
         };
-        ranked
-            .into_iter()
-            .map(|(.., candidate)| candidate)
-            .filter(agrees)
-            .collect()
+        let candidates = ranked.into_iter().map(|(.., candidate)| candidate);
+        candidates.filter(agrees).take(count).collect()
     }
 }
 

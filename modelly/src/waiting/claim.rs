@@ -160,6 +160,14 @@ pub(crate) struct Claim {
 }
 
 impl Claim {
+    /// Its place in the order of grants.
+    pub fn started(&self) -> u64 {
+        match self.stage {
+            Stage::Granted(stamp) => stamp,
+            _ => 0,
+        }
+    }
+
     #[inline]
     pub fn is_waiting(&self) -> bool {
         matches!(self.stage, Stage::New | Stage::Parked | Stage::Queued(_))

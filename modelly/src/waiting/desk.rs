@@ -72,6 +72,12 @@ impl Desk {
                 .any(|stock| self.stocks.get(stock).sort == Sort::Team)
     }
 
+    /// The claim of the joint action that an agent leads or takes part in.
+    pub fn joint_action(&self, party: Party) -> Option<ClaimId> {
+        let ties = self.ties.get(&party)?;
+        ties.joined.or(ties.leads)
+    }
+
     /// Counts a new claim as waiting. `has_ties` says that its agent has ties.
     #[inline]
     pub fn submit(&mut self, id: ClaimId, has_ties: bool, now: f64) {
@@ -87,11 +93,9 @@ impl Desk {
         }
         for partner in &claim.request.partners {
             let order = Order::by_priority(claim.priority, claim.serial);
-            self.ties
-                .entry(partner.party)
-                .or_default()
-                .awaited_by
-                .insert(order, id);
+            let ties = self.ties.entry(partner.party).or_default();
+            ties.awaited_by.insert(order, id);
+            ties.preempting += usize::from(claim.preempts);
         }
     }
 
@@ -215,6 +219,7 @@ impl Desk {
         }
         for partner in &claim.request.partners {
             if let Some(ties) = self.ties.get_mut(&partner.party) {
+                ties.preempting -= usize::from(claim.preempts);
                 ties.awaited_by
                     .remove(&Order::by_priority(claim.priority, claim.serial));
             }
@@ -252,7 +257,7 @@ impl Desk {
         match job {
             Job::Serve(key) => self.stocks.get(key).queue.head_after(after),
             Job::Freed(party) => {
-                let ties = self.ties.get(&party).filter(|ties| ties.available)?;
+                let ties = self.ties.get(&party).filter(|ties| ties.is_sought())?;
                 let later = (
                     after.map_or(Bound::Unbounded, Bound::Excluded),
                     Bound::Unbounded,

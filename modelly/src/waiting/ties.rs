@@ -15,12 +15,23 @@ pub(crate) struct Ties {
     pub teams: Vec<(PartKey, u32)>,
     /// The claims that name it as a partner.
     pub awaited_by: BTreeMap<Order, ClaimId>,
+    /// How many of those may pre-empt it.
+    pub preempting: usize,
     /// Whether others may draw it into their actions now.
     pub available: bool,
     /// The other agent's action that it is in.
     pub joined: Option<ClaimId>,
+    /// The joint action that it leads.
+    pub leads: Option<ClaimId>,
     /// Who broke up its last joint action.
     pub left: Option<AgentName>,
+}
+
+impl Ties {
+    /// Whether any claim that names the agent might get it now.
+    pub fn is_sought(&self) -> bool {
+        self.available && !self.awaited_by.is_empty() || self.preempting > 0
+    }
 }
 
 pub(crate) enum Receipt {

@@ -158,6 +158,11 @@ impl Desk {
         while let Some((key, unit)) = self.claims[id].picks.pop() {
             self.give_back(key, 1.0, Some(unit), now);
         }
+        if !self.ties.is_empty()
+            && let Some(ties) = self.ties.get_mut(&self.claims[id].party)
+        {
+            ties.leads = None;
+        }
         self.claims.recycle(id);
     }
 
@@ -218,16 +223,17 @@ impl Desk {
     /// Tells an agent's teams whether it can be drawn in, or that it has changed.
     pub fn set_available(&mut self, party: Party, available: bool) {
         let ties = self.ties.entry(party).or_default();
-        if !std::mem::replace(&mut ties.available, available) && !available {
-            return;
-        }
-        if available && !ties.awaited_by.is_empty() {
+        let was_available = std::mem::replace(&mut ties.available, available);
+        if ties.is_sought() {
             self.jobs.push_back(Job::Freed(party));
         }
         for &(key, unit) in &ties.teams {
             let stock = self.stocks.get_mut(key);
-            stock.units.set_free(unit, available);
-            note(&mut self.news, key, stock);
+            if available || was_available {
+                stock.units.set_free(unit, available);
+                note(&mut self.news, key, stock);
+            }
+            // One that stays busy may have gone on to work that can be pre-empted.
             offer(&mut self.jobs, key, stock);
         }
     }
