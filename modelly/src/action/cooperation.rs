@@ -8,7 +8,8 @@ use crate::error::AgentName;
 use crate::trace::TraceKind;
 use crate::waiting::{Job, Order};
 use crate::world::{
-    ActionRef, ActionState, Agent, Deferred, Host, Incoming, Live, Record, Standing, Summons, Task,
+    ActionRef, ActionSet, ActionState, Agent, Deferred, Host, Incoming, Live, Record, Standing,
+    Summons, Task, Turn,
 };
 
 impl<A: Agent> Live<'_, A> {
@@ -94,7 +95,7 @@ impl<H: Host> Live<'_, H> {
             Summons::Begin => _ = self.begin_granted(),
             Summons::Fail(reason) => self.refuse(reason),
             Summons::Interrupt => _ = self.end_early(Deferred::Cancel),
-            Summons::MakeWay => _ = self.end_early(Deferred::MakeWay),
+            Summons::MakeWay => self.make_way(),
             Summons::Finish => _ = self.end_early(Deferred::Finish),
             Summons::Drain => self.drain(),
             Summons::Tie => {
@@ -121,7 +122,38 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
+    /// Leaves its action for another agent's. The `if_interrupted` successor follows once the agent
+    /// is free again, unless `on_interrupt` starts something.
+    fn make_way(&mut self) {
+        let (party, activity) = (self.party(), self.activity());
+        if let Task::Running(data) | Task::Waiting(data) = &activity.task
+            && data.outline().has_successor(Turn::Interrupted)
+        {
+            let kind = data.kind();
+            self.world.parts.desk.ties_mut(party).called_from = Some(kind);
+        }
+        self.end_early(Deferred::MakeWay);
+        if self.activity().is_busy() {
+            self.take_call();
+        }
+    }
+
+    fn take_call(&mut self) -> Option<u16> {
+        let party = self.party();
+        self.world
+            .parts
+            .desk
+            .ties
+            .get_mut(&party)?
+            .called_from
+            .take()
+    }
+
     fn drain(&mut self) {
+        if let Some(kind) = self.take_call() {
+            self.follow_kept(kind);
+            return self.report_standing();
+        }
         let slot = self.slot;
         let backlogs = &mut self.population_mut().backlogs;
         let Some((_, (incoming, location))) = backlogs.get_mut(&slot).and_then(BTreeMap::pop_first)

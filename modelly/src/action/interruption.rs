@@ -8,8 +8,8 @@ use super::hooks::outranks;
 use crate::error::{ErrorKind, Result};
 use crate::trace::TraceKind;
 use crate::world::{
-    ActionRecord, ActionRef, ActionState, Agent, Deferred, Hook, Host, Incoming, Interrupted, Kept,
-    Live, Purpose, Task, Turn,
+    ActionRecord, ActionRef, ActionSet, ActionState, Agent, Deferred, Hook, Host, Incoming,
+    Interrupted, Kept, Live, Purpose, Record, Task, Turn,
 };
 
 impl<A: Agent> Live<'_, A> {
@@ -143,6 +143,24 @@ impl<H: Host> Live<'_, H> {
         let record = self.activity().record;
         *self.kept_mut() = Kept::Lent(record);
         self.call_hook(&mut data, Hook::Interrupt(record.progress()));
+        self.put_away(record, data, may_follow);
+        ActionState::Interrupted
+    }
+
+    /// Goes on to the successor of the kept action, if that is still of this kind.
+    pub(super) fn follow_kept(&mut self, kind: u16) {
+        match self.take_kept() {
+            Kept::Some(Interrupted { record, data }) if data.kind() == kind => {
+                *self.kept_mut() = Kept::Lent(record.record);
+                self.put_away(record.record, data, true);
+            }
+            other => *self.kept_mut() = other,
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    fn put_away(&mut self, record: Record, data: H::Actions, may_follow: bool) {
         let resumes = may_follow && self.follow_on(&data, Turn::Interrupted);
         // A later interruption, or a removal, may have taken its place.
         if let kept @ Kept::Lent(_) = self.kept_mut() {
@@ -152,7 +170,6 @@ impl<H: Host> Live<'_, H> {
                 self.resume_as_successor();
             }
         }
-        ActionState::Interrupted
     }
 
     #[inline]

@@ -78,6 +78,12 @@ impl Desk {
         ties.joined.or(ties.leads)
     }
 
+    pub fn is_called_away(&self, party: Party) -> bool {
+        self.ties
+            .get(&party)
+            .is_some_and(|ties| ties.called_from.is_some())
+    }
+
     /// Counts a new claim as waiting. `has_ties` says that its agent has ties.
     #[inline]
     pub fn submit(&mut self, id: ClaimId, has_ties: bool, now: f64) {

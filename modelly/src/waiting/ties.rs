@@ -23,6 +23,8 @@ pub(crate) struct Ties {
     pub joined: Option<ClaimId>,
     /// The joint action that it leads.
     pub leads: Option<ClaimId>,
+    /// The kind of the action that it was called away from, whose successor is yet to follow.
+    pub called_from: Option<u16>,
     /// Who broke up its last joint action.
     pub left: Option<AgentName>,
 }

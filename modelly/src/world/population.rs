@@ -15,7 +15,7 @@ use crate::error::AgentName;
 use crate::hazard::Clock;
 use crate::random::{Stream, Streams};
 use crate::tracking::Subscriptions;
-use crate::waiting::{ClaimId, Desk, Order};
+use crate::waiting::{ClaimId, Desk, Order, Party};
 
 /// All hosts of one type, with everything that they have under way. The model is a population of one.
 pub struct Population<H: Host> {
@@ -174,7 +174,11 @@ impl<H: Host> Population<H> {
             matches!(task, Task::Waiting(_)) && claim.is_some_and(|claim| desk.seeks_agents(claim));
         match (
             self.activity(slot).is_busy(),
-            self.backlogs.contains_key(&slot),
+            self.backlogs.contains_key(&slot)
+                || desk.is_called_away(Party {
+                    kind: H::KIND,
+                    slot,
+                }),
         ) {
             (true, _) if !is_on_call => Standing::Busy {
                 priority: record.priority,
