@@ -31,6 +31,15 @@ impl<M: Model> World<M> {
                 0
             }
         };
+        let mut choosy = needs
+            .iter()
+            .enumerate()
+            .filter(|(_, need)| wanted(need) > 0);
+        if let (Some((index, need)), None) = (choosy.next(), choosy.next()) {
+            // With no other need to make room for, the best will do.
+            let count = wanted(need);
+            return Some(self.shortlist(id, index, count)).filter(|best| best.len() == count);
+        }
         let seats: Vec<_> = (0..)
             .zip(needs)
             .flat_map(|(index, need)| std::iter::repeat_n(index, wanted(need)))
