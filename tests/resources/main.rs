@@ -1,0 +1,16 @@
+//! Resources, stores, pools, teams, joint actions and pathways.
+
+mod capacity;
+mod closed_forms;
+mod conditions;
+mod examples;
+mod joint;
+mod own_queue;
+mod pathways;
+mod pools;
+mod preemption;
+mod property;
+mod queues;
+mod scale;
+mod site;
+mod stores;
