@@ -43,7 +43,8 @@ impl<H: Host> Live<'_, H> {
         let preempts = incoming.data.preempts(self);
         let party = self.party();
         let claim = &mut self.world.parts.desk.claims[id];
-        (claim.request, claim.party, claim.preempts) = (request, party, preempts);
+        mem::swap(&mut claim.request, &mut request);
+        (claim.party, claim.preempts) = (party, preempts);
         (claim.priority, claim.interruptible) =
             (incoming.record.priority, incoming.record.is_interruptible());
         (claim.has_condition, claim.has_evicted) = (incoming.data.outline().has_condition, false);
@@ -69,14 +70,17 @@ impl<H: Host> Live<'_, H> {
     /// False if a partner is gone.
     #[inline]
     fn check_request(&self, request: &mut Request) -> Result<bool, ErrorKind> {
+        let mut has_empty_need = false;
         for need in &request.needs {
-            ErrorKind::check_amount("amount", need.amount)?;
+            has_empty_need |= ErrorKind::check_amount("amount", need.amount)? == 0.0;
         }
-        request.needs.retain(|need| need.amount > 0.0);
+        if has_empty_need {
+            request.needs.retain(|need| need.amount > 0.0);
+        }
+        request.add_up();
         let stocks = &self.world.parts.desk.stocks;
         if let Some((key, amount)) = request
-            .stocks()
-            .map(|key| (key, request.total(key)))
+            .totals()
             .find(|&(key, amount)| !stocks.get(key).could_ever_give(amount))
         {
             let (resource, most) = (stocks.names[key.0 as usize].clone(), stocks.get(key).most);
@@ -272,8 +276,8 @@ impl<H: Host> Live<'_, H> {
         }
         let mut request = Request::default();
         data.releases(self, &mut request);
-        for stock in request.stocks() {
-            self.release_stock(stock);
+        for need in request.needs {
+            self.release_stock(need.stock);
         }
     }
 

@@ -22,7 +22,7 @@ pub(super) enum Victim {
 }
 
 impl<M: Model> World<M> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn assess(&mut self, id: ClaimId) -> Verdict {
         let desk = &self.parts.desk;
         let claim = &desk.claims[id];
@@ -30,7 +30,10 @@ impl<M: Model> World<M> {
         for (stock, amount) in claim.request.amounts() {
             let shortfall = desk.stocks.get(stock).shortfall(amount);
             if shortfall > 0.0 {
-                let Some(first) = self.first_victim(claim, stock, shortfall) else {
+                let first = claim
+                    .preempts
+                    .then(|| self.first_victim(claim, stock, shortfall));
+                let Some(first) = first.flatten() else {
                     return Verdict::Unable;
                 };
                 victim.get_or_insert(Victim::Holder(first, stock));
@@ -42,6 +45,7 @@ impl<M: Model> World<M> {
         victim.map_or(Verdict::Able(Vec::new()), Verdict::Evict)
     }
 
+    #[inline(never)]
     fn assess_choice(&mut self, id: ClaimId, mut victim: Option<Victim>) -> Verdict {
         for index in 0..self.parts.desk.claims[id].request.partners.len() {
             let claim = &self.parts.desk.claims[id];
@@ -75,11 +79,8 @@ impl<M: Model> World<M> {
     }
 
     /// Whom a claim would pre-empt first, if it can make up the whole shortfall so.
-    #[inline]
+    #[inline(never)]
     fn first_victim(&self, claim: &Claim, stock: PartKey, shortfall: f64) -> Option<Party> {
-        if !claim.preempts {
-            return None;
-        }
         let below = || {
             self.evictable(stock)
                 .filter(|(holder, _)| holder.priority < claim.priority)

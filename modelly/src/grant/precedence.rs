@@ -6,31 +6,43 @@ use crate::world::{Model, World};
 
 impl<M: Model> World<M> {
     /// The claim to serve when `job` comes to this one: itself or one ahead of it, or none if it is
-    /// unable or held up. `searched` lists the other queues that have been looked through for it.
-    #[inline]
-    pub(super) fn first_able(
+    /// unable or held up.
+    #[inline(always)]
+    pub(super) fn first_able(&mut self, id: ClaimId, job: Job) -> Option<(ClaimId, Verdict)> {
+        let verdict = self.assess(id);
+        let desk = &mut self.parts.desk;
+        let has_evicted = std::mem::take(&mut desk.claims[id].has_evicted);
+        let request = &desk.claims[id].request;
+        let goes_first = match verdict {
+            Verdict::Unable => return None,
+            // A newcomer that takes its units from a victim need not wait its turn.
+            Verdict::Evict(_) if matches!(job, Job::Admit(..) | Job::Retry(..)) => true,
+            _ => {
+                has_evicted
+                    || request.partners.is_empty()
+                        && request
+                            .stocks()
+                            .all(|key| desk.stocks.get(key).queue.is_led_by(id))
+            }
+        };
+        if goes_first {
+            return Some((id, verdict));
+        }
+        self.give_way(id, verdict, job, &mut Vec::new())
+    }
+
+    /// Follows the queues from a claim to the first that it must let go. `searched` lists those
+    /// that have been looked through.
+    #[inline(never)]
+    fn give_way(
         &mut self,
         mut id: ClaimId,
+        mut verdict: Verdict,
         job: Job,
         searched: &mut Vec<Job>,
     ) -> Option<(ClaimId, Verdict)> {
-        // A newcomer that takes its units from a victim need not wait its turn.
-        let mut may_jump = matches!(job, Job::Admit(..) | Job::Retry(..)) && searched.is_empty();
         let mut deferred = Vec::new();
-        loop {
-            let verdict = self.assess(id);
-            let has_evicted = std::mem::take(&mut self.parts.desk.claims[id].has_evicted);
-            match verdict {
-                Verdict::Unable => {
-                    if let Some(&first) = deferred.first() {
-                        self.parts.desk.note_held_up(first);
-                    }
-                    return None;
-                }
-                Verdict::Evict(_) if may_jump => return Some((id, verdict)),
-                _ if has_evicted => return Some((id, verdict)),
-                _ => {}
-            }
+        while !matches!(verdict, Verdict::Unable) {
             // Queues of different disciplines can each put another claim first. If all in such a
             // circle can be served, one must be.
             let Some(rival) = self.rival(id, &deferred) else {
@@ -39,8 +51,10 @@ impl<M: Model> World<M> {
                     .or(Some((id, verdict)));
             };
             deferred.push(id);
-            (id, may_jump) = (rival, false);
+            (id, verdict) = (rival, self.assess(rival));
         }
+        self.parts.desk.note_held_up(*deferred.first()?);
+        None
     }
 
     /// A claim ahead of this one that blocks nobody, but has yet to be offered what it can now have.
@@ -57,7 +71,8 @@ impl<M: Model> World<M> {
             while let Some((order, other)) = self.parts.desk.next_in(queue, after)
                 && order < own
             {
-                if let found @ Some(_) = self.first_able(other, job, searched) {
+                let verdict = self.assess(other);
+                if let found @ Some(_) = self.give_way(other, verdict, job, searched) {
                     return found;
                 }
                 after = Some(order);

@@ -89,6 +89,7 @@ impl<M: Model> World<M> {
     }
 
     /// Gives a free agent the next action of its own queue, or else to a claim that names it.
+    #[inline(never)]
     fn employ(&mut self, party: Party) {
         if !self.parts.desk.ties.contains_key(&party) {
             return;
@@ -108,7 +109,7 @@ impl<M: Model> World<M> {
     /// Serves a queued claim, or one that it must let go first. True if anything came of it.
     #[inline]
     fn attempt(&mut self, id: ClaimId, job: Job) -> bool {
-        let Some((id, verdict)) = self.first_able(id, job, &mut Vec::new()) else {
+        let Some((id, verdict)) = self.first_able(id, job) else {
             return false;
         };
         if !self.condition_holds(id) {
@@ -140,6 +141,7 @@ impl<M: Model> World<M> {
         self.summon(party, Summons::Begin);
     }
 
+    #[inline(never)]
     fn evict(&mut self, victim: Victim) {
         let (party, stock, summons) = match victim {
             Victim::Holder(party, stock) => (party, Some(stock), Summons::Interrupt),

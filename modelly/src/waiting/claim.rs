@@ -43,6 +43,9 @@ pub(crate) struct Need {
     pub tested: u64,
     /// The claim's place among the stock's holders.
     pub place: usize,
+    /// If this is the request's first need of its stock: the amount over all of them, and whether
+    /// any units will do for one of them.
+    pub total: Option<(f64, bool)>,
 }
 
 impl Need {
@@ -56,6 +59,7 @@ impl Need {
             item: None,
             tested: 0,
             place: 0,
+            total: None,
         }
     }
 }
@@ -65,6 +69,7 @@ impl Need {
 pub struct Request {
     pub(crate) needs: Vec<Need>,
     pub(crate) partners: Vec<Person>,
+    has_matcher: bool,
 }
 
 impl Request {
@@ -73,44 +78,48 @@ impl Request {
         self.needs.push(need);
     }
 
+    /// Works out what the methods below give, once the needs are all there.
+    #[inline]
+    pub(crate) fn add_up(&mut self) {
+        self.has_matcher = false;
+        for index in 0..self.needs.len() {
+            let need = &self.needs[index];
+            let (stock, amount, is_counted) = (need.stock, need.amount, need.matcher.is_none());
+            self.has_matcher |= !is_counted;
+            if let Some(first) = self.needs.iter_mut().find(|need| need.stock == stock) {
+                let (sum, any_counted) = first.total.unwrap_or_default();
+                first.total = Some((sum + amount, any_counted || is_counted));
+            }
+        }
+    }
+
     /// Each stock once.
     #[inline]
     pub(crate) fn stocks(&self) -> impl Iterator<Item = PartKey> {
-        let is_first = |&(index, need): &(usize, &Need)| {
-            self.needs[..index]
-                .iter()
-                .all(|earlier| earlier.stock != need.stock)
-        };
+        self.totals().map(|(stock, _)| stock)
+    }
+
+    /// Each stock, with the amount over all needs.
+    #[inline]
+    pub(crate) fn totals(&self) -> impl Iterator<Item = (PartKey, f64)> {
         self.needs
             .iter()
-            .enumerate()
-            .filter(is_first)
-            .map(|(_, need)| need.stock)
+            .filter_map(|need| Some((need.stock, need.total?.0)))
     }
 
-    /// Each stock from which any units will do, with the amount over all needs.
+    /// The totals of the stocks from which any units will do.
     #[inline]
     pub(crate) fn amounts(&self) -> impl Iterator<Item = (PartKey, f64)> {
-        let is_counted = |&stock: &PartKey| self.needs_of(stock).any(|need| need.matcher.is_none());
-        self.stocks()
-            .filter(is_counted)
-            .map(|stock| (stock, self.total(stock)))
-    }
-
-    #[inline]
-    pub(crate) fn total(&self, stock: PartKey) -> f64 {
-        self.needs_of(stock).map(|need| need.amount).sum()
-    }
-
-    #[inline]
-    fn needs_of(&self, stock: PartKey) -> impl Iterator<Item = &Need> {
-        self.needs.iter().filter(move |need| need.stock == stock)
+        self.needs.iter().filter_map(|need| match need.total {
+            Some((amount, true)) => Some((need.stock, amount)),
+            _ => None,
+        })
     }
 
     /// Whether it asks for particular units or agents.
     #[inline]
     pub(crate) fn is_choosy(&self) -> bool {
-        !self.partners.is_empty() || self.needs.iter().any(|need| need.matcher.is_some())
+        self.has_matcher || !self.partners.is_empty()
     }
 }
 

@@ -116,6 +116,13 @@ impl Desk {
         if !has_ties && !lets_pass {
             return Class::default();
         }
+        self.special_class(id, lets_pass)
+    }
+
+    #[inline(never)]
+    fn special_class(&mut self, id: ClaimId, lets_pass: bool) -> Class {
+        let claim = &self.claims[id];
+        let request = &claim.request;
         let ties = self.ties.get(&claim.party);
         // The head of a line speaks for the rest only if it is ahead of them in every queue.
         let disagree = |rule: fn(Discipline) -> bool| {
@@ -251,6 +258,13 @@ impl Desk {
     /// Gives those who were held up another chance, after a change to any stock or queue.
     #[inline]
     pub(super) fn stir(&mut self) {
+        if !self.held_up.is_empty() {
+            self.offer_to_held_up();
+        }
+    }
+
+    #[cold]
+    fn offer_to_held_up(&mut self) {
         while let Some(key) = self.held_up.pop() {
             let stock = self.stocks.get_mut(key);
             stock.units.offered = 0;
@@ -282,9 +296,7 @@ impl Desk {
     /// gave up is not for anyone else.
     #[inline]
     pub fn follow_up(&mut self, job: Job) {
-        let evicting =
-            matches!(self.jobs.front(), Some(&Job::Retry(id, _)) if self.claims[id].has_evicted);
-        self.jobs.insert(evicting.into(), job);
+        follow_up(&mut self.jobs, &self.claims, job);
     }
 
     /// Has a stock's queue looked through, and its readers told, after a change.
@@ -299,11 +311,25 @@ impl Desk {
     /// Has a stock's queue looked through before anything else is done, if that could help.
     #[inline]
     pub fn offer_first(&mut self, key: PartKey) {
-        let stock = self.stocks.get_mut(key);
-        if stock.could_serve() {
-            stock.is_on_offer = true;
-            self.follow_up(Job::Serve(key));
-        }
+        offer_first(&mut self.jobs, &self.claims, key, self.stocks.get_mut(key));
+    }
+}
+
+fn follow_up(jobs: &mut VecDeque<Job>, claims: &Claims, job: Job) {
+    let evicting = matches!(jobs.front(), Some(&Job::Retry(id, _)) if claims[id].has_evicted);
+    jobs.insert(evicting.into(), job);
+}
+
+#[inline]
+pub(super) fn offer_first(
+    jobs: &mut VecDeque<Job>,
+    claims: &Claims,
+    key: PartKey,
+    stock: &mut Stock,
+) {
+    if stock.could_serve() {
+        stock.is_on_offer = true;
+        follow_up(jobs, claims, Job::Serve(key));
     }
 }
 

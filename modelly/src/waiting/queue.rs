@@ -116,11 +116,18 @@ impl Queue {
         self.change_line(class, |line| line.note_departure(claims));
     }
 
-    #[inline]
+    #[inline(always)]
     fn change_line(&mut self, class: Class, change: impl FnOnce(&mut Line)) {
         if class == Class::default() {
             change(&mut self.plain);
-        } else if class.lets_pass {
+        } else {
+            self.change_other_line(class, change);
+        }
+    }
+
+    #[inline(never)]
+    fn change_other_line(&mut self, class: Class, change: impl FnOnce(&mut Line)) {
+        if class.lets_pass {
             let line = self.passing.entry(class).or_default();
             if let Some(head) = line.head() {
                 self.passing_heads.remove(&head.order);
@@ -144,6 +151,17 @@ impl Queue {
         }
     }
 
+    /// Whether this claim heads the only line.
+    #[inline]
+    pub fn is_led_by(&self, id: ClaimId) -> bool {
+        self.is_plain() && self.plain.head().is_some_and(|head| head.claim == id)
+    }
+
+    #[inline]
+    fn is_plain(&self) -> bool {
+        self.blocking.is_empty() && self.passing_heads.is_empty()
+    }
+
     /// The heads of the lines that let nobody pass.
     #[inline]
     pub fn blockers(&self) -> impl Iterator<Item = (Order, ClaimId)> {
@@ -161,13 +179,14 @@ impl Queue {
     /// The first head of any line, or the first after a place.
     #[inline]
     pub fn head_after(&self, after: Option<Order>) -> Option<(Order, ClaimId)> {
+        if self.is_plain() {
+            let head = self.plain.head().filter(|head| Some(head.order) > after)?;
+            return Some((head.order, head.claim));
+        }
         let blocker = self
             .blockers()
             .filter(|&(order, _)| Some(order) > after)
             .min();
-        if self.passing_heads.is_empty() {
-            return blocker;
-        }
         let later = (
             after.map_or(Bound::Unbounded, Bound::Excluded),
             Bound::Unbounded,

@@ -1,6 +1,6 @@
 //! Giving units to claims, and taking them back exactly once.
 
-use super::desk::{note, offer};
+use super::desk::{note, offer, offer_first};
 use super::{ClaimId, Desk, Item, Job, Party, Receipt, Sort, Stage, Thing, Verb};
 use crate::table::PartKey;
 
@@ -11,11 +11,36 @@ impl Desk {
     pub fn grant(&mut self, id: ClaimId, picks: &[u32], now: f64) {
         let stage = Stage::Granted(self.stamp());
         self.stop_waiting(id, stage, now);
+        let claim = &mut self.claims[id];
+        let (wait, mut only_uses) = (now - claim.since, true);
+        for need in &mut claim.request.needs {
+            if need.verb == Verb::Use && need.matcher.is_none() {
+                let stock = self.stocks.get_mut(need.stock);
+                need.place = stock.holders.len();
+                stock.holders.push(id);
+                stock.change(now, 0.0, need.amount, 0);
+            } else {
+                only_uses = false;
+            }
+        }
+        if !only_uses {
+            self.transfer(id, picks, now);
+        }
+        for key in self.claims[id].request.stocks() {
+            let stock = self.stocks.get_mut(key);
+            stock.statistics.waits.add(wait, 1.0);
+            note(&mut self.news, key, stock);
+            // Those next in line were waiting before whoever has asked since.
+            offer_first(&mut self.jobs, &self.claims, key, stock);
+        }
+    }
+
+    /// The part of a grant that outlasts the action, or that is of particular units.
+    #[inline(never)]
+    fn transfer(&mut self, id: ClaimId, picks: &[u32], now: f64) {
         let mut request = std::mem::take(&mut self.claims[id].request);
-        let (party, since) = (self.claims[id].party, self.claims[id].since);
-        if !self.ties.is_empty()
-            && let Some(ties) = self.ties.get_mut(&party)
-        {
+        let party = self.claims[id].party;
+        if let Some(ties) = self.ties.get_mut(&party) {
             ties.receipts
                 .retain(|(stock, _)| request.stocks().all(|asked| asked != *stock));
         }
@@ -31,28 +56,18 @@ impl Desk {
             .iter_mut()
             .filter(|need| need.matcher.is_none())
         {
-            let stock = self.stocks.get_mut(need.stock);
             match need.verb {
-                Verb::Use => {
-                    need.place = stock.holders.len();
-                    stock.holders.push(id);
-                    stock.change(now, 0.0, need.amount, 0);
-                }
+                Verb::Use => {}
                 Verb::Keep => {
-                    stock.change(now, 0.0, need.amount, 0);
+                    self.stocks
+                        .get_mut(need.stock)
+                        .change(now, 0.0, need.amount, 0);
                     self.ties_mut(party)
                         .kept
                         .push((need.stock, need.amount, None));
                 }
                 Verb::Consume => self.consume(id, need.stock, need.amount, need.item.take(), now),
             }
-        }
-        for key in request.stocks() {
-            let stock = self.stocks.get_mut(key);
-            stock.statistics.waits.add(now - since, 1.0);
-            note(&mut self.news, key, stock);
-            // Those next in line were waiting before whoever has asked since.
-            self.offer_first(key);
         }
         self.claims[id].request = request;
     }
