@@ -90,9 +90,12 @@ impl<H: Host> Live<'_, H> {
                 most,
             });
         }
-        if request.partners.is_empty() {
-            return Ok(true);
-        }
+        Ok(request.partners.is_empty() || self.check_partners(request))
+    }
+
+    /// Drops repeats and the agent itself. False if a partner is gone.
+    #[inline(never)]
+    fn check_partners(&self, request: &mut Request) -> bool {
         let exist = request.partners.iter().all(|partner| {
             H::Model::with_host(partner.party.kind, |host| host.exists(self.world, *partner))
         });
@@ -103,7 +106,7 @@ impl<H: Host> Live<'_, H> {
                 true
             }
         });
-        Ok(exist)
+        exist
     }
 
     #[inline]

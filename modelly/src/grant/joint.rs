@@ -6,6 +6,7 @@ use crate::world::{Failure, Model, Record, Summons, World};
 
 impl<M: Model> World<M> {
     /// Makes a granted claim's partners and team members busy with the action of this record.
+    #[inline(never)]
     pub(crate) fn gather(&mut self, id: ClaimId, record: Record) {
         let claim = &mut self.parts.desk.claims[id];
         claim
@@ -22,6 +23,7 @@ impl<M: Model> World<M> {
     }
 
     /// Frees and wakes the participants of an action that has ended as its record says.
+    #[inline(never)]
     pub(crate) fn disband(&mut self, id: ClaimId, record: Record) {
         for party in std::mem::take(&mut self.parts.desk.claims[id].joined) {
             self.parts.desk.ties_mut(party).joined = None;

@@ -9,11 +9,18 @@ use crate::world::{Failure, Model, Standing, Summons, World};
 
 impl<M: Model> World<M> {
     /// Has whatever the desk now wants done attended to after this event.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn heed_desk(&mut self) {
         let desk = &mut self.parts.desk;
         self.alert |= !desk.jobs.is_empty();
-        while let Some(stock) = desk.news.pop() {
+        if !desk.news.is_empty() {
+            self.tell_readers();
+        }
+    }
+
+    #[inline(never)]
+    fn tell_readers(&mut self) {
+        while let Some(stock) = self.parts.desk.news.pop() {
             self.subscriptions.notify(Source::stock(stock.0));
             self.unreviewed = true;
         }
@@ -107,11 +114,16 @@ impl<M: Model> World<M> {
     }
 
     /// Serves a queued claim, or one that it must let go first. True if anything came of it.
-    #[inline]
+    #[inline(always)]
     fn attempt(&mut self, id: ClaimId, job: Job) -> bool {
         let Some((id, verdict)) = self.first_able(id, job) else {
             return false;
         };
+        self.carry_out(id, verdict);
+        true
+    }
+
+    fn carry_out(&mut self, id: ClaimId, verdict: Verdict) {
         if !self.condition_holds(id) {
             self.parts.desk.set_ready(id, false);
         } else if let Verdict::Evict(victim) = verdict {
@@ -122,11 +134,10 @@ impl<M: Model> World<M> {
         } else if let Verdict::Able(picks) = verdict {
             self.grant(id, &picks);
         }
-        true
     }
 
     /// Conditions are reviewed after the desk's work, so one that matters is looked at afresh.
-    #[inline]
+    #[inline(always)]
     fn condition_holds(&mut self, id: ClaimId) -> bool {
         let claim = &self.parts.desk.claims[id];
         let party = claim.party;

@@ -212,14 +212,19 @@ impl Desk {
     }
 
     /// Moves a claim on to `stage`, and out of every queue that it was waiting in.
-    #[inline]
+    #[inline(always)]
     pub(super) fn stop_waiting(&mut self, id: ClaimId, stage: Stage, now: f64) {
         self.stir();
-        let was_waiting = self.claims[id].is_waiting();
-        let former = std::mem::replace(&mut self.claims[id].stage, stage);
-        if !was_waiting {
-            return;
+        let claim = &mut self.claims[id];
+        let was_waiting = claim.is_waiting();
+        let former = std::mem::replace(&mut claim.stage, stage);
+        if was_waiting {
+            self.leave_queues(id, former, now);
         }
+    }
+
+    #[inline]
+    fn leave_queues(&mut self, id: ClaimId, former: Stage, now: f64) {
         let claim = &self.claims[id];
         for key in claim.request.stocks() {
             let stock = self.stocks.get_mut(key);

@@ -71,7 +71,7 @@ impl Line {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_departure(&mut self, claims: &Claims) {
         self.live -= 1;
         while self
@@ -79,6 +79,18 @@ impl Line {
             .pop_front_if(|first| !first.is_live(claims))
             .is_some()
         {}
+        if !self.others.is_empty() || self.is_mostly_dead() {
+            self.tidy(claims);
+        }
+    }
+
+    #[inline]
+    fn is_mostly_dead(&self) -> bool {
+        self.sorted.len() + self.others.len() > 2 * self.live + 16
+    }
+
+    #[inline(never)]
+    fn tidy(&mut self, claims: &Claims) {
         while self
             .others
             .peek()
@@ -86,7 +98,7 @@ impl Line {
         {
             self.others.pop();
         }
-        if self.sorted.len() + self.others.len() > 2 * self.live + 16 {
+        if self.is_mostly_dead() {
             self.sorted.retain(|place| place.is_live(claims));
             self.others.retain(|place| place.0.is_live(claims));
         }

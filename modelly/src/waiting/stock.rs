@@ -1,6 +1,6 @@
 use super::queue::Queue;
 use super::units::Units;
-use super::{Claim, ClaimId, Order};
+use super::{Claim, ClaimId, Order, whole};
 use crate::hazard::RateTable;
 use crate::stats::Accumulator;
 use crate::table::PartKey;
@@ -65,6 +65,13 @@ pub(crate) struct Statistics {
     pub balked: u64,
     pub reneged: u64,
     pub preempted: u64,
+}
+
+/// Whole units are quicker to record.
+#[derive(Clone, Copy)]
+enum Level {
+    Units(usize),
+    Amount(f64),
 }
 
 impl Stock {
@@ -179,11 +186,11 @@ impl Stock {
     }
 
     #[inline]
-    fn held(&self) -> (f64, usize, f64) {
+    fn held(&self) -> (Level, usize, f64) {
         let level = if matches!(self.sort, Sort::Contents(_)) {
-            self.capacity
+            Level::Amount(self.capacity)
         } else {
-            self.used
+            Level::Units(whole(self.used))
         };
         (
             level,
@@ -213,10 +220,13 @@ impl Stock {
 }
 
 impl Statistics {
-    #[inline]
-    fn account(&mut self, now: f64, (level, waiting, staffed): (f64, usize, f64)) {
+    #[inline(always)]
+    fn account(&mut self, now: f64, (level, waiting, staffed): (Level, usize, f64)) {
         let time = now - std::mem::replace(&mut self.since, now);
-        self.level.add(level, time);
+        match level {
+            Level::Units(units) => self.level.add_count(units, time),
+            Level::Amount(amount) => self.level.add(amount, time),
+        }
         self.queue.add_count(waiting, time);
         self.staffed += staffed * time;
     }

@@ -259,6 +259,7 @@ impl Desk {
     clippy::cast_sign_loss,
     reason = "units are counted in a u32"
 )]
+#[inline]
 pub(crate) fn whole(amount: f64) -> usize {
     amount as usize
 }
