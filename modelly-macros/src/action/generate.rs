@@ -123,7 +123,7 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
         let blocks = successors.iter().map(Successor::generate);
         quote! {
             #[inline]
-            #[allow(unused_variables, clippy::match_same_arms, clippy::if_same_then_else, clippy::branches_sharing_code)]
+            #[allow(unused_variables, clippy::match_same_arms, clippy::if_same_then_else, clippy::branches_sharing_code, clippy::needless_bool)]
             fn follow(&self, #agent: &mut #runtime::Live<'_, #agent_type>, #turn: #private::Turn) -> ::core::primitive::bool {
                 match #turn {
                     #(#private::Turn::#turns => #blocks)*
