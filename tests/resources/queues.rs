@@ -93,7 +93,7 @@ fn a_released_unit_goes_to_a_waiter_before_anyone_who_asks_later() {
         let (mut sim, desk) = site_with(resource);
         let [a, _] = ['a', 'b'].map(|name| sim.ask(0.0, name, job(5.0).using(desk, 1)));
         sim.act(1.0, a, move |a| {
-            assert!(a.interrupt_for(job(1.0).using(desk, 1).ranked(9.0)))
+            assert!(a.interrupt_for(job(1.0).using(desk, 1).ranked(9.0)));
         });
         assert_eq!(sim.starts(), "a@0 b@1 a@6");
     }
@@ -123,7 +123,7 @@ fn a_grant_beats_the_end_of_patience_even_from_a_low_priority_event() {
     sim.ask(0.0, 'b', job(1.0).using(desk, 1).patient_for(2.0));
     sim.run_until(1.0).unwrap();
     sim.schedule_fn(at(2.0).priority(Priority::Low), move |site| {
-        Upset::Cancel.befall(site, a)
+        Upset::Cancel.befall(site, a);
     });
     assert_eq!(sim.starts(), "a@0 b@2");
 }

@@ -367,7 +367,7 @@ impl Scene for Sim {
         act: impl FnOnce(&mut Live<Person>) + Clone + Send + 'static,
     ) {
         self.schedule_fn(at(time), move |site| {
-            act.clone()(&mut site.get_mut(id).unwrap())
+            act.clone()(&mut site.get_mut(id).unwrap());
         });
     }
 

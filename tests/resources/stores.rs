@@ -43,12 +43,12 @@ fn office(room: u32, posts: &[(f64, u32)], reads: &[(f64, u32, u32)]) -> Simulat
     );
     for &(time, letter) in posts {
         sim.schedule_fn(at(time), move |office| {
-            _ = office.spawn(Clerk).start_action(Post(letter))
+            _ = office.spawn(Clerk).start_action(Post(letter));
         });
     }
     for &(time, any, even) in reads {
         sim.schedule_fn(at(time), move |office| {
-            _ = office.spawn(Clerk).start_action(Read(any, even))
+            _ = office.spawn(Clerk).start_action(Read(any, even));
         });
     }
     sim

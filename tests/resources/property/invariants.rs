@@ -26,6 +26,25 @@ impl Case<'_> {
         self.job.crew.is_some() || !self.partners().is_empty()
     }
 
+    fn needs(&self) -> Vec<(Stock, f64)> {
+        let units = |&(resource, count): &(Resource, u32)| (Stock::Units(resource), count.into());
+        let mut needs: Vec<_> = self.job.uses.iter().map(units).collect();
+        if !self.job.has_begun {
+            needs.extend(self.job.keeps.iter().map(units));
+            needs.extend(self.job.moves.map(|(_, amount)| {
+                (
+                    if amount < 0.0 {
+                        Stock::Contents
+                    } else {
+                        Stock::Room
+                    },
+                    amount.abs(),
+                )
+            }));
+        }
+        needs
+    }
+
     fn yields_to(&self, job: &Job) -> bool {
         job.preempts && !self.job.firm && self.job.priority < job.priority
     }
@@ -99,7 +118,7 @@ impl Scene<'_> {
             let held = self.used(resource, |_| true) + kept.sum::<f64>();
             assert_eq!(resource.in_use(sim) as f64, held);
             let asks = |case: &&Case| {
-                self.needs(case)
+                case.needs()
                     .iter()
                     .any(|need| need.0 == Stock::Units(resource))
             };
@@ -201,25 +220,6 @@ impl Scene<'_> {
             .sum()
     }
 
-    fn needs(&self, case: &Case) -> Vec<(Stock, f64)> {
-        let units = |&(resource, count): &(Resource, u32)| (Stock::Units(resource), count.into());
-        let mut needs: Vec<_> = case.job.uses.iter().map(units).collect();
-        if !case.job.has_begun {
-            needs.extend(case.job.keeps.iter().map(units));
-            needs.extend(case.job.moves.map(|(_, amount)| {
-                (
-                    if amount < 0.0 {
-                        Stock::Contents
-                    } else {
-                        Stock::Room
-                    },
-                    amount.abs(),
-                )
-            }));
-        }
-        needs
-    }
-
     fn free(&self, stock: Stock) -> f64 {
         match stock {
             Stock::Units(units) => units.capacity(self.sim) as f64 - units.in_use(self.sim) as f64,
@@ -260,15 +260,12 @@ impl Scene<'_> {
 
     fn is_able(&self, case: &Case) -> bool {
         let (job, partners) = (case.job, case.partners());
-        let has_amounts = self
-            .needs(case)
-            .into_iter()
-            .all(|(stock, amount)| match stock {
-                Stock::Units(units) => {
-                    self.free(stock) + self.used(units, |holder| holder.yields_to(job)) >= amount
-                }
-                _ => self.free(stock) >= amount,
-            });
+        let has_amounts = case.needs().into_iter().all(|(stock, amount)| match stock {
+            Stock::Units(units) => {
+                self.free(stock) + self.used(units, |holder| holder.yields_to(job)) >= amount
+            }
+            _ => self.free(stock) >= amount,
+        });
         let has_berths = job.berths.is_none_or(|(_, least, count)| {
             let is_held = |berth| {
                 self.active
@@ -304,7 +301,7 @@ impl Scene<'_> {
                 (arrival(one) < arrival(other)) != rules.last_first
             }
         };
-        let (needs, others) = (self.needs(one), self.needs(other));
+        let (needs, others) = (one.needs(), other.needs());
         let lets_pass = !one.is_ready
             || one.seeks_agents()
             || one.job.berths.is_some()
@@ -319,7 +316,7 @@ impl Scene<'_> {
     /// lacks nothing which the first job's agent keeps.
     fn is_held_up(&self, case: &Case) -> bool {
         let waits_for_us = |other: &Case| {
-            self.needs(other).into_iter().any(|(stock, amount)| {
+            other.needs().into_iter().any(|(stock, amount)| {
                 matches!(stock, Stock::Units(units) if self.kept(case.id, units) > 0.0)
                     && self.free(stock) < amount
             })

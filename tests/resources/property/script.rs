@@ -16,9 +16,11 @@ pub const TANK: f64 = 4.0;
 #[derive(Clone, Debug)]
 pub struct Script {
     rules: [Rules; RESOURCES],
-    /// The time and priority of each event, and all that happens in it.
-    events: Vec<(u8, Priority, Vec<(usize, Step)>)>,
+    events: Vec<Moment>,
 }
+
+/// The time and priority of an event, and what each person does in it.
+type Moment = (u8, Priority, Vec<(usize, Step)>);
 
 #[derive(Clone, Copy, Debug, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
@@ -201,7 +203,7 @@ impl Stage {
         };
         match *step {
             Step::Enqueue(ref plan) if plan.manner.3 => {
-                person.enqueue(WhenOpen(self.job(tag, plan)))
+                person.enqueue(WhenOpen(self.job(tag, plan)));
             }
             Step::Enqueue(ref plan) => person.enqueue(self.job(tag, plan)),
             Step::InterruptFor(ref plan) => _ = person.interrupt_for(self.job(tag, plan)),
