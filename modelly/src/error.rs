@@ -1,7 +1,7 @@
 use std::fmt;
 use std::panic::Location;
 
-use crate::random::BadParameter;
+use crate::random::{BadParameter, is_amount};
 
 /// The result of a run, or of a `try_` method.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -76,9 +76,7 @@ impl ErrorKind {
     /// Passes a value that is finite and not negative.
     #[inline]
     pub(crate) fn check_amount(what: &'static str, value: f64) -> Result<f64, Self> {
-        // One comparison of the bits rules out negative, infinite and NaN. The sum makes -0 into +0.
-        let usable = (value + 0.0).to_bits() < f64::INFINITY.to_bits();
-        Self::check(what, value, usable, "finite and not negative")
+        Self::check(what, value, is_amount(value), "finite and not negative")
     }
 
     /// Passes a `value` for which `holds`.

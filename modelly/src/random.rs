@@ -16,6 +16,6 @@ pub use distribution::{
 };
 pub use empirical::{Empirical, empirical, weighted};
 pub use parameter::BadParameter;
-pub(crate) use parameter::Check;
+pub(crate) use parameter::{Check, is_amount};
 pub(crate) use stream::Streams;
 pub use stream::{Rng, Stream};

@@ -12,6 +12,14 @@ pub struct BadParameter {
     pub expected: &'static str,
 }
 
+/// Whether a value is finite and not negative. One comparison of the bits also rules out NaN, where
+/// comparing the value takes a dozen instructions.
+#[inline]
+pub(crate) fn is_amount(value: f64) -> bool {
+    // The sum makes -0 into +0.
+    (value + 0.0).to_bits() < f64::INFINITY.to_bits()
+}
+
 /// Checks the parameters of the thing it names.
 #[derive(Clone, Copy)]
 pub(crate) struct Check(pub &'static str);
@@ -43,13 +51,13 @@ impl Check {
 
     #[inline]
     pub fn positive(self, name: &'static str, value: f64) -> Result<(), BadParameter> {
-        let holds = value > 0.0 && value < f64::INFINITY;
+        let holds = is_amount(value) && value != 0.0;
         self.that(name, value, holds, "positive and finite")
     }
 
     #[inline]
     pub fn not_negative(self, name: &'static str, value: f64) -> Result<(), BadParameter> {
-        let holds = (0.0..f64::INFINITY).contains(&value);
+        let holds = is_amount(value);
         self.that(name, value, holds, "finite and not negative")
     }
 }

@@ -75,6 +75,10 @@ pub struct Request {
 impl Request {
     #[inline]
     pub(crate) fn push(&mut self, need: Need) {
+        // Most requests have one need, and a vector would otherwise start with room for four.
+        if self.needs.capacity() == 0 {
+            self.needs.reserve_exact(1);
+        }
         self.needs.push(need);
     }
 
