@@ -62,6 +62,25 @@ pub enum ErrorKind {
     /// [`checked_mean_delay`](crate::Live::checked_mean_delay) found no mean.
     #[error("the delay has no known mean")]
     UnknownMean,
+    /// A cell or a position lay outside a bounded space.
+    #[error("{axis} is {value}, which is outside the space; it must be from 0 to {most}")]
+    Outside { axis: char, value: f64, most: f64 },
+    /// An agent was put in a cell that has no room.
+    #[error(
+        "cell {cell:?} is occupied by {by}; use `try_place`, or find a cell with `random_empty`"
+    )]
+    Occupied { cell: [i32; 2], by: AgentName },
+    /// An agent was scattered on a grid that has no room.
+    #[error("every cell of the grid is occupied")]
+    GridFull,
+    /// An agent was moved within a space that it is not in.
+    #[error("the agent is not in this space; `place` it first")]
+    NotPlaced,
+    /// An edge list was laid over another number of agents.
+    #[error(
+        "the edge list has {nodes} nodes, but there are {agents} agents; spawn one for each name"
+    )]
+    NodeCount { nodes: usize, agents: usize },
     /// Hooks set each other off without returning.
     #[error(
         "hooks are nested {limit} deep; if an action of zero duration restarts itself, give it a duration"

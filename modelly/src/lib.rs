@@ -51,13 +51,17 @@ mod cache;
 mod condition;
 mod error;
 mod event;
+mod geometry;
 mod grant;
+mod graph;
 mod hazard;
 mod level;
 mod meter;
 mod random;
 mod resource;
+mod scratch;
 mod simulation;
+mod space;
 mod stats;
 mod table;
 mod time;
@@ -74,6 +78,10 @@ pub use crate::arrival_log::{ArrivalLog, LogError, LogFormat};
 pub use crate::condition::{Conditional, Timed};
 pub use crate::error::{AgentName, Error, ErrorKind, Result};
 pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle, Timetable};
+pub use crate::geometry::{Cell, Neighbourhood};
+pub use crate::graph::{EdgeData, EdgeList, RandomGraph};
+#[cfg(feature = "csv")]
+pub use crate::graph::{EdgeListError, Header, Weight};
 pub use crate::hazard::{Rate, RateTable, ScaledTable};
 pub use crate::level::Level;
 pub use crate::meter::{Counter, Tally, TimeWeighted};
@@ -87,12 +95,16 @@ pub use crate::resource::{
     Units, Usage, Uses, With,
 };
 pub use crate::simulation::{Ending, Outcome, Simulation, Upcoming, Waiter};
+pub use crate::space::{
+    Continuous, Grid, Layer, Neighbour, Network, Sees, Subject, Terrain, Travel,
+};
 pub use crate::stats::Summary;
 pub use crate::time::{Every, Priority, When, after, at, at_times, every, poisson};
 pub use crate::trace::{Trace, TraceEntry, TraceKind, TraceLog};
 pub use crate::world::{
     ActionOf, ActionRecord, ActionRef, ActionState, Agent, AgentRef, Context, Counted, Doing,
-    Ended, EventOf, Failure, Host, Id, Interrupted, Live, Look, Model, Part, View,
+    Ended, EventOf, Failure, Host, Id, Interrupted, Live, Look, Model, Part, Select, Selection,
+    View,
 };
 
 /// Makes a struct the shared state of a simulation.
@@ -313,13 +325,15 @@ macro_rules! conditional_event {
 
 /// What nearly every model needs.
 pub mod prelude {
+    pub use crate::Neighbourhood::{Hexagonal, Moore, VonNeumann};
     pub use crate::{
-        Action, ActionRef, ActionState, Behaviour, Container, Context, Counter, Distribution,
-        Ended, Event, EventHandle, Failure, Id, Interrupted, Level, Live, Part, Pool, Priority,
-        RateTable, Resource, ScheduleHandle, Simulation, Store, Tally, Team, TimeWeighted, View,
-        action, after, agent, at, at_times, conditional_event, constant, empirical, every,
-        exponential_mean, exponential_rate, gamma, lognormal, model, normal, poisson, triangular,
-        uniform, weibull, weighted,
+        Action, ActionRef, ActionState, Behaviour, Container, Context, Continuous, Counter,
+        Distribution, Ended, Event, EventHandle, Failure, Grid, Id, Interrupted, Layer, Level,
+        Live, Network, Part, Pool, Priority, RandomGraph, RateTable, Resource, ScheduleHandle,
+        Select, Simulation, Store, Tally, Team, TimeWeighted, Travel, View, action, after, agent,
+        at, at_times, conditional_event, constant, empirical, every, exponential_mean,
+        exponential_rate, gamma, lognormal, model, normal, poisson, triangular, uniform, weibull,
+        weighted,
     };
 }
 

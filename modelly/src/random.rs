@@ -7,7 +7,7 @@ mod empirical;
 mod parameter;
 mod stream;
 
-pub(crate) use choice::{chance, choose};
+pub(crate) use choice::{below, chance, choose, shuffle};
 pub use delay::{Delay, FromRand, Number, from_rand};
 pub(crate) use distribution::unit_exponential;
 pub use distribution::{

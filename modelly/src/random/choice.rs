@@ -30,3 +30,21 @@ pub(crate) fn choose(
         weight > 0.0 && sum >= mark
     }))
 }
+
+/// A whole number below `bound`, or 0 if that is 0. With 64 bits drawn, the bias is under 2^-32.
+#[inline]
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "the result is below `bound`"
+)]
+pub(crate) fn below(rng: &mut Rng, bound: u32) -> u32 {
+    ((u128::from(rng.random::<u64>()) * u128::from(bound)) >> 64) as u32
+}
+
+/// Fisher and Yates's shuffle, of fewer than 2^32 items.
+#[inline]
+pub(crate) fn shuffle<T>(rng: &mut Rng, items: &mut [T]) {
+    for (last, count) in (1..items.len()).zip(2..) {
+        items.swap(last, below(rng, count) as usize);
+    }
+}

@@ -158,6 +158,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         let mut host = Live::<H>::new(world, slot);
         host.abandon_events();
         host.abandon_conditions();
+        host.world.leave_spaces(H::KIND, slot);
         // Last, since other agents' hooks may run.
         host.abandon_actions();
     }

@@ -257,11 +257,13 @@ impl<M: Model> Simulation<M> {
             }
         }
         self.release_removed();
+        self.world.report_misread();
         if let Some(error) = self.world.error.take() {
             (self.world.depth, self.world.stop_requested) = (0, false);
             return Err(error);
         }
-        self.world.alert = false;
+        // A query cannot raise the flag, so it stays up where one could go wrong.
+        self.world.alert = self.world.parts.spaces.can_be_misread;
         Ok(mem::take(&mut self.world.stop_requested))
     }
 

@@ -55,6 +55,13 @@ impl Source {
             Some(Self::new(4, 0, bit.into()))
         })
     }
+
+    /// One aspect of a space, at an agent, a cell or a bin.
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "spaces may share a number")]
+    pub fn space(aspect: u8, space: u32, index: u32) -> Self {
+        Self::new(8 + aspect, space as u16, index.into())
+    }
 }
 
 /// One conditional event on one host. Readers are looked at in this type's order.

@@ -128,6 +128,20 @@ pub trait Context: Access {
         }
     }
 
+    /// As [`for_each`](Self::for_each), in a fresh random order.
+    #[inline]
+    fn for_each_shuffled<A: Agent<Model = Self::Model>>(
+        &mut self,
+        visit: impl FnMut(&mut Live<'_, A>),
+    ) {
+        self.live().visit_shuffled(visit);
+    }
+
+    /// A random one of the agents of type `A`, if there is one.
+    fn random_agent<A: Agent<Model = Self::Model>>(&mut self) -> Option<Live<'_, A>> {
+        self.live().draw_agent()
+    }
+
     /// Gives state to a resource, statistic or space that is not in a field of the model from the
     /// start, such as an agent's own mailbox. Use the handle that is returned. `name` is for reports.
     #[track_caller]

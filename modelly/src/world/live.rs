@@ -259,6 +259,7 @@ impl<'w, H: Host> Live<'w, H> {
     pub(crate) fn check_parts(&mut self) {
         let checked = self.world.parts.fault.take().map_or(Ok(()), Err);
         self.or_blame(checked);
+        self.world.alert |= self.world.parts.spaces.can_be_misread;
     }
 
     #[inline]

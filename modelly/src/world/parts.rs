@@ -33,6 +33,7 @@ pub struct Parts {
     pub(crate) counters: Table<Series>,
     pub(crate) tallies: Table<Series>,
     pub(crate) traces: Table<Trace>,
+    pub(crate) spaces: super::spaces::Spaces,
 }
 
 impl Parts {

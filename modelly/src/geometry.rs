@@ -1,0 +1,23 @@
+//! The shapes of spaces, and indexes of what is where. Nothing here knows of agents, only of the
+//! slots that they are stored in.
+
+#![expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_possible_wrap,
+    clippy::cast_sign_loss,
+    reason = "coordinates are checked against their side, and cells and bins are limited in number"
+)]
+
+mod bins;
+mod extent;
+mod lattice;
+mod occupancy;
+
+pub(crate) use bins::Bins;
+pub(crate) use extent::{Extent, length};
+pub use lattice::{Cell, Neighbourhood};
+pub(crate) use lattice::{Lattice, Runs};
+pub(crate) use occupancy::Occupancy;
+
+/// How messages name the axes.
+const AXES: [char; 3] = ['x', 'y', 'z'];

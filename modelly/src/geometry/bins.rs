@@ -1,0 +1,261 @@
+use std::{array, mem, slice};
+
+use super::extent::squared;
+use super::{Extent, length};
+use crate::cache::prefetch;
+
+/// The points of a continuous space, sorted into equal boxes that hold a few each on average.
+#[derive(Clone)]
+pub(crate) struct Bins<const D: usize> {
+    extent: Extent<D>,
+    /// How many bins lie along each axis: a power of two.
+    counts: [u32; D],
+    /// Bins per unit of length.
+    scale: [f64; D],
+    contents: Vec<Vec<Point<D>>>,
+    /// By slot.
+    spots: Vec<Spot>,
+    points: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Point<const D: usize> {
+    position: [f64; D],
+    slot: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Spot {
+    bin: u32,
+    rank: u32,
+}
+
+const NOWHERE: Spot = Spot {
+    bin: u32::MAX,
+    rank: 0,
+};
+
+impl<const D: usize> Bins<D> {
+    /// The most points that a bin holds on average.
+    const LOAD: usize = 4;
+
+    pub fn new(extent: Extent<D>) -> Self {
+        Self {
+            extent,
+            counts: [1; D],
+            scale: extent.size.map(f64::recip),
+            contents: vec![Vec::new()],
+            spots: Vec::new(),
+            points: 0,
+        }
+    }
+
+    #[inline]
+    pub fn position_of(&self, slot: u32) -> Option<[f64; D]> {
+        let Spot { bin, rank } = *self.spots.get(slot as usize)?;
+        Some(self.contents.get(bin as usize)?[rank as usize].position)
+    }
+
+    #[inline]
+    fn bin_at(&self, position: [f64; D]) -> u32 {
+        (0..D).rfold(0, |bin, axis| {
+            let along = (position[axis] * self.scale[axis]) as u32;
+            bin * self.counts[axis] + along.min(self.counts[axis] - 1)
+        })
+    }
+
+    /// Puts a slot at a resolved position, and returns the bins that it left and entered.
+    #[inline]
+    pub fn put(&mut self, slot: u32, position: [f64; D]) -> (Option<u32>, u32) {
+        let bin = self.bin_at(position);
+        if let Some(spot) = self.spots.get(slot as usize)
+            && spot.bin == bin
+        {
+            self.contents[bin as usize][spot.rank as usize].position = position;
+            return (Some(bin), bin);
+        }
+        let left = self.remove(slot);
+        self.insert(bin, Point { position, slot });
+        (left, bin)
+    }
+
+    fn insert(&mut self, bin: u32, point: Point<D>) {
+        let (slot, points) = (point.slot as usize, &mut self.contents[bin as usize]);
+        if slot >= self.spots.len() {
+            self.spots.resize(slot + 1, NOWHERE);
+        }
+        let rank = points.len() as u32;
+        self.spots[slot] = Spot { bin, rank };
+        points.push(point);
+        self.points += 1;
+    }
+
+    /// Takes a slot out, and returns the bin that it left.
+    pub fn remove(&mut self, slot: u32) -> Option<u32> {
+        let Spot { bin, rank } = mem::replace(self.spots.get_mut(slot as usize)?, NOWHERE);
+        let points = self.contents.get_mut(bin as usize)?;
+        points.swap_remove(rank as usize);
+        if let Some(moved) = points.get(rank as usize) {
+            self.spots[moved.slot as usize].rank = rank;
+        }
+        self.points -= 1;
+        Some(bin)
+    }
+
+    /// Cuts the space anew if the bins have become too full or too empty. True if it did.
+    #[inline]
+    pub fn rebalance(&mut self) -> bool {
+        let bins = self.contents.len();
+        let unfit = self.points > Self::LOAD * bins || self.points < bins / 2;
+        if unfit {
+            self.cut(self.points.div_ceil(Self::LOAD).next_power_of_two());
+        }
+        unfit
+    }
+
+    #[cold]
+    fn cut(&mut self, bins: usize) {
+        (self.counts, self.scale) = ([1; D], self.extent.size.map(f64::recip));
+        for _ in 0..bins.ilog2() {
+            let widest = (0..D).min_by(|&a, &b| self.scale[a].total_cmp(&self.scale[b]));
+            let widest = widest.expect("a space has an axis");
+            self.counts[widest] *= 2;
+            self.scale[widest] *= 2.0;
+        }
+        self.points = 0;
+        let former = mem::replace(&mut self.contents, vec![Vec::new(); bins]);
+        for point in former.into_iter().flatten() {
+            self.insert(self.bin_at(point.position), point);
+        }
+    }
+
+    /// The bins that a ball around a resolved point touches, each once.
+    #[inline(always)]
+    pub fn block(&self, centre: [f64; D], radius: f64) -> Block<D> {
+        let spans: [_; D] = array::from_fn(|axis| {
+            let (side, count) = (self.extent.size[axis], self.counts[axis]);
+            // A little more, so that rounding cannot leave a point out.
+            let reach = radius.min(side) + side * 1e-12;
+            // One side further on, where truncation rounds down.
+            let bin = |offset: f64| ((centre[axis] + side + offset) * self.scale[axis]) as u32;
+            let (mut first, mut last) = (bin(-reach), bin(reach));
+            if !self.extent.wraps {
+                [first, last] = [first, last].map(|bin| bin.clamp(count, 2 * count - 1));
+            }
+            (first, first + count.min(last - first + 1))
+        });
+        Block {
+            counts: self.counts,
+            spans,
+            next: Some(spans.map(|(first, _)| first)),
+        }
+    }
+
+    /// The slots within `radius` of a resolved point, with their offsets from it.
+    #[inline(always)]
+    pub fn within(&self, centre: [f64; D], radius: f64) -> Within<'_, D> {
+        Within {
+            bins: self,
+            block: self.block(centre, radius),
+            points: [].iter(),
+            centre,
+            radius,
+        }
+    }
+
+    /// Fills `found` with the bits of the distance and the slot of the `count` nearest to a resolved
+    /// point, nearest first. Returns a radius outside which nothing matters to the answer.
+    pub fn nearest(
+        &self,
+        centre: [f64; D],
+        count: usize,
+        but: Option<u32>,
+        found: &mut Vec<(u64, u32)>,
+    ) -> f64 {
+        let mut radius = 0.5 * length(self.scale.map(f64::recip));
+        loop {
+            found.clear();
+            let others = self
+                .within(centre, radius)
+                .filter(|&(slot, _)| Some(slot) != but);
+            // The bits of numbers that are not negative sort as the numbers do.
+            found.extend(others.map(|(slot, offset)| (length(offset).to_bits(), slot)));
+            if found.len() >= count || radius >= length(self.extent.size) {
+                break;
+            }
+            radius *= 2.0;
+        }
+        if found.len() > count {
+            found.select_nth_unstable(count);
+            found.truncate(count);
+        }
+        found.sort_unstable();
+        radius
+    }
+
+    /// Starts to fetch where `later` is, and the bin of `soon`, which was `later` before.
+    #[inline]
+    pub fn warm(&self, soon: u32, later: u32) {
+        prefetch(self.spots.get(later as usize));
+        let spot = self.spots.get(soon as usize);
+        prefetch(spot.and_then(|spot| self.contents.get(spot.bin as usize)));
+    }
+}
+
+/// The numbers of a box of bins, which may wrap.
+#[derive(Clone)]
+pub(crate) struct Block<const D: usize> {
+    counts: [u32; D],
+    spans: [(u32, u32); D],
+    next: Option<[u32; D]>,
+}
+
+impl<const D: usize> Iterator for Block<D> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let mut at = self.next.take()?;
+        let bin = (0..D).rfold(0, |bin, axis| {
+            bin * self.counts[axis] + (at[axis] & (self.counts[axis] - 1))
+        });
+        for (axis, (first, end)) in self.spans.into_iter().enumerate() {
+            at[axis] += 1;
+            if at[axis] < end {
+                self.next = Some(at);
+                break;
+            }
+            at[axis] = first;
+        }
+        Some(bin)
+    }
+}
+
+/// The points in a ball, bin by bin.
+#[derive(Clone)]
+pub(crate) struct Within<'a, const D: usize> {
+    bins: &'a Bins<D>,
+    block: Block<D>,
+    points: slice::Iter<'a, Point<D>>,
+    centre: [f64; D],
+    radius: f64,
+}
+
+impl<const D: usize> Iterator for Within<'_, D> {
+    type Item = (u32, [f64; D]);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        // Squares rule most points out, and the root agrees to the last bit with a distance.
+        let bound = self.radius * self.radius * (1.0 + 1e-12);
+        loop {
+            for point in self.points.by_ref() {
+                let offset = self.bins.extent.offset(self.centre, point.position);
+                if squared(offset) <= bound && length(offset) <= self.radius {
+                    return Some((point.slot, offset));
+                }
+            }
+            self.points = self.bins.contents[self.block.next()? as usize].iter();
+        }
+    }
+}

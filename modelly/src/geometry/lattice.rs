@@ -1,0 +1,255 @@
+use std::ops::Range;
+
+use super::AXES;
+use crate::error::ErrorKind;
+use crate::random::{BadParameter, Check, Rng, below};
+
+/// A cell of a grid, as `[x, y]` from `[0, 0]`.
+pub type Cell = [i32; 2];
+
+/// The cells within so many steps of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Neighbourhood {
+    /// A step may be diagonal: 8 cells are one step away.
+    Moore(u32),
+    /// A step is along an axis: 4 cells are one step away.
+    VonNeumann(u32),
+    /// Odd rows lie half a cell further along x: 6 cells are one step away. A torus must have an
+    /// even height.
+    Hexagonal(u32),
+}
+
+impl Neighbourhood {
+    #[inline]
+    fn radius(self) -> u32 {
+        let (Self::Moore(radius) | Self::VonNeumann(radius) | Self::Hexagonal(radius)) = self;
+        radius
+    }
+}
+
+/// The shape of a grid. Cells are numbered row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lattice {
+    pub width: u32,
+    pub height: u32,
+    pub wraps: bool,
+}
+
+impl Lattice {
+    const MOST_CELLS: u64 = 1 << 28;
+
+    /// Stands in for a shape that was refused.
+    pub const POINT: Self = Self {
+        width: 1,
+        height: 1,
+        wraps: true,
+    };
+
+    pub fn check(self) -> Result<Self, BadParameter> {
+        let cells = u64::from(self.width) * u64::from(self.height);
+        let fits = (1..=Self::MOST_CELLS).contains(&cells);
+        Check("Grid").that("width * height", cells as f64, fits, "from 1 to 2^28")?;
+        Ok(self)
+    }
+
+    #[inline]
+    pub fn cells(self) -> u32 {
+        self.width * self.height
+    }
+
+    #[inline]
+    fn sides(self) -> [i32; 2] {
+        [self.width as i32, self.height as i32]
+    }
+
+    #[inline]
+    pub fn contains(self, [x, y]: Cell) -> bool {
+        (x as u32) < self.width && (y as u32) < self.height
+    }
+
+    /// The cell that these coordinates name, which on a torus any do.
+    #[inline]
+    pub fn resolve(self, cell: Cell) -> Result<Cell, ErrorKind> {
+        if self.contains(cell) {
+            return Ok(cell);
+        }
+        self.resolve_outside(cell)
+    }
+
+    fn resolve_outside(self, [x, y]: Cell) -> Result<Cell, ErrorKind> {
+        let [width, height] = self.sides();
+        if self.wraps {
+            return Ok([x.rem_euclid(width), y.rem_euclid(height)]);
+        }
+        let axis = usize::from((0..width).contains(&x));
+        Err(ErrorKind::Outside {
+            axis: AXES[axis],
+            value: [x, y][axis].into(),
+            most: (self.sides()[axis] - 1).into(),
+        })
+    }
+
+    #[inline]
+    pub fn index(self, [x, y]: Cell) -> u32 {
+        y as u32 * self.width + x as u32
+    }
+
+    #[inline]
+    pub fn cell(self, index: u32) -> Cell {
+        [(index % self.width) as i32, (index / self.width) as i32]
+    }
+
+    #[inline]
+    pub fn random_cell(self, rng: &mut Rng) -> Cell {
+        [self.width, self.height].map(|side| below(rng, side) as i32)
+    }
+
+    /// The shortest way between two cells.
+    pub fn offset(self, from: Cell, to: Cell) -> [i32; 2] {
+        std::array::from_fn(|axis| {
+            let (direct, side) = (to[axis] - from[axis], self.sides()[axis]);
+            let round = self.wraps && 2 * direct.abs() > side;
+            direct - if round { side * direct.signum() } else { 0 }
+        })
+    }
+
+    /// The cell nearest to the point that is a `share` of the way between two.
+    pub fn between(self, from: Cell, to: Cell, share: f64) -> Cell {
+        let offset = self.offset(from, to);
+        std::array::from_fn(|axis| {
+            let step = (f64::from(offset[axis]) * share).round() as i32;
+            fold(from[axis] + step, self.sides()[axis])
+        })
+    }
+
+    /// Draws a cell other than `centre` from a square around it, if the square is whole. Most steps
+    /// of a walk are such, and need no search.
+    #[inline(always)]
+    pub fn draw_from_square(
+        self,
+        centre: Cell,
+        reach: Neighbourhood,
+        rng: &mut Rng,
+    ) -> Option<Cell> {
+        let Neighbourhood::Moore(radius @ 1..0x4000) = reach else {
+            return None;
+        };
+        let (side, radius, [x, y]) = (2 * radius + 1, radius as i32, centre);
+        let whole = if self.wraps {
+            side <= self.width.min(self.height)
+        } else {
+            self.contains([x - radius, y - radius]) && self.contains([x + radius, y + radius])
+        };
+        whole.then(|| {
+            let drawn = below(rng, side * side - 1);
+            let drawn = drawn + u32::from(drawn >= side * side / 2);
+            [
+                fold(x + (drawn % side) as i32 - radius, self.width as i32),
+                fold(y + (drawn / side) as i32 - radius, self.height as i32),
+            ]
+        })
+    }
+
+    /// The numbers of the cells within `reach` of `centre`, itself included, each once.
+    #[inline(always)]
+    pub fn runs(self, centre: Cell, reach: Neighbourhood) -> Result<Runs, ErrorKind> {
+        if self.wraps && matches!(reach, Neighbourhood::Hexagonal(_)) {
+            let even = self.height.is_multiple_of(2);
+            ErrorKind::check(
+                "height of a hexagonal torus",
+                self.height.into(),
+                even,
+                "even",
+            )?;
+        }
+        let centre @ [_, y] = self.resolve(centre)?;
+        // No two cells are further apart than this, and it keeps the sums below from overflowing.
+        let radius = reach.radius().min(2 * Self::MOST_CELLS as u32) as i32;
+        let height = self.height as i32;
+        let (up, down) = if self.wraps {
+            ((height - 1) / 2, height / 2)
+        } else {
+            (y, height - 1 - y)
+        };
+        Ok(Runs {
+            lattice: self,
+            centre,
+            reach,
+            radius,
+            rows: -radius.min(up)..radius.min(down) + 1,
+            wrapped: 0..0,
+        })
+    }
+}
+
+/// Wraps a coordinate that is less than one side out.
+#[inline(always)]
+fn fold(coordinate: i32, side: i32) -> i32 {
+    coordinate + if coordinate < 0 { side } else { 0 } - if coordinate >= side { side } else { 0 }
+}
+
+/// A neighbourhood as runs of consecutive cells: one for each row, or two where it wraps.
+#[derive(Clone)]
+pub(crate) struct Runs {
+    lattice: Lattice,
+    centre: Cell,
+    reach: Neighbourhood,
+    radius: i32,
+    /// Counted from the centre's.
+    rows: Range<i32>,
+    /// The part of the last row that lay beyond the edge.
+    wrapped: Range<u32>,
+}
+
+impl Runs {
+    pub const NONE: Self = Self {
+        lattice: Lattice::POINT,
+        centre: [0, 0],
+        reach: Neighbourhood::Moore(0),
+        radius: 0,
+        rows: 0..0,
+        wrapped: 0..0,
+    };
+
+    /// The columns of one row, before they are clipped or wrapped.
+    #[inline(always)]
+    fn columns(&self, row: i32) -> Range<i32> {
+        let ([x, y], radius) = (self.centre, self.radius);
+        let (left, count) = match self.reach {
+            Neighbourhood::Moore(_) => (radius, 2 * radius + 1),
+            Neighbourhood::VonNeumann(_) => (radius - row.abs(), 2 * (radius - row.abs()) + 1),
+            Neighbourhood::Hexagonal(_) => (
+                radius - row.abs().midpoint(y & 1),
+                2 * radius + 1 - row.abs(),
+            ),
+        };
+        x - left..x - left + count
+    }
+}
+
+impl Iterator for Runs {
+    type Item = Range<u32>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<u32>> {
+        if !self.wrapped.is_empty() {
+            return Some(std::mem::take(&mut self.wrapped));
+        }
+        let row = self.rows.next()?;
+        let Range { start, end } = self.columns(row);
+        let ([width, height], mut y) = (self.lattice.sides(), self.centre[1] + row);
+        let (mut first, mut last) = (start.max(0), end.min(width));
+        if self.lattice.wraps {
+            y = fold(y, height);
+            let index = |x| self.lattice.index([x, y]);
+            if end - start >= width {
+                (first, last) = (0, width);
+            } else if start < 0 {
+                self.wrapped = index(start + width)..index(width);
+            } else if end > width {
+                self.wrapped = index(0)..index(end - width);
+            }
+        }
+        Some(self.lattice.index([first, y])..self.lattice.index([last, y]))
+    }
+}

@@ -1,0 +1,252 @@
+use std::ops::Range;
+
+use super::{Cell, Lattice, Runs};
+use crate::cache::prefetch;
+use crate::random::{Rng, below};
+
+/// Who is in each cell of a grid, as a linked list for each.
+///
+/// A link is a slot plus one. Zero ends a list, and has a spot of its own that nobody reads, so
+/// that joining and leaving a list take no branch.
+#[derive(Clone)]
+pub(crate) struct Occupancy {
+    lattice: Lattice,
+    /// Whether a cell holds one at most.
+    exclusive: bool,
+    /// The first link of each cell, and then what follows each link.
+    next: Vec<u32>,
+    /// By link.
+    spots: Vec<Spot>,
+    /// Built when an empty cell is first asked for, so that other grids need not keep it up.
+    vacancies: Option<Vacancies>,
+}
+
+#[derive(Clone, Copy)]
+struct Spot {
+    cell: Cell,
+    /// The place in `next` that leads here.
+    before: u32,
+}
+
+const NOWHERE: Spot = Spot {
+    cell: [-1, -1],
+    before: 0,
+};
+
+/// The empty cells, in no order.
+#[derive(Clone)]
+struct Vacancies {
+    cells: Vec<u32>,
+    /// By cell: its place in `cells`, if it is empty.
+    ranks: Vec<u32>,
+}
+
+impl Vacancies {
+    #[inline]
+    fn insert(&mut self, cell: u32) {
+        self.ranks[cell as usize] = self.cells.len() as u32;
+        self.cells.push(cell);
+    }
+
+    #[inline]
+    fn remove(&mut self, cell: u32) {
+        let rank = self.ranks[cell as usize];
+        self.ranks[self.cells[self.cells.len() - 1] as usize] = rank;
+        self.cells.swap_remove(rank as usize);
+    }
+}
+
+impl Occupancy {
+    pub fn new(lattice: Lattice, exclusive: bool) -> Self {
+        Self {
+            lattice,
+            exclusive,
+            next: vec![0; lattice.cells() as usize + 1],
+            spots: vec![NOWHERE],
+            vacancies: None,
+        }
+    }
+
+    #[inline]
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
+    #[inline]
+    pub fn cell_of(&self, slot: u32) -> Option<Cell> {
+        let cell = self.spots.get(slot as usize + 1)?.cell;
+        (cell[0] >= 0).then_some(cell)
+    }
+
+    /// Those in a cell, the latest to arrive first.
+    #[inline]
+    pub fn at(&self, cell: u32) -> impl Iterator<Item = u32> + Clone {
+        let mut link = self.next[cell as usize];
+        std::iter::from_fn(move || {
+            let slot = link.checked_sub(1)?;
+            link = self.after(link);
+            Some(slot)
+        })
+    }
+
+    /// Who keeps `slot` out of a cell.
+    #[inline]
+    pub fn blocker(&self, cell: u32, slot: u32) -> Option<u32> {
+        let holder = self.exclusive.then(|| self.at(cell).next())??;
+        (holder != slot).then_some(holder)
+    }
+
+    /// Those in some cells, but for one.
+    #[inline(always)]
+    pub fn within(&self, runs: Runs, but: Option<u32>) -> Occupants<'_> {
+        Occupants {
+            occupancy: self,
+            runs,
+            run: 0..0,
+            link: 0,
+            skipped: but.map_or(0, |slot| slot + 1),
+        }
+    }
+
+    #[inline]
+    fn after(&self, link: u32) -> u32 {
+        self.next[(self.lattice.cells() + link) as usize]
+    }
+
+    /// Takes a slot off the grid, and returns the number of the cell that it left.
+    #[inline(always)]
+    pub fn remove(&mut self, slot: u32) -> Option<u32> {
+        let (cell, link) = (self.lattice.index(self.cell_of(slot)?), slot + 1);
+        let before = std::mem::replace(&mut self.spots[link as usize], NOWHERE).before;
+        let after = self.after(link);
+        self.next[before as usize] = after;
+        self.spots[after as usize].before = before;
+        if let Some(vacancies) = &mut self.vacancies
+            && self.next[cell as usize] == 0
+        {
+            vacancies.insert(cell);
+        }
+        Some(cell)
+    }
+
+    /// Puts a slot that is not on the grid into a cell that has room.
+    #[inline(always)]
+    pub fn insert(&mut self, slot: u32, cell: Cell) {
+        let (before, link) = (self.lattice.index(cell), slot + 1);
+        if link as usize >= self.spots.len() {
+            self.grow(link);
+        }
+        let own = self.lattice.cells() + link;
+        let after = std::mem::replace(&mut self.next[before as usize], link);
+        self.next[own as usize] = after;
+        self.spots[after as usize].before = own;
+        self.spots[link as usize] = Spot { cell, before };
+        if let Some(vacancies) = &mut self.vacancies
+            && after == 0
+        {
+            vacancies.remove(before);
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, link: u32) {
+        let links = (link as usize + 1).next_multiple_of(256);
+        let places = self.lattice.cells() as usize + links;
+        assert!(
+            u32::try_from(places).is_ok(),
+            "cells and agents are fewer than 2^32"
+        );
+        self.spots.resize(links, NOWHERE);
+        self.next.resize(places, 0);
+    }
+
+    #[inline]
+    pub fn random_empty(&mut self, rng: &mut Rng) -> Option<Cell> {
+        let Vacancies { cells, .. } = self.vacancies.get_or_insert_with(|| {
+            let all = 0..self.lattice.cells();
+            let mut vacancies = Vacancies {
+                cells: Vec::new(),
+                ranks: vec![0; all.len()],
+            };
+            all.filter(|&cell| self.next[cell as usize] == 0)
+                .for_each(|cell| vacancies.insert(cell));
+            vacancies
+        });
+        let drawn = below(rng, cells.len() as u32);
+        Some(self.lattice.cell(*cells.get(drawn as usize)?))
+    }
+
+    /// Starts to fetch where `later` is, and the cells around `soon`, which was `later` before.
+    #[inline]
+    pub fn warm(&self, soon: u32, later: u32) {
+        prefetch(self.spots.get(later as usize + 1));
+        prefetch(self.next.get((self.lattice.cells() + later + 1) as usize));
+        if let Some(cell) = self.cell_of(soon) {
+            let (index, width) = (self.lattice.index(cell), self.lattice.width);
+            for row in [index.wrapping_sub(width), index, index + width] {
+                prefetch(self.next.get(row as usize));
+            }
+        }
+    }
+}
+
+/// The slots in a neighbourhood, row by row.
+#[derive(Clone)]
+pub(crate) struct Occupants<'a> {
+    occupancy: &'a Occupancy,
+    runs: Runs,
+    run: Range<u32>,
+    link: u32,
+    skipped: u32,
+}
+
+impl Iterator for Occupants<'_> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        loop {
+            let link = self.link;
+            if link != 0 {
+                self.link = self.occupancy.after(link);
+                if link != self.skipped {
+                    return Some(link - 1);
+                }
+            } else if let Some(cell) = self.run.next() {
+                self.link = self.occupancy.next[cell as usize];
+            } else {
+                self.run = self.runs.next()?;
+            }
+        }
+    }
+
+    /// Whether a cell is empty cannot be predicted, so occupants are first gathered without a branch.
+    #[inline(always)]
+    fn fold<B, F: FnMut(B, u32) -> B>(mut self, mut folded: B, mut visit: F) -> B {
+        const BATCH: usize = 64;
+
+        if self.occupancy.exclusive && self.link == 0 && self.run.is_empty() {
+            let (mut batch, mut count) = ([0; BATCH], 0);
+            for run in self.runs.by_ref() {
+                if count + run.len() >= BATCH {
+                    self.run = run;
+                    break;
+                }
+                for &link in &self.occupancy.next[run.start as usize..run.end as usize] {
+                    batch[count % BATCH] = link;
+                    count += usize::from(link != 0 && link != self.skipped);
+                }
+            }
+            for &link in &batch[..count] {
+                folded = visit(folded, link - 1);
+            }
+            if self.run.is_empty() {
+                return folded;
+            }
+        }
+        for slot in self {
+            folded = visit(folded, slot);
+        }
+        folded
+    }
+}

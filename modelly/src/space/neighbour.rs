@@ -1,0 +1,91 @@
+use std::ops::Deref;
+
+use super::Sees;
+use crate::geometry::length;
+use crate::tracking::Source;
+use crate::world::{Agent, Found, Id, Population};
+
+/// An agent that a query found. It derefs to the struct.
+///
+/// `Link` is how it lies to the asker: an offset in a [`Continuous`](crate::Continuous) space, or
+/// an edge in a [`Network`](crate::Network). To change neighbours, [`select`](crate::Select::select)
+/// them.
+pub struct Neighbour<'w, A: Agent, Link = ()> {
+    population: &'w Population<A>,
+    slot: u32,
+    link: Link,
+}
+
+impl<'w, A: Agent, Link> Neighbour<'w, A, Link> {
+    /// Has a condition follow the agent.
+    #[inline(always)]
+    pub(super) fn new<L: Sees<A>>(look: &'w L, slot: u32, link: Link) -> Self {
+        let population = look.look().population::<A>();
+        if L::FOLLOWS {
+            population.is_read.set(true);
+            look.depend_on(Source::agent(A::KIND, slot));
+        }
+        Self {
+            population,
+            slot,
+            link,
+        }
+    }
+
+    /// The agent's id.
+    #[inline]
+    #[must_use]
+    pub fn id(&self) -> Id<A> {
+        self.population.id(self.slot)
+    }
+}
+
+impl<A: Agent, const D: usize> Neighbour<'_, A, [f64; D]> {
+    /// The shortest way to it from the centre of the query.
+    #[inline]
+    #[must_use]
+    pub fn offset(&self) -> [f64; D] {
+        self.link
+    }
+
+    /// The length of that way.
+    #[inline]
+    #[must_use]
+    pub fn distance(&self) -> f64 {
+        length(self.link)
+    }
+}
+
+impl<'w, A: Agent, E> Neighbour<'w, A, &'w E> {
+    /// The data of the edge between it and the asker.
+    #[inline]
+    #[must_use]
+    pub fn edge(&self) -> &'w E {
+        self.link
+    }
+}
+
+impl<A: Agent, Link> Deref for Neighbour<'_, A, Link> {
+    type Target = A;
+
+    #[inline]
+    fn deref(&self) -> &A {
+        self.population.slot(self.slot).data()
+    }
+}
+
+impl<A: Agent, Link: Copy> Clone for Neighbour<'_, A, Link> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A: Agent, Link: Copy> Copy for Neighbour<'_, A, Link> {}
+
+impl<A: Agent, Link> Found for Neighbour<'_, A, Link> {
+    type Agent = A;
+
+    fn found(&self) -> Id<A> {
+        self.id()
+    }
+}

@@ -1,0 +1,279 @@
+use std::marker::PhantomData;
+
+use super::{Neighbour, Subject};
+use crate::error::ErrorKind;
+use crate::graph::{Adjacency, Direction, EdgeData, EdgeList, RandomGraph};
+use crate::random::below;
+use crate::table::PartKey;
+use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, World};
+
+/// Edges between agents of type `A`, each with an `E`.
+///
+/// Every agent of the type is a node, from its spawning to its removal, and a model may keep any
+/// number of networks over them. Two agents have at most one edge, or with direction one each way.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Town))]
+/// struct Map {
+///     roads: Network<Town, f64>,
+/// }
+///
+/// #[agent]
+/// struct Town;
+///
+/// let mut sim = Simulation::new(Map { roads: Network::undirected() }, 1);
+/// let roads = sim.model().roads;
+/// let [leeds, york, hull] = [(); 3].map(|()| sim.spawn(Town).id());
+/// roads.connect_with(&mut sim, leeds, york, 39.0);
+/// roads.connect_with(&mut sim, york, hull, 61.0);
+/// let york = sim.get_mut(york).unwrap();
+/// assert_eq!(roads.neighbours(&york).map(|town| town.edge()).sum::<f64>(), 100.0);
+/// ```
+#[must_use]
+pub struct Network<A, E = ()> {
+    key: PartKey,
+    directed: bool,
+    types: PhantomData<fn() -> (A, E)>,
+}
+
+super::handle!(Network [A, E] [A, E]);
+
+impl<A: Agent> Network<A> {
+    /// Adds an edge, if there is none. With a removed agent, the run ends with an error.
+    #[track_caller]
+    pub fn connect(self, context: &mut impl Context<Model = A::Model>, from: Id<A>, to: Id<A>) {
+        self.connect_with(context, from, to, ());
+    }
+}
+
+impl<A: Agent, E: EdgeData> Network<A, E> {
+    /// A network whose edges lead both ways.
+    pub fn undirected() -> Self {
+        Self {
+            key: PartKey::LOOSE,
+            directed: false,
+            types: PhantomData,
+        }
+    }
+
+    /// A network whose edges lead from one agent to another.
+    pub fn directed() -> Self {
+        Self {
+            directed: true,
+            ..Self::undirected()
+        }
+    }
+
+    /// Adds an edge, or replaces its data. With a removed agent, the run ends with an error.
+    #[track_caller]
+    pub fn connect_with(
+        self,
+        context: &mut impl Context<Model = A::Model>,
+        from: Id<A>,
+        to: Id<A>,
+        data: E,
+    ) {
+        let mut live = context.live();
+        let exist = both_exist(live.world, from, to).then_some(());
+        if live.or_blame(exist.ok_or(ErrorKind::Removed)).is_some() {
+            self.link(live.world, from.slot, to.slot, data);
+        }
+    }
+
+    #[track_caller]
+    fn link(self, world: &mut World<A::Model>, from: u32, to: u32, data: E) {
+        world
+            .parts
+            .spaces
+            .networks
+            .get_mut(self.key)
+            .connect(from, to, data);
+        world.announce_edge(self.key, from, to);
+    }
+
+    /// Removes an edge, in time proportional to the degrees of its ends. False if there was none.
+    #[track_caller]
+    pub fn disconnect(
+        self,
+        context: &mut impl Context<Model = A::Model>,
+        from: Id<A>,
+        to: Id<A>,
+    ) -> bool {
+        let world = context.live().world;
+        let found = both_exist(world, from, to)
+            && world
+                .parts
+                .spaces
+                .networks
+                .get_mut(self.key)
+                .disconnect(from.slot, to.slot);
+        if found {
+            world.announce_edge(self.key, from.slot, to.slot);
+        }
+        found
+    }
+
+    /// Removes every edge from and to an agent. Removing an agent does this too.
+    pub fn isolate(self, agent: &mut Live<'_, A>) {
+        agent.world.isolate(self.key, agent.slot);
+    }
+
+    /// Adds the edges of a random graph over all the agents, drawn from the context's stream. With
+    /// direction, Erdős-Rényi draws each way apart, and the others join both ways.
+    ///
+    /// With a bad parameter, nothing changes and the run ends with an error.
+    #[track_caller]
+    #[expect(clippy::cast_possible_truncation, reason = "slots fit a u32")]
+    pub fn generate(self, context: &mut impl Context<Model = A::Model>, graph: RandomGraph)
+    where
+        E: Default,
+    {
+        let mut live = context.live();
+        let slots: Vec<u32> = live.world.population::<A>().occupied().collect();
+        let pairs = graph.draw(slots.len() as u32, self.directed, live.rng());
+        for [from, to] in live.or_blame(pairs).unwrap_or_default() {
+            self.link(
+                live.world,
+                slots[from as usize],
+                slots[to as usize],
+                E::default(),
+            );
+        }
+    }
+
+    /// Adds the edges of a list whose nodes are the [`agents`](Context::agents), in that order.
+    /// Unless there are as many of each, nothing changes and the run ends with an error.
+    #[track_caller]
+    pub fn load(self, context: &mut impl Context<Model = A::Model>, list: &EdgeList<E>) {
+        let mut live = context.live();
+        let slots: Vec<u32> = live.world.population::<A>().occupied().collect();
+        let (nodes, agents) = (list.names.len(), slots.len());
+        let matched = (nodes == agents).then_some(&list.edges);
+        let edges = live.or_blame(matched.ok_or(ErrorKind::NodeCount { nodes, agents }));
+        for (from, to, data) in edges.into_iter().flatten() {
+            self.link(live.world, slots[*from], slots[*to], data.clone());
+        }
+    }
+
+    /// The network as a list whose nodes are the [`agents`](Context::agents), in that order, named
+    /// as their ids print. An edge without direction is listed once.
+    #[track_caller]
+    pub fn edge_list(self, context: &impl Context<Model = A::Model>) -> EdgeList<E> {
+        let (network, population) = (
+            self.state(context.world()),
+            context.world().population::<A>(),
+        );
+        let mut nodes = vec![0; population.slots.len()];
+        for (node, slot) in population.occupied().enumerate() {
+            nodes[slot as usize] = node;
+        }
+        let mut edges = Vec::with_capacity(network.edges());
+        for from in population.occupied() {
+            let data = network.data::<E>(from, Direction::Out);
+            for (&to, data) in network.ends(from, Direction::Out).iter().zip(data) {
+                if self.directed || from <= to {
+                    edges.push((nodes[from as usize], nodes[to as usize], data.clone()));
+                }
+            }
+        }
+        let names = context
+            .agents::<A>()
+            .map(|agent| agent.id().to_string())
+            .collect();
+        EdgeList { names, edges }
+    }
+
+    /// How many edges there are.
+    #[track_caller]
+    pub fn edge_count(self, look: &impl Look<Model = A::Model>) -> usize {
+        look.depend_on(Aspect::AnyEdge.of(self.key, 0));
+        self.state(look.look()).edges()
+    }
+
+    /// The data of an edge, if there is one.
+    #[track_caller]
+    pub fn edge(self, look: &impl Look<Model = A::Model>, from: Id<A>, to: Id<A>) -> Option<&E> {
+        look.depend_on(Aspect::Edges.of(self.key, from.slot));
+        let network = self.state(look.look());
+        both_exist(look.look(), from, to).then(|| network.edge(from.slot, to.slot))?
+    }
+
+    /// The agents that an agent's edges lead to: in the order of connecting, until an edge is
+    /// removed. The iterator's `len` is the agent's degree.
+    #[inline]
+    #[track_caller]
+    pub fn neighbours<L: Subject<A>>(
+        self,
+        agent: &L,
+    ) -> impl ExactSizeIterator<Item = Neighbour<'_, A, &E>> + Clone {
+        self.along(agent, Direction::Out)
+    }
+
+    /// The agents whose edges lead to an agent. Without direction, these are its neighbours.
+    #[inline]
+    #[track_caller]
+    pub fn predecessors<L: Subject<A>>(
+        self,
+        agent: &L,
+    ) -> impl ExactSizeIterator<Item = Neighbour<'_, A, &E>> + Clone {
+        self.along(agent, Direction::In)
+    }
+
+    #[inline]
+    #[track_caller]
+    fn along<L: Subject<A>>(
+        self,
+        agent: &L,
+        direction: Direction,
+    ) -> impl ExactSizeIterator<Item = Neighbour<'_, A, &E>> + Clone {
+        let (network, slot) = (self.state(agent.look()), agent.own_slot());
+        agent.depend_on(Aspect::Edges.of(self.key, slot));
+        let edges = network
+            .ends(slot, direction)
+            .iter()
+            .zip(network.data(slot, direction));
+        edges.map(move |(&end, data)| Neighbour::new(agent, end, data))
+    }
+
+    /// A random one of an agent's neighbours, if it has any.
+    #[inline]
+    #[track_caller]
+    #[expect(clippy::cast_possible_truncation, reason = "slots fit a u32")]
+    pub fn random_neighbour<'a>(self, agent: &'a mut Live<'_, A>) -> Option<Live<'a, A>> {
+        let (world, stream) = (&mut *agent.world, agent.stream);
+        let ends = world
+            .parts
+            .spaces
+            .networks
+            .get(self.key)
+            .ends(agent.slot, Direction::Out);
+        let slot = *ends.get(below(world.streams.get(stream), ends.len() as u32) as usize)?;
+        Some(Live {
+            world,
+            slot,
+            stream,
+        })
+    }
+
+    #[inline]
+    #[track_caller]
+    fn state(self, world: &World<A::Model>) -> &Adjacency {
+        world.parts.spaces.networks.get(self.key)
+    }
+}
+
+fn both_exist<A: Agent>(world: &World<A::Model>, from: Id<A>, to: Id<A>) -> bool {
+    world.population().contains(from) && world.population().contains(to)
+}
+
+impl<A: Agent, E: EdgeData> Part for Network<A, E> {
+    fn join(&mut self, parts: &mut Parts, name: &str) {
+        let spaces = &mut parts.spaces;
+        self.key = spaces
+            .networks
+            .add(name, Adjacency::new::<E>(self.directed));
+        spaces.homes.push((A::KIND, Home::Network(self.key)));
+    }
+}

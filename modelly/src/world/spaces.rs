@@ -1,0 +1,236 @@
+//! The state of every space, and the changes to it that conditions are told of.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::panic::Location;
+
+use super::{Model, World};
+use crate::error::{Error, ErrorKind};
+use crate::geometry::{Bins, Cell, Occupancy};
+use crate::graph::Adjacency;
+use crate::table::{PartKey, Table};
+use crate::tracking::Source;
+
+#[derive(Default)]
+pub(crate) struct Spaces {
+    pub grids: Table<Occupancy>,
+    /// Each is a `Vec` of the layer's values, row by row.
+    pub layers: Table<Box<dyn Values>>,
+    pub networks: Table<Adjacency>,
+    planes: Table<Bins<2>>,
+    volumes: Table<Bins<3>>,
+    /// Each space that holds agents, with their kind.
+    pub homes: Vec<(u16, Home)>,
+    /// Whether some space can be asked about a place that it does not have.
+    pub can_be_misread: bool,
+    /// The first such question. Reading does not borrow the world mutably, so it waits here.
+    misread: RefCell<Option<Error>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Home {
+    Grid(PartKey),
+    Network(PartKey),
+    Plane(PartKey),
+    Volume(PartKey),
+}
+
+pub(crate) trait Values: Any + Send {
+    fn duplicate(&self) -> Box<dyn Values>;
+}
+
+impl<T: Copy + Send + 'static> Values for Vec<T> {
+    fn duplicate(&self) -> Box<dyn Values> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn Values> {
+    fn clone(&self) -> Self {
+        (**self).duplicate()
+    }
+}
+
+/// What a condition can read of a space.
+#[derive(Clone, Copy)]
+pub(crate) enum Aspect {
+    /// The cell of one agent.
+    Cell,
+    /// Who is in one cell.
+    Occupants,
+    /// One cell of a layer.
+    Value,
+    AnyValue,
+    /// The edges of one agent.
+    Edges,
+    AnyEdge,
+    /// The position of one agent.
+    Position,
+    /// The points in one bin.
+    Bin,
+    /// How a continuous space is cut into bins.
+    Binning,
+}
+
+impl Aspect {
+    #[inline]
+    pub fn of(self, space: PartKey, index: u32) -> Source {
+        Source::space(self as u8, space.0, index)
+    }
+}
+
+impl Spaces {
+    /// The choice is made at compile time.
+    #[inline(always)]
+    pub fn bins<const D: usize>(&self) -> &Table<Bins<D>> {
+        let table: &dyn Any = if D == 2 { &self.planes } else { &self.volumes };
+        table
+            .downcast_ref()
+            .expect("there are two or three dimensions")
+    }
+
+    #[inline(always)]
+    pub fn bins_mut<const D: usize>(&mut self) -> &mut Table<Bins<D>> {
+        let table: &mut dyn Any = if D == 2 {
+            &mut self.planes
+        } else {
+            &mut self.volumes
+        };
+        table
+            .downcast_mut()
+            .expect("there are two or three dimensions")
+    }
+
+    /// Starts to fetch the surroundings of two agents whose turns are coming, one before the other.
+    #[inline]
+    pub fn warm(&self, kind: u16, soon: u32, later: u32) {
+        for &(_, home) in self.homes.iter().filter(|&&(of, _)| of == kind) {
+            match home {
+                Home::Grid(key) => self.grids.get(key).warm(soon, later),
+                Home::Network(key) => self.networks.get(key).warm(later),
+                Home::Plane(key) => self.planes.get(key).warm(soon, later),
+                Home::Volume(key) => self.volumes.get(key).warm(soon, later),
+            }
+        }
+    }
+}
+
+impl<M: Model> World<M> {
+    /// Has the conditions that read these looked at after this event.
+    #[inline(always)]
+    pub(crate) fn announce<const N: usize>(&mut self, sources: impl FnOnce() -> [Source; N]) {
+        if !self.subscriptions.is_empty() {
+            self.announce_each(&sources());
+        }
+    }
+
+    #[inline(never)]
+    fn announce_each(&mut self, sources: &[Source]) {
+        for &source in sources {
+            self.subscriptions.notify(source);
+        }
+        self.unreviewed = true;
+    }
+
+    /// Moves an agent to a cell that has room, or off the grid.
+    #[inline(always)]
+    pub(crate) fn set_cell(&mut self, key: PartKey, slot: u32, cell: Option<Cell>) {
+        let grid = self.parts.spaces.grids.get_mut(key);
+        let left = grid.remove(slot);
+        let entered = cell.map(|cell| {
+            grid.insert(slot, cell);
+            grid.lattice().index(cell)
+        });
+        if let (Some(left), Some(entered)) = (left.or(entered), entered.or(left)) {
+            let occupants = |cell| Aspect::Occupants.of(key, cell);
+            self.announce(|| {
+                [
+                    Aspect::Cell.of(key, slot),
+                    occupants(left),
+                    occupants(entered),
+                ]
+            });
+        }
+    }
+
+    /// Moves an agent to a resolved position, or out of the space.
+    #[inline(always)]
+    pub(crate) fn set_position<const D: usize>(
+        &mut self,
+        key: PartKey,
+        slot: u32,
+        position: Option<[f64; D]>,
+    ) {
+        let bins = self.parts.spaces.bins_mut::<D>().get_mut(key);
+        let (left, entered) = match position.map(|position| bins.put(slot, position)) {
+            Some((left, entered)) => (left.unwrap_or(entered), entered),
+            None => match bins.remove(slot) {
+                Some(left) => (left, left),
+                None => return,
+            },
+        };
+        if bins.rebalance() {
+            self.announce(|| [Aspect::Binning.of(key, 0)]);
+        }
+        let bin = |bin| Aspect::Bin.of(key, bin);
+        self.announce(|| [Aspect::Position.of(key, slot), bin(left), bin(entered)]);
+    }
+
+    pub(crate) fn announce_edge(&mut self, key: PartKey, from: u32, to: u32) {
+        let edges = |slot| Aspect::Edges.of(key, slot);
+        self.announce(|| [edges(from), edges(to), Aspect::AnyEdge.of(key, 0)]);
+    }
+
+    pub(crate) fn isolate(&mut self, key: PartKey, slot: u32) {
+        let network = self.parts.spaces.networks.get_mut(key);
+        network.isolate(slot, |end| {
+            self.subscriptions.notify(Aspect::Edges.of(key, end));
+        });
+        self.announce_edge(key, slot, slot);
+    }
+
+    /// Takes a removed agent out of every space.
+    #[inline]
+    pub(crate) fn leave_spaces(&mut self, kind: u16, slot: u32) {
+        for index in 0..self.parts.spaces.homes.len() {
+            match self.parts.spaces.homes[index] {
+                (of, _) if of != kind => {}
+                (_, home) => self.leave(home, slot),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn leave(&mut self, home: Home, slot: u32) {
+        match home {
+            Home::Grid(key) => self.set_cell(key, slot, None),
+            Home::Network(key) => self.isolate(key, slot),
+            Home::Plane(key) => self.set_position::<2>(key, slot, None),
+            Home::Volume(key) => self.set_position::<3>(key, slot, None),
+        }
+    }
+
+    /// The value of a query, or none once its error is recorded for the run to return.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn or_misread<T>(&self, result: Result<T, ErrorKind>) -> Option<T> {
+        let location = Location::caller();
+        result.map_err(|cause| self.misread(cause, location)).ok()
+    }
+
+    #[cold]
+    fn misread(&self, cause: ErrorKind, location: &'static Location<'static>) {
+        match &mut *self.parts.spaces.misread.borrow_mut() {
+            Some(first) => first.count_another(),
+            none => *none = Some(Error::new(cause, self.now(), None, location)),
+        }
+    }
+
+    /// Moves the error of a query to where the run looks for one.
+    #[inline]
+    pub(crate) fn report_misread(&mut self) {
+        if let Some(error) = self.parts.spaces.misread.get_mut().take() {
+            self.report(error);
+        }
+    }
+}
