@@ -128,7 +128,7 @@ impl<'m> Options<'m> {
         parenthesized!(list in input);
         let mut items = Vec::new();
         while !list.is_empty() {
-            let Some(item) = self.mistakes.keep(list.parse()) else {
+            let Some(item) = self.mistakes.keep(list_item(&list)) else {
                 list.parse::<TokenStream>()?;
                 break;
             };
@@ -308,6 +308,19 @@ impl<'m> Options<'m> {
 fn starts_option(input: ParseStream, known: &[Known]) -> bool {
     let next = input.cursor().ident();
     next.is_some_and(|(name, _)| known.iter().any(|option| name == option.0))
+}
+
+/// An expression, or a type such as `Travel<Grid<Sheep>>`, which would be read as a comparison.
+fn list_item(input: ParseStream) -> syn::Result<Expr> {
+    let ahead = input.fork();
+    if ahead.parse::<Path>().is_err() || !(ahead.is_empty() || ahead.peek(Token![,])) {
+        return input.parse();
+    }
+    Ok(Expr::Path(syn::ExprPath {
+        attrs: Vec::new(),
+        qself: None,
+        path: input.parse()?,
+    }))
 }
 
 pub fn last_name(path: &Path) -> String {

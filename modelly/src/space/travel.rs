@@ -1,8 +1,10 @@
+use std::panic::Location;
+
 use super::{Continuous, Grid};
 use crate::action::{Action, Declared};
 use crate::geometry::{Cell, length};
 use crate::random::{BadParameter, Check, Delay, Rng};
-use crate::world::{Agent, Live};
+use crate::world::{Agent, Live, Outline};
 
 /// The action of going to a place in a straight line. List it with the space's type:
 /// `#[agent(actions(Travel<Continuous<Ship>>))]`.
@@ -100,6 +102,13 @@ impl Delay for Checked {
 
 impl<S: Terrain> Declared<S::Agent> for Travel<S> {
     const NAME: &'static str = "Travel";
+    const OUTLINE: Outline = Outline {
+        claims: false,
+        has_condition: false,
+        releases: false,
+        successors: &[],
+        location: Location::caller(),
+    };
 
     fn duration(&self, agent: &Live<'_, S::Agent>) -> impl Delay {
         Checked(self.time(agent))

@@ -114,6 +114,7 @@ impl<M: Model> World<M> {
     /// Keeps the first error for the run to return, and counts the rest.
     #[cold]
     pub(crate) fn report(&mut self, error: Error) {
+        self.report_misread();
         self.alert = true;
         match &mut self.error {
             Some(first) => first.count_another(),
