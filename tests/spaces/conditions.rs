@@ -226,6 +226,9 @@ fn a_rate_follows_edges_and_neighbours() {
 
     // The rate is 0, then 1 from time 1, and 2 from time 2. The deviation is below 1.
     let expected = 2.0 - f64::exp(-1.0) / 2.0;
-    assert_eq!(sim.agents::<Spark>().filter(|spark| spark.lit).count(), 4_002);
+    assert_eq!(
+        sim.agents::<Spark>().filter(|spark| spark.lit).count(),
+        4_002
+    );
     assert!((caught.summary(&sim).mean() - expected).abs() < 4.0 / f64::sqrt(4_000.0));
 }

@@ -28,7 +28,7 @@ fn check<const D: usize>(
         Continuous::bounded
     };
     let (mut sim, space) = field_with(space(size));
-    let (mut ids, mut points) = (ants(&mut sim, 60), BTreeMap::new());
+    let (mut ids, mut points) = (ants(&mut sim, 90), BTreeMap::new());
     for &(change, who, shares) in changes {
         let mut ant = sim.get_mut(ids[who]).unwrap();
         points.remove(&ant.id());
@@ -39,7 +39,7 @@ fn check<const D: usize>(
             }
             1 => space.leave(&mut ant),
             // Enough leave for the space to be cut anew.
-            2 if who < 5 => {
+            2 if who < 3 => {
                 points.clear();
                 sim.for_each(|ant| space.leave(ant));
             }
@@ -118,7 +118,7 @@ proptest! {
     fn queries_agree_with_brute_force(
         size in prop::array::uniform3(0.1..20.0),
         wraps: bool,
-        changes in prop::collection::vec((0..12_u8, 0..60_usize, shares()), 0..150),
+        changes in prop::collection::vec((0..12_u8, 0..90_usize, shares()), 0..300),
         radius in 0.0..15.0,
         count in 0..50_usize,
     ) {

@@ -1,4 +1,4 @@
-use std::{array, mem, slice};
+use std::{array, mem};
 
 use super::extent::squared;
 use super::{Extent, length};
@@ -37,7 +37,7 @@ const NOWHERE: Spot = Spot {
 
 impl<const D: usize> Bins<D> {
     /// The most points that a bin holds on average.
-    const LOAD: usize = 4;
+    const LOAD: usize = 8;
 
     pub fn new(extent: Extent<D>) -> Self {
         Self {
@@ -151,15 +151,18 @@ impl<const D: usize> Bins<D> {
         }
     }
 
-    /// The slots within `radius` of a resolved point, with their offsets from it.
+    /// The slots within `radius` of a resolved point, but for one, with their offsets from it.
     #[inline(always)]
-    pub fn within(&self, centre: [f64; D], radius: f64) -> Within<'_, D> {
+    pub fn within(&self, centre: [f64; D], radius: f64, but: Option<u32>) -> Within<'_, D> {
         Within {
             bins: self,
             block: self.block(centre, radius),
-            points: [].iter(),
+            unsifted: &[],
+            sifted: &[],
+            hits: 0,
             centre,
             radius,
+            skipped: but.unwrap_or(u32::MAX),
         }
     }
 
@@ -175,9 +178,7 @@ impl<const D: usize> Bins<D> {
         let mut radius = 0.5 * length(self.scale.map(f64::recip));
         loop {
             found.clear();
-            let others = self
-                .within(centre, radius)
-                .filter(|&(slot, _)| Some(slot) != but);
+            let others = self.within(centre, radius, but);
             // The bits of numbers that are not negative sort as the numbers do.
             found.extend(others.map(|(slot, offset)| (length(offset).to_bits(), slot)));
             if found.len() >= count || radius >= length(self.extent.size) {
@@ -193,12 +194,23 @@ impl<const D: usize> Bins<D> {
         radius
     }
 
-    /// Starts to fetch where `later` is, and the bin of `soon`, which was `later` before.
+    /// Starts to fetch what four coming turns will read, each a stage further than the one after
+    /// it: the agents in its bin, through `warm_slot`; the points around; the bins; and its spot.
     #[inline]
-    pub fn warm(&self, soon: u32, later: u32) {
+    pub fn warm(&self, [first, next, soon, later]: [u32; 4], warm_slot: impl Fn(u32)) {
+        let row = self.counts[0];
+        let bin = |slot: u32, step: u32| {
+            let spot = self.spots.get(slot as usize)?;
+            self.contents.get(spot.bin.wrapping_add(step) as usize)
+        };
         prefetch(self.spots.get(later as usize));
-        let spot = self.spots.get(soon as usize);
-        prefetch(spot.and_then(|spot| self.contents.get(spot.bin as usize)));
+        for step in [0, 1, row, 1_u32.wrapping_neg(), row.wrapping_neg()] {
+            prefetch(bin(soon, step));
+            prefetch(bin(next, step).map(Vec::as_slice));
+        }
+        for point in bin(first, 0).into_iter().flatten().take(2 * Self::LOAD) {
+            warm_slot(point.slot);
+        }
     }
 }
 
@@ -236,9 +248,35 @@ impl<const D: usize> Iterator for Block<D> {
 pub(crate) struct Within<'a, const D: usize> {
     bins: &'a Bins<D>,
     block: Block<D>,
-    points: slice::Iter<'a, Point<D>>,
+    /// What is left of the present bin.
+    unsifted: &'a [Point<D>],
+    sifted: &'a [Point<D>],
+    /// A bit for each of `sifted` that is still to come, with the last point in the lowest.
+    hits: u64,
     centre: [f64; D],
     radius: f64,
+    skipped: u32,
+}
+
+impl<const D: usize> Within<'_, D> {
+    /// Within this share of the squared radius, rounding could matter.
+    const MARGIN: f64 = 1e-12;
+
+    /// Which points are near cannot be predicted, so a batch is tested without a branch.
+    #[inline(always)]
+    fn sift(&mut self) -> Option<()> {
+        if self.unsifted.is_empty() {
+            self.unsifted = &self.bins.contents[self.block.next()? as usize];
+        }
+        (self.sifted, self.unsifted) = self.unsifted.split_at(self.unsifted.len().min(64));
+        let bound = self.radius * self.radius * (1.0 + Self::MARGIN);
+        for point in self.sifted {
+            let is_near = squared(self.bins.extent.gaps(self.centre, point.position)) <= bound;
+            self.hits =
+                2 * self.hits + (u64::from(is_near) & u64::from(point.slot != self.skipped));
+        }
+        Some(())
+    }
 }
 
 impl<const D: usize> Iterator for Within<'_, D> {
@@ -246,16 +284,22 @@ impl<const D: usize> Iterator for Within<'_, D> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        // Squares rule most points out, and the root agrees to the last bit with a distance.
-        let bound = self.radius * self.radius * (1.0 + 1e-12);
+        let sure = self.radius * self.radius * (1.0 - Self::MARGIN);
         loop {
-            for point in self.points.by_ref() {
-                let offset = self.bins.extent.offset(self.centre, point.position);
-                if squared(offset) <= bound && length(offset) <= self.radius {
-                    return Some((point.slot, offset));
+            while self.hits == 0 {
+                self.sift()?;
+            }
+            let point = &self.sifted[self.sifted.len() - 1 - self.hits.trailing_zeros() as usize];
+            self.hits &= self.hits - 1;
+            let offset = self.bins.extent.offset(self.centre, point.position);
+            // On the rim it takes the root to agree to the last bit with a distance.
+            if squared(offset) >= sure {
+                std::hint::cold_path();
+                if length(offset) > self.radius {
+                    continue;
                 }
             }
-            self.points = self.bins.contents[self.block.next()? as usize].iter();
+            return Some((point.slot, offset));
         }
     }
 }

@@ -61,6 +61,21 @@ impl<const D: usize> Extent<D> {
         })
     }
 
+    /// The offset without its signs, which is quicker to find.
+    #[inline(always)]
+    pub fn gaps(self, from: [f64; D], to: [f64; D]) -> [f64; D] {
+        array::from_fn(|axis| {
+            let direct = (to[axis] - from[axis]).abs();
+            let period = if self.wraps {
+                self.size[axis]
+            } else {
+                f64::INFINITY
+            };
+            let round = period - direct;
+            if round < direct { round } else { direct }
+        })
+    }
+
     /// The point that is a `share` of the way between two.
     pub fn between(self, from: [f64; D], to: [f64; D], share: f64) -> [f64; D] {
         let offset = self.offset(from, to);

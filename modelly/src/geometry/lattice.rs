@@ -150,9 +150,9 @@ impl Lattice {
         })
     }
 
-    /// The numbers of the cells within `reach` of `centre`, itself included, each once.
+    /// Resolves the centre of a neighbourhood, and checks that the grid can have one of that shape.
     #[inline(always)]
-    pub fn runs(self, centre: Cell, reach: Neighbourhood) -> Result<Runs, ErrorKind> {
+    pub fn centre(self, cell: Cell, reach: Neighbourhood) -> Result<Cell, ErrorKind> {
         if self.wraps && matches!(reach, Neighbourhood::Hexagonal(_)) {
             let even = self.height.is_multiple_of(2);
             ErrorKind::check(
@@ -162,23 +162,29 @@ impl Lattice {
                 "even",
             )?;
         }
-        let centre @ [_, y] = self.resolve(centre)?;
-        // No two cells are further apart than this, and it keeps the sums below from overflowing.
+        self.resolve(cell)
+    }
+
+    /// The numbers of the cells within `reach` of a `centre`, itself included, each once. Without a
+    /// centre there are none.
+    #[inline(always)]
+    pub fn runs(self, centre: Option<Cell>, reach: Neighbourhood) -> Runs {
+        // No two cells are further apart than this, and it keeps sums from overflowing.
         let radius = reach.radius().min(2 * Self::MOST_CELLS as u32) as i32;
         let height = self.height as i32;
-        let (up, down) = if self.wraps {
-            ((height - 1) / 2, height / 2)
-        } else {
-            (y, height - 1 - y)
+        let (up, down) = match centre {
+            None => (0, -1),
+            Some(_) if self.wraps => ((height - 1) / 2, height / 2),
+            Some([_, y]) => (y, height - 1 - y),
         };
-        Ok(Runs {
+        Runs {
             lattice: self,
-            centre,
+            centre: centre.unwrap_or([-1, -1]),
             reach,
             radius,
             rows: -radius.min(up)..radius.min(down) + 1,
             wrapped: 0..0,
-        })
+        }
     }
 }
 
@@ -202,14 +208,22 @@ pub(crate) struct Runs {
 }
 
 impl Runs {
-    pub const NONE: Self = Self {
-        lattice: Lattice::POINT,
-        centre: [0, 0],
-        reach: Neighbourhood::Moore(0),
-        radius: 0,
-        rows: 0..0,
-        wrapped: 0..0,
-    };
+    /// The whole neighbourhood has no more cells than this.
+    #[inline(always)]
+    pub fn most_cells(&self) -> u64 {
+        (2 * self.radius as u64 + 1).pow(2)
+    }
+
+    /// The first cell and the side of the whole neighbourhood, if it is a square that meets no edge.
+    #[inline(always)]
+    pub fn square(&self) -> Option<(usize, usize)> {
+        let ([x, y], radius, lattice) = (self.centre, self.radius, self.lattice);
+        let corner = [x - radius, y - radius];
+        let is_square = matches!(self.reach, Neighbourhood::Moore(_))
+            && lattice.contains(corner)
+            && lattice.contains([x + radius, y + radius]);
+        is_square.then(|| (lattice.index(corner) as usize, 2 * radius as usize + 1))
+    }
 
     /// The columns of one row, before they are clipped or wrapped.
     #[inline(always)]

@@ -96,7 +96,7 @@ impl Occupancy {
         (holder != slot).then_some(holder)
     }
 
-    /// Those in some cells, but for one.
+    /// Those in a neighbourhood, but for one in its centre.
     #[inline(always)]
     pub fn within(&self, runs: Runs, but: Option<u32>) -> Occupants<'_> {
         Occupants {
@@ -104,7 +104,8 @@ impl Occupancy {
             runs,
             run: 0..0,
             link: 0,
-            skipped: but.map_or(0, |slot| slot + 1),
+            but,
+            is_fresh: true,
         }
     }
 
@@ -176,17 +177,29 @@ impl Occupancy {
         Some(self.lattice.cell(*cells.get(drawn as usize)?))
     }
 
-    /// Starts to fetch where `later` is, and the cells around `soon`, which was `later` before.
+    /// Starts to fetch what three coming turns will read, each a stage further than the one after
+    /// it: the neighbours, through `warm_slot`; the cells around; and the cell itself.
     #[inline]
-    pub fn warm(&self, soon: u32, later: u32) {
+    pub fn warm(&self, [next, soon, later]: [u32; 3], warm_slot: impl Fn(u32)) {
         prefetch(self.spots.get(later as usize + 1));
-        prefetch(self.next.get((self.lattice.cells() + later + 1) as usize));
-        if let Some(cell) = self.cell_of(soon) {
-            let (index, width) = (self.lattice.index(cell), self.lattice.width);
-            for row in [index.wrapping_sub(width), index, index + width] {
-                prefetch(self.next.get(row as usize));
-            }
+        for row in self.rows_around(soon) {
+            prefetch(row.first());
         }
+        for &link in self.rows_around(next).flatten() {
+            warm_slot(link.saturating_sub(1));
+        }
+    }
+
+    /// The first links of the nine cells around a slot. Near an edge, some are the wrong ones.
+    #[inline]
+    fn rows_around(&self, slot: u32) -> impl Iterator<Item = &[u32; 3]> {
+        let width = self.lattice.width as usize;
+        let middle = self
+            .cell_of(slot)
+            .map_or(0, |cell| self.lattice.index(cell) as usize);
+        let rows = [middle.wrapping_sub(width), middle, middle + width];
+        rows.into_iter()
+            .filter_map(|row| self.next.get(row.wrapping_sub(1)..)?.first_chunk())
     }
 }
 
@@ -197,7 +210,8 @@ pub(crate) struct Occupants<'a> {
     runs: Runs,
     run: Range<u32>,
     link: u32,
-    skipped: u32,
+    but: Option<u32>,
+    is_fresh: bool,
 }
 
 impl Iterator for Occupants<'_> {
@@ -205,11 +219,12 @@ impl Iterator for Occupants<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<u32> {
+        self.is_fresh = false;
         loop {
             let link = self.link;
             if link != 0 {
                 self.link = self.occupancy.after(link);
-                if link != self.skipped {
+                if Some(link - 1) != self.but {
                     return Some(link - 1);
                 }
             } else if let Some(cell) = self.run.next() {
@@ -222,31 +237,44 @@ impl Iterator for Occupants<'_> {
 
     /// Whether a cell is empty cannot be predicted, so occupants are first gathered without a branch.
     #[inline(always)]
-    fn fold<B, F: FnMut(B, u32) -> B>(mut self, mut folded: B, mut visit: F) -> B {
+    fn fold<B, F: FnMut(B, u32) -> B>(self, mut folded: B, mut visit: F) -> B {
         const BATCH: usize = 64;
 
-        if self.occupancy.exclusive && self.link == 0 && self.run.is_empty() {
-            let (mut batch, mut count) = ([0; BATCH], 0);
-            for run in self.runs.by_ref() {
-                if count + run.len() >= BATCH {
-                    self.run = run;
-                    break;
-                }
-                for &link in &self.occupancy.next[run.start as usize..run.end as usize] {
-                    batch[count % BATCH] = link;
-                    count += usize::from(link != 0 && link != self.skipped);
+        let Occupancy {
+            lattice,
+            exclusive,
+            next,
+            ..
+        } = self.occupancy;
+        if !(self.is_fresh && *exclusive && self.runs.most_cells() < BATCH as u64) {
+            for slot in self {
+                folded = visit(folded, slot);
+            }
+            return folded;
+        }
+        let (mut batch, mut count) = ([0; BATCH], 0);
+        let mut gather = |link: u32, is_wanted: bool| {
+            batch[count % BATCH] = link;
+            count += usize::from(link != 0 && is_wanted);
+        };
+        if let Some((corner, side)) = self.runs.square() {
+            // With a constant radius these loops are unrolled.
+            for y in 0..side {
+                let row = &next[corner + y * lattice.width as usize..][..side];
+                for (x, &link) in row.iter().enumerate() {
+                    gather(link, self.but.is_none() || (x, y) != (side / 2, side / 2));
                 }
             }
-            for &link in &batch[..count] {
-                folded = visit(folded, link - 1);
-            }
-            if self.run.is_empty() {
-                return folded;
+        } else {
+            let skipped = self.but.map_or(0, |slot| slot + 1);
+            for run in self.runs {
+                for &link in &next[run.start as usize..run.end as usize] {
+                    gather(link, link != skipped);
+                }
             }
         }
-        for slot in self {
-            folded = visit(folded, slot);
-        }
-        folded
+        batch[..count]
+            .iter()
+            .fold(folded, |folded, link| visit(folded, link - 1))
     }
 }

@@ -212,10 +212,8 @@ impl<A: Agent, const D: usize> Continuous<A, D> {
         }
         // Nothing is within a radius below zero.
         let (centre, radius) = ball.unwrap_or(([0.0; D], -f64::MIN_POSITIVE));
-        let points = self.state(look.look()).within(centre, radius);
-        points
-            .filter(move |&(slot, _)| Some(slot) != but)
-            .map(move |(slot, offset)| Neighbour::new(look, slot, offset))
+        let points = self.state(look.look()).within(centre, radius, but);
+        points.map(move |(slot, offset)| Neighbour::new(look, slot, offset))
     }
 
     /// The `count` agents nearest to a position, or all if there are fewer, nearest first.

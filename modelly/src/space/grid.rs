@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 
 use super::{Neighbour, Sees, Subject};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::{Cell, Lattice, Neighbourhood, Occupancy, Runs};
+use crate::geometry::{Cell, Lattice, Neighbourhood, Occupancy};
 use crate::random::{Rng, below};
 use crate::table::PartKey;
 use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, World};
@@ -171,9 +171,8 @@ impl<A: Agent> Grid<A> {
 
     #[track_caller]
     fn search_for_room(self, agent: &mut Live<'_, A>, from: Cell, reach: Neighbourhood) -> Cell {
-        let runs = agent
-            .or_blame(self.lattice.runs(from, reach))
-            .unwrap_or(Runs::NONE);
+        let centre = agent.or_blame(self.lattice.centre(from, reach));
+        let runs = self.lattice.runs(centre, reach);
         let (grid, own) = (
             agent.world.parts.spaces.grids.get(self.key),
             self.lattice.index(from),
@@ -256,8 +255,9 @@ impl<A: Agent> Grid<A> {
         reach: Neighbourhood,
         but: Option<u32>,
     ) -> impl Iterator<Item = Neighbour<'_, A>> + Clone {
-        let runs = centre.map_or(Ok(Runs::NONE), |centre| self.lattice.runs(centre, reach));
-        let runs = look.look().or_misread(runs).unwrap_or(Runs::NONE);
+        let centre = centre.map(|cell| self.lattice.centre(cell, reach));
+        let centre = look.look().or_misread(centre.transpose()).flatten();
+        let runs = self.lattice.runs(centre, reach);
         if L::FOLLOWS {
             for cell in runs.clone().flatten() {
                 look.depend_on(Aspect::Occupants.of(self.key, cell));
@@ -275,10 +275,10 @@ impl<A: Agent> Grid<A> {
         cell: Cell,
         reach: Neighbourhood,
     ) -> impl Iterator<Item = Cell> + Clone + use<A, L> {
-        let runs = look.look().or_misread(self.lattice.runs(cell, reach));
-        let (lattice, centre) = (self.lattice, self.lattice.resolve(cell).ok());
-        let cells = runs
-            .unwrap_or(Runs::NONE)
+        let lattice = self.lattice;
+        let centre = look.look().or_misread(lattice.centre(cell, reach));
+        let cells = lattice
+            .runs(centre, reach)
             .flatten()
             .map(move |index| lattice.cell(index));
         cells.filter(move |&cell| Some(cell) != centre)

@@ -101,15 +101,16 @@ impl Spaces {
             .expect("there are two or three dimensions")
     }
 
-    /// Starts to fetch the surroundings of two agents whose turns are coming, one before the other.
+    /// Starts to fetch the surroundings of agents whose turns are coming, in this order.
     #[inline]
-    pub fn warm(&self, kind: u16, soon: u32, later: u32) {
+    pub fn warm(&self, kind: u16, turns: [u32; 4], warm_slot: impl Fn(u32) + Copy) {
+        let [_, later_turns @ ..] = turns;
         for &(_, home) in self.homes.iter().filter(|&&(of, _)| of == kind) {
             match home {
-                Home::Grid(key) => self.grids.get(key).warm(soon, later),
-                Home::Network(key) => self.networks.get(key).warm(later),
-                Home::Plane(key) => self.planes.get(key).warm(soon, later),
-                Home::Volume(key) => self.volumes.get(key).warm(soon, later),
+                Home::Grid(key) => self.grids.get(key).warm(later_turns, warm_slot),
+                Home::Network(key) => self.networks.get(key).warm(later_turns[0]),
+                Home::Plane(key) => self.planes.get(key).warm(turns, warm_slot),
+                Home::Volume(key) => self.volumes.get(key).warm(turns, warm_slot),
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Taking the agents of a type at random.
 
-use super::{Agent, Host, Live};
+use super::{Agent, Host, Live, World};
+use crate::cache::prefetch;
 use crate::random::{below, shuffle};
 
 impl<'w, H: Host> Live<'w, H> {
@@ -11,8 +12,6 @@ impl<'w, H: Host> Live<'w, H> {
     ) {
         /// Fewer agents than this stay in the cache.
         const MANY: usize = 1 << 15;
-        /// How many turns a fetch from memory is given.
-        const LEAD: usize = 4;
 
         let Live { world, stream, .. } = self;
         let population = world.population::<A>();
@@ -27,11 +26,8 @@ impl<'w, H: Host> Live<'w, H> {
         shuffle(world.streams.get(stream), &mut order);
 
         for (turn, &slot) in order.iter().enumerate() {
-            if count >= MANY
-                && let Some(&later) = order.get(turn + 2 * LEAD)
-            {
-                world.population::<A>().warm(later);
-                world.parts.spaces.warm(A::KIND, order[turn + LEAD], later);
+            if count >= MANY {
+                warm::<A>(world, &order[turn..]);
             }
             // No slot is freed while a handle exists, so a newborn cannot take a turn here.
             if world.population::<A>().slot(slot).exists() {
@@ -58,5 +54,22 @@ impl<'w, H: Host> Live<'w, H> {
             slot,
             stream,
         })
+    }
+}
+
+/// Starts to fetch what the coming turns will read. Each stage needs what the one before fetched.
+#[inline(never)]
+fn warm<A: Agent>(world: &World<A::Model>, coming: &[u32]) {
+    /// How many turns a fetch from memory is given.
+    const LEAD: usize = 4;
+
+    if coming.len() > 4 * LEAD {
+        let (population, turns) = (
+            world.population::<A>(),
+            [1, 2, 3, 4].map(|stage| coming[stage * LEAD]),
+        );
+        population.warm(turns[1]);
+        let warm_slot = |slot: u32| prefetch(population.slots.get(slot as usize));
+        world.parts.spaces.warm(A::KIND, turns, warm_slot);
     }
 }
