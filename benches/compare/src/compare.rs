@@ -4,7 +4,7 @@ use std::env;
 use std::num::NonZeroUsize;
 use std::process::{Command, Stdio};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::measure::Measurement;
 use crate::side::Side;
@@ -25,14 +25,6 @@ impl Comparison {
     }
 }
 
-/// Stands in for a modelly side that is not written yet.
-const MISSING: Measurement = Measurement {
-    ns: f64::NAN,
-    peak_mb: f64::NAN,
-    units: 0,
-    answer: f64::NAN,
-};
-
 /// Compares modelly with each peer among the sides of one workload.
 pub fn compare(sides: &[&Side], rounds: NonZeroUsize) -> Result<Vec<Comparison>> {
     // A machine's speed drifts, and taking turns spreads the drift over all sides.
@@ -45,7 +37,7 @@ pub fn compare(sides: &[&Side], rounds: NonZeroUsize) -> Result<Vec<Comparison>>
     let medians: Vec<_> = samples.into_iter().map(median).collect();
 
     let modelly = sides.iter().position(|side| side.target.is_none());
-    let modelly = modelly.map_or(MISSING, |index| medians[index]);
+    let modelly = medians[modelly.context("the workload has no modelly side")?];
     let comparisons = sides.iter().zip(medians).filter_map(|(side, peer)| {
         Some(Comparison {
             workload: side.workload,

@@ -3,14 +3,18 @@
 //! The ixa sides keep their state and generator in one data plugin, which is faster than ixa's
 //! entity properties and named generators.
 
+mod flocking;
 mod forage;
 mod hold;
 mod list;
 mod mm1;
 mod scaling;
+mod schelling;
 mod sir_mixed;
 mod sis_net;
+mod stepped;
 mod vilar;
+mod wolfsheep;
 
 use list::heap::Heap;
 use list::modelly::List;
@@ -50,6 +54,72 @@ const SIDES: &[Side] = &[
     Side::modelly("renege-1m", || scaling::reneges(1_000_000)),
     Side::peer("renege-1m", "modelly-10k", FLAT, || {
         scaling::reneges(10_000)
+    }),
+    Side::modelly("schelling-small", || {
+        schelling::SMALL.run(schelling::modelly::run::<1>)
+    }),
+    Side::peer("schelling-small", "plain", 0.8, || {
+        schelling::SMALL.run(schelling::plain::run::<1>)
+    }),
+    Side::modelly("schelling-large", || {
+        schelling::LARGE.run(schelling::modelly::run::<2>)
+    }),
+    Side::peer("schelling-large", "plain", 0.8, || {
+        schelling::LARGE.run(schelling::plain::run::<2>)
+    }),
+    Side::modelly("wolfsheep-small", || {
+        wolfsheep::SMALL.run(wolfsheep::modelly::run)
+    }),
+    Side::peer("wolfsheep-small", "plain", 0.8, || {
+        wolfsheep::SMALL.run(wolfsheep::plain::run)
+    }),
+    Side::modelly("wolfsheep-large", || {
+        wolfsheep::LARGE.run(wolfsheep::modelly::run)
+    }),
+    Side::peer("wolfsheep-large", "plain", 0.8, || {
+        wolfsheep::LARGE.run(wolfsheep::plain::run)
+    }),
+    Side::modelly("flocking-small", || {
+        flocking::SMALL.run(flocking::modelly::run)
+    }),
+    Side::peer("flocking-small", "plain", 0.8, || {
+        flocking::SMALL.run(flocking::plain::run)
+    }),
+    Side::peer("flocking-small", "krabmaga", 2.0, || {
+        flocking::SMALL.run(flocking::krabmaga::run)
+    }),
+    Side::modelly("flocking-large", || {
+        flocking::LARGE.run(flocking::modelly::run)
+    }),
+    Side::peer("flocking-large", "plain", 0.8, || {
+        flocking::LARGE.run(flocking::plain::run)
+    }),
+    Side::peer("flocking-large", "krabmaga", 2.0, || {
+        flocking::LARGE.run(flocking::krabmaga::run)
+    }),
+    Side::modelly("schelling-10k", || {
+        schelling::TEN_THOUSAND.run(schelling::modelly::run::<1>)
+    }),
+    Side::peer("schelling-10k", "plain", 0.8, || {
+        schelling::TEN_THOUSAND.run(schelling::plain::run::<1>)
+    }),
+    Side::modelly("schelling-1m", || {
+        schelling::MILLION.run(schelling::modelly::run::<1>)
+    }),
+    Side::peer("schelling-1m", "plain", 0.8, || {
+        schelling::MILLION.run(schelling::plain::run::<1>)
+    }),
+    Side::modelly("flocking-10k", || {
+        flocking::TEN_THOUSAND.run(flocking::modelly::run)
+    }),
+    Side::peer("flocking-10k", "plain", 0.8, || {
+        flocking::TEN_THOUSAND.run(flocking::plain::run)
+    }),
+    Side::modelly("flocking-1m", || {
+        flocking::MILLION.run(flocking::modelly::run)
+    }),
+    Side::peer("flocking-1m", "plain", 0.8, || {
+        flocking::MILLION.run(flocking::plain::run)
     }),
     Side::modelly("list-burst", list::burst::<List>),
     Side::peer("list-burst", "BinaryHeap", PAR, list::burst::<Heap>),

@@ -1,24 +1,23 @@
 //! An infected node makes contacts, as the peer's does, so no rate reads a neighbour.
 
 use modelly::prelude::*;
-use modelly::rand::RngExt;
 
 use super::{
     DEGREE, FIRST_INFECTED, HORIZON, INFECTION_RATE, NODES, RECOVERY_RATE, graph, outcome,
 };
+use crate::measure::untimed;
 use crate::side::Outcome;
 use crate::workloads::SEED;
 
 #[model(agents(Node))]
-struct Network {
-    nodes: Vec<Id<Node>>,
+struct Epidemic {
+    contacts: Network<Node>,
     changes: u64,
 }
 
 #[agent(events(Contact, Recovery))]
 struct Node {
     infected: bool,
-    neighbours: [u32; DEGREE],
 }
 
 conditional_event! {
@@ -27,9 +26,8 @@ conditional_event! {
         rate: INFECTION_RATE * DEGREE as f64,
         repeat: true,
         then: |node| {
-            let edge = node.rng().random_range(..DEGREE);
-            let neighbour = node.model().nodes[node.neighbours[edge] as usize];
-            if let Some(mut neighbour) = node.get_mut(neighbour) && !neighbour.infected {
+            let contacts = node.model().contacts;
+            if let Some(mut neighbour) = contacts.random_neighbour(node) && !neighbour.infected {
                 neighbour.infected = true;
                 neighbour.model_mut().changes += 1;
             }
@@ -48,18 +46,30 @@ conditional_event! {
 }
 
 pub fn run() -> Outcome {
-    let nodes = Vec::new();
-    let mut sim = Simulation::new(Network { nodes, changes: 0 }, SEED);
-    for (node, neighbours) in (0..NODES).zip(graph()) {
-        let infected = node < FIRST_INFECTED;
-        let id = sim
-            .spawn(Node {
-                infected,
-                neighbours,
-            })
-            .id();
-        sim.model_mut().nodes.push(id);
-    }
+    let contacts = Network::undirected();
+    let mut sim = Simulation::new(
+        Epidemic {
+            contacts,
+            changes: 0,
+        },
+        SEED,
+    );
+    let spawn = |node| {
+        sim.spawn(Node {
+            infected: node < FIRST_INFECTED,
+        })
+        .id()
+    };
+    let nodes: Vec<_> = (0..NODES).map(spawn).collect();
+    let (contacts, graph) = (sim.model().contacts, graph());
+    // The peer's graph, and as with the peer, its adjacency is built off the clock.
+    untimed(|| {
+        for (&node, neighbours) in nodes.iter().zip(graph) {
+            for neighbour in neighbours {
+                contacts.connect(&mut sim, node, nodes[neighbour as usize]);
+            }
+        }
+    });
     sim.run_until(HORIZON).expect("the model is sound");
     let infected = sim.agents::<Node>().filter(|node| node.infected).count();
     outcome(sim.model().changes, infected)
