@@ -39,6 +39,7 @@
 //!   the agents, and draw random numbers.
 //! - A condition is given a [`View`], and is looked at again when anything that it read changes.
 //! - Actions wait for a [`Resource`], [`Store`], [`Container`], [`Pool`] or [`Team`].
+//! - Agents move on a [`Grid`] or in [`Continuous`] space, and meet through a [`Network`].
 //! - [`Counter`], [`Tally`] and [`TimeWeighted`] keep statistics.
 //! - Misuse inside a hook does not panic: the run ends with an [`Error`] that says when and where.
 //!

@@ -68,7 +68,7 @@ fn warm<A: Agent>(world: &World<A::Model>, coming: &[u32]) {
             world.population::<A>(),
             [1, 2, 3, 4].map(|stage| coming[stage * LEAD]),
         );
-        population.warm(turns[1]);
+        population.warm(turns[1], false);
         let warm_slot = |slot: u32| prefetch(population.slots.get(slot as usize));
         world.parts.spaces.warm(A::KIND, turns, warm_slot);
     }
