@@ -18,6 +18,7 @@ fn lists_load_alike_however_they_were_saved() {
         "ann , bob,\nbob, cy,\nann, cy,\n",
         "\"Lee, Ann\";\"Bob\"\nBob;Cy Young\n\"Lee, Ann\";Cy Young\n",
         "10 7\n7 300\n10 300\n",
+        "10,7.0\n7,300.0\n10,300.0\n",
         "ego,alter\n10,7\n7,300\n10,300\n",
         ",target,source\n0,bob,ann\n1,cy,bob\n2,cy,ann\n",
     ] {
@@ -33,7 +34,6 @@ fn lists_load_alike_however_they_were_saved() {
             "{names:?}"
         );
     }
-    assert!(read::<()>("# nothing\n").unwrap().names().is_empty());
 }
 
 #[test]
@@ -80,6 +80,7 @@ fn mistakes_get_their_line_and_cause() {
         ("a,b,1\n\n,b,1\n", "line 3: an id is empty"),
         ("a;b;1\nb;c;0,5\n", "line 2: the weight is `0,5`"),
         ("a,b,1\nb,c,NaN\n", "line 2: the weight is `NaN`"),
+        ("source,target\n", "line 1: there are no edges"),
         ("1,2\n", "line 1: the weight is ``"),
         (
             "a,b,1\n\"b,c,1\nc,d,1\n",
@@ -104,7 +105,7 @@ proptest! {
     fn any_text_gives_a_list_or_one_of_its_lines(text in "(from|to|weight|[ab1#\",; \t\r\n\u{feff}]){0,24}") {
         match read::<()>(&text) {
             Ok(list) => prop_assert!(list.edges().iter().all(|&(a, b, ())| a.max(b) < list.names().len())),
-            Err(error) => prop_assert!((1..=text.lines().count()).contains(&error.line())),
+            Err(error) => prop_assert!((1..=text.lines().count().max(1)).contains(&error.line())),
         }
     }
 }

@@ -68,7 +68,7 @@ enum Cause {
     #[error("{0}")]
     Malformed(csv::Error),
     #[error(
-        "a field holds a line break or a control character; close any open quote, and save the file as UTF-8"
+        "a field holds a line break or a control character; close any open quote, and save the file as UTF-8 with LF or CRLF"
     )]
     Control,
     #[error(
@@ -93,6 +93,8 @@ enum Cause {
     Ambiguous(String, String),
     #[error("the header comes again")]
     SecondHeader,
+    #[error("there are no edges")]
+    Empty,
     #[error("there are more than 2^28 edges")]
     TooMany,
 }
@@ -119,7 +121,9 @@ const TARGETS: &[&str] = &[
 impl<E: Weight> EdgeList<E> {
     /// Reads UTF-8 text with an edge on each line: two ids, and for an `EdgeList<f64>` a weight.
     ///
-    /// Ids are names or numbers, and are compared as text. Nodes are numbered as they first appear.
+    /// Ids are names or numbers, and are compared as text, except that `7.0` is `7`. Nodes are
+    /// numbered as they first appear.
+    ///
     /// Fields are separated by tabs, semicolons, commas or spaces. Blank lines are skipped, and so
     /// are those that start with `#` or `%`. A header may put the columns `source`, `target` and
     /// `weight` in any order, among others.
@@ -135,7 +139,7 @@ impl<E: Weight> EdgeList<E> {
     /// ```
     ///
     /// # Errors
-    /// With the line and the cause, if the text is not such a list, or has more than 2^28 edges.
+    /// With the line and the cause, if the text is not such a list, or has no edges or over 2^28.
     pub fn read_csv(reader: impl Read, header: Header) -> Result<Self, EdgeListError> {
         let table = Table::read(reader)?;
         let mut rows = table.rows();
@@ -155,6 +159,11 @@ impl<E: Weight> EdgeList<E> {
         // Only ever looked up, so its order cannot affect a result.
         let mut numbers = FxHashMap::<String, usize>::default();
         let mut number = |id: &str| {
+            // A data frame writes one column of whole numbers with a point if it ever had a gap.
+            let whole = id
+                .strip_suffix(".0")
+                .filter(|whole| whole.parse::<i64>().is_ok());
+            let id = whole.unwrap_or(id);
             numbers.get(id).copied().unwrap_or_else(|| {
                 numbers.insert(id.to_owned(), names.len());
                 names.push(id.to_owned());
@@ -172,6 +181,9 @@ impl<E: Weight> EdgeList<E> {
             let field = row.get(weight).unwrap_or_default();
             let data = E::parse(field).ok_or_else(|| Cause::BadWeight(field.into()).at(line))?;
             edges.push((number(&row[source]), number(&row[target]), data));
+        }
+        if edges.is_empty() {
+            return Err(Cause::Empty.at(1));
         }
         Ok(Self { names, edges })
     }
