@@ -1,5 +1,6 @@
 //! One scheduled agent steps all the birds, which spares the schedule's queue and gives a fresh
-//! order. A field is double-buffered, so a bird sees the others as they were before the step.
+//! order. A field is double-buffered, and birds must see those that have already moved, so it holds
+//! their numbers, and the search reaches one step further than they see.
 //!
 //! The field is told that it is not toroidal, since only then does its search wrap. Its quick
 //! search gives whole cells, and the distance is tested here.
@@ -27,14 +28,21 @@ use crate::workloads::stepped::Dice;
 
 #[derive(Clone, Copy)]
 struct Bird {
-    number: u32,
     position: Real2D,
     velocity: [f32; 2],
 }
 
+/// A bird as the field knows it.
+#[derive(Clone, Copy)]
+struct Marker {
+    number: u32,
+    position: Real2D,
+}
+
 struct Flock {
-    field: Field2D<Bird>,
+    field: Field2D<Marker>,
     birds: Vec<Bird>,
+    order: Vec<u32>,
     sight: f32,
     dice: Dice,
     sightings: u64,
@@ -50,17 +58,20 @@ impl Agent for Flight {
             .downcast_mut()
             .expect("it is the only state");
         let (side, sight) = (flock.field.width, flock.sight);
-        flock.dice.shuffle(&mut flock.birds);
-        for bird in &mut flock.birds {
-            let (here, mut steering) = (bird.position, Steering::default());
-            for other in flock.field.get_neighbors_within_relax_distance(here, sight) {
+        let reach = flock.field.discretization;
+        flock.dice.shuffle(&mut flock.order);
+        for &number in &flock.order {
+            let (here, mut steering) = (flock.birds[number as usize].position, Steering::default());
+            for marker in flock.field.get_neighbors_within_relax_distance(here, reach) {
+                let other = &flock.birds[marker.number as usize];
                 let dx = toroidal_distance(other.position.x, here.x, side);
                 let dy = toroidal_distance(other.position.y, here.y, side);
-                if dx * dx + dy * dy <= sight * sight && other != *bird {
+                if dx * dx + dy * dy <= sight * sight && marker.number != number {
                     steering.see([dx.into(), dy.into()], other.velocity.map(f64::from));
                 }
             }
             flock.sightings += u64::from(steering.seen);
+            let bird = &mut flock.birds[number as usize];
             bird.velocity = steering
                 .turn(bird.velocity.map(f64::from))
                 .map(|part| part as f32);
@@ -68,17 +79,21 @@ impl Agent for Flight {
                 x: toroidal_transform(here.x + bird.velocity[0], side),
                 y: toroidal_transform(here.y + bird.velocity[1], side),
             };
-            flock.field.set_object_location(*bird, bird.position);
+            let position = bird.position;
+            flock
+                .field
+                .set_object_location(Marker { number, position }, position);
         }
     }
 }
 
 pub fn run(sky: &Sky, seed: u64) -> f64 {
     let (side, sight, mut dice) = (sky.side as f32, sky.sight as f32, Dice::new(seed));
-    let hatch = |number| {
+    // The narrowest cells that tile the sky, rounded up so that there is no sliver of another.
+    let cell = (side / (side / (sight + 1.0)).floor()).next_up();
+    let hatch = |_| {
         let [x, y, across, up] = [(); 4].map(|()| dice.unit() as f32);
         Bird {
-            number,
             position: Real2D {
                 x: x * side,
                 y: y * side,
@@ -87,7 +102,8 @@ pub fn run(sky: &Sky, seed: u64) -> f64 {
         }
     };
     let mut flock = Flock {
-        field: Field2D::new(side, side, sight, false),
+        field: Field2D::new(side, side, cell, false),
+        order: (0..sky.birds).collect(),
         birds: (0..sky.birds).map(hatch).collect(),
         sight,
         dice,
@@ -103,8 +119,9 @@ pub fn run(sky: &Sky, seed: u64) -> f64 {
 
 impl State for Flock {
     fn init(&mut self, schedule: &mut Schedule) {
-        for bird in &self.birds {
-            self.field.set_object_location(*bird, bird.position);
+        for (number, &Bird { position, .. }) in (0..).zip(&self.birds) {
+            self.field
+                .set_object_location(Marker { number, position }, position);
         }
         schedule.schedule_repeating(Box::new(Flight), 0.0, 0);
     }
@@ -134,7 +151,7 @@ impl State for Flock {
     }
 }
 
-impl Location2D<Real2D> for Bird {
+impl Location2D<Real2D> for Marker {
     fn get_location(self) -> Real2D {
         self.position
     }
@@ -144,21 +161,21 @@ impl Location2D<Real2D> for Bird {
     }
 }
 
-impl PartialEq for Bird {
+impl PartialEq for Marker {
     fn eq(&self, other: &Self) -> bool {
         self.number == other.number
     }
 }
 
-impl Eq for Bird {}
+impl Eq for Marker {}
 
-impl Hash for Bird {
+impl Hash for Marker {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.number.hash(state);
     }
 }
 
-impl fmt::Display for Bird {
+impl fmt::Display for Marker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "bird {}", self.number)
     }
