@@ -100,6 +100,7 @@ impl Delay for Checked {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<S: Terrain> Declared<S::Agent> for Travel<S> {
     const NAME: &'static str = "Travel";
     const OUTLINE: Outline = Outline {
