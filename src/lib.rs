@@ -31,3 +31,7 @@ mod resources {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/statistics.md")]
 mod statistics {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/spaces.md")]
+mod spaces {}
