@@ -37,7 +37,8 @@ fn capacity_follows_a_repeating_shift_table() {
     sim.ask(0.0, 'a', job(8.0).using(staff, 1).resuming());
     sim.ask(22.0, 'b', job(1.0).using(staff, 1).patient_for(0.0));
     sim.run_until(30.0).unwrap();
-    assert_eq!(sim.times(What::Started), "a@2 a@12 a@22 b@22");
+    assert_eq!(sim.times(What::Started), "a@2 a@12 b@22");
+    assert_eq!(sim.times(What::Completed), "a@16 b@23");
     assert_eq!(staff.usage(&sim).utilisation, 9.0 / 12.0);
 }
 

@@ -3,7 +3,7 @@
 use modelly::ErrorKind;
 use modelly::prelude::*;
 
-use crate::site::{Scene, job, site_with};
+use crate::site::{Scene, What, job, site_with};
 
 #[model(agents(Clerk))]
 struct Office {
@@ -154,4 +154,14 @@ fn a_container_that_starts_overfull_is_an_error() {
         sim.run().unwrap_err().kind(),
         ErrorKind::BadParameter(_)
     ));
+}
+
+#[test]
+fn a_consumer_who_waits_for_supply_does_not_keep_the_worker_from_its_producer() {
+    let (mut sim, tank) = site_with(Container::new(10.0));
+    let worker = sim.add("worker", Resource::new(1));
+    sim.ask(0.0, 'c', job(1.0).using(worker, 1).moving(tank, -5.0));
+    sim.ask(1.0, 'p', job(1.0).using(worker, 1).moving(tank, 5.0));
+    assert_eq!(sim.run().unwrap().waiting, []);
+    assert_eq!(sim.times(What::Started), "p@1 c@2");
 }

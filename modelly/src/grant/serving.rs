@@ -78,7 +78,11 @@ impl<M: Model> World<M> {
             && let Some(holder) = weakest(self.evictable(key).map(|(holder, _)| holder))
         {
             self.parts.desk.offer_first(key);
-            return self.evict(Victim::Holder(holder, key));
+            // Work that ends with the shift must not wait for the next one with nothing left to do.
+            return match self.holder_out_of_time(key) {
+                Some(finished) => self.summon(finished, Summons::Finish),
+                None => self.evict(Victim::Holder(holder, key)),
+            };
         }
         let mut after = None;
         while let stock = self.parts.desk.stocks.get(key)
@@ -93,6 +97,21 @@ impl<M: Model> World<M> {
         }
         let units = &mut self.parts.desk.stocks.get_mut(key).units;
         units.offered = units.stamp;
+    }
+
+    #[inline(never)]
+    fn holder_out_of_time(&self, key: PartKey) -> Option<Party> {
+        let desk = &self.parts.desk;
+        let mut holders = desk
+            .stocks
+            .get(key)
+            .holders
+            .iter()
+            .map(|&id| desk.claims[id].party);
+        holders.find(|holder| {
+            let record = M::with_host(holder.kind, |host| host.shared_record(self, holder.slot));
+            record.since + record.remaining() <= self.now()
+        })
     }
 
     /// Gives a free agent the next action of its own queue, or else to a claim that names it.

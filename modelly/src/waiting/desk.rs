@@ -9,7 +9,7 @@ use super::claim::Claims;
 use super::classes::Classes;
 use super::queue::{Class, Place};
 use super::ties::Ties;
-use super::{ClaimId, Discipline, Order, Party, Sort, Stage, Stock};
+use super::{ClaimId, Discipline, Order, Party, Sort, Stage, Stock, Verb};
 use crate::table::{PartKey, Table};
 
 /// Something to decide once the current event is over. Jobs run in the order in which they arose,
@@ -109,7 +109,12 @@ impl Desk {
     fn classify(&mut self, id: ClaimId, has_ties: bool) -> Class {
         let claim = &self.claims[id];
         let request = &claim.request;
+        // Whoever is to fill or empty a store may need the rest of this request in order to do it.
+        let awaits_supply = request.needs.len() > 1
+            && request.needs.iter().any(|need| need.verb == Verb::Consume)
+            && request.stocks().nth(1).is_some();
         let lets_pass = request.is_choosy()
+            || awaits_supply
             || request
                 .stocks()
                 .any(|stock| self.stocks.get(stock).discipline.overtaking);

@@ -305,6 +305,7 @@ impl Scene<'_> {
         let lets_pass = !one.is_ready
             || one.seeks_agents()
             || one.job.berths.is_some()
+            || needs.len() > 1 && needs.iter().any(|need| !matches!(need.0, Stock::Units(_)))
             || needs.iter().any(|need| self.rules(need.0).overtaking);
         let mut shared = needs
             .iter()
