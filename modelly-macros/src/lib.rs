@@ -9,6 +9,7 @@ mod agent;
 mod conditional;
 mod host;
 mod model;
+mod parameters;
 mod part;
 mod syntax;
 
@@ -27,6 +28,17 @@ pub fn agent(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn model(options: TokenStream, item: TokenStream) -> TokenStream {
     syntax::attribute("model", options.into(), item.into(), model::expand).into()
+}
+
+#[proc_macro_attribute]
+pub fn parameters(options: TokenStream, item: TokenStream) -> TokenStream {
+    syntax::attribute(
+        "parameters",
+        options.into(),
+        item.into(),
+        parameters::expand,
+    )
+    .into()
 }
 
 #[proc_macro_derive(Part, attributes(part))]

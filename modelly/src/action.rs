@@ -9,6 +9,8 @@ mod interruption;
 mod starting;
 mod wake;
 
+#[cfg(feature = "experiments")]
+pub(crate) use diagram::cause;
 pub use diagram::state_diagram;
 pub use hooks::{Action, ActionProbe, Behaviour, BehaviourProbe, Declared, NoHooks};
 pub use starting::Startable;

@@ -52,12 +52,16 @@ mod cache;
 mod condition;
 mod error;
 mod event;
+#[cfg(feature = "experiments")]
+pub mod experiment;
 mod geometry;
 mod grant;
 mod graph;
 mod hazard;
 mod level;
 mod meter;
+#[cfg(feature = "experiments")]
+mod output;
 mod random;
 mod resource;
 mod scratch;
@@ -324,9 +328,43 @@ macro_rules! conditional_event {
     };
 }
 
+/// Makes a struct the parameters of an [`Experiment`](experiment::Experiment).
+///
+/// Each field has `#[parameter(default = ..)]`, and a number may add `range = ..` with any Rust range.
+/// Doc comments become the text of `--help` and the title of the report. It implements `Default`.
+/// Above an enum without fields, it makes that a choice for one parameter.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// /// A ward with a waiting list.
+/// #[parameters]
+/// struct Ward {
+///     /// Beds that are staffed.
+///     #[parameter(default = 12, range = 1..=40)]
+///     beds: u32,
+///     /// Who is admitted next.
+///     #[parameter(default = Order::Longest)]
+///     order: Order,
+/// }
+///
+/// #[parameters]
+/// enum Order {
+///     Longest,
+///     Sickest,
+/// }
+///
+/// assert_eq!(Ward::default().beds, 12);
+/// ```
+#[cfg(feature = "experiments")]
+pub use modelly_macros::parameters;
+
 /// What nearly every model needs.
 pub mod prelude {
     pub use crate::Neighbourhood::{Hexagonal, Moore, VonNeumann};
+    #[cfg(feature = "experiments")]
+    pub use crate::{experiment::Experiment, experiment::Run, experiment::Table, parameters};
+
     pub use crate::{
         Action, ActionRef, ActionState, Behaviour, Container, Context, Continuous, Counter,
         Distribution, Ended, Event, EventHandle, Failure, Grid, Id, Interrupted, Layer, Level,

@@ -7,4 +7,6 @@ mod summary;
 
 pub(crate) use accumulator::Accumulator;
 pub(crate) use series::{Periods, Series, Trace};
+#[cfg(feature = "experiments")]
+pub(crate) use summary::Moments;
 pub use summary::Summary;

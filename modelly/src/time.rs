@@ -11,6 +11,8 @@ mod when;
 
 pub use entry::{Entry, Key, Priority, Rank, Ticket};
 pub use event_list::EventList;
+#[cfg(feature = "experiments")]
+pub(crate) use recurrence::Grid;
 pub(crate) use recurrence::Recurrence;
 pub use recurrence::{Every, at_times, every, poisson};
 pub(crate) use when::Moment;

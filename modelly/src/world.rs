@@ -37,7 +37,7 @@ pub use declarations::{
     ActionOf, ActionSet, Agent, BehaviourHooks, EventOf, EventSet, Hook, Host, Member, Model,
     Outline, Turn,
 };
-pub use dispatch::{Command, Dispatch, Due, Standing, Summons, Target};
+pub use dispatch::{Command, Dispatch, Due, Pathways, Standing, Summons, Target};
 pub use fields::{Censuses, CopyProbe, Counted, Lend, NotCopy, Watchable, Watched};
 pub use id::Id;
 pub(crate) use instance::{EventState, Instance, Status, Watch};

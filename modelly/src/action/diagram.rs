@@ -44,7 +44,7 @@ pub fn state_diagram<A: Agent>() -> String {
     diagram
 }
 
-fn cause(turn: Turn) -> &'static str {
+pub(crate) fn cause(turn: Turn) -> &'static str {
     match turn {
         Turn::Spawned | Turn::Completed => "",
         Turn::Interrupted => "interrupted",

@@ -7,7 +7,7 @@ use crate::time::Entry;
 use crate::waiting::Person;
 use crate::world::{
     ActionSet, Booking, Command, Dispatch, Due, EventSet, Host, Id, Live, Model, Needs, PartKey,
-    Parts, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake, World,
+    Parts, Pathways, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake, World,
 };
 
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.
@@ -179,6 +179,16 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
 
     fn action_names(&self) -> &'static [&'static str] {
         H::Actions::NAMES
+    }
+
+    fn pathways(&self) -> Pathways {
+        Pathways {
+            agent: H::NAME,
+            listed: H::Actions::LISTED,
+            names: H::Actions::NAMES,
+            first: H::FIRST_STEPS,
+            outlines: H::Actions::OUTLINES,
+        }
     }
 
     fn exists(&self, world: &World<M>, person: Person) -> bool {

@@ -85,6 +85,18 @@ impl<M: Model> Simulation<M> {
         Ok(Outcome::new(&self.world, ending, self.events - before))
     }
 
+    /// As `run_until`, but if the events run out first, the clock stays at the last.
+    #[cfg(feature = "experiments")]
+    #[track_caller]
+    pub(crate) fn run_while_alive(&mut self, end: f64) -> Result<Outcome> {
+        let before = self.events;
+        let ending = self.advance(Key::of(end), false, Location::caller())?;
+        if ending == Ending::TimeReached {
+            self.world.list.advance(end);
+        }
+        Ok(Outcome::new(&self.world, ending, self.events - before))
+    }
+
     /// Runs until `end`, and then starts every statistic afresh, those of resources too. Levels stay
     /// as they are.
     ///

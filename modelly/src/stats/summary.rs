@@ -4,7 +4,7 @@ use super::sketch::Bucket;
 
 /// Sums about the first value, which keeps a small spread from being lost beside a large mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Moments {
+pub(crate) struct Moments {
     weight: f64,
     origin: f64,
     sum: f64,
@@ -195,6 +195,20 @@ impl Summary {
             .iter()
             .map(part)
             .fold(0.0, |sum, part| sum + part)
+    }
+}
+
+#[cfg(feature = "experiments")]
+impl Summary {
+    /// One that knows nothing of shares and quantiles.
+    pub(crate) fn of(moments: Moments) -> Self {
+        Self::new(moments, Vec::new(), false)
+    }
+
+    /// The middle of each bucket, and its weight.
+    pub(crate) fn values(&self) -> Vec<(f64, f64)> {
+        let middle = |bucket: &Bucket| (bucket.low.midpoint(bucket.high), bucket.weight);
+        self.buckets.iter().map(middle).collect()
     }
 }
 

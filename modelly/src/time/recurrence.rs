@@ -192,7 +192,7 @@ impl Recurrence {
 /// The times `origin + k * interval`, counted in a unit that makes both whole where there is one.
 /// The sum is then exact, and the one division rounds as a decimal literal does.
 #[derive(Clone)]
-struct Grid {
+pub(crate) struct Grid {
     origin: f64,
     interval: f64,
     units: f64,
@@ -200,7 +200,7 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(origin: f64, interval: f64) -> Self {
+    pub fn new(origin: f64, interval: f64) -> Self {
         const EXACT_BELOW: f64 = 1e15;
         let whole = |value: f64, units: f64| {
             let count = (value * units).round();
@@ -219,8 +219,12 @@ impl Grid {
         }
     }
 
-    fn tick(&mut self) -> f64 {
+    pub fn tick(&mut self) -> f64 {
         self.ticks += 1.0;
-        (self.origin + self.ticks * self.interval) / self.units
+        self.at(self.ticks)
+    }
+
+    pub fn at(&self, ticks: f64) -> f64 {
+        (self.origin + ticks * self.interval) / self.units
     }
 }

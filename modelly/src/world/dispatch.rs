@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use super::{Booking, Failure, Model, Parts, Record, World};
+use super::{Booking, Failure, Model, Outline, Parts, Record, Turn, World};
 use crate::error::AgentName;
 use crate::time::Entry;
 use crate::waiting::Person;
@@ -70,6 +70,15 @@ pub enum Summons {
     Part(Record),
 }
 
+/// What a host type declares of its actions and their successors.
+pub struct Pathways {
+    pub agent: &'static str,
+    pub listed: &'static [&'static str],
+    pub names: &'static [&'static str],
+    pub first: &'static [(Turn, &'static str, &'static str)],
+    pub outlines: &'static [Outline],
+}
+
 /// The operations on a host whose type is known only by its kind. `simulation` implements it.
 pub trait Dispatch<M: Model> {
     /// Opens the type's random streams, and puts its `rate:` events on the clock.
@@ -109,6 +118,8 @@ pub trait Dispatch<M: Model> {
     fn name_if_stalled(&self, world: &World<M>, slot: u32) -> Option<AgentName>;
 
     fn action_names(&self) -> &'static [&'static str];
+
+    fn pathways(&self) -> Pathways;
 
     fn exists(&self, world: &World<M>, person: Person) -> bool;
 

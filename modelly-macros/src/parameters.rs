@@ -1,0 +1,191 @@
+//! `#[parameters]`: a struct of settings, or an enum of choices for one of them.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Attribute, Data, DataEnum, DeriveInput, Expr, ExprLit, Field, Fields, Ident, Lit};
+
+use crate::syntax::{Mistakes, Options, Style, cfgs, local};
+
+const OPTIONS: &[(&str, &str)] = &[("crate", "crate = ::renamed")];
+const FIELD_OPTIONS: &[(&str, &str)] = &[("default", "default = 3"), ("range", "range = 1..=10")];
+
+pub fn expand(
+    options: TokenStream,
+    item: &mut DeriveInput,
+    mistakes: &mut Mistakes,
+) -> TokenStream {
+    let runtime = Options::parse(options, Style::Equals, OPTIONS, mistakes).runtime;
+    let api = quote!(#runtime::experiment);
+    let fields = match &mut item.data {
+        Data::Enum(data) => return choices(&api, &item.ident, data, mistakes),
+        Data::Struct(data) => &mut data.fields,
+        Data::Union(_) => unreachable!("it was refused"),
+    };
+    if let Fields::Unnamed(fields) = &fields {
+        mistakes.at(fields, "parameters need names; write a struct with braces");
+    }
+    let settings = fields
+        .iter_mut()
+        .filter_map(|field| Setting::take(field, mistakes));
+    let settings: Vec<_> = settings.collect();
+    if settings.len() < fields.len() {
+        return TokenStream::new();
+    }
+    settings_impls(&api, item, &settings)
+}
+
+struct Setting {
+    ident: Ident,
+    field: Field,
+    default: TokenStream,
+    range: Option<Expr>,
+}
+
+impl Setting {
+    /// Strips `#[parameter(..)]` from the field.
+    fn take(field: &mut Field, mistakes: &mut Mistakes) -> Option<Self> {
+        let ours = field
+            .attrs
+            .extract_if(.., |mark| mark.path().is_ident("parameter"));
+        let lists: Vec<_> = ours
+            .filter_map(|mark| Some(mark.meta.require_list().ok()?.tokens.clone()))
+            .collect();
+        let ident = field.ident.clone()?;
+        let mut options =
+            Options::parse(quote!(#(#lists),*), Style::Equals, FIELD_OPTIONS, mistakes);
+        if options.is_missing("default") {
+            let advice = "write `#[parameter(default = ..)]` above it";
+            (options.mistakes).at(&ident, format!("`{ident}` needs a default; {advice}"));
+        }
+        let default = match options.value("default") {
+            Some(Expr::Lit(ExprLit {
+                lit: Lit::Str(text),
+                ..
+            })) => {
+                quote_spanned!(text.span()=> ::core::convert::From::from(#text))
+            }
+            Some(other) => other.into_token_stream(),
+            None => quote!(::core::unreachable!()),
+        };
+        Some(Self {
+            ident,
+            default,
+            range: options.value("range"),
+            field: field.clone(),
+        })
+    }
+}
+
+fn settings_impls(api: &TokenStream, item: &DeriveInput, settings: &[Setting]) -> TokenStream {
+    let (defaults, value, ident) = (local("defaults"), local("value"), &item.ident);
+    let [mut initial, mut described, mut read, mut checks] = [const { Vec::new() }; 4];
+    for Setting {
+        ident,
+        field,
+        default,
+        range,
+    } in settings
+    {
+        let (ty, cfgs, help) = (&field.ty, cfgs(&field.attrs), documentation(&field.attrs));
+        let name = ident.unraw().to_string();
+        let parameter = quote_spanned!(ty.span()=> <#ty as #api::Parameter>);
+        if let Some(range) = range {
+            checks.push(quote_spanned! {range.span()=>
+                #cfgs const _: () = ::core::assert!(#parameter::KIND.is_numeric(), "only a number can have a `range`");
+            });
+        }
+        let range = range.as_ref().map_or(quote!(..), ToTokens::to_token_stream);
+        initial.push(quote!(#cfgs #ident: #default));
+        described
+            .push(quote!(#cfgs #api::Field::new::<#ty>(#name, #help, &#defaults.#ident, #range)));
+        read.push(quote!(#cfgs #ident: #parameter::from_value(#value(#name))));
+    }
+    let about = Some(documentation(&item.attrs)).filter(|about| !about.is_empty());
+    let about = about.unwrap_or_else(|| ident.unraw().to_string());
+    quote! {
+        #(#checks)*
+
+        #[automatically_derived]
+        #[allow(unreachable_code)]
+        impl ::core::default::Default for #ident {
+            fn default() -> Self {
+                Self { #(#initial,)* }
+            }
+        }
+
+        #[allow(unused_variables)]
+        impl #api::Parameters for #ident {
+            const ABOUT: &'static ::core::primitive::str = #about;
+            const VERSION: &'static ::core::primitive::str = match ::core::option_env!("CARGO_PKG_VERSION") {
+                ::core::option::Option::Some(version) => version,
+                ::core::option::Option::None => "",
+            };
+
+            fn fields() -> ::std::vec::Vec<#api::Field> {
+                let #defaults = <Self as ::core::default::Default>::default();
+                ::std::vec![#(#described),*]
+            }
+
+            fn from_values<'v>(#value: impl ::core::ops::Fn(&::core::primitive::str) -> &'v #api::Value) -> Self {
+                Self { #(#read,)* }
+            }
+        }
+    }
+}
+
+fn choices(
+    api: &TokenStream,
+    ident: &Ident,
+    data: &DataEnum,
+    mistakes: &mut Mistakes,
+) -> TokenStream {
+    let [mut names, mut written, mut read] = [const { Vec::new() }; 3];
+    for variant in &data.variants {
+        if !variant.fields.is_empty() {
+            mistakes.at(
+                &variant.fields,
+                "a choice holds no data; make this a parameter of its own",
+            );
+            return TokenStream::new();
+        }
+        let (cfgs, variant) = (cfgs(&variant.attrs), &variant.ident);
+        let name = variant.unraw().to_string();
+        names.push(quote!(#cfgs #name));
+        written.push(quote!(#cfgs Self::#variant {} => #name));
+        read.push(quote!(#cfgs #name => Self::#variant {}));
+    }
+    let value = local("value");
+    quote! {
+        impl #api::Parameter for #ident {
+            const KIND: #api::Kind = #api::Kind::Choice(&[#(#names),*]);
+
+            fn written(&self) -> ::std::string::String {
+                ::std::string::String::from(match *self { #(#written,)* })
+            }
+
+            fn from_value(#value: &#api::Value) -> Self {
+                match ::std::string::ToString::to_string(#value).as_str() {
+                    #(#read,)*
+                    _ => ::core::unreachable!("the value was checked"),
+                }
+            }
+        }
+    }
+}
+
+/// The lines of a doc comment.
+fn documentation(attributes: &[Attribute]) -> String {
+    let docs = attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("doc"));
+    let lines = docs.filter_map(|doc| match &doc.meta.require_name_value().ok()?.value {
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(line),
+            ..
+        }) => Some(line.value().trim().to_owned()),
+        _ => None,
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

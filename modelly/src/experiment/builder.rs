@@ -1,0 +1,329 @@
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::{env, io};
+
+use super::design::Design;
+use super::runner::Runner;
+use super::sweep::Levels;
+use super::{Field, Kind, Parameters, file};
+use crate::output::{
+    AtPath, Described, Error, FailedRun, Folder, Format, Manifest, Point, Result, Results, Run,
+    Scenario, Shard,
+};
+use crate::trace::Trace;
+
+const MOST_THREADS: usize = 1_024;
+const REPLICATIONS: u64 = 10;
+const REPLICATIONS_FOR_PRECISION: u64 = 1_000_000;
+
+/// A model, and what to do with it.
+///
+/// Each method has a switch of the same name on the command line that [`main`](Self::main) gives,
+/// and there they set the defaults. Nothing is checked until the experiment runs, and then all of it
+/// is, before the first replication.
+#[must_use]
+pub struct Experiment<'m, P> {
+    model: Model<'m, P>,
+    pub(super) printer: Option<Printer<'m>>,
+    pub(super) options: Options,
+}
+
+type Model<'m, P> = Box<dyn Fn(&P, &Run) -> Result<(), String> + Sync + 'm>;
+pub(super) type Printer<'m> = Box<dyn Fn(&Scenario) + 'm>;
+
+#[derive(Default)]
+pub(super) struct Options {
+    pub design: Design,
+    /// What was wrong with a parameter file.
+    fault: Option<String>,
+    pub seed: u64,
+    pub replications: Option<u64>,
+    pub replay: Option<u64>,
+    pub precision: Vec<String>,
+    pub threads: Option<usize>,
+    pub out: Option<PathBuf>,
+    pub format: Format,
+    pub trace: Option<Trace>,
+    pub shows_progress: bool,
+}
+
+impl<'m, P: Parameters> Experiment<'m, P> {
+    /// An experiment on a model, which is called once for each run. It should depend on nothing but
+    /// its two arguments. If it returns an error or panics, that run fails and the others go on.
+    pub fn new<E: Display>(model: impl Fn(&P, &Run) -> Result<(), E> + Sync + 'm) -> Self {
+        Self {
+            model: Box::new(move |parameters, run| {
+                model(parameters, run).map_err(|error| error.to_string())
+            }),
+            printer: None,
+            options: Options::default(),
+        }
+    }
+
+    /// Sets a parameter, in place of any earlier setting or sweep of it.
+    pub fn set(mut self, name: &str, value: impl Display) -> Self {
+        self.options.design.set(name, value.to_string());
+        self
+    }
+
+    /// Reads settings, a `[sweep]` table and `[scenario.NAME]` tables from a TOML file.
+    pub fn parameters(mut self, file: impl AsRef<Path>) -> Self {
+        let read = file::read(file.as_ref(), &P::fields(), &mut self.options.design);
+        self.options.fault = self.options.fault.or(read.err());
+        self
+    }
+
+    /// Tries each value of a list, `1, 2, 4`, or of a range, `1..=4` or `0.1..=0.5:0.1` with a step.
+    /// Several sweeps make a full grid.
+    pub fn sweep(mut self, name: &str, values: &str) -> Self {
+        (self.options.design).sweep(name, Levels::Written(values.to_owned()));
+        self
+    }
+
+    /// Takes a Latin hypercube of this many points from the sweeps, in place of their grid. A range of
+    /// numbers then needs no step.
+    pub fn latin(mut self, points: usize) -> Self {
+        self.options.design.latin = Some(points);
+        self
+    }
+
+    /// Adds a scenario with these settings, beside the one named `baseline` that has none.
+    pub fn scenario(
+        mut self,
+        name: &str,
+        settings: impl IntoIterator<Item = (impl Into<String>, impl Display)>,
+    ) -> Self {
+        let settings = settings.into_iter();
+        let settings = settings.map(|(name, value)| (name.into(), value.to_string()));
+        self.options.design.scenario(name, settings.collect());
+        self
+    }
+
+    /// Compares the others with this scenario, and not with the first.
+    pub fn baseline(mut self, scenario: &str) -> Self {
+        self.options.design.baseline = Some(scenario.to_owned());
+        self
+    }
+
+    /// How often to run each scenario: by default 10. With a [`precision`](Self::precision) it is the
+    /// most, by default a million.
+    pub fn replications(mut self, count: u64) -> Self {
+        self.options.replications = Some(count);
+        self
+    }
+
+    /// Runs until the 95% intervals are this narrow in every scenario, and at least 30 times. `5%` is
+    /// a half-width relative to the mean, for all metrics; `wait=5%` and `wait=0.5` are for one.
+    pub fn precision(mut self, target: &str) -> Self {
+        self.options.precision.push(target.to_owned());
+        self
+    }
+
+    /// Decides every random draw. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.options.seed = seed;
+        self
+    }
+
+    /// Runs only the replication of this number, which gives what it gave among the others.
+    pub fn replay(mut self, replication: u64) -> Self {
+        self.options.replay = Some(replication);
+        self
+    }
+
+    /// The default is one for each core. Results do not depend on it.
+    pub fn threads(mut self, count: usize) -> Self {
+        self.options.threads = Some(count);
+        self
+    }
+
+    /// Keeps finished runs in this folder, and writes the tables and the report there. If it holds a
+    /// part of this same experiment, only the rest is run.
+    pub fn out(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options.out = Some(folder.into());
+        self
+    }
+
+    /// The format of recorded tables.
+    pub fn format(mut self, format: Format) -> Self {
+        self.options.format = format;
+        self
+    }
+
+    /// Logs the first run, for [`Results::trace`]. With [`replay`](Self::replay), that is any run.
+    pub fn trace(mut self, trace: Trace) -> Self {
+        self.options.trace = Some(trace);
+        self
+    }
+
+    /// Has [`main`](Self::main) print each scenario's results like this, in place of its own table.
+    pub fn prints(mut self, printer: impl Fn(&Scenario) + 'm) -> Self {
+        self.printer = Some(Box::new(printer));
+        self
+    }
+
+    /// Runs the experiment.
+    ///
+    /// # Errors
+    /// If a setting is refused, the folder holds something else or cannot be written, a run fails, or
+    /// a precision is not reached.
+    pub fn run(&self) -> Result<Results> {
+        self.with_runner(|runner| Runner::run_all(&runner))
+    }
+
+    /// Runs one of several shares of the experiment into its folder, counting from 1, for
+    /// [`merge`](super::merge) to join. Returns the first of its runs that failed.
+    ///
+    /// # Errors
+    /// If a setting is refused, or the folder holds something else or cannot be written.
+    pub fn run_shard(&self, number: u32, of: u32) -> Result<Option<FailedRun>> {
+        let shard = Shard::new(number, of).map_err(Error::Invalid)?;
+        self.claim_for_shards(of)?;
+        self.with_runner(|runner| runner.run_shard(shard))
+    }
+
+    pub(super) fn claim_for_shards(&self, count: u32) -> Result<Folder> {
+        let problem = match &self.options.out {
+            _ if !self.options.precision.is_empty() => {
+                "no shard can tell when a precision is reached; give a number of replications"
+            }
+            None => "shards need a folder to share",
+            Some(path) => {
+                let folder = Folder::claim(path, &self.manifest()?)?;
+                return folder.note_shards(count).map(|()| folder);
+            }
+        };
+        Err(Error::Invalid(problem.to_owned()))
+    }
+
+    fn with_runner<T>(&self, work: impl FnOnce(Runner<'_>) -> Result<T>) -> Result<T> {
+        let (options, model) = (&self.options, &self.model);
+        let manifest = &self.manifest()?;
+        let claim = |path| Folder::claim(path, manifest);
+        let folder = options.out.as_deref().map(claim).transpose()?;
+        let typed = |point: &Point| P::from_values(|name| &point.parameters[name]);
+        let scenarios: Vec<_> = manifest.scenarios.iter().map(typed).collect();
+        work(Runner {
+            manifest,
+            model: &|scenario, run| model(&scenarios[scenario], run),
+            folder: folder.as_ref(),
+            trace: options.trace.as_ref(),
+            threads: options.threads.unwrap_or(0),
+            shows_progress: options.shows_progress,
+        })
+    }
+
+    pub(super) fn manifest(&self) -> Result<Manifest> {
+        (self.options).manifest(P::ABOUT, P::VERSION, &P::fields())
+    }
+}
+
+impl Options {
+    pub fn replications(&self, scenarios: usize) -> u64 {
+        match (self.replay, self.replications) {
+            (Some(_), _) => 1,
+            (None, Some(count)) => count,
+            _ if self.precision.is_empty() => REPLICATIONS,
+            _ => REPLICATIONS_FOR_PRECISION.min(Manifest::MOST_RUNS / scenarios as u64),
+        }
+    }
+
+    fn manifest(&self, about: &str, version: &str, fields: &[Field]) -> Result<Manifest> {
+        let scenarios = match &self.fault {
+            Some(fault) => Err(fault.clone()),
+            None => self.design.points(fields, self.seed),
+        };
+        let scenarios = scenarios.map_err(Error::Invalid)?;
+        let replications = self.replications(scenarios.len());
+        self.check(replications.saturating_mul(scenarios.len() as u64))
+            .map_err(|problem| Error::Invalid(problem.to_owned()))?;
+        let precision = self.precision.iter().filter(|_| self.replay.is_none());
+        let precision = precision.map(|text| text.parse().map_err(Error::Invalid));
+        let (title, description) = about.split_once("\n\n").unwrap_or((about, ""));
+        let described = fields.iter().map(|field| Described {
+            name: field.name.to_owned(),
+            help: field.help.to_owned(),
+        });
+        // Only a folder needs to know these.
+        let program = self.out.is_some().then(program).transpose()?;
+        let name = program.as_deref().and_then(Path::file_stem);
+        Ok(Manifest {
+            format: Manifest::FORMAT,
+            title: title.replace('\n', " "),
+            description: description.to_owned(),
+            program: name.unwrap_or_default().to_string_lossy().into_owned(),
+            version: version.to_owned(),
+            modelly: env!("CARGO_PKG_VERSION").to_owned(),
+            build: program
+                .as_deref()
+                .map(checksum)
+                .transpose()?
+                .unwrap_or_default(),
+            seed: self.seed,
+            first_replication: self.replay.unwrap_or(1),
+            replications,
+            precision: precision.collect::<Result<_>>()?,
+            tables: self.format,
+            parameters: described.collect(),
+            files: input_files(fields, &scenarios)?,
+            scenarios,
+        })
+    }
+
+    fn check(&self, runs: u64) -> Result<(), &'static str> {
+        let is_count = |count: u64| (1..=Manifest::MOST_RUNS).contains(&count);
+        Err(if runs == 0 {
+            "there must be at least 1 replication"
+        } else if !is_count(runs) {
+            "an experiment can have at most a billion runs; ask for fewer replications"
+        } else if !self.replay.is_none_or(is_count) {
+            "replications are numbered from 1 to a billion"
+        } else if !(1..=MOST_THREADS).contains(&self.threads.unwrap_or(1)) {
+            "there must be from 1 to 1024 threads"
+        } else if self.trace.is_some() && self.out.is_some() {
+            "a traced run is not kept in a folder; leave out one or the other"
+        } else if self.format == Format::Parquet && !cfg!(feature = "parquet") {
+            Format::NO_PARQUET
+        } else {
+            return Ok(());
+        })
+    }
+}
+
+pub(super) fn program() -> Result<PathBuf> {
+    env::current_exe().at(Path::new("the running program"))
+}
+
+fn input_files(fields: &[Field], scenarios: &[Point]) -> Result<BTreeMap<String, String>> {
+    let mut files = BTreeMap::new();
+    for field in fields.iter().filter(|field| field.kind == Kind::File) {
+        for point in scenarios {
+            let path = point.parameters[field.name].to_string();
+            if let Entry::Vacant(entry) = files.entry(path) {
+                let checksum = checksum(entry.key().as_ref())?;
+                entry.insert(checksum);
+            }
+        }
+    }
+    Ok(files)
+}
+
+/// The length and the CRC-32, which tell an accidental change.
+fn checksum(path: &Path) -> Result<String> {
+    // A pipe would be used up here, and a device might never end.
+    if !path.metadata().at(path)?.is_file() {
+        return Err(io::Error::other("this is not a regular file")).at(path);
+    }
+    let mut file = BufReader::with_capacity(64 << 10, File::open(path).at(path)?);
+    let (mut hasher, mut length) = (crc32fast::Hasher::new(), 0);
+    while let bytes @ [_, ..] = file.fill_buf().at(path)? {
+        hasher.update(bytes);
+        let read = bytes.len();
+        file.consume(read);
+        length += read;
+    }
+    Ok(format!("{length}-{:08x}", hasher.finalize()))
+}

@@ -1,0 +1,147 @@
+//! What the command line does, and what it prints.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use super::arguments::{Arguments, Definition};
+use super::{Experiment, Parameters, merge, slurm};
+use crate::output::{AtPath, Error, FailedRun, Folder, Result, Results, Shard, quote};
+
+impl<P: Parameters> Experiment<'_, P> {
+    /// Runs the experiment as the program's arguments say; try `--help`.
+    ///
+    /// The exit code is 0 if all went well, 2 if the arguments or parameters were refused, and 1 for
+    /// anything else, such as a run that failed.
+    #[must_use = "return it from `main`, or a failure exits with 0"]
+    pub fn main(self) -> ExitCode {
+        let arguments = match Arguments::parse_for(&self) {
+            Ok(arguments) => arguments,
+            Err(message) => {
+                _ = message.print();
+                return ExitCode::from(if message.use_stderr() { 2 } else { 0 });
+            }
+        };
+        let outcome = (arguments.apply(self)).and_then(|experiment| experiment.obey(&arguments));
+        outcome.unwrap_or_else(|error| {
+            note(&format!("error: {error}"));
+            ExitCode::from(if let Error::Invalid(_) = error { 2 } else { 1 })
+        })
+    }
+
+    fn obey(&self, arguments: &Arguments) -> Result<ExitCode> {
+        if let Some(shard) = arguments.shard {
+            let Some(failure) = self.run_shard(shard.number, shard.of)? else {
+                return Ok(ExitCode::SUCCESS);
+            };
+            report(&failure);
+            note("error: the merge will list every run that failed");
+            return Ok(ExitCode::FAILURE);
+        }
+        if let Some(count) = arguments.slurm {
+            Shard::new(1, count).map_err(Error::Invalid)?;
+            let folder = self.claim_for_shards(count)?;
+            let [array, merge] = slurm::submit(&folder.path, count, arguments.threads)?;
+            print(&format!(
+                "Submitted array job {array} and merge job {merge}\n"
+            ))?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        let outcome = match &arguments.out {
+            Some(out) if arguments.merge => {
+                if arguments.definition != Definition::default() {
+                    Folder::open(out)?.check_holds(&self.manifest()?)?;
+                }
+                merge(out)
+            }
+            _ => self.run(),
+        };
+        match &outcome {
+            Ok(results) => self.show(results, arguments)?,
+            Err(Error::Failed(results) | Error::Imprecise(results)) => {
+                self.show(results, arguments)?;
+            }
+            Err(_) => {}
+        }
+        outcome.map(|_| ExitCode::SUCCESS)
+    }
+
+    fn show(&self, results: &Results, arguments: &Arguments) -> Result<()> {
+        if self.options.trace.is_some() {
+            show_trace(results, arguments.tracing.perfetto.as_deref())?;
+        }
+        let compares = results.scenarios().len() > 1;
+        // A model's own table may count on metrics that failed runs never gave.
+        let printer = self.printer.as_ref().filter(|_| results.failed() == 0);
+        if let Some(printer) = printer {
+            for scenario in results.scenarios() {
+                if compares {
+                    print(&format!("{}\n", scenario.name()))?;
+                }
+                printer(scenario);
+                if compares {
+                    print("\n")?;
+                }
+            }
+        }
+        if printer.is_none() || compares {
+            print(&results.to_string())?;
+        }
+        results.failures().iter().for_each(report);
+        if let Some(out) = &self.options.out {
+            if results.failed() > 0 {
+                note(&format!(
+                    "All failures are in {}",
+                    out.join("failures.csv").display()
+                ));
+            }
+            note(&format!("Wrote {}", out.join("report.html").display()));
+        }
+        Ok(())
+    }
+}
+
+fn show_trace(results: &Results, perfetto: Option<&Path>) -> Result<()> {
+    let Some(log) = results.trace() else {
+        note("There is no trace, because the model gave no simulation to `Run::observe`");
+        return Ok(());
+    };
+    if log.entries.is_empty() {
+        note("The trace is empty; check the agents and times that it was limited to");
+    }
+    let Some(path) = perfetto else {
+        return print(&log.to_string());
+    };
+    if log.left_out > 0 {
+        note(&format!(
+            "{} entries were past the limit; trace fewer agents or times",
+            log.left_out
+        ));
+    }
+    (File::create(path).and_then(|file| log.write_perfetto(file))).at(path)
+}
+
+fn report(failure: &FailedRun) {
+    let program = std::env::args_os().next().unwrap_or_default();
+    note(&format!(
+        "Replication {} of {} failed: {}\n  replay it with: {} {}",
+        failure.replication,
+        failure.scenario,
+        failure.message,
+        quote(&program.to_string_lossy()),
+        failure.replay,
+    ));
+}
+
+/// A reader that has had enough, such as `head`, is no error.
+fn print(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.at(Path::new("standard output")),
+    }
+}
+
+fn note(text: &str) {
+    _ = writeln!(io::stderr(), "{text}");
+}

@@ -1,0 +1,150 @@
+//! Settings, sweeps and named scenarios, and the list of scenarios that they come to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Field;
+use super::sweep::{self, Axis, Levels};
+use crate::output::{Point, Value, unknown};
+
+/// The name of the scenario that changes nothing.
+const BASELINE: &str = "baseline";
+
+pub(super) type Settings = Vec<(String, String)>;
+
+/// All as text, which is checked when the scenarios are made.
+#[derive(Default)]
+pub(super) struct Design {
+    settings: Settings,
+    sweeps: Vec<(String, Levels)>,
+    scenarios: Vec<(String, Settings)>,
+    pub latin: Option<usize>,
+    pub baseline: Option<String>,
+}
+
+impl Design {
+    /// Takes the place of an earlier setting or sweep of the parameter.
+    pub fn set(&mut self, name: &str, value: String) {
+        self.sweeps.retain(|(swept, _)| swept != name);
+        self.settings.push((name.to_owned(), value));
+    }
+
+    pub fn sweep(&mut self, name: &str, levels: Levels) {
+        self.sweeps.retain(|(swept, _)| swept != name);
+        self.sweeps.push((name.to_owned(), levels));
+    }
+
+    pub fn scenario(&mut self, name: &str, settings: Settings) {
+        self.scenarios.push((name.to_owned(), settings));
+    }
+
+    /// Drops all that makes more than one scenario.
+    pub fn narrow(&mut self) {
+        *self = Self {
+            settings: std::mem::take(&mut self.settings),
+            ..Self::default()
+        };
+    }
+
+    /// Each named scenario at each point of the sweep, the baseline first.
+    pub fn points(&self, fields: &[Field], seed: u64) -> Result<Vec<Point>, String> {
+        let defaults = fields.iter().map(|field| (field.name, &*field.default));
+        let mut base = BTreeMap::new();
+        apply(&mut base, fields, defaults).map_err(|bad| format!("a default is wrong: {bad}"))?;
+        apply(&mut base, fields, borrowed(&self.settings))?;
+
+        let checked = |(name, levels): &(String, _)| Axis::new(Field::find(fields, name)?, levels);
+        let axes = self
+            .sweeps
+            .iter()
+            .map(checked)
+            .collect::<Result<Vec<_>, _>>()?;
+        let swept = match self.latin {
+            Some(count) => sweep::latin(&axes, count, seed)?,
+            None => sweep::grid(&axes)?,
+        };
+        let named = self.named();
+        sweep::check_size((named.len() * swept.len()) as u64)?;
+
+        let mut points = Vec::new();
+        for (scenario, settings) in named {
+            let within = |problem| format!("in the scenario `{scenario}`, {problem}");
+            let mut parameters = base.clone();
+            apply(&mut parameters, fields, borrowed(settings)).map_err(within)?;
+            if let Some((name, _)) = borrowed(settings).find(|&(name, _)| self.is_swept(name)) {
+                return Err(within(format!("`{name}` is set, but it is also swept")));
+            }
+            for (position, values) in swept.iter().enumerate() {
+                let keys = axes.iter().map(|axis| axis.field.name.to_owned());
+                parameters.extend(keys.zip(values.iter().cloned()));
+                points.push(Point {
+                    name: self.name(scenario, position, values),
+                    parameters: parameters.clone(),
+                });
+            }
+        }
+        self.arrange(points)
+    }
+
+    fn is_swept(&self, name: &str) -> bool {
+        self.sweeps.iter().any(|(swept, _)| swept == name)
+    }
+
+    /// The named scenarios, after one that changes nothing unless that has been given too.
+    fn named(&self) -> Vec<(&str, &[(String, String)])> {
+        let named = self.scenarios.iter();
+        let mut named: Vec<_> = named
+            .map(|(name, settings)| (&**name, &**settings))
+            .collect();
+        match named.iter().position(|&(name, _)| name == BASELINE) {
+            Some(position) => named[..=position].rotate_right(1),
+            None => named.insert(0, (BASELINE, &[])),
+        }
+        named
+    }
+
+    fn name(&self, scenario: &str, position: usize, values: &[Value]) -> String {
+        let mut parts = Vec::new();
+        if self.sweeps.is_empty() || !self.scenarios.is_empty() {
+            parts.push(scenario.to_owned());
+        }
+        if self.latin.is_some() {
+            parts.push(format!("point {}", position + 1));
+        } else {
+            let swept = self.sweeps.iter().zip(values);
+            parts.extend(swept.map(|((name, _), value)| format!("{name}={value}")));
+        }
+        parts.join(", ")
+    }
+
+    fn arrange(&self, mut points: Vec<Point>) -> Result<Vec<Point>, String> {
+        let mut seen = BTreeSet::new();
+        if let Some(twin) = points.iter().find(|point| !seen.insert(&point.name)) {
+            return Err(format!("the scenario `{}` is given twice", twin.name));
+        }
+        if points.iter().any(|point| point.name.trim().is_empty()) {
+            return Err("a scenario needs a name".to_owned());
+        }
+        if let Some(baseline) = &self.baseline {
+            let names = points.iter().map(|point| &*point.name);
+            let position = names.clone().position(|name| name == baseline);
+            let position = position.ok_or_else(|| unknown("scenario", baseline, names))?;
+            points[..=position].rotate_right(1);
+        }
+        Ok(points)
+    }
+}
+
+fn borrowed(settings: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {
+    settings.iter().map(|(name, text)| (&**name, &**text))
+}
+
+fn apply<'a>(
+    parameters: &mut BTreeMap<String, Value>,
+    fields: &[Field],
+    settings: impl Iterator<Item = (&'a str, &'a str)>,
+) -> Result<(), String> {
+    for (name, text) in settings {
+        parameters.insert(name.to_owned(), Field::find(fields, name)?.parse(text)?);
+    }
+    Ok(())
+}

@@ -1,0 +1,230 @@
+//! Carries out runs in rounds: threads share a round out, and its records are then handed on in order.
+
+use std::any::Any;
+use std::ops::ControlFlow;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::progress::Progress;
+use crate::output::{
+    Collector, Error, FailedRun, Folder, Keep, Manifest, Precision, Record, Result, Results, Run,
+    Shard, Spool, Writer, export,
+};
+use crate::trace::Trace;
+
+/// Twice a main thread's usual stack, so that a model that runs alone also runs here.
+const STACK: usize = 16 << 20;
+/// How long finished runs may wait to be written, which spares tiny ones a system call each.
+const FLUSH_EVERY: Duration = Duration::from_millis(1);
+
+/// Runs a scenario, given by its position.
+pub(super) type Model<'a> = &'a (dyn Fn(usize, &Run) -> Result<(), String> + Sync);
+
+pub(super) struct Runner<'a> {
+    pub manifest: &'a Manifest,
+    pub model: Model<'a>,
+    pub folder: Option<&'a Folder>,
+    pub trace: Option<&'a Trace>,
+    /// Zero for one on each core.
+    pub threads: usize,
+    pub shows_progress: bool,
+}
+
+type Round = Vec<(u64, OnceLock<Record>)>;
+
+impl Runner<'_> {
+    pub fn run_all(&self) -> Result<Results> {
+        let mut collector = Collector::new(self.manifest.clone());
+        let runs = self.manifest.runs();
+        self.complete(0..runs, runs, |_, record| collector.add(record))?;
+        if let Some(folder) = self.folder {
+            export(folder, collector.results())?;
+        }
+        collector.finish()
+    }
+
+    /// Returns the first of its runs that failed.
+    pub fn run_shard(&self, shard: Shard) -> Result<Option<FailedRun>> {
+        let runs = (0..self.manifest.runs()).filter(|&run| shard.holds(self.manifest, run));
+        let mut first = None;
+        self.complete(runs.clone(), runs.count() as u64, |run, record| {
+            if let Some(message) = record.failure {
+                first.get_or_insert_with(|| FailedRun::new(self.manifest, run, message));
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(first)
+    }
+
+    /// Gives `consume` the record of each run in order, from the journal if it is there.
+    fn complete(
+        &self,
+        mut runs: impl Iterator<Item = u64>,
+        count: u64,
+        mut consume: impl FnMut(u64, Record) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(self.threads)
+            .stack_size(STACK);
+        let pool =
+            (pool.build()).map_err(|why| Error::System(format!("cannot start threads: {why}")))?;
+        let threads = pool.current_num_threads();
+        let spool = |folder: &Folder| Arc::new(Mutex::new(folder.writer()));
+        let spools: Vec<_> = (0..threads)
+            .filter_map(|_| self.folder.map(spool))
+            .collect();
+        let mut journal = self
+            .folder
+            .map(Folder::reader)
+            .transpose()?
+            .unwrap_or_default();
+        let open_ended = !self.manifest.precision.is_empty();
+        let progress = (self.shows_progress).then(|| Progress::new(count, open_ended));
+
+        let (mut done, mut kept, mut heaviest) = (0, 0, None);
+        let mut round = Round::new();
+        'rounds: loop {
+            let mut found = 0;
+            for run in runs.by_ref().take(self.round_size(threads, done, heaviest)) {
+                let record = journal.take(run)?;
+                found += u64::from(record.is_some());
+                round.push((run, record.map_or_else(OnceLock::new, OnceLock::from)));
+            }
+            if round.is_empty() {
+                break;
+            }
+            (done, kept) = (done + round.len(), kept + found);
+            if let Some(progress) = &progress {
+                progress.advance(found);
+            }
+            self.share(&pool, &round, &spools, progress.as_ref())?;
+            for (run, record) in round.drain(..) {
+                let record = record.into_inner().expect("the round is over");
+                heaviest = heaviest.max(Some(record.weight()));
+                if consume(run, record)?.is_break() {
+                    break 'rounds;
+                }
+            }
+        }
+        if let Some(progress) = &progress {
+            progress.finish(kept);
+        }
+        spools.iter().try_for_each(|spool| lock(spool).sync())
+    }
+
+    /// Long rounds keep threads busy. Short ones save memory, and waste less once a precision is met.
+    #[expect(clippy::cast_possible_truncation, reason = "it is small")]
+    fn round_size(&self, threads: usize, done: usize, heaviest: Option<usize>) -> usize {
+        const VALUES_A_THREAD: usize = 100_000;
+        let each = heaviest.map_or(32, |values| {
+            (VALUES_A_THREAD / values.max(1)).clamp(16, 4_096)
+        });
+        if self.manifest.precision.is_empty() {
+            return each * threads;
+        }
+        let fewest = Precision::FEWEST as usize * self.manifest.scenarios.len();
+        (fewest.saturating_sub(done).max(done / 8)).clamp(threads, each * threads)
+    }
+
+    fn share(
+        &self,
+        pool: &ThreadPool,
+        round: &Round,
+        spools: &[Spool],
+        progress: Option<&Progress>,
+    ) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let outcomes = pool.broadcast(|thread| {
+            let unclaimed = std::iter::from_fn(|| round.get(next.fetch_add(1, Ordering::Relaxed)));
+            self.work(unclaimed, spools.get(thread.index()), progress)
+                .inspect_err(|_| next.store(round.len(), Ordering::Relaxed))
+        });
+        outcomes.into_iter().collect()
+    }
+
+    fn work<'r>(
+        &self,
+        slots: impl Iterator<Item = &'r (u64, OnceLock<Record>)>,
+        spool: Option<&Spool>,
+        progress: Option<&Progress>,
+    ) -> Result<()> {
+        let report = |runs| {
+            spool.map_or(Ok(()), |spool| lock(spool).flush())?;
+            if let Some(progress) = progress {
+                progress.advance(runs);
+            }
+            Ok(())
+        };
+        let (mut unreported, mut due) = (0, Instant::now());
+        for (run, slot) in slots.filter(|(_, slot)| slot.get().is_none()) {
+            let mut record = self.run_one(*run, spool)?;
+            if let Some(spool) = spool {
+                lock(spool).write(*run, &mut record)?;
+            }
+            slot.get_or_init(|| record);
+            unreported += 1;
+            if (spool.is_some() || progress.is_some()) && Instant::now() >= due {
+                report(unreported)?;
+                (unreported, due) = (0, Instant::now() + FLUSH_EVERY);
+            }
+        }
+        report(unreported)
+    }
+
+    fn run_one(&self, index: u64, spool: Option<&Spool>) -> Result<Record> {
+        let (scenario, replication) = self.manifest.locate(index);
+        let is_detailed = scenario < Record::DETAILED_SCENARIOS;
+        let is_early =
+            replication - self.manifest.first_replication < Record::DETAILED_REPLICATIONS;
+        let keep = Keep {
+            rows: spool.cloned(),
+            series: is_detailed,
+            statistics: spool.is_some() && is_detailed && is_early,
+            portrait: spool.is_some() && index == 0,
+            trace: self.trace.filter(|_| index == 0).cloned().map(Box::new),
+        };
+        let run = Run::new(self.manifest.seed, replication, keep);
+        match panic::catch_unwind(AssertUnwindSafe(|| (self.model)(scenario, &run))) {
+            Ok(Ok(())) => {}
+            Ok(Err(message)) => run.fail(message),
+            Err(panic) => run.fail(format!("panicked: {}", message_of(&*panic))),
+        }
+        run.finish()
+    }
+}
+
+fn lock(spool: &Spool) -> MutexGuard<'_, Writer> {
+    spool.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn message_of(panic: &(dyn Any + Send)) -> &str {
+    let owned = || panic.downcast_ref::<String>().map(String::as_str);
+    (panic.downcast_ref().copied().or_else(owned)).unwrap_or("with no message")
+}
+
+/// Joins the runs in a folder, and writes its tables and report. This needs no model, so it also
+/// opens a finished folder of any earlier release.
+///
+/// # Errors
+/// [`Error::Missing`] if some shards are not finished, and otherwise as
+/// [`Experiment::run`](super::Experiment::run).
+pub fn merge(folder: impl AsRef<Path>) -> Result<Results> {
+    let folder = Folder::open(folder.as_ref())?;
+    let mut collector = Collector::new(folder.manifest.clone());
+    let mut journal = folder.reader()?;
+    for run in 0..folder.manifest.runs() {
+        let Some(record) = journal.take(run)? else {
+            return Err(folder.missing()?);
+        };
+        if collector.add(record)?.is_break() {
+            break;
+        }
+    }
+    export(&folder, collector.results())?;
+    collector.finish()
+}

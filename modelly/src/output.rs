@@ -1,0 +1,47 @@
+//! What a run records, how it is kept in a folder, and what is made of it: estimates, tables and
+//! the report. Nothing here knows how runs are chosen or carried out.
+
+mod animation;
+mod collector;
+#[cfg(feature = "parquet")]
+mod columnar;
+mod details;
+mod error;
+mod estimate;
+mod export;
+mod folder;
+mod frames;
+mod journal;
+mod manifest;
+mod named;
+mod observed;
+mod perfetto;
+mod precision;
+mod record;
+mod report;
+mod results;
+mod row;
+mod run;
+mod sheet;
+mod table;
+mod tracks;
+mod wording;
+
+pub(crate) use collector::Collector;
+pub use error::Error;
+pub(crate) use error::{AtPath, Result};
+pub use estimate::Estimate;
+pub(crate) use export::export;
+pub(crate) use folder::{Folder, Shard};
+pub(crate) use journal::{Reader, Writer};
+pub(crate) use manifest::{Described, Manifest, Point};
+pub use manifest::{Format, Value};
+pub use observed::Observed;
+pub(crate) use precision::Precision;
+pub(crate) use record::Record;
+pub use results::{FailedRun, Results, Scenario};
+pub use row::{Column, Row};
+pub use run::Run;
+pub(crate) use run::{Keep, Spool};
+pub use table::Table;
+pub(crate) use wording::{quote, unknown};

@@ -1,0 +1,206 @@
+//! Folds records into results. They come in order of run, so the sums are the same to the last bit
+//! however the runs were shared out.
+
+use std::ops::ControlFlow;
+
+use super::named::find;
+use super::record::{Name, Portrait, Schema, Statistics};
+use super::wording::unknown;
+use super::{Error, Estimate, FailedRun, Manifest, Precision, Record, Result, Results, Scenario};
+use crate::stats::Moments;
+
+const LISTED_FAILURES: usize = 10;
+
+pub(crate) struct Collector {
+    results: Results,
+    /// The baseline's metrics in the replication under way.
+    baseline: Vec<(Name, f64)>,
+}
+
+impl Collector {
+    pub fn new(manifest: Manifest) -> Self {
+        let scenarios = manifest.scenarios.iter().map(|point| Scenario {
+            name: point.name.clone(),
+            ..Scenario::default()
+        });
+        Self {
+            baseline: Vec::new(),
+            results: Results {
+                scenarios: scenarios.collect(),
+                is_precise: manifest.precision.is_empty(),
+                trace: None,
+                manifest,
+                runs: 0,
+                failures: Vec::new(),
+                tables: Vec::new(),
+                portrait: Portrait::default(),
+            },
+        }
+    }
+
+    /// Takes the next run, and breaks if no more are wanted.
+    pub fn add(&mut self, record: Record) -> Result<ControlFlow<()>> {
+        let results = &mut self.results;
+        let (position, _) = results.manifest.locate(results.runs);
+        let scenario = &mut results.scenarios[position];
+        if let Some(message) = record.failure {
+            scenario.failed += 1;
+            if results.failures.len() < LISTED_FAILURES {
+                let failure = FailedRun::new(&results.manifest, results.runs, message);
+                results.failures.push(failure);
+            }
+        }
+        let baseline = (position > 0).then_some(&*self.baseline);
+        let is_detailed = position < Record::DETAILED_SCENARIOS;
+        scenario.add_metrics(&record.metrics, baseline, is_detailed);
+        for (likely, (name, samples)) in record.series.iter().enumerate() {
+            add_samples(scenario.series.entry(likely, name), samples);
+        }
+        if let Some(statistics) = record.statistics {
+            scenario.add_statistics(&statistics);
+        }
+        if scenario.metrics.0.len().max(scenario.series.0.len()) > Record::MOST_METRICS {
+            let problem =
+                "the runs give over 1000 different metrics or series; record a table instead";
+            return Err(Error::Invalid(problem.to_owned()));
+        }
+        if position == 0 {
+            self.baseline = record.metrics;
+        }
+        if let Some(portrait) = record.portrait {
+            results.portrait = *portrait;
+        }
+        if record.trace.is_some() {
+            results.trace = record.trace;
+        }
+        for table in record.tables {
+            add_table(&mut results.tables, table)?;
+        }
+        results.runs += 1;
+        if results.is_precise || position + 1 < results.scenarios.len() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        self.check_precision()
+    }
+
+    fn check_precision(&mut self) -> Result<ControlFlow<()>> {
+        let results = &self.results;
+        let replications = results.replications();
+        if replications < Precision::FEWEST {
+            return Ok(ControlFlow::Continue(()));
+        }
+        // More of a scenario that always fails would never help.
+        if (results.scenarios.iter()).any(|scenario| scenario.failed == replications) {
+            return Ok(ControlFlow::Break(()));
+        }
+        let targets = &results.manifest.precision;
+        if replications == Precision::FEWEST {
+            let known = results.metric_names();
+            let mut named = targets.iter().filter_map(|target| target.metric.as_deref());
+            if let Some(name) = named.find(|name| !known.contains(name)) {
+                return Err(Error::Invalid(unknown("metric", name, known.into_iter())));
+            }
+        }
+        let is_met = |target: &Precision| {
+            let metrics = results
+                .scenarios
+                .iter()
+                .flat_map(|scenario| &scenario.metrics.0);
+            metrics
+                .filter(|(name, _)| target.metric.as_ref().is_none_or(|named| named == name))
+                .all(|(_, metric)| target.is_met_by(Estimate::of(metric.values)))
+        };
+        self.results.is_precise = targets.iter().all(is_met);
+        Ok(if self.results.is_precise {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    }
+
+    pub fn results(&self) -> &Results {
+        &self.results
+    }
+
+    /// Results that fall short come inside an error, so that they cannot be overlooked.
+    pub fn finish(self) -> Result<Results> {
+        if self.results.failed() > 0 {
+            Err(Error::Failed(Box::new(self.results)))
+        } else if self.results.is_precise {
+            Ok(self.results)
+        } else {
+            Err(Error::Imprecise(Box::new(self.results)))
+        }
+    }
+}
+
+impl Scenario {
+    fn add_metrics(
+        &mut self,
+        metrics: &[(Name, f64)],
+        baseline: Option<&[(Name, f64)]>,
+        is_detailed: bool,
+    ) {
+        for (likely, &(ref name, value)) in metrics.iter().enumerate() {
+            let metric = self.metrics.entry(likely, name);
+            add(&mut metric.values, value);
+            if is_detailed && value.is_finite() {
+                metric.spread.get_or_insert_default().add(value, 1.0);
+            }
+            if let Some(baseline) = baseline {
+                let paired = find(baseline, likely, name).map_or(f64::NAN, |at| baseline[at].1);
+                add(metric.differences.get_or_insert_default(), value - paired);
+            }
+        }
+    }
+
+    fn add_statistics(&mut self, statistics: &Statistics) {
+        for (likely, (name, figures)) in statistics.resources.iter().enumerate() {
+            let sums = self.resources.entry(likely, name);
+            (sums.iter_mut().zip(figures)).for_each(|(sum, &figure)| add(sum, figure));
+        }
+        for (likely, (name, values)) in statistics.tallies.iter().enumerate() {
+            let pooled = self.tallies.entry(likely, name);
+            for &(value, weight) in values {
+                pooled.add(value, weight);
+            }
+        }
+    }
+}
+
+#[inline]
+fn add(moments: &mut Moments, value: f64) {
+    if value.is_finite() {
+        moments.add(value, 1.0);
+    }
+}
+
+fn add_samples(points: &mut Vec<(f64, Moments)>, samples: &[(f64, f64)]) {
+    let mut position = 0;
+    for &(time, value) in samples {
+        while points.get(position).is_some_and(|point| point.0 < time) {
+            position += 1;
+        }
+        if points.get(position).is_none_or(|point| point.0 > time) {
+            points.insert(position, (time, Moments::default()));
+        }
+        add(&mut points[position].1, value);
+    }
+    points.truncate(Record::MOST_SAMPLES);
+}
+
+fn add_table(tables: &mut Vec<Schema>, table: Schema) -> Result<()> {
+    let problem = match tables.iter().find(|known| known.name == table.name) {
+        Some(known) if *known == table => return Ok(()),
+        Some(_) => "has other columns in some runs than in others",
+        None if tables.len() > u8::MAX.into() => "is past the limit of 256",
+        None => {
+            tables.push(table);
+            return Ok(());
+        }
+    };
+    Err(Error::Invalid(format!(
+        "the table `{}` {problem}",
+        table.name
+    )))
+}

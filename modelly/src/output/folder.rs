@@ -1,0 +1,234 @@
+//! The folder of an experiment, which holds that experiment or is refused.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use super::journal::{self, Journal};
+use super::{AtPath, Error, Manifest, Reader, Result, Writer};
+
+const MANIFEST: &str = "manifest.json";
+const JOURNAL: &str = "journal";
+/// With a number after it, an empty file that says into how many shards the work was cut.
+const SHARDS: &str = "shards-";
+
+pub(crate) struct Folder {
+    pub path: PathBuf,
+    pub manifest: Manifest,
+    journal: Journal,
+}
+
+impl Folder {
+    /// Opens the folder of this very experiment, or makes it where there is nothing.
+    pub fn claim(path: &Path, manifest: &Manifest) -> Result<Self> {
+        // In this order, because another shard may be making the folder at the same time.
+        let is_vacant = is_vacant(path)?;
+        if !path.join(MANIFEST).exists() {
+            if !is_vacant {
+                let problem = "is not empty, and holds no experiment; choose another folder";
+                return Err(refusal(path, problem));
+            }
+            create(path, manifest)?;
+        }
+        let folder = Self::open(path)?;
+        folder.check_holds(manifest)?;
+        Ok(folder)
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+
+        let file = path.join(MANIFEST);
+        if !file.exists() {
+            return Err(refusal(path, "holds no experiment"));
+        }
+        let bytes = fs::read(&file).at(&file)?;
+        let foreign = |error| refusal(&file, &format!("is not an experiment's manifest: {error}"));
+        let Versioned { format } = serde_json::from_slice(&bytes).map_err(foreign)?;
+        if format != Manifest::FORMAT {
+            let problem = format!("has format {format}, which needs a later release of modelly");
+            return Err(refusal(path, &problem));
+        }
+        let manifest: Manifest = serde_json::from_slice(&bytes).map_err(foreign)?;
+        if !manifest.is_sound() {
+            return Err(refusal(&file, "is damaged"));
+        }
+        let directory = path.join(JOURNAL);
+        fs::create_dir_all(&directory).at(&directory)?;
+        Ok(Self {
+            path: path.to_owned(),
+            manifest,
+            journal: Journal {
+                directory,
+                experiment: crc32fast::hash(&bytes).to_le_bytes(),
+            },
+        })
+    }
+
+    pub fn check_holds(&self, manifest: &Manifest) -> Result<()> {
+        self.manifest.difference(manifest).map_or(Ok(()), |how| {
+            let problem = format!("holds a different experiment: {how}; choose another folder");
+            Err(refusal(&self.path, &problem))
+        })
+    }
+
+    pub fn reader(&self) -> Result<Reader> {
+        Reader::open(&self.journal)
+    }
+
+    pub fn writer(&self) -> Writer {
+        Writer::new(self.journal.clone())
+    }
+
+    pub fn note_shards(&self, count: u32) -> Result<()> {
+        let path = self.journal.directory.join(format!("{SHARDS}{count}"));
+        File::create(&path).map(drop).at(&path)
+    }
+
+    /// The error that names the shards with unfinished runs.
+    pub fn missing(&self) -> Result<Error> {
+        let mut of = 1;
+        let directory = &self.journal.directory;
+        for entry in fs::read_dir(directory).at(directory)? {
+            let name = entry.at(directory)?.file_name();
+            let count = (name.to_str()).and_then(|name| name.strip_prefix(SHARDS)?.parse().ok());
+            of = count.unwrap_or(1).clamp(of, Shard::MOST);
+        }
+        let mut shards = Vec::new();
+        let mut reader = self.reader()?;
+        for run in 0..self.manifest.runs() {
+            if reader.take(run)?.is_none()
+                && let shard = Shard::number_of(&self.manifest, run, of)
+                && let Err(place) = shards.binary_search(&shard)
+            {
+                shards.insert(place, shard);
+                if shards.len() == of as usize {
+                    break;
+                }
+            }
+        }
+        Ok(Error::Missing { shards, of })
+    }
+
+    /// Keeps other processes from writing drafts until the file is dropped.
+    pub(super) fn lock(&self) -> Result<File> {
+        let path = self.journal.directory.join("lock");
+        let file = File::create(&path).at(&path)?;
+        match file.lock() {
+            // Some cluster file systems have no locks.
+            Err(error) if error.kind() != io::ErrorKind::Unsupported => Err(error).at(&path),
+            _ => Ok(file),
+        }
+    }
+
+    pub(super) fn draft(&self, name: &str) -> Result<Draft> {
+        let draft = self.journal.directory.join(format!("{name}.draft"));
+        let path = self.path.join(name);
+        Ok(Draft {
+            file: File::create(&draft).at(&path)?,
+            temporary: tempfile::TempPath::try_from_path(draft).at(&path)?,
+            path,
+        })
+    }
+}
+
+/// A file that appears whole or not at all.
+pub(super) struct Draft {
+    pub file: File,
+    pub path: PathBuf,
+    temporary: tempfile::TempPath,
+}
+
+impl Draft {
+    pub fn publish(self) -> Result<()> {
+        self.file.sync_data().at(&self.path)?;
+        self.temporary.persist(&self.path).at(&self.path)
+    }
+}
+
+/// Whether there is nothing at `path` but what [`create`] leaves when it is cut short.
+fn is_vacant(path: &Path) -> Result<bool> {
+    if !path.exists() {
+        return Ok(true);
+    }
+    for entry in fs::read_dir(path).at(path)? {
+        let entry = entry.at(path)?;
+        if entry.file_name() != JOURNAL || !journal::files(&entry.path())?.is_empty() {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn create(path: &Path, manifest: &Manifest) -> Result<()> {
+    let (journal, target) = (path.join(JOURNAL), path.join(MANIFEST));
+    fs::create_dir_all(&journal).at(path)?;
+    let text = serde_json::to_string_pretty(manifest).at(&target)? + "\n";
+    let draft = tempfile::Builder::new().make_in(&journal, |path| File::create_new(path));
+    let mut draft = draft.at(&target)?;
+    draft.write_all(text.as_bytes()).at(&target)?;
+    draft.as_file().sync_data().at(&target)?;
+    match draft.persist_noclobber(&target) {
+        Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost).at(&target),
+        _ => Ok(()),
+    }
+}
+
+fn refusal(path: &Path, problem: &str) -> Error {
+    Error::Folder {
+        path: path.to_owned(),
+        problem: problem.to_owned(),
+    }
+}
+
+/// A share of an experiment's runs, written `2/8`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shard {
+    pub number: u32,
+    pub of: u32,
+}
+
+impl Shard {
+    /// Slurm's own limit on an array, unless it is raised.
+    pub const MOST: u32 = 1_000;
+
+    pub fn new(number: u32, of: u32) -> Result<Self, String> {
+        if of > Self::MOST {
+            return Err(format!("there can be at most {} shards", Self::MOST));
+        }
+        if !(1..=of).contains(&number) {
+            return Err(format!(
+                "shards count from 1 to their number, so there is no {number}/{of}"
+            ));
+        }
+        Ok(Self { number, of })
+    }
+
+    /// Runs are dealt along diagonals, so that no shard is left with all of a slow scenario.
+    #[expect(clippy::cast_possible_truncation, reason = "it is below `of`")]
+    fn number_of(manifest: &Manifest, run: u64, of: u32) -> u32 {
+        let scenarios = manifest.scenarios.len() as u64;
+        ((run / scenarios + run % scenarios) % u64::from(of)) as u32 + 1
+    }
+
+    pub fn holds(self, manifest: &Manifest, run: u64) -> bool {
+        Self::number_of(manifest, run, self.of) == self.number
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once('/').map(|(i, n)| (i.parse(), n.parse())) {
+            Some((Ok(number), Ok(of))) => Self::new(number, of),
+            _ => Err("write a shard as I/N, such as `2/8`".to_owned()),
+        }
+    }
+}

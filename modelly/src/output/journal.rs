@@ -1,0 +1,208 @@
+//! The finished runs of an experiment.
+//!
+//! Each thread of each process appends to files of its own, in rising order of run. So writers need
+//! no lock, nothing is ever rewritten, and merging the files gives all runs in order in flat memory.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::fs::{self, File};
+use std::mem;
+use std::path::{Path, PathBuf};
+
+use super::frames::{FrameReader, FrameWriter};
+use super::{AtPath, Error, Record, Result};
+
+/// The directory of the journal, and the checksum of the manifest, which heads each `.runs` file.
+#[derive(Clone)]
+pub(super) struct Journal {
+    pub directory: PathBuf,
+    pub experiment: [u8; 4],
+}
+
+/// One thread's files, which are made when first needed.
+pub(crate) struct Writer {
+    journal: Journal,
+    runs: Option<FrameWriter>,
+    rows: Option<FrameWriter>,
+    /// Where the rows of the run under way begin.
+    first_row: u64,
+    scratch: Vec<u8>,
+}
+
+impl Writer {
+    pub(super) fn new(journal: Journal) -> Self {
+        Self {
+            journal,
+            runs: None,
+            rows: None,
+            first_row: 0,
+            scratch: Vec::new(),
+        }
+    }
+
+    fn runs(&mut self) -> Result<&mut FrameWriter> {
+        let runs = match self.runs.take() {
+            Some(runs) => runs,
+            None => self.journal.create()?,
+        };
+        Ok(self.runs.insert(runs))
+    }
+
+    pub(super) fn write_rows(&mut self, chunk: &[u8]) -> Result<()> {
+        if let Some(rows) = &mut self.rows {
+            return rows.write(chunk);
+        }
+        let path = self.runs()?.path().with_extension("rows");
+        let file = File::create_new(&path).at(&path)?;
+        self.rows.insert(FrameWriter::new(file, path)).write(chunk)
+    }
+
+    /// Ends a run, to which all rows since the last one belong.
+    pub fn write(&mut self, run: u64, record: &mut Record) -> Result<()> {
+        if let Some(rows) = &mut self.rows {
+            // A record must never reach the file before its rows.
+            rows.flush()?;
+            let start = mem::replace(&mut self.first_row, rows.position);
+            if record.failure.is_none() {
+                record.rows = (start, rows.position);
+            }
+        }
+        let scratch = mem::take(&mut self.scratch);
+        let mut bytes = postcard::to_extend(&(run, &*record), scratch).expect("lengths are known");
+        self.runs()?.write(&bytes)?;
+        bytes.clear();
+        self.scratch = bytes;
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.runs.iter_mut().try_for_each(FrameWriter::flush)
+    }
+
+    pub fn sync(&mut self) -> Result<()> {
+        let mut files = self.rows.iter_mut().chain(&mut self.runs);
+        files.try_for_each(FrameWriter::sync)
+    }
+}
+
+impl Journal {
+    fn create(&self) -> Result<FrameWriter> {
+        let (file, path) = tempfile::Builder::new()
+            .prefix("")
+            .rand_bytes(12)
+            .suffix(".runs")
+            .make_in(&self.directory, |path| File::create_new(path))
+            .and_then(|file| Ok(file.keep()?))
+            .at(&self.directory)?;
+        let mut runs = FrameWriter::new(file, path);
+        runs.write(&self.experiment)?;
+        Ok(runs)
+    }
+}
+
+/// The `.runs` files in a directory.
+pub(super) fn files(directory: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(directory).at(directory)? {
+        let path = entry.at(directory)?.path();
+        if path.extension().is_some_and(|ending| ending == "runs") {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Reads the runs that were finished when it was opened.
+#[derive(Default)]
+pub(crate) struct Reader {
+    sources: Vec<Source>,
+    /// The next run of each source that has one.
+    heads: BinaryHeap<Reverse<(u64, usize)>>,
+    /// The source of the record last taken.
+    latest: usize,
+}
+
+struct Source {
+    runs: FrameReader,
+    rows: Option<FrameReader>,
+    next: Record,
+}
+
+impl Reader {
+    pub(super) fn open(journal: &Journal) -> Result<Self> {
+        let mut reader = Self::default();
+        for path in files(&journal.directory)? {
+            let mut runs = FrameReader::new(path.clone(), 0);
+            match runs.read()? {
+                None => continue,
+                Some(experiment) if experiment == journal.experiment => {}
+                Some(_) => return Err(unusable(&path, "belongs to another manifest")),
+            }
+            reader.sources.push(Source {
+                runs,
+                rows: None,
+                next: Record::default(),
+            });
+            reader.advance(reader.sources.len() - 1)?;
+        }
+        Ok(reader)
+    }
+
+    fn advance(&mut self, position: usize) -> Result<()> {
+        let source = &mut self.sources[position];
+        if let Some(payload) = source.runs.read()? {
+            let Ok((run, record)) = postcard::from_bytes(payload) else {
+                return Err(unusable(source.runs.path(), "is damaged"));
+            };
+            source.next = record;
+            self.heads.push(Reverse((run, position)));
+        }
+        Ok(())
+    }
+
+    /// The record of a run, if it is finished. Runs are to be asked for in rising order.
+    pub fn take(&mut self, run: u64) -> Result<Option<Record>> {
+        while let Some(&Reverse((next, position))) = self.heads.peek()
+            && next <= run
+        {
+            self.heads.pop();
+            let record = mem::take(&mut self.sources[position].next);
+            self.advance(position)?;
+            if next == run {
+                self.latest = position;
+                return Ok(Some(record));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Calls `visit` with each chunk of the record last taken. It returns false for a bad one.
+    pub(super) fn chunks(
+        &mut self,
+        record: &Record,
+        mut visit: impl FnMut(&[u8]) -> Result<bool>,
+    ) -> Result<()> {
+        let (start, end) = record.rows;
+        if start == end {
+            return Ok(());
+        }
+        let Source { runs, rows, .. } = &mut self.sources[self.latest];
+        rows.take_if(|rows| rows.position != start);
+        let open = || FrameReader::new(runs.path().with_extension("rows"), start);
+        let rows = rows.get_or_insert_with(open);
+        while rows.position < end {
+            if !rows.read()?.map_or(Ok(false), &mut visit)? {
+                return Err(unusable(runs.path(), "has a damaged `.rows` file"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unusable(path: &Path, problem: &str) -> Error {
+    Error::Folder {
+        path: path.to_owned(),
+        problem: format!("{problem}; move it away, and its runs will be done again"),
+    }
+}

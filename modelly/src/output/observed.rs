@@ -1,0 +1,211 @@
+use std::borrow::Cow;
+use std::ops::{Deref, DerefMut};
+use std::thread;
+
+use super::{Run, details};
+use crate::error::Result;
+use crate::simulation::{Ending, Outcome, Simulation};
+use crate::time::Grid;
+use crate::world::{Access, Context, Live, Model, World};
+
+/// More samples than this in one call are taken for a mistake in the interval.
+const MOST_TICKS: f64 = 1e9;
+
+/// A simulation that a [`Run`] looks on at. It derefs to the [`Simulation`], and its own `run`
+/// methods pause at each sampling time. Sampling changes no result.
+///
+/// When it is dropped, its resources, tallies and trace go to the report.
+pub struct Observed<'r, M: Model> {
+    sim: Simulation<M>,
+    pub(super) run: &'r Run,
+    samplers: Vec<Sampler<'r, M>>,
+}
+
+struct Sampler<'r, M: Model> {
+    interval: f64,
+    ticks: Grid,
+    next: f64,
+    look: Look<'r, M>,
+}
+
+type Look<'r, M> = Box<dyn FnMut(&Simulation<M>) + 'r>;
+
+impl Run {
+    /// Takes a simulation in, to sample it, trace it and report on it. The trace begins here, so
+    /// call this before spawning.
+    pub fn observe<M: Model>(&self, mut sim: Simulation<M>) -> Observed<'_, M> {
+        if let Some(trace) = &self.keep.trace {
+            sim.start_trace((**trace).clone());
+        } else if self.keep.portrait && sim.trace().is_none() {
+            sim.start_trace(details::portrait_trace());
+        }
+        Observed {
+            sim,
+            run: self,
+            samplers: Vec::new(),
+        }
+    }
+}
+
+impl<'r, M: Model> Observed<'r, M> {
+    /// Records a value now and at every `interval`, for the `series` table and the report's bands.
+    pub fn series(
+        &mut self,
+        name: impl Into<Cow<'static, str>>,
+        interval: f64,
+        mut value: impl FnMut(&Simulation<M>) -> f64 + 'r,
+    ) {
+        let add = self.run.series(name.into());
+        self.sample(interval, move |sim| add(sim.now(), value(sim)));
+    }
+
+    /// Calls `look` now and at every `interval`, each time after all the events of that instant.
+    /// With a [`Table`](super::Table), this takes snapshots of agents.
+    pub fn sample(&mut self, interval: f64, look: impl FnMut(&Simulation<M>) + 'r) {
+        if !(interval > 0.0 && interval.is_finite()) {
+            let problem =
+                format!("the sampling interval is {interval}, but must be positive and finite");
+            return self.run.fail(problem);
+        }
+        self.samplers.push(Sampler {
+            interval,
+            ticks: Grid::new(self.now(), interval),
+            next: self.now(),
+            look: Box::new(look),
+        });
+    }
+
+    /// As [`Simulation::run_until`], with sampling.
+    ///
+    /// # Errors
+    /// As [`Simulation::run_until`].
+    #[track_caller]
+    pub fn run_until(&mut self, end: f64) -> Result<Outcome> {
+        self.check_samplers(end);
+        let mut events = 0;
+        while let Some(time) = self.next_sample().filter(|&time| time <= end) {
+            let mut outcome = if end == f64::INFINITY {
+                self.sim.run_while_alive(time)?
+            } else {
+                self.sim.run_until(time)?
+            };
+            events += outcome.events;
+            if outcome.ending == Ending::Stopped || self.now() < time {
+                outcome.events = events;
+                return Ok(outcome);
+            }
+            for sampler in self.samplers.iter_mut().filter(|due| due.next == time) {
+                (sampler.look)(&self.sim);
+                sampler.next = sampler.ticks.tick().max(time.next_up());
+            }
+        }
+        let mut outcome = self.sim.run_until(end)?;
+        outcome.events += events;
+        Ok(outcome)
+    }
+
+    /// As [`Simulation::run_for`], with sampling.
+    ///
+    /// # Errors
+    /// As [`Simulation::run_until`].
+    #[track_caller]
+    pub fn run_for(&mut self, duration: f64) -> Result<Outcome> {
+        self.run_until(self.now() + duration)
+    }
+
+    /// As [`Simulation::run`]. Sampling ends with the last event.
+    ///
+    /// # Errors
+    /// As [`Simulation::run_until`].
+    #[track_caller]
+    pub fn run(&mut self) -> Result<Outcome> {
+        self.run_until(f64::INFINITY)
+    }
+
+    /// As [`Simulation::warm_up`]. Series cover the warm-up too, which shows whether it is long enough.
+    ///
+    /// # Errors
+    /// As [`Simulation::run_until`].
+    #[track_caller]
+    pub fn warm_up(&mut self, end: f64) -> Result<Outcome> {
+        let outcome = self.run_until(end)?;
+        let now = self.now();
+        self.live().world.parts.reset_statistics(now);
+        Ok(outcome)
+    }
+
+    fn next_sample(&self) -> Option<f64> {
+        let times = self.samplers.iter().map(|sampler| sampler.next);
+        times.min_by(f64::total_cmp)
+    }
+
+    /// Fails the run if a sample has been missed, or if there would be no end of them.
+    fn check_samplers(&mut self, end: f64) {
+        let now = self.now();
+        let problem = self.samplers.iter().find_map(|sampler| {
+            let Sampler { next, interval, .. } = *sampler;
+            if next < now {
+                let advice = "use the `run` methods of the `Observed`, not of the simulation in it";
+                return Some(format!("the sample at {next} was missed; {advice}"));
+            }
+            (end.is_finite() && (end - now) / interval > MOST_TICKS).then(|| {
+                format!("sampling every {interval:e} until {end} takes over a billion samples")
+            })
+        });
+        if let Some(problem) = problem {
+            self.run.fail(problem);
+            self.samplers.clear();
+        }
+    }
+}
+
+impl<M: Model> Drop for Observed<'_, M> {
+    fn drop(&mut self) {
+        let run = self.run;
+        if run.keep.trace.is_some() {
+            run.record().trace = self.sim.trace().cloned().map(Box::new);
+        }
+        // The simulation may be halfway through an event.
+        if thread::panicking() {
+            return;
+        }
+        self.check_samplers(self.now());
+        if run.keep.statistics {
+            run.record().statistics = Some(Box::new(details::statistics(&self.sim)));
+        }
+        if run.keep.portrait {
+            details::portray(&self.sim, run.record().portrait.get_or_insert_default());
+        }
+    }
+}
+
+impl<M: Model> Deref for Observed<'_, M> {
+    type Target = Simulation<M>;
+
+    fn deref(&self) -> &Simulation<M> {
+        &self.sim
+    }
+}
+
+impl<M: Model> DerefMut for Observed<'_, M> {
+    fn deref_mut(&mut self) -> &mut Simulation<M> {
+        &mut self.sim
+    }
+}
+
+impl<M: Model> Access for Observed<'_, M> {
+    type Model = M;
+    type Host = M;
+
+    #[inline]
+    fn world(&self) -> &World<M> {
+        self.sim.world()
+    }
+
+    #[inline]
+    fn live(&mut self) -> Live<'_, M> {
+        self.sim.live()
+    }
+}
+
+impl<M: Model> Context for Observed<'_, M> {}

@@ -1,0 +1,205 @@
+use std::fmt;
+
+use super::named::{Named, names};
+use super::record::{Portrait, Schema};
+use super::wording::counted;
+use super::{Estimate, Manifest};
+use crate::stats::{Accumulator, Moments};
+use crate::trace::TraceLog;
+
+/// What an experiment found. It prints as a table, with any differences from the baseline.
+pub struct Results {
+    pub(super) manifest: Manifest,
+    pub(super) scenarios: Vec<Scenario>,
+    pub(super) runs: u64,
+    pub(super) failures: Vec<FailedRun>,
+    pub(super) tables: Vec<Schema>,
+    pub(super) portrait: Portrait,
+    pub(super) trace: Option<Box<TraceLog>>,
+    pub(super) is_precise: bool,
+}
+
+impl Results {
+    /// The scenarios, of which the baseline is the first.
+    #[must_use]
+    pub fn scenarios(&self) -> &[Scenario] {
+        &self.scenarios
+    }
+
+    /// The scenario that the others are compared with, or the only one.
+    #[must_use]
+    pub fn baseline(&self) -> &Scenario {
+        &self.scenarios[0]
+    }
+
+    /// The scenario of this name. Those of a sweep have names such as `beds=10, nurses=3`.
+    #[must_use]
+    pub fn scenario(&self, name: &str) -> Option<&Scenario> {
+        self.scenarios.iter().find(|scenario| scenario.name == name)
+    }
+
+    /// How many replications each scenario had, failed ones included.
+    #[must_use]
+    pub fn replications(&self) -> u64 {
+        self.runs / self.scenarios.len() as u64
+    }
+
+    /// How many runs failed.
+    #[must_use]
+    pub fn failed(&self) -> u64 {
+        self.scenarios.iter().map(|scenario| scenario.failed).sum()
+    }
+
+    /// The first ten runs that failed. A folder's `failures.csv` has them all.
+    #[must_use]
+    pub fn failures(&self) -> &[FailedRun] {
+        &self.failures
+    }
+
+    /// The log that [`Experiment::trace`](crate::experiment::Experiment::trace) asked for.
+    #[must_use]
+    pub fn trace(&self) -> Option<&TraceLog> {
+        self.trace.as_deref()
+    }
+
+    pub(super) fn metric_names(&self) -> Vec<&str> {
+        names(self.scenarios.iter().map(|scenario| &scenario.metrics))
+    }
+}
+
+impl fmt::Debug for Results {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self}")?;
+        (self.failures.iter()).try_for_each(|failure| writeln!(f, "{failure:?}"))
+    }
+}
+
+impl fmt::Display for Results {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let replications = counted(self.replications(), "replication");
+        let intervals = if self.replications() > 1 {
+            ", with 95% intervals"
+        } else {
+            ""
+        };
+        writeln!(f, "Means of {replications}{intervals}")?;
+        let names = self.metric_names();
+        let width = names.iter().map(|name| name.chars().count()).max();
+        let width = width.unwrap_or_default().min(100);
+        for scenario in &self.scenarios {
+            if self.scenarios.len() > 1 {
+                writeln!(f, "\n{}", scenario.name)?;
+            }
+            for (name, estimate) in scenario.metrics() {
+                write!(f, "  {name:width$}  {estimate:>20}")?;
+                if let Some(difference) = scenario.difference(name) {
+                    write!(f, "  {difference:>+20} against {}", self.baseline().name)?;
+                }
+                if estimate.n + scenario.failed < self.replications() {
+                    write!(f, "  (only {} had a value)", estimate.n)?;
+                }
+                writeln!(f)?;
+            }
+            if scenario.failed > 0 {
+                let failed = counted(scenario.failed, "replication");
+                writeln!(f, "  {failed} failed, which these means leave out")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The results for one set of parameter values.
+#[derive(Default)]
+pub struct Scenario {
+    pub(super) name: String,
+    pub(super) failed: u64,
+    pub(super) metrics: Named<Metric>,
+    /// In order of time.
+    pub(super) series: Named<Vec<(f64, Moments)>>,
+    pub(super) resources: Named<[Moments; 4]>,
+    pub(super) tallies: Named<Accumulator>,
+}
+
+#[derive(Default)]
+pub(super) struct Metric {
+    pub values: Moments,
+    /// None for the baseline.
+    pub differences: Option<Moments>,
+    pub spread: Option<Box<Accumulator>>,
+}
+
+impl Scenario {
+    /// Its name.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The mean of a metric, if any run gave it.
+    #[must_use]
+    pub fn metric(&self, name: &str) -> Option<Estimate> {
+        Some(Estimate::of(self.metrics.get(name)?.values))
+    }
+
+    /// Short for the `mean` of a [`metric`](Self::metric), or NaN if no run gave it.
+    #[must_use]
+    pub fn mean(&self, name: &str) -> f64 {
+        self.metric(name).map_or(f64::NAN, |estimate| estimate.mean)
+    }
+
+    /// Every metric, in the order in which the model gave them.
+    pub fn metrics(&self) -> impl Iterator<Item = (&str, Estimate)> {
+        let metrics = self.metrics.0.iter();
+        metrics.map(|(name, metric)| (&**name, Estimate::of(metric.values)))
+    }
+
+    /// The mean of a metric less the baseline's in the same replication. The two share their random
+    /// numbers, so the interval is usually far narrower than either's own. None for the baseline.
+    #[must_use]
+    pub fn difference(&self, name: &str) -> Option<Estimate> {
+        self.metrics.get(name)?.differences.map(Estimate::of)
+    }
+
+    /// The mean of a series at each of its first 10,000 times, over the runs that lasted so long.
+    /// Only the first eight scenarios have these; a folder's `series` table has every sample.
+    #[must_use]
+    pub fn series(&self, name: &str) -> Option<Vec<(f64, Estimate)>> {
+        let points = self.series.get(name).filter(|points| !points.is_empty())?;
+        let estimates = points.iter().map(|&(time, at)| (time, Estimate::of(at)));
+        Some(estimates.collect())
+    }
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ", self.name)?;
+        f.debug_map().entries(self.metrics()).finish()
+    }
+}
+
+/// A run that returned an error or panicked.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FailedRun {
+    /// The name of its scenario.
+    pub scenario: String,
+    /// The number of its replication.
+    pub replication: u64,
+    /// The error, or the message of the panic.
+    pub message: String,
+    /// The arguments with which the program repeats it alone, quoted for a POSIX shell.
+    pub replay: String,
+}
+
+impl FailedRun {
+    pub(crate) fn new(manifest: &Manifest, run: u64, message: String) -> Self {
+        let (scenario, replication) = manifest.locate(run);
+        Self {
+            scenario: manifest.scenarios[scenario].name.clone(),
+            replication,
+            message,
+            replay: manifest.replay_arguments(run),
+        }
+    }
+}

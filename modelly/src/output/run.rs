@@ -1,0 +1,177 @@
+use std::borrow::Cow;
+use std::cell::{OnceCell, RefCell, RefMut};
+use std::sync::{Arc, Mutex};
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use super::record::{Name, Schema};
+use super::table::Buffer;
+use super::{Record, Result, Row, Table, Writer};
+use crate::trace::Trace;
+
+/// A thread's part of the journal, which its tables share.
+pub(crate) type Spool = Arc<Mutex<Writer>>;
+
+/// Columns that the files have of their own.
+const OWN_COLUMNS: [&str; 3] = ["scenario", "replication", "failure"];
+const OWN_TABLES: [&str; 4] = ["summary", "runs", "failures", "series"];
+
+/// One replication of one scenario: it gives the model its seed, and takes what the model records.
+///
+/// A mistake in recording, such as a metric given twice, fails the run.
+pub struct Run {
+    seed: u64,
+    replication: u64,
+    pub(super) keep: Keep,
+    record: RefCell<Record>,
+    buffers: RefCell<Vec<Arc<Buffer>>>,
+    /// The one table of all series.
+    samples: OnceCell<Option<Arc<Buffer>>>,
+}
+
+/// What is wanted of a run beside its metrics.
+#[derive(Default)]
+pub(crate) struct Keep {
+    pub rows: Option<Spool>,
+    pub series: bool,
+    pub statistics: bool,
+    pub portrait: bool,
+    pub trace: Option<Box<Trace>>,
+}
+
+impl Run {
+    pub(crate) fn new(seed: u64, replication: u64, keep: Keep) -> Self {
+        // Scrambled, or experiments with neighbouring seeds would share replications.
+        let first = SplitMix64::seed_from_u64(seed).next_u64();
+        Self {
+            seed: first.wrapping_add(replication),
+            replication,
+            keep,
+            record: RefCell::default(),
+            buffers: RefCell::default(),
+            samples: OnceCell::new(),
+        }
+    }
+
+    /// The seed for [`Simulation::new`](crate::Simulation::new). It depends on the experiment's seed
+    /// and the replication alone, so scenarios share their random numbers.
+    #[must_use]
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The number of the replication, from 1.
+    #[must_use]
+    pub fn replication(&self) -> u64 {
+        self.replication
+    }
+
+    /// Gives a result of this run, to be averaged over replications. NaN means that it has none,
+    /// as with the mean wait on a day when nobody came.
+    pub fn metric(&self, name: impl Into<Cow<'static, str>>, value: f64) {
+        let name = name.into();
+        let mut record = self.record();
+        let problem = if value.is_infinite() {
+            "is infinite; give NaN where there is no value"
+        } else if record.metrics.iter().any(|(given, _)| *given == name) {
+            "is given twice"
+        } else if name.is_empty() || OWN_COLUMNS.contains(&&*name) {
+            "needs another name"
+        } else if record.metrics.len() == Record::MOST_METRICS {
+            "is past the limit of 1000; record a table instead"
+        } else {
+            return record.metrics.push((name, value));
+        };
+        drop(record);
+        self.fail(format!("the metric `{name}` {problem}"));
+    }
+
+    /// Starts a table, which becomes a file of this name with the scenario and the replication
+    /// before these columns. The name is of small letters, digits, `_` and `-`.
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "the names are written in the call"
+    )]
+    pub fn table<R: Row>(&self, name: &str, columns: R::Names<'_>) -> Table<R> {
+        let columns = columns.as_ref();
+        let is_taken = |&(position, column): &(usize, &&str)| {
+            OWN_COLUMNS[..2].contains(column) || columns[..position].contains(column)
+        };
+        let problem = if !Schema::is_file_name(name) {
+            "needs a name of up to 100 small letters, digits, `_` and `-`".to_owned()
+        } else if OWN_TABLES.contains(&name) {
+            "would replace one of the experiment's own files".to_owned()
+        } else if self.record().tables.iter().any(|table| table.name == name) {
+            "is started twice; clone the first".to_owned()
+        } else if let Some((_, column)) = columns.iter().enumerate().find(is_taken) {
+            format!("already has a column `{column}`")
+        } else {
+            return Table::new(self.open::<R>(name, columns));
+        };
+        self.fail(format!("the table `{name}` {problem}"));
+        Table::default()
+    }
+
+    fn open<R: Row>(&self, name: &str, columns: &[&str]) -> Option<Arc<Buffer>> {
+        let Ok(position) = u8::try_from(self.record().tables.len()) else {
+            self.fail(format!("the table `{name}` is past the limit of 256"));
+            return None;
+        };
+        let names = columns.iter().map(|&column| column.to_owned());
+        self.record().tables.push(Schema {
+            name: name.to_owned(),
+            columns: names.zip(R::TYPES.iter().copied()).collect(),
+        });
+        let buffer = Arc::new(Buffer::new(position, self.keep.rows.clone()?));
+        self.buffers.borrow_mut().push(Arc::clone(&buffer));
+        Some(buffer)
+    }
+
+    /// Starts a series, and returns what adds a time and a value to it.
+    pub(super) fn series(&self, name: Name) -> impl Fn(f64, f64) {
+        if self.record().series.iter().any(|(given, _)| *given == name) {
+            self.fail(format!("the series `{name}` is given twice"));
+        }
+        let open = || self.open::<(&str, f64, f64)>("series", &["series", "time", "value"]);
+        let rows = self.samples.get_or_init(open);
+        let position = self.record().series.len();
+        self.record().series.push((name.clone(), Vec::new()));
+        move |time, value| {
+            if let Some(rows) = rows {
+                rows.push(&(&*name, time, value));
+            }
+            let samples = &mut self.record().series[position].1;
+            if self.keep.series && samples.len() < Record::MOST_SAMPLES {
+                samples.push((time, value));
+            }
+        }
+    }
+
+    pub(super) fn record(&self) -> RefMut<'_, Record> {
+        self.record.borrow_mut()
+    }
+
+    /// The first failure is the one reported.
+    pub(crate) fn fail(&self, message: String) {
+        // An empty one would look like none in runs.csv.
+        let message = Some(message).filter(|message| !message.is_empty());
+        (self.record().failure).get_or_insert(message.unwrap_or_else(|| "no message".to_owned()));
+    }
+
+    /// Writes out the last rows. An error here is the disk's, and no fault of the run.
+    pub(crate) fn finish(self) -> Result<Record> {
+        for buffer in self.buffers.into_inner() {
+            buffer.close()?;
+        }
+        let record = self.record.into_inner();
+        Ok(match record.failure {
+            None => record,
+            failure => Record {
+                failure,
+                trace: record.trace,
+                ..Record::default()
+            },
+        })
+    }
+}
