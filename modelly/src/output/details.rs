@@ -123,14 +123,16 @@ impl Diagram {
         let spans = (track.spans.iter()).filter(|span| !span.waiting || span.ending.is_some());
         let steps = (events.map(|(_, name)| (name, None)))
             .chain(spans.map(|span| (&span.action, span.ending.as_deref())));
-        let (mut from, mut label) = (Self::START, "");
+        let mut previous = track.spawned.then_some((Self::START, ""));
         for (name, ending) in steps {
             let to = self.state(name);
-            self.connect(from, to, label, false);
+            if let Some((from, label)) = previous {
+                self.connect(from, to, label, false);
+            }
             let cause = ending.filter(|ending| !["completed", "removed"].contains(ending));
-            (from, label) = (to, cause.unwrap_or_default());
+            previous = Some((to, cause.unwrap_or_default()));
         }
-        if track.removed.is_some() {
+        if let Some((from, label)) = previous.filter(|_| track.removed) {
             self.connect(from, Self::END, label, false);
         }
     }

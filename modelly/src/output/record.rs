@@ -109,7 +109,9 @@ pub(crate) struct Track {
     pub spans: Vec<Span>,
     /// The events that fired, with their times.
     pub events: Vec<(f64, String)>,
-    pub removed: Option<f64>,
+    /// Whether the log covers the start of its life, and the end.
+    pub spawned: bool,
+    pub removed: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -62,8 +62,9 @@ fn follow(track: &mut Track, open: &mut Option<Span>, entry: &TraceEntry, end: f
         }
         K::Removed => {
             close(Some(entry.kind));
-            track.removed = Some(entry.time);
+            track.removed = true;
         }
+        K::Spawned => track.spawned = true,
         K::Fired => track.events.push((entry.time, name.to_owned())),
         _ => {}
     }
