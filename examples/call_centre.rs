@@ -5,8 +5,10 @@
 
 use std::collections::BTreeMap;
 use std::error::Error;
+use std::process::ExitCode;
 use std::time::Duration;
 
+use modelly::experiment::Scenario;
 use modelly::prelude::*;
 use modelly::{ArrivalLog, LogError, LogFormat};
 use serde::Deserialize;
@@ -16,6 +18,7 @@ use Language::{English, Spanish};
 const LOG: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/call_centre.csv");
 const HALF_HOUR: f64 = 1_800.0;
 const TARGET: f64 = 20.0;
+pub(crate) const QUEUE: usize = 2;
 /// How many operators speak each set of languages.
 const STAFF: [(usize, &[Language]); 2] = [(6, &[English]), (3, &[English, Spanish])];
 
@@ -95,10 +98,10 @@ pub(crate) fn calls() -> Result<ArrivalLog<Caller>, LogError> {
     LogFormat::timestamps("time", origin, Duration::from_secs(1)).read(LOG)
 }
 
-pub(crate) fn centre(calls: &ArrivalLog<Caller>, seed: u64) -> Simulation<Centre> {
+pub(crate) fn centre(calls: &ArrivalLog<Caller>, queue: usize, seed: u64) -> Simulation<Centre> {
     let by_half_hour = Tally::new().by_period(HALF_HOUR);
     let centre = Centre {
-        operators: Team::new().queue_limit(2),
+        operators: Team::new().queue_limit(queue),
         on_target: [(English, by_half_hour), (Spanish, by_half_hour)].into(),
     };
     let mut sim = Simulation::new(centre, seed);
@@ -111,22 +114,45 @@ pub(crate) fn centre(calls: &ArrivalLog<Caller>, seed: u64) -> Simulation<Centre
     sim
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let mut sim = centre(&calls()?, 1);
+/// A morning at a call centre
+#[parameters]
+struct Lines {
+    /// Callers who can wait at once
+    #[parameter(default = QUEUE)]
+    queue: usize,
+}
+
+fn morning(lines: &Lines, run: &Run) -> Result<(), Box<dyn Error>> {
+    let mut sim = run.observe(centre(&calls()?, lines.queue, run.seed()));
+    sim.series("callers", 120.0, |sim| sim.count::<Caller>() as f64);
     sim.run()?;
 
-    println!("language  from   calls  within {TARGET} s");
     for (language, tally) in &sim.model().on_target {
         for (start, calls) in tally.periods(&sim) {
             let (hour, minute) = (9.0 + (start / 3_600.0).floor(), start / 60.0 % 60.0);
-            let (count, percent) = (calls.weight(), 100.0 * calls.mean());
-            println!("{language:?}   {hour:02}:{minute:02}  {count:5}  {percent:10.0}%");
+            let period = format!("{language:?} {hour:02}:{minute:02}");
+            run.metric(format!("{period} calls"), calls.weight());
+            run.metric(format!("{period} on target"), calls.mean());
         }
     }
     let usage = sim.model().operators.usage(&sim);
-    println!(
-        "{} hung up, and {} found the lines full.",
-        usage.reneged, usage.balked
-    );
+    run.metric("hung_up", usage.reneged as f64);
+    run.metric("turned_away", usage.balked as f64);
     Ok(())
+}
+
+fn show(results: &Scenario) {
+    println!("language  from   calls  within {TARGET} s");
+    for (name, calls) in results.metrics() {
+        if let [language, from, "calls"] = name.split(' ').collect::<Vec<_>>()[..] {
+            let percent = 100.0 * results.mean(&format!("{language} {from} on target"));
+            println!("{language}   {from}  {:5.0}  {percent:10.0}%", calls.mean);
+        }
+    }
+    let (hung_up, turned_away) = (results.mean("hung_up"), results.mean("turned_away"));
+    println!("{hung_up:.0} hung up, and {turned_away:.0} found the lines full.");
+}
+
+fn main() -> ExitCode {
+    Experiment::new(morning).replications(1).prints(show).main()
 }

@@ -1,5 +1,8 @@
 //! An SEIR epidemic in a well-mixed town, which locks down whenever too many people are infectious.
 
+use std::process::ExitCode;
+
+use modelly::experiment::Scenario;
 use modelly::prelude::*;
 
 pub const PEOPLE: usize = 100_000;
@@ -99,15 +102,46 @@ pub fn outbreak(trigger: f64, seed: u64) -> Simulation<Town> {
     sim
 }
 
-fn main() -> modelly::Result<()> {
-    let mut sim = outbreak(0.02, 42);
-    println!("day,susceptible,exposed,infectious,recovered,locked_down");
-    for day in (0..365).step_by(7) {
-        sim.run_until(f64::from(day))?;
-        let [s, e, i, r] = [Susceptible, Exposed, Infectious, Recovered]
-            .map(|health| sim.count_where::<Person>(health));
-        println!("{day},{s},{e},{i},{r},{}", sim.model().locked_down);
+const STATES: [(&str, Health); 4] = [
+    ("susceptible", Susceptible),
+    ("exposed", Exposed),
+    ("infectious", Infectious),
+    ("recovered", Recovered),
+];
+
+/// An epidemic with lockdowns
+#[parameters]
+struct Policy {
+    /// The share of people who must be infectious for a lockdown to begin
+    #[parameter(default = 0.02, range = 0.0001..=1.0)]
+    trigger: f64,
+}
+
+fn year(policy: &Policy, run: &Run) -> modelly::Result<()> {
+    let mut sim = run.observe(outbreak(policy.trigger, run.seed()));
+    for (name, health) in STATES {
+        sim.series(name, 7.0, move |sim| {
+            sim.count_where::<Person>(health) as f64
+        });
     }
-    eprintln!("{} lockdowns", sim.model().lockdowns);
+    sim.series("locked_down", 7.0, |sim| sim.model().locked_down.into());
+    sim.run_until(364.0)?;
+    run.metric("lockdowns", sim.model().lockdowns.into());
+    run.metric("recovered", sim.count_where::<Person>(Recovered) as f64);
     Ok(())
+}
+
+fn show(results: &Scenario) {
+    let series = |name| results.series(name).unwrap_or_default();
+    let counts = STATES.map(|(name, _)| series(name));
+    println!("day,susceptible,exposed,infectious,recovered,locked_down");
+    for (week, (day, locked_down)) in series("locked_down").into_iter().enumerate() {
+        let [s, e, i, r] = counts.each_ref().map(|count| count[week].1.mean.round());
+        println!("{day},{s},{e},{i},{r},{}", locked_down.mean > 0.5);
+    }
+    eprintln!("{} lockdowns", results.mean("lockdowns"));
+}
+
+fn main() -> ExitCode {
+    Experiment::new(year).replications(1).prints(show).main()
 }

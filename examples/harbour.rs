@@ -1,11 +1,15 @@
 //! A tidal harbour. A ship comes in when it can have a long enough berth, two tugs and high water
 //! all at once. Cranes unload it, and sometimes break down at work. Times are hours.
 
+use std::process::ExitCode;
+
+use modelly::experiment::Scenario;
 use modelly::prelude::*;
 
 /// The time from one turn of the tide to the next.
 const TIDE: f64 = 6.2;
 pub(crate) const PATIENCE: f64 = 36.0;
+pub(crate) const TUGS: u32 = 3;
 pub(crate) const BERTHS: [u32; 4] = [150, 150, 220, 300];
 /// The boxes that each crane lifts in an hour.
 pub(crate) const CRANES: [f64; 5] = [25.0, 25.0, 30.0, 30.0, 35.0];
@@ -106,11 +110,11 @@ impl Action<Ship> for Sail {
     }
 }
 
-pub(crate) fn harbour(seed: u64) -> Simulation<Harbour> {
+pub(crate) fn harbour(tugs: u32, seed: u64) -> Simulation<Harbour> {
     let harbour = Harbour {
         high_water: true,
         berths: Pool::new(),
-        tugs: Resource::new(3).by_priority(),
+        tugs: Resource::new(tugs).by_priority(),
         cranes: Team::new(),
         stays: Default::default(),
         diverted: Default::default(),
@@ -135,28 +139,47 @@ pub(crate) fn harbour(seed: u64) -> Simulation<Harbour> {
     sim
 }
 
-fn main() -> modelly::Result<()> {
-    let mut sim = harbour(1);
+/// A year at a tidal harbour
+#[parameters]
+struct Fleet {
+    /// Tugs, of which a ship needs two to come in
+    #[parameter(default = TUGS, range = 2..=20)]
+    tugs: u32,
+}
+
+fn year(fleet: &Fleet, run: &Run) -> modelly::Result<()> {
+    let mut sim = run.observe(harbour(fleet.tugs, run.seed()));
+    sim.series("ships", 48.0, |sim| sim.count::<Ship>() as f64);
     sim.warm_up(30.0 * 24.0)?;
     sim.run_for(365.0 * 24.0)?;
 
     let harbour = sim.model();
-    println!("length  served  diverted  mean stay  90% within");
     for (Ship { class, length, .. }, _) in TRAFFIC {
         let stays = harbour.stays[class].summary(&sim);
-        println!(
-            "{length:4} m  {:6}  {:8}  {:7.1} h  {:8.1} h",
-            stays.weight(),
-            harbour.diverted[class].count(&sim),
-            stays.mean(),
-            stays.quantile(0.9),
-        );
+        let diverted = harbour.diverted[class].count(&sim);
+        run.metric(format!("served_{length}"), stays.weight());
+        run.metric(format!("diverted_{length}"), diverted as f64);
+        run.metric(format!("stay_{length}"), stays.mean());
+        run.metric(format!("long_stay_{length}"), stays.quantile(0.9));
     }
-    println!(
-        "In use: berths {:.0}%, cranes {:.0}%, tugs {:.0}%.",
-        100.0 * harbour.berths.usage(&sim).utilisation,
-        100.0 * harbour.cranes.usage(&sim).utilisation,
-        100.0 * harbour.tugs.usage(&sim).utilisation,
-    );
+    run.metric("berth_use", harbour.berths.usage(&sim).utilisation);
+    run.metric("crane_use", harbour.cranes.usage(&sim).utilisation);
+    run.metric("tug_use", harbour.tugs.usage(&sim).utilisation);
     Ok(())
+}
+
+fn show(results: &Scenario) {
+    println!("length  served  diverted  mean stay  90% within");
+    for (Ship { length, .. }, _) in TRAFFIC {
+        let [served, diverted, stay, long] = ["served", "diverted", "stay", "long_stay"]
+            .map(|name| results.mean(&format!("{name}_{length}")));
+        println!("{length:4} m  {served:6.0}  {diverted:8.0}  {stay:7.1} h  {long:8.1} h");
+    }
+    let [berths, cranes, tugs] =
+        ["berth_use", "crane_use", "tug_use"].map(|name| 100.0 * results.mean(name));
+    println!("In use: berths {berths:.0}%, cranes {cranes:.0}%, tugs {tugs:.0}%.");
+}
+
+fn main() -> ExitCode {
+    Experiment::new(year).replications(1).prints(show).main()
 }

@@ -1,6 +1,9 @@
 //! Machines run round the clock and break down. Repairers work in shifts, and drop their odd jobs
 //! for a repair. Times are minutes.
 
+use std::process::ExitCode;
+
+use modelly::experiment::Scenario;
 use modelly::prelude::*;
 
 pub(crate) const MACHINES: u32 = 10;
@@ -75,27 +78,48 @@ pub(crate) fn shop(seed: u64) -> Simulation<Shop> {
     sim
 }
 
-fn main() -> modelly::Result<()> {
-    const DAYS: f64 = 365.0;
-    let mut sim = shop(1);
+/// A machine shop with repairers in shifts
+#[parameters]
+struct Period {
+    /// Days that are measured, after a week of warm-up
+    #[parameter(default = 365, range = 1..=100_000)]
+    days: u32,
+}
+
+fn work(period: &Period, run: &Run) -> modelly::Result<()> {
+    let days = f64::from(period.days);
+    let mut sim = run.observe(shop(run.seed()));
     sim.warm_up(7.0 * DAY)?;
-    sim.run_for(DAYS * DAY)?;
+    sim.run_for(days * DAY)?;
 
     let shop = sim.model();
     let (parts, broken) = (shop.parts.periods(&sim), shop.broken.periods(&sim)?);
-    println!("shift  repairers  parts  machines down");
-    for (shift, (start, repairers)) in SHIFTS.into_iter().enumerate() {
-        let (parts, down) = (parts[shift].1 as f64 / DAYS, broken[shift].1.mean());
-        println!(
-            "{:02}:00  {repairers:9}  {parts:5.0}  {down:13.2}",
-            start / 60.0
-        );
+    for (start, parts) in parts {
+        run.metric(format!("parts_from_{start}"), parts as f64 / days);
+    }
+    for (start, broken) in broken {
+        run.metric(format!("down_from_{start}"), broken.mean());
     }
     let usage = shop.repairers.usage(&sim);
+    run.metric("utilisation", usage.utilisation);
+    run.metric("jobs_put_down", usage.preempted as f64 / days);
+    Ok(())
+}
+
+fn show(results: &Scenario) {
+    println!("shift  repairers  parts  machines down");
+    for (start, repairers) in SHIFTS {
+        let [parts, down] = ["parts", "down"].map(|of| results.mean(&format!("{of}_from_{start}")));
+        let hour = start / 60.0;
+        println!("{hour:02}:00  {repairers:9}  {parts:5.0}  {down:13.2}");
+    }
     println!(
         "Repairers are busy {:.0}% of their time, and put down {:.1} jobs a day unfinished.",
-        100.0 * usage.utilisation,
-        usage.preempted as f64 / DAYS,
+        100.0 * results.mean("utilisation"),
+        results.mean("jobs_put_down"),
     );
-    Ok(())
+}
+
+fn main() -> ExitCode {
+    Experiment::new(work).replications(1).prints(show).main()
 }

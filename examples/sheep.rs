@@ -1,5 +1,8 @@
 //! Sheep forage, flee when they are startled, and starve if they flee too often.
 
+use std::process::ExitCode;
+
+use modelly::experiment::Scenario;
 use modelly::prelude::*;
 
 #[model(agents(Sheep))]
@@ -39,16 +42,35 @@ conditional_event! {
     }
 }
 
-fn main() -> modelly::Result<()> {
-    let mut sim = Simulation::new(Pasture { meals: 0 }, 42);
-    for _ in 0..1_000 {
-        sim.spawn(Sheep { energy: 20.0 });
+/// Sheep that forage, flee and starve
+#[parameters]
+struct Flock {
+    /// Sheep at the start
+    #[parameter(default = 1_000, range = ..=10_000_000)]
+    sheep: u32,
+    /// The energy that each starts with
+    #[parameter(default = 20.0)]
+    energy: f64,
+}
+
+fn season(flock: &Flock, run: &Run) -> modelly::Result<()> {
+    let mut sim = run.observe(Simulation::new(Pasture { meals: 0 }, run.seed()));
+    let energy = flock.energy;
+    for _ in 0..flock.sheep {
+        sim.spawn(Sheep { energy }).start_action(Forage);
     }
+    sim.series("sheep", 1.0, |sim| sim.count::<Sheep>() as f64);
     sim.run_until(100.0)?;
-    println!(
-        "{} sheep survived, and {} meals were eaten",
-        sim.count::<Sheep>(),
-        sim.model().meals
-    );
+    run.metric("survivors", sim.count::<Sheep>() as f64);
+    run.metric("meals", sim.model().meals as f64);
     Ok(())
+}
+
+fn show(results: &Scenario) {
+    let (sheep, meals) = (results.mean("survivors"), results.mean("meals"));
+    println!("{sheep:.0} sheep survived, and {meals:.0} meals were eaten");
+}
+
+fn main() -> ExitCode {
+    Experiment::new(season).replications(1).prints(show).main()
 }

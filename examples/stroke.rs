@@ -5,12 +5,24 @@
 //! 16:530 (CC BY 4.0). Beds are unlimited, and the chance of a delay with any number of them comes
 //! from the share of time at each occupancy. Times are days.
 
-use modelly::Summary;
+use std::ops::RangeInclusive;
+use std::process::ExitCode;
+
+use modelly::experiment::Scenario;
 use modelly::prelude::*;
 
 const WARM_UP: f64 = 1_095.0;
 const COLLECTION: f64 = 1_825.0;
-const REPLICATIONS: u64 = 150;
+/// Each ward, and the numbers of beds to try for it.
+const WARDS: [(&str, RangeInclusive<i32>); 2] = [("acute", 9..=14), ("rehab", 10..=16)];
+
+/// Beds for acute stroke care and rehabilitation
+#[parameters]
+pub(crate) struct Demand {
+    /// Arrivals, as a multiple of those in the paper
+    #[parameter(default = 1.0, range = 0.1..=10.0)]
+    demand: f64,
+}
 
 #[model(agents(Patient))]
 struct Hospital {
@@ -103,48 +115,48 @@ impl Rehab {
     }
 }
 
-/// The occupancy of each ward in one run.
-fn simulate(seed: u64) -> modelly::Result<(Summary, Summary)> {
+pub(crate) fn years(&Demand { demand }: &Demand, run: &Run) -> modelly::Result<()> {
     let (acute, rehab) = (Resource::unlimited(), Resource::unlimited());
-    let mut sim = Simulation::new(Hospital { acute, rehab }, seed);
+    let mut sim = run.observe(Simulation::new(Hospital { acute, rehab }, run.seed()));
     let to_acute = [(Stroke, 1.2), (Tia, 9.3), (Neuro, 3.6), (Other, 3.2)];
     let to_rehab = [(Stroke, 21.8), (Neuro, 31.7), (Other, 28.6)];
     for (direct, sources) in [(false, &to_acute[..]), (true, &to_rehab[..])] {
         for &(kind, gap) in sources {
-            sim.arrivals(every(exponential_mean(gap)), move |_| Patient {
-                kind,
-                direct,
-            });
+            let gaps = exponential_mean(gap / demand);
+            sim.arrivals(every(gaps), move |_| Patient { kind, direct });
         }
+    }
+    let &Hospital { acute, rehab } = sim.model();
+    for ((ward, _), beds) in WARDS.into_iter().zip([acute, rehab]) {
+        sim.series(ward, 20.0, move |sim| beds.in_use(sim) as f64);
     }
     sim.warm_up(WARM_UP)?;
     sim.run_for(COLLECTION)?;
-    let Hospital { acute, rehab } = sim.model();
-    Ok((acute.usage(&sim).occupancy, rehab.usage(&sim).occupancy))
-}
-
-/// Each ward and number of beds, with the chance that a patient finds them all taken.
-pub(crate) fn delays() -> modelly::Result<Vec<(&'static str, i32, f64)>> {
-    let (acute, rehab): (Vec<_>, Vec<_>) =
-        (0..REPLICATIONS).map(simulate).collect::<Result<_, _>>()?;
-    let wards = [("acute", acute, 9..=14), ("rehab", rehab, 10..=16)];
-    let rows = wards.into_iter().flat_map(|(ward, runs, sizes)| {
-        let occupancy: Summary = runs.into_iter().sum();
-        sizes.map(move |beds| {
-            (
-                ward,
-                beds,
-                occupancy.share_at(beds) / occupancy.share_at_most(beds.into()),
-            )
-        })
-    });
-    Ok(rows.collect())
-}
-
-fn main() -> modelly::Result<()> {
-    println!("ward   beds  p(delay)");
-    for (ward, beds, delay) in delays()? {
-        println!("{ward}  {beds:4}  {delay:8.4}");
+    for ((ward, sizes), beds) in WARDS.into_iter().zip([acute, rehab]) {
+        let occupancy = beds.usage(&sim).occupancy;
+        for size in sizes {
+            let within = occupancy.share_at_most(size.into());
+            run.metric(format!("{ward}_at_{size}"), occupancy.share_at(size));
+            run.metric(format!("{ward}_within_{size}"), within);
+        }
     }
     Ok(())
+}
+
+/// The chance that a patient finds all beds taken. It divides means, since a mean of ratios is biased.
+pub(crate) fn delay(results: &Scenario, ward: &str, beds: i32) -> f64 {
+    results.mean(&format!("{ward}_at_{beds}")) / results.mean(&format!("{ward}_within_{beds}"))
+}
+
+fn show(results: &Scenario) {
+    println!("ward   beds  p(delay)");
+    for (ward, sizes) in WARDS {
+        for beds in sizes {
+            println!("{ward}  {beds:4}  {:8.4}", delay(results, ward, beds));
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    Experiment::new(years).replications(150).prints(show).main()
 }

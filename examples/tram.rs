@@ -1,6 +1,9 @@
 //! A tram accelerates, cruises and brakes from stop to stop. Its position is a level, so nothing
 //! ticks: each change of phase is one event, at the exact time. Units are metres and seconds.
 
+use std::process::ExitCode;
+
+use modelly::experiment::Scenario;
 use modelly::prelude::*;
 
 pub const TOP_SPEED: f64 = 13.9;
@@ -108,11 +111,37 @@ pub fn journey(start: f64, stops: &[f64]) -> Simulation<Line> {
     sim
 }
 
-fn main() -> modelly::Result<()> {
-    let mut sim = journey(0.0, &[420.0, 510.0, 1_300.0, 1_750.0]);
+const STOPS: [f64; 4] = [420.0, 510.0, 1_300.0, 1_750.0];
+
+/// A tram from stop to stop
+#[parameters]
+struct Route {
+    /// The distances between stops, as a multiple of the usual ones
+    #[parameter(default = 1.0, range = 0.01..=100.0)]
+    stretch: f64,
+}
+
+fn trip(route: &Route, run: &Run) -> modelly::Result<()> {
+    let mut sim = run.observe(journey(0.0, &STOPS.map(|stop| stop * route.stretch)));
+    sim.series("position", 2.0, |sim| {
+        let trams = sim.agents::<Tram>();
+        trams.map(|tram| tram.position.at(sim.now())).sum()
+    });
     sim.run()?;
-    for (time, position) in &sim.model().arrivals {
-        println!("{position:6.1} m after {time:7.3} s");
+    for (stop, &(time, position)) in (1..).zip(&sim.model().arrivals) {
+        run.metric(format!("position_{stop}"), position);
+        run.metric(format!("time_{stop}"), time);
     }
     Ok(())
+}
+
+fn show(results: &Scenario) {
+    for stop in 1..=STOPS.len() {
+        let [position, time] = ["position", "time"].map(|of| results.mean(&format!("{of}_{stop}")));
+        println!("{position:6.1} m after {time:7.3} s");
+    }
+}
+
+fn main() -> ExitCode {
+    Experiment::new(trip).replications(1).prints(show).main()
 }

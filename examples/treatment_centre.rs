@@ -1,12 +1,37 @@
 //! A day at an urgent care centre: Barry Nelson's model, as in Thomas Monks's `treat-sim` (MIT).
 //! Times are minutes.
 
-use modelly::prelude::*;
+use modelly::{experiment::Scenario, prelude::*};
 
 const HOURLY_ARRIVALS: [f64; 18] = [
     2.36667, 2.8, 8.83333, 10.43333, 14.8, 26.26667, 31.4, 18.06667, 16.46667, 12.03333, 11.6,
     28.86667, 18.03333, 11.5, 5.3, 4.06667, 2.2, 2.1,
 ];
+
+/// A day at an urgent care centre
+///
+/// Patients are triaged, and then follow the trauma or the non-trauma pathway. Times are minutes.
+#[parameters]
+pub(crate) struct Staffing {
+    /// Bays for triage, which all patients need
+    #[parameter(default = 1, range = 1..=100)]
+    triage_bays: u32,
+    /// Clerks who register non-trauma patients
+    #[parameter(default = 1, range = 1..=100)]
+    clerks: u32,
+    /// Rooms for examining non-trauma patients
+    #[parameter(default = 3, range = 1..=100)]
+    exam_rooms: u32,
+    /// Cubicles for treating non-trauma patients
+    #[parameter(default = 1, range = 1..=100)]
+    cubicles: u32,
+    /// Rooms for stabilising trauma patients
+    #[parameter(default = 2, range = 1..=100)]
+    trauma_rooms: u32,
+    /// Cubicles for treating trauma patients
+    #[parameter(default = 1, range = 1..=100)]
+    trauma_cubicles: u32,
+}
 
 #[model(agents(Patient))]
 struct Centre {
@@ -16,7 +41,6 @@ struct Centre {
     cubicles: Resource,
     trauma_rooms: Resource,
     trauma_cubicles: Resource,
-    arrivals: Counter,
     non_trauma_time: Tally,
     trauma_time: Tally,
 }
@@ -49,65 +73,54 @@ struct TreatTrauma;
 
 impl Behaviour for Patient {
     fn on_remove(p: &mut Live<Self>) {
-        let centre = p.model();
-        let times = if p.trauma {
-            centre.trauma_time
-        } else {
-            centre.non_trauma_time
-        };
-        times.record(p, p.now() - p.arrived);
+        let times = [p.model().non_trauma_time, p.model().trauma_time];
+        times[usize::from(p.trauma)].record(p, p.now() - p.arrived);
     }
 }
 
-pub(crate) fn simulate(seed: u64) -> modelly::Result<[(&'static str, f64); 10]> {
+pub(crate) fn day(staffing: &Staffing, run: &Run) -> modelly::Result<()> {
     let centre = Centre {
-        triage_bays: Resource::new(1),
-        clerks: Resource::new(1),
-        exam_rooms: Resource::new(3),
-        cubicles: Resource::new(1),
-        trauma_rooms: Resource::new(2),
-        trauma_cubicles: Resource::new(1),
-        arrivals: Counter::new(),
+        triage_bays: Resource::new(staffing.triage_bays),
+        clerks: Resource::new(staffing.clerks),
+        exam_rooms: Resource::new(staffing.exam_rooms),
+        cubicles: Resource::new(staffing.cubicles),
+        trauma_rooms: Resource::new(staffing.trauma_rooms),
+        trauma_cubicles: Resource::new(staffing.trauma_cubicles),
         non_trauma_time: Tally::new(),
         trauma_time: Tally::new(),
     };
-    let mut sim = Simulation::new(centre, seed);
-    let rates =
-        RateTable::stepped(60.0, HOURLY_ARRIVALS.map(|rate| rate / 60.0)).repeating(1_080.0);
-    sim.arrivals(poisson(rates), |centre| {
-        centre.arrivals.add(centre, 1);
-        Patient {
-            arrived: centre.now(),
-            trauma: centre.chance(0.12),
-        }
+    let mut sim = run.observe(Simulation::new(centre, run.seed()));
+    let rates = RateTable::stepped(60.0, HOURLY_ARRIVALS.map(|rate| rate / 60.0));
+    sim.arrivals(poisson(rates.repeating(1_080.0)), |centre| Patient {
+        arrived: centre.now(),
+        trauma: centre.chance(0.12),
     });
+    sim.series("patients", 30.0, |sim| sim.count::<Patient>() as f64);
     sim.run_until(1_140.0)?;
 
     let centre = sim.model();
     let wait = |resource: Resource| resource.usage(&sim).waits.mean();
-    let (non_trauma, trauma) = (
-        centre.non_trauma_time.summary(&sim),
-        centre.trauma_time.summary(&sim),
-    );
-    Ok([
-        ("arrivals", centre.arrivals.count(&sim) as f64),
-        ("triage_wait", wait(centre.triage_bays)),
-        ("registration_wait", wait(centre.clerks)),
-        ("examination_wait", wait(centre.exam_rooms)),
-        ("treatment_wait", wait(centre.cubicles)),
-        ("stabilisation_wait", wait(centre.trauma_rooms)),
-        ("trauma_treatment_wait", wait(centre.trauma_cubicles)),
-        ("non_trauma_time", non_trauma.mean()),
-        ("trauma_time", trauma.mean()),
-        ("throughput", non_trauma.weight() + trauma.weight()),
-    ])
+    let times = [centre.non_trauma_time, centre.trauma_time].map(|time| time.summary(&sim));
+    let throughput = times[0].weight() + times[1].weight();
+    run.metric("arrivals", throughput + sim.count::<Patient>() as f64);
+    run.metric("triage_wait", wait(centre.triage_bays));
+    run.metric("registration_wait", wait(centre.clerks));
+    run.metric("examination_wait", wait(centre.exam_rooms));
+    run.metric("treatment_wait", wait(centre.cubicles));
+    run.metric("stabilisation_wait", wait(centre.trauma_rooms));
+    run.metric("trauma_treatment_wait", wait(centre.trauma_cubicles));
+    run.metric("non_trauma_time", times[0].mean());
+    run.metric("trauma_time", times[1].mean());
+    run.metric("throughput", throughput);
+    Ok(())
 }
 
-fn main() -> modelly::Result<()> {
-    let days: Vec<_> = (0..1_000).map(simulate).collect::<Result<_, _>>()?;
-    for (metric, (name, _)) in days[0].iter().enumerate() {
-        let mean = days.iter().map(|day| day[metric].1).sum::<f64>() / days.len() as f64;
-        println!("{name:22} {mean:7.2}");
+fn show(results: &Scenario) {
+    for (name, estimate) in results.metrics() {
+        println!("{name:22} {:7.2}", estimate.mean);
     }
-    Ok(())
+}
+
+fn main() -> std::process::ExitCode {
+    Experiment::new(day).replications(1_000).prints(show).main()
 }

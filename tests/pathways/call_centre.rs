@@ -18,7 +18,7 @@ fn callers(sim: &Simulation<Centre>, state: ActionState) -> Vec<Id<Caller>> {
 
 #[test]
 fn calls_go_to_operators_who_speak_the_language_as_soon_as_one_is_free() {
-    let mut sim = centre(&calls().unwrap(), 1);
+    let mut sim = centre(&calls().unwrap(), example::QUEUE, 1);
     let team = sim.model().operators;
     let mut rested = BTreeSet::new();
     while sim.step().unwrap() {
@@ -52,7 +52,7 @@ fn calls_go_to_operators_who_speak_the_language_as_soon_as_one_is_free() {
 #[test]
 fn the_table_agrees_with_watching_every_call() {
     let log = calls().unwrap();
-    let mut sim = centre(&log, 1);
+    let mut sim = centre(&log, example::QUEUE, 1);
     let (mut waiting, mut answered) = (BTreeMap::new(), BTreeSet::new());
     let mut on_target = BTreeMap::new();
     while sim.step().unwrap() {

@@ -9,7 +9,7 @@ const YEAR: f64 = 365.0 * 24.0;
 
 #[test]
 fn ships_hold_what_they_need_and_move_only_at_high_water() {
-    let mut sim = harbour(1);
+    let mut sim = harbour(example::TUGS, 1);
     let Harbour {
         berths,
         tugs,
@@ -61,7 +61,7 @@ fn ships_hold_what_they_need_and_move_only_at_high_water() {
 
 #[test]
 fn every_ship_is_served_or_diverted_or_still_there() {
-    let mut sim = harbour(1);
+    let mut sim = harbour(example::TUGS, 1);
     sim.run_until(YEAR).unwrap();
     let Harbour {
         berths,
