@@ -35,3 +35,5 @@ mod statistics {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/spaces.md")]
 mod spaces {}
+#[doc = include_str!("../docs/experiments.md")]
+mod experiments {}
