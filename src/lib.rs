@@ -35,5 +35,7 @@ mod statistics {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/spaces.md")]
 mod spaces {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/experiments.md")]
 mod experiments {}

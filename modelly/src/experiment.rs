@@ -62,5 +62,6 @@ pub use runner::merge;
 #[doc(hidden)]
 pub use crate::output::Value;
 pub use crate::output::{
-    Column, Error, Estimate, FailedRun, Format, Observed, Results, Row, Run, Scenario, Table,
+    Column, Drawable, Error, Estimate, FailedRun, Format, Observed, Results, Row, Run, Scenario,
+    Scene, Table,
 };

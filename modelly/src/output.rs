@@ -27,6 +27,7 @@ mod table;
 mod tracks;
 mod wording;
 
+pub use animation::{Drawable, Scene};
 pub(crate) use collector::Collector;
 pub use error::Error;
 pub(crate) use error::{AtPath, Result};

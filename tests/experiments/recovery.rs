@@ -86,6 +86,8 @@ fn the_same_command_carries_on_after_a_signal() {
 
 #[test]
 fn only_the_runs_after_a_tear_in_the_journal_are_done_again() {
+    type Tear = fn(&mut Vec<u8>);
+
     let (sandbox, calls) = (Sandbox::new(), AtomicU64::new(0));
     let model = |run: &Run| {
         calls.fetch_add(1, Ordering::Relaxed);
@@ -98,7 +100,6 @@ fn only_the_runs_after_a_tear_in_the_journal_are_done_again() {
         calls.swap(0, Ordering::Relaxed)
     };
     assert_eq!([run("whole"), run("whole")], [20, 0]);
-    type Tear = fn(&mut Vec<u8>);
     let tears: [(Tear, u64); 5] = [
         (|bytes| _ = bytes.pop(), 1),
         (|bytes| *bytes.last_mut().unwrap() ^= 1, 1),

@@ -79,3 +79,65 @@ fn missing_constant_and_extreme_values_are_drawn() {
         assert!(!page.contains("NaN") && !page.contains("inf"), "{page}");
     }
 }
+
+#[test]
+fn a_long_replay_is_thinned_and_shows_each_agent_in_its_place() {
+    #[model(agents(Ant))]
+    struct Nest {
+        grid: Grid<Ant>,
+    }
+
+    #[agent]
+    struct Ant;
+
+    let walk = |run: &Run| {
+        let grid = Grid::bounded(500, 250);
+        let mut sim = run.observe(Simulation::new(Nest { grid }, 0));
+        let grid = sim.model().grid;
+        let (mut ant, mut x) = (sim.spawn(Ant), 0);
+        grid.place(&mut ant, [x, 10]);
+        ant.schedule_fn(every(1.0), move |ant| {
+            x += 1;
+            grid.place(ant, [x, 10]);
+        });
+        sim.animate(1.0, move |scene| scene.show(grid, |_| "<ant>"));
+        sim.run_until(400.0).unwrap();
+    };
+    let page = page(experiment(walk));
+    let replay = section(&page, "replay");
+    assert_eq!(replay.matches("data-time").count(), 101);
+    assert!(
+        replay.contains("data-time=\"400\"><path class=\"c0\" d=\"M801 21h0\""),
+        "{replay}"
+    );
+    assert!(replay.contains("&lt;ant&gt;"));
+}
+
+#[test]
+fn steps_that_hooks_take_are_drawn_dashed_and_interruptions_are_marked() {
+    #[model(agents(Cat))]
+    struct House;
+
+    #[agent(actions(Sleep, Eat), starts = Sleep)]
+    struct Cat;
+
+    #[action(duration = 10.0)]
+    struct Sleep;
+
+    #[action(duration = 1.0, priority = 1)]
+    struct Eat;
+
+    let page = page(experiment(|run| {
+        let mut sim = run.observe(Simulation::new(House, 0));
+        (sim.spawn(Cat)).schedule_fn(at(4.0), |cat| _ = cat.interrupt_for(Eat));
+        sim.run().unwrap();
+    }));
+    let (diagram, timeline) = (section(&page, "diagrams"), section(&page, "timeline"));
+    assert_eq!(diagram.matches("class=\"arrow seen\"").count(), 1);
+    assert!(diagram.contains(">interrupted<"));
+    assert!(
+        timeline.contains("Sleep, 0 to 4, interrupted")
+            && timeline.contains("Eat, 4 to 5, completed")
+    );
+    assert_eq!(timeline.matches("class=\"cut\"").count(), 1);
+}

@@ -52,6 +52,11 @@ fn sweeps_make_a_grid_for_each_named_scenario() {
     ];
     assert_eq!(names(&grid), points);
 
+    assert_eq!(
+        grid.run().unwrap().scenarios()[1].parameter("gap"),
+        Some(0.5)
+    );
+
     let crossed = echo()
         .sweep("gap", "2, 3")
         .scenario("big", [("tellers", 9)]);

@@ -21,6 +21,7 @@ impl Collector {
     pub fn new(manifest: Manifest) -> Self {
         let scenarios = manifest.scenarios.iter().map(|point| Scenario {
             name: point.name.clone(),
+            parameters: point.parameters.clone(),
             ..Scenario::default()
         });
         Self {

@@ -62,10 +62,8 @@ impl<'r, M: Model> Observed<'r, M> {
     /// Calls `look` now and at every `interval`, each time after all the events of that instant.
     /// With a [`Table`](super::Table), this takes snapshots of agents.
     pub fn sample(&mut self, interval: f64, look: impl FnMut(&Simulation<M>) + 'r) {
-        if !(interval > 0.0 && interval.is_finite()) {
-            let problem =
-                format!("the sampling interval is {interval}, but must be positive and finite");
-            return self.run.fail(problem);
+        if !self.accepts(interval) {
+            return;
         }
         self.samplers.push(Sampler {
             interval,
@@ -132,6 +130,17 @@ impl<'r, M: Model> Observed<'r, M> {
         let now = self.now();
         self.live().world.parts.reset_statistics(now);
         Ok(outcome)
+    }
+
+    /// Fails the run if this is no interval.
+    pub(super) fn accepts(&self, interval: f64) -> bool {
+        let is_sound = interval > 0.0 && interval.is_finite();
+        if !is_sound {
+            self.run.fail(format!(
+                "the sampling interval is {interval}, but must be positive and finite"
+            ));
+        }
+        is_sound
     }
 
     fn next_sample(&self) -> Option<f64> {

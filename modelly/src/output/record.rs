@@ -126,7 +126,7 @@ pub(crate) struct Span {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Film {
-    /// The width and height of the space.
+    /// The width and height, of which the longer is [`Film::SIDE`].
     pub size: [f64; 2],
     pub labels: Vec<String>,
     pub stills: Vec<Still>,
@@ -135,7 +135,6 @@ pub(crate) struct Film {
 }
 
 impl Film {
-    /// The longer side of the space, in the units of a [`Still`].
     pub const SIDE: f64 = 1_000.0;
 }
 

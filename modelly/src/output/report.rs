@@ -115,7 +115,7 @@ fn sections(results: &Results) -> Vec<Section> {
         section(
             "sweeps",
             "Sweeps",
-            "Each mean and its 95% interval, against the parameters that vary.",
+            "The means that the parameters affect, with their 95% intervals.",
             sweeps::plots(results),
         ),
         section(

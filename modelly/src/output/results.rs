@@ -1,9 +1,11 @@
+use std::collections::BTreeMap;
 use std::fmt;
+use std::str::FromStr;
 
 use super::named::{Named, names};
 use super::record::{Portrait, Schema};
 use super::wording::counted;
-use super::{Estimate, Manifest};
+use super::{Estimate, Manifest, Value};
 use crate::stats::{Accumulator, Moments};
 use crate::trace::TraceLog;
 
@@ -62,6 +64,12 @@ impl Results {
         self.trace.as_deref()
     }
 
+    /// Whether a metric is the same in every scenario, in each replication.
+    pub(super) fn is_unaffected(&self, name: &str) -> bool {
+        let is_zero = |change: Estimate| change.mean == 0.0 && (change.n == 1 || change.se == 0.0);
+        (self.scenarios[1..].iter()).all(|scenario| scenario.difference(name).is_some_and(is_zero))
+    }
+
     pub(super) fn metric_names(&self) -> Vec<&str> {
         names(self.scenarios.iter().map(|scenario| &scenario.metrics))
     }
@@ -113,6 +121,7 @@ impl fmt::Display for Results {
 #[derive(Default)]
 pub struct Scenario {
     pub(super) name: String,
+    pub(super) parameters: BTreeMap<String, Value>,
     pub(super) failed: u64,
     pub(super) metrics: Named<Metric>,
     /// In order of time.
@@ -134,6 +143,12 @@ impl Scenario {
     #[must_use]
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The value of a parameter, if there is one of this name that can be read as a `T`.
+    #[must_use]
+    pub fn parameter<T: FromStr>(&self, name: &str) -> Option<T> {
+        self.parameters.get(name)?.to_string().parse().ok()
     }
 
     /// The mean of a metric, if any run gave it.

@@ -98,6 +98,7 @@ pub struct Chart {
 impl Chart {
     pub const SMALL: [f64; 2] = [340.0, 200.0];
     pub const WIDE: [f64; 2] = [530.0, 230.0];
+    pub const FULL: [f64; 2] = [1_080.0, 280.0];
 
     pub fn new(
         size: [f64; 2],

@@ -17,29 +17,32 @@ pub fn detailed(results: &Results) -> &[Scenario] {
 /// A figure for each name that any scenario has among `things`.
 fn by_name<T>(
     results: &Results,
-    class: &str,
     things: fn(&Scenario) -> &Named<T>,
-    figure: fn(&[Scenario], &str) -> Option<Markup>,
+    figure: fn(&[Scenario], &str, [f64; 2]) -> Option<Markup>,
 ) -> Markup {
     let scenarios = detailed(results);
     let key = html! { @if scenarios.len() > 1 { (legend(scenarios.iter().map(Scenario::name))) } };
     let names = names(scenarios.iter().map(things)).into_iter();
+    let (class, size) = match names.len() {
+        1 => ("full", Chart::FULL),
+        _ => ("wide", Chart::WIDE),
+    };
     gallery(
         class,
         &key,
-        names.filter_map(|name| figure(scenarios, name)),
+        names.filter_map(|name| figure(scenarios, name, size)),
     )
 }
 
 pub fn series(results: &Results) -> Markup {
-    by_name(results, "wide", |scenario| &scenario.series, bands)
+    by_name(results, |scenario| &scenario.series, bands)
 }
 
 pub fn histograms(results: &Results) -> Markup {
-    by_name(results, "wide", |scenario| &scenario.tallies, histogram)
+    by_name(results, |scenario| &scenario.tallies, histogram)
 }
 
-fn bands(scenarios: &[Scenario], name: &str) -> Option<Markup> {
+fn bands(scenarios: &[Scenario], name: &str, size: [f64; 2]) -> Option<Markup> {
     let lines = scenarios
         .iter()
         .map(|scenario| scenario.series(name).unwrap_or_default());
@@ -58,11 +61,7 @@ fn bands(scenarios: &[Scenario], name: &str) -> Option<Markup> {
         .filter(|(_, at)| is_banded(at))
         .flat_map(|(_, at)| [at.low(), at.high()]);
     let means = points.clone().map(|(_, at)| at.mean);
-    let chart = Chart::new(
-        Chart::WIDE,
-        points.map(|&(time, _)| time),
-        means.chain(ends),
-    );
+    let chart = Chart::new(size, points.map(|&(time, _)| time), means.chain(ends));
     let marks = html! {
         @for (position, line) in lines.iter().enumerate() {
             @let line = line.iter().step_by(stride);
@@ -98,7 +97,7 @@ fn edges(all: &Summary, bins: u32) -> Vec<f64> {
         .collect()
 }
 
-fn histogram(scenarios: &[Scenario], name: &str) -> Option<Markup> {
+fn histogram(scenarios: &[Scenario], name: &str, size: [f64; 2]) -> Option<Markup> {
     let pooled = |scenario: &Scenario| scenario.tallies.get(name).map(|all| all.summary(false));
     let tallies: Vec<_> = scenarios
         .iter()
@@ -112,7 +111,7 @@ fn histogram(scenarios: &[Scenario], name: &str) -> Option<Markup> {
     };
     let shares: Vec<_> = tallies.iter().map(shares).collect();
     let heights = shares.iter().flatten().copied().chain([0.0]);
-    let chart = Chart::new(Chart::WIDE, edges.iter().copied(), heights);
+    let chart = Chart::new(size, edges.iter().copied(), heights);
     let marks = html! {
         @for (position, shares) in shares.iter().enumerate() {
             @let steps = edges.windows(2).zip(shares).flat_map(|(bin, &share)| [(bin[0], share), (bin[1], share)]);

@@ -20,8 +20,7 @@ pub fn replays(films: &[Film]) -> Markup {
 }
 
 fn figure(film: &Film) -> Markup {
-    let longer = film.size[0].max(film.size[1]);
-    let [width, height] = film.size.map(|side| px(Film::SIDE * side / longer));
+    let [width, height] = film.size.map(px);
     let crowds = film
         .stills
         .iter()

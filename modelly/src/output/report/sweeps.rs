@@ -14,7 +14,8 @@ type Line = (String, Vec<(f64, usize)>);
 
 pub fn plots(results: &Results) -> Markup {
     let varied = results.manifest.varied();
-    let metrics = results.metric_names();
+    let mut metrics = results.metric_names();
+    metrics.retain(|name| !results.is_unaffected(name));
     html! {
         @for parameter in varied.iter().take(MOST_LINES) {
             @if let Some((lines, is_joined)) = lines(&results.manifest, &varied, parameter) {

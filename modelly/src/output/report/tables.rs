@@ -11,11 +11,12 @@ use crate::output::{Estimate, Manifest, Results, Scenario};
 const MOST_ROWS: usize = 12;
 
 pub fn summary(results: &Results) -> Markup {
-    let names = results.metric_names();
+    let mut names = results.metric_names();
     match &results.scenarios[..] {
         _ if names.is_empty() => html! {},
         [only] => metrics(only, results.replications() > 1),
         many => {
+            names.sort_by_cached_key(|name| results.is_unaffected(name));
             let shown = &many[..many.len().min(MOST_ROWS)];
             let remark = html! {
                 @if shown.len() < many.len() { p.note { "The first " (MOST_ROWS) " scenarios are shown." } }
@@ -50,9 +51,10 @@ fn metrics(scenario: &Scenario, is_replicated: bool) -> Markup {
                         td { (estimate.rounded(estimate.low())) " to " (estimate.rounded(estimate.high())) }
                         td { (estimate.n) }
                         @if let Some(values) = metric.spread.as_ref().map(|all| all.summary(false)) {
-                            td.faint { (estimate.rounded(values.min())) }
+                            @let extreme = |value: f64| if value.fract() == 0.0 { brief(value) } else { estimate.rounded(value) };
+                            td.faint { (extreme(values.min())) }
                             td.middle { (spark(&values)) }
-                            td.faint.name { (estimate.rounded(values.max())) }
+                            td.faint.name { (extreme(values.max())) }
                         }
                     }
                 }
@@ -66,7 +68,7 @@ fn comparison(scenarios: &[Scenario], name: &str) -> Markup {
         .iter()
         .filter_map(|scenario| scenario.metric(name));
     let ends = estimates.flat_map(|estimate| [estimate.low(), estimate.mean, estimate.high()]);
-    let scale = Scale::covering(ends, [5.0, 105.0], 100.0);
+    let scale = Scale::covering(ends, [5.0, 85.0], 100.0);
     html! {
         figure {
             table.compact {
@@ -92,8 +94,8 @@ fn comparison(scenarios: &[Scenario], name: &str) -> Markup {
 
 fn interval(estimate: Estimate, scale: Scale, position: usize) -> Markup {
     html! {
-        svg class=(colour(position)) width="110" height="12" {
-            line.grid x1="0" x2="110" y1="6" y2="6" {}
+        svg class=(colour(position)) width="90" height="12" {
+            line.grid x1="0" x2="90" y1="6" y2="6" {}
             @if estimate.half_width.is_finite() {
                 line.line x1=(scale.at(estimate.low())) x2=(scale.at(estimate.high())) y1="6" y2="6" {}
             }
