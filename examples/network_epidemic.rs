@@ -1,6 +1,9 @@
 //! An epidemic in a small world, in continuous time: there are no ticks. Being ill is an action,
 //! and the rate of infection follows the neighbours by itself.
 
+use std::process::ExitCode;
+
+use modelly::experiment::Scenario;
 use modelly::prelude::*;
 
 #[model(agents(Person))]
@@ -46,10 +49,17 @@ conditional_event! {
     }
 }
 
-/// How many of 5,000 people have been ill when it is over.
-pub(crate) fn simulate(rewiring: f64, seed: u64) -> modelly::Result<usize> {
+/// An epidemic among 5,000 people in a small world
+#[parameters]
+pub(crate) struct Contacts {
+    /// The share of contacts that are far away
+    #[parameter(default = 0.1, range = 0.0..=1.0)]
+    rewiring: f64,
+}
+
+pub(crate) fn outbreak(&Contacts { rewiring }: &Contacts, run: &Run) -> modelly::Result<()> {
     let contacts = Network::undirected();
-    let mut sim = Simulation::new(Town { contacts }, seed);
+    let mut sim = run.observe(Simulation::new(Town { contacts }, run.seed()));
     for _ in 0..5_000 {
         sim.spawn(Person {
             health: Health::Susceptible,
@@ -62,16 +72,21 @@ pub(crate) fn simulate(rewiring: f64, seed: u64) -> modelly::Result<usize> {
     sim.model().contacts.generate(&mut sim, small_world);
     let first = sim.agents::<Person>().select().shuffled(&mut sim).take(10);
     first.for_each(&mut sim, |person| _ = person.start_action(Illness));
+    sim.series("ill", 1.0, |sim| {
+        sim.count_where::<Person>(Health::Ill) as f64
+    });
     sim.run()?;
-    Ok(sim.count_where::<Person>(Health::Immune))
+    run.metric("fell_ill", sim.count_where::<Person>(Health::Immune) as f64);
+    Ok(())
 }
 
-fn main() -> modelly::Result<()> {
-    for rewiring in [0.0, 0.1, 0.3, 1.0] {
-        println!(
-            "with {rewiring} of contacts far away, {} fell ill",
-            simulate(rewiring, 42)?
-        );
-    }
-    Ok(())
+fn show(results: &Scenario) {
+    let rewiring: f64 = results.parameter("rewiring").unwrap_or_default();
+    let ill = results.mean("fell_ill");
+    println!("with {rewiring} of contacts far away, {ill:.0} fell ill");
+}
+
+fn main() -> ExitCode {
+    let experiment = Experiment::new(outbreak).sweep("rewiring", "0, 0.1, 0.3, 1");
+    experiment.prints(show).main()
 }

@@ -57,7 +57,7 @@ fn season(flock: &Flock, run: &Run) -> modelly::Result<()> {
     let mut sim = run.observe(Simulation::new(Pasture { meals: 0 }, run.seed()));
     let energy = flock.energy;
     for _ in 0..flock.sheep {
-        sim.spawn(Sheep { energy }).start_action(Forage);
+        sim.spawn(Sheep { energy });
     }
     sim.series("sheep", 1.0, |sim| sim.count::<Sheep>() as f64);
     sim.run_until(100.0)?;

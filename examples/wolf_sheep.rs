@@ -1,5 +1,8 @@
 //! Wolves eat sheep, and sheep eat grass, which an event brings back.
 
+use std::process::ExitCode;
+
+use modelly::experiment::Scenario;
 use modelly::prelude::*;
 
 #[model(agents(Sheep, Wolf))]
@@ -10,12 +13,12 @@ struct Pasture {
 }
 
 #[agent]
-struct Sheep {
+pub(crate) struct Sheep {
     energy: f64,
 }
 
 #[agent]
-struct Wolf {
+pub(crate) struct Wolf {
     energy: f64,
 }
 
@@ -55,8 +58,7 @@ fn hunt(wolf: &mut Live<Wolf>) {
     }
 }
 
-/// The numbers of sheep and of wolves after every 25 steps.
-pub(crate) fn simulate(wolves: u32, seed: u64) -> modelly::Result<Vec<(usize, usize)>> {
+pub(crate) fn pasture(wolves: u32, seed: u64) -> Simulation<Pasture> {
     let (flock, pack) = (Grid::torus(50, 50), Grid::torus(50, 50));
     let grass = Layer::over(flock, true);
     let mut sim = Simulation::new(Pasture { flock, pack, grass }, seed);
@@ -71,16 +73,40 @@ pub(crate) fn simulate(wolves: u32, seed: u64) -> modelly::Result<Vec<(usize, us
         pasture.for_each_shuffled(graze);
         pasture.for_each_shuffled(hunt);
     });
-    let census = |_| {
-        sim.run_for(25.0)
-            .map(|_| (sim.count::<Sheep>(), sim.count::<Wolf>()))
-    };
-    (0..12).map(census).collect()
+    sim
 }
 
-fn main() -> modelly::Result<()> {
-    for (sheep, wolves) in simulate(50, 42)? {
-        println!("{sheep:4} sheep {wolves:4} wolves");
-    }
+/// Wolves, sheep and grass
+#[parameters]
+struct Pack {
+    /// Wolves at the start, beside 100 sheep
+    #[parameter(default = 50, range = ..=100_000)]
+    wolves: u32,
+}
+
+fn seasons(start: &Pack, run: &Run) -> modelly::Result<()> {
+    let mut sim = run.observe(pasture(start.wolves, run.seed()));
+    let &Pasture { flock, pack, .. } = sim.model();
+    sim.series("sheep", 1.0, |sim| sim.count::<Sheep>() as f64);
+    sim.series("wolves", 1.0, |sim| sim.count::<Wolf>() as f64);
+    sim.animate(1.0, move |scene| {
+        scene.show(flock, |_| "sheep");
+        scene.show(pack, |_| "wolf");
+    });
+    sim.run_until(300.0)?;
+    run.metric("sheep", sim.count::<Sheep>() as f64);
+    run.metric("wolves_left", sim.count::<Wolf>() as f64);
     Ok(())
+}
+
+/// The numbers after every 25 steps.
+fn show(results: &Scenario) {
+    let [sheep, wolves] = ["sheep", "wolves"].map(|name| results.series(name).unwrap_or_default());
+    for ((_, sheep), (_, wolves)) in sheep.iter().zip(&wolves).step_by(25).skip(1) {
+        println!("{:4.0} sheep {:4.0} wolves", sheep.mean, wolves.mean);
+    }
+}
+
+fn main() -> ExitCode {
+    Experiment::new(seasons).replications(1).prints(show).main()
 }

@@ -1,6 +1,7 @@
 // Opens reports in Chromium: `node check.js CHROMIUM FOLDER`. `../report` writes them.
 
 import assert from "node:assert/strict";
+import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
@@ -30,6 +31,7 @@ async function check(example, inspect) {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
   }
   assert.deepEqual(complaints, []);
+  await page.close();
 }
 
 try {
@@ -48,6 +50,10 @@ try {
       assert.ok(box && box.width > 0, `nothing is drawn in ${section}`);
     }
   });
+
+  for (const example of await readdir(reports)) {
+    await check(example, async (page) => assert.ok(await page.locator("#summary").isVisible()));
+  }
 
   await check("schelling", async (page) => {
     const shown = page.locator(".still:visible");

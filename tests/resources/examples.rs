@@ -1,6 +1,6 @@
 //! The examples against their published results.
 
-use crate::closed_forms::estimate;
+use modelly::experiment::{Estimate, Experiment};
 
 #[expect(dead_code, reason = "its `main` is not called")]
 #[path = "../../examples/stroke.rs"]
@@ -28,13 +28,11 @@ fn the_stroke_wards_match_their_poisson_steady_state() {
         (15, 0.0312),
         (16, 0.0186),
     ];
-    let delays = stroke::delays().unwrap();
+    let results = Experiment::new(stroke::years).replications(150).run();
+    let results = results.unwrap();
     for (ward, rows) in [("acute", acute), ("rehab", rehab)] {
         for (beds, exact) in rows {
-            let (.., delay) = delays
-                .iter()
-                .find(|row| (row.0, row.1) == (ward, beds))
-                .unwrap();
+            let delay = stroke::delay(results.baseline(), ward, beds);
             assert!((delay - exact).abs() < 0.01, "{ward}, {beds} beds: {delay}");
         }
     }
@@ -56,14 +54,12 @@ const TREAT_SIM: [(&str, f64, f64); 10] = [
 
 #[test]
 fn the_treatment_centre_matches_treat_sim() {
-    let days: Vec<_> = (0..1_000)
-        .map(|seed| treatment_centre::simulate(seed).unwrap())
-        .collect();
+    let days = Experiment::new(treatment_centre::day).replications(1_000);
+    let results = days.run().unwrap();
     for (name, expected, their_error) in TREAT_SIM {
-        let values = days
-            .iter()
-            .map(|day| day.iter().find(|metric| metric.0 == name).unwrap().1);
-        let (mean, error) = estimate(values);
+        let Estimate {
+            mean, se: error, ..
+        } = results.baseline().metric(name).unwrap();
         assert!(
             (mean - expected).abs() < 4.0 * error.hypot(their_error),
             "{name}: {mean} ± {error}"

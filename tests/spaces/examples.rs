@@ -2,6 +2,8 @@
 
 #![expect(dead_code, reason = "each has a `main`")]
 
+use modelly::prelude::*;
+
 #[path = "../../examples/flocking.rs"]
 mod flocking;
 #[path = "../../examples/network_epidemic.rs"]
@@ -11,31 +13,54 @@ mod schelling;
 #[path = "../../examples/wolf_sheep.rs"]
 mod wolf_sheep;
 
+/// What `measure` gives after each of these numbers of steps.
+fn after_steps<M: modelly::Model, T, const N: usize>(
+    mut sim: Simulation<M>,
+    steps: [f64; N],
+    measure: fn(&Simulation<M>) -> T,
+) -> [T; N] {
+    steps.map(|step| {
+        sim.run_until(step).unwrap();
+        measure(&sim)
+    })
+}
+
 #[test]
 fn schelling_settles() {
-    let [first, last] = [1.0, 20.0].map(|steps| schelling::simulate(steps, 1).unwrap());
-    assert!(first < 600 && last > 950, "{first} {last}");
+    let [first, last] = after_steps(schelling::town(1_000, 1), [1.0, 20.0], schelling::happy);
+    assert!(first < 600.0 && last > 950.0, "{first} {last}");
 }
 
 #[test]
 fn sheep_outlast_their_grass_and_feed_wolves() {
-    let [alone, hunted] = [0, 50].map(|wolves| wolf_sheep::simulate(wolves, 1).unwrap());
+    let census = |wolves| {
+        let steps: [f64; 12] = std::array::from_fn(|row| 25.0 * (row + 1) as f64);
+        after_steps(wolf_sheep::pasture(wolves, 1), steps, |sim| {
+            (
+                sim.count::<wolf_sheep::Sheep>(),
+                sim.count::<wolf_sheep::Wolf>(),
+            )
+        })
+    };
+    let [alone, hunted] = [0, 50].map(census);
     // The grass gives at most 4 * 2500 / 30 of energy a step, and a sheep spends 1.
     let late = alone[6..].iter().map(|&(sheep, _)| sheep).sum::<usize>() / 6;
     assert!((100..333).contains(&late), "{alone:?}");
     // Without food, no wolf would live beyond step 21.
     assert!(hunted[1].1 > 0, "{hunted:?}");
-    assert_eq!(hunted, wolf_sheep::simulate(50, 1).unwrap());
+    assert_eq!(hunted, census(50));
 }
 
 #[test]
 fn birds_align() {
-    let [first, last] = [1.0, 500.0].map(|steps| flocking::simulate(steps, 1).unwrap());
+    let [first, last] = after_steps(flocking::sky(200, 1), [1.0, 500.0], flocking::alignment);
     assert!(first < 0.25 && last > 0.8, "{first} {last}");
 }
 
 #[test]
 fn far_contacts_let_an_epidemic_escape() {
-    let [ring, mixed] = [0.0, 1.0].map(|rewiring| network_epidemic::simulate(rewiring, 1).unwrap());
-    assert!(ring < 500 && mixed > 2_500, "{ring} {mixed}");
+    let experiment = Experiment::new(network_epidemic::outbreak).replications(3);
+    let results = experiment.sweep("rewiring", "0, 1").run().unwrap();
+    let [ring, mixed] = [0, 1].map(|scenario| results.scenarios()[scenario].mean("fell_ill"));
+    assert!(ring < 500.0 && mixed > 2_500.0, "{ring} {mixed}");
 }
