@@ -99,6 +99,10 @@ fn peak_memory() -> String {
 }
 
 fn main() -> Result<()> {
+    // `cargo test --all-targets` runs this too, without the switch.
+    if !env::args().any(|word| word == "--bench") {
+        return Ok(());
+    }
     let mut arguments = env::args().skip(1).filter(|word| word != "--bench");
     let name = arguments.next();
     let count = arguments.next().map(|count| count.parse()).transpose()?;

@@ -98,6 +98,8 @@ fn a_bad_file_is_named_with_the_cause() {
     let path = Sandbox::new();
     for (bytes, message) in [
         (&b"tellers = 2\ngap = 1,5"[..], "line 2"),
+        (b"", "is empty"),
+        ("tellers =\u{a0}2".as_bytes(), "no-break space"),
         (b"tellers = [1, 2]", "belongs under `[sweep]`"),
         (b"label = 1.10", "put its value in quotes"),
         (b"[scenarios.a]\ntellers = 2", "did you mean `scenario`?"),

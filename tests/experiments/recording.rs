@@ -118,7 +118,16 @@ fn snapshots_have_a_row_for_each_agent_at_each_time() {
 #[test]
 fn numbers_are_written_exactly_and_text_stays_text() {
     let sandbox = Sandbox::new();
-    let texts = ["=1+1", "+x", "-x", "@x", " =x", "\tx", "a,\"b\"\nc", "ünï"];
+    let texts = [
+        "=1+1",
+        "+x",
+        "-x",
+        "@x",
+        " =x",
+        "\tx",
+        "a,\"b\"\nc",
+        "ünï;=x\r",
+    ];
     let model = |run: &Run| {
         let table = run.table("cells", ["=text", "number", "count"]);
         for text in texts {
@@ -140,7 +149,7 @@ fn numbers_are_written_exactly_and_text_stays_text() {
         "' =x",
         "'\tx",
         "a,\"b\"\nc",
-        "ünï",
+        "ünï;=x\r",
     ];
     assert_eq!(column(&rows, "'=text"), expected);
     assert_eq!(numbers(&rows, "number")[0], -0.1 - 0.2);

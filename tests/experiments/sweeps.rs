@@ -101,6 +101,7 @@ fn a_bad_or_huge_sweep_is_refused() {
             big,
         ),
         (echo().sweep("gap", "1..=2").latin(usize::MAX), big),
+        (echo().sweep("errs", "500, 1,000"), "commas separate"),
         (echo().latin(5), "one sweep"),
         (echo().sweep("gap", "1..=2"), "needs a step"),
         (echo().sweep("tellers", "1..4"), "must include its end"),

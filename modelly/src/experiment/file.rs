@@ -31,7 +31,10 @@ fn text(path: &Path) -> Result<String, String> {
 }
 
 fn apply(text: &str, fields: &[Field], design: &mut Design) -> Result<(), String> {
-    let top: Table = text.parse().map_err(|error| format!("{error}"))?;
+    if text.trim().is_empty() {
+        return Err("the file is empty".to_owned());
+    }
+    let top: Table = text.parse().map_err(|error| explain(&error, text))?;
     for (key, value) in &top {
         match (&**key, value) {
             ("sweep", Value::Table(sweeps)) => {
@@ -59,6 +62,20 @@ fn apply(text: &str, fields: &[Field], design: &mut Design) -> Result<(), String
         }
     }
     Ok(())
+}
+
+/// Text pasted from a document brings characters that look right and are not.
+fn explain(error: &toml::de::Error, text: &str) -> String {
+    let onwards = error.span().and_then(|span| text.get(span.start..));
+    let line = onwards
+        .and_then(|rest| rest.lines().next())
+        .unwrap_or_default();
+    let hint = if line.contains(['\u{a0}', '“', '”', '‘', '’']) {
+        "this line has a no-break space or a curly quote; type it again"
+    } else {
+        ""
+    };
+    format!("{error}{hint}")
 }
 
 fn scenario(fields: &[Field], table: &Value) -> Result<Settings, String> {

@@ -41,6 +41,12 @@ impl<'f> Axis<'f> {
             Levels::Written(text) if field.kind.is_numeric() && text.contains("..") => {
                 Self::range(field, text)?
             }
+            Levels::Written(text) if field.kind.is_numeric() && text.contains(",000") => {
+                return Err(format!(
+                    "commas separate the values of `{}`, so write `1,000` as `1000`",
+                    field.name
+                ));
+            }
             Levels::Written(text) => Values::Listed(
                 text.split(',')
                     .map(str::trim)

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use super::named::find;
 use super::record::{Name, Portrait, Schema, Statistics};
 use super::wording::unknown;
-use super::{Error, Estimate, FailedRun, Manifest, Precision, Record, Result, Results, Scenario};
+use super::{Error, FailedRun, Manifest, Precision, Record, Result, Results, Scenario};
 use crate::stats::Moments;
 
 const LISTED_FAILURES: usize = 10;
@@ -102,16 +102,7 @@ impl Collector {
                 return Err(Error::Invalid(unknown("metric", name, known.into_iter())));
             }
         }
-        let is_met = |target: &Precision| {
-            let metrics = results
-                .scenarios
-                .iter()
-                .flat_map(|scenario| &scenario.metrics.0);
-            metrics
-                .filter(|(name, _)| target.metric.as_ref().is_none_or(|named| named == name))
-                .all(|(_, metric)| target.is_met_by(Estimate::of(metric.values)))
-        };
-        self.results.is_precise = targets.iter().all(is_met);
+        self.results.is_precise = results.too_wide().is_none();
         Ok(if self.results.is_precise {
             ControlFlow::Break(())
         } else {

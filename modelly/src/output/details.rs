@@ -52,8 +52,10 @@ pub(super) fn portray<M: Model>(sim: &Simulation<M>, portrait: &mut Portrait) {
         let own = all.extract_if(.., |who, _| who.is_some_and(|who| who.0 == pathways.agent));
         let own: Vec<_> = own.map(|(_, track)| track).collect();
         portrait.diagrams.push(diagram(&pathways, &own));
-        // The first agents find the model empty, so those in the middle are more typical.
-        let skipped = own.len().saturating_sub(each) / 2;
+        // The first agents find the model empty, so those in the middle are more typical. But of
+        // several types, only the first are sure to be there at the same time.
+        let spare = own.len().saturating_sub(each);
+        let skipped = if M::HOSTS == 2 { spare / 2 } else { 0 };
         (portrait.tracks).extend(own.into_iter().skip(skipped).take(each));
     }
 }

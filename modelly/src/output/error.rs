@@ -1,8 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Results;
 use super::wording::counted;
+use super::{Precision, Results};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -42,7 +42,7 @@ pub enum Error {
     #[error("{}", describe_failed(.0))]
     Failed(Box<Results>),
     /// The replications ran out before the intervals were narrow enough. Any folder has been written.
-    #[error("the precision was not reached in {} replications", .0.replications())]
+    #[error("{}", describe_imprecise(.0))]
     Imprecise(Box<Results>),
     /// Threads could not be started, or Slurm refused a job.
     #[error("{0}")]
@@ -68,6 +68,18 @@ fn describe_failed(results: &Results) -> String {
         results.failed(),
         counted(results.runs, "run"),
         first.map_or_else(String::new, |run| format!("; the first: {}", run.message)),
+    )
+}
+
+fn describe_imprecise(results: &Results) -> String {
+    let example = results.too_wide().map(|(scenario, metric, estimate)| {
+        let (values, fewest) = (counted(estimate.n, "value"), Precision::FEWEST);
+        format!(": `{metric}` in {scenario} is {estimate} from {values}, of which it needs at least {fewest}")
+    });
+    let replications = counted(results.replications(), "replication");
+    format!(
+        "the precision was not reached in {replications}{}",
+        example.unwrap_or_default()
     )
 }
 

@@ -18,13 +18,14 @@ impl Precision {
     /// With fewer values, an interval is too often narrow by chance.
     pub const FEWEST: u64 = 30;
 
-    pub fn is_met_by(&self, estimate: Estimate) -> bool {
+    pub fn is_missed_by(&self, metric: &str, estimate: Estimate) -> bool {
         let unit = if self.percent {
             estimate.mean.abs() / 100.0
         } else {
             1.0
         };
-        estimate.n >= Self::FEWEST && estimate.half_width <= self.half_width * unit
+        self.metric.as_ref().is_none_or(|named| named == metric)
+            && (estimate.n < Self::FEWEST || estimate.half_width > self.half_width * unit)
     }
 }
 

@@ -64,6 +64,17 @@ impl Results {
         self.trace.as_deref()
     }
 
+    /// The first scenario and metric whose interval is wider than a precision allows.
+    pub(super) fn too_wide(&self) -> Option<(&str, &str, Estimate)> {
+        self.scenarios.iter().find_map(|scenario| {
+            let mut metrics = scenario.metrics();
+            let (name, estimate) = metrics.find(|&(name, estimate)| {
+                (self.manifest.precision.iter()).any(|target| target.is_missed_by(name, estimate))
+            })?;
+            Some((scenario.name(), name, estimate))
+        })
+    }
+
     /// Whether a metric is the same in every scenario, in each replication.
     pub(super) fn is_unaffected(&self, name: &str) -> bool {
         let is_zero = |change: Estimate| change.mean == 0.0 && (change.n == 1 || change.se == 0.0);

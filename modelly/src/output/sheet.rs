@@ -1,39 +1,46 @@
 //! Tables as files, and CSV in particular.
 
-use std::fs::File;
+use std::io::Write;
 
 use super::folder::Draft;
 use super::row::Cell;
 use super::{AtPath, Result};
+
+const BUFFER: usize = 64 << 10;
 
 pub(super) trait Sheet {
     fn write(&mut self, row: &[Cell<'_>]) -> Result<()>;
     fn publish(self: Box<Self>) -> Result<()>;
 }
 
+/// Quoted as RFC 4180 has it. The `csv` crate copies each cell twice and searches numbers for
+/// commas, which took nearly half the time of recording a row.
 pub(super) struct Csv {
     draft: Draft,
-    writer: csv::Writer<File>,
-    row: csv::ByteRecord,
+    lines: Vec<u8>,
 }
 
 impl Csv {
     pub fn new<'a>(draft: Draft, header: impl Iterator<Item = &'a str>) -> Result<Box<Self>> {
-        let file = draft.file.try_clone().at(&draft.path)?;
-        let writer = csv::WriterBuilder::new()
-            .buffer_capacity(64 << 10)
-            .from_writer(file);
-        let row = csv::ByteRecord::new();
-        let mut sheet = Box::new(Self { draft, writer, row });
+        let lines = Vec::new();
+        let mut sheet = Box::new(Self { draft, lines });
         sheet.write(&header.map(Cell::Text).collect::<Vec<_>>())?;
         Ok(sheet)
+    }
+
+    fn flush(&mut self) -> Result<()> {
+        self.draft
+            .file
+            .write_all(&self.lines)
+            .at(&self.draft.path)?;
+        self.lines.clear();
+        Ok(())
     }
 }
 
 impl Sheet for Csv {
     fn write(&mut self, row: &[Cell<'_>]) -> Result<()> {
         let (mut integers, mut numbers) = (itoa::Buffer::new(), zmij::Buffer::new());
-        self.row.clear();
         for &cell in row {
             let text = match cell {
                 Cell::Flag(true) => "true",
@@ -42,18 +49,30 @@ impl Sheet for Csv {
                 Cell::Count(count) => integers.format(count),
                 Cell::Number(number) if number.is_nan() => "",
                 Cell::Number(number) => numbers.format(number),
-                Cell::Text(text) if is_formula(text) => &format!("'{text}"),
+                Cell::Text(text) if is_formula(text) || needs_quotes(text) => &escape(text),
                 Cell::Text(text) => text,
             };
-            self.row.push_field(text.as_bytes());
+            self.lines.extend_from_slice(text.as_bytes());
+            self.lines.push(b',');
         }
-        (self.writer.write_byte_record(&self.row)).at(&self.draft.path)
+        self.lines.pop();
+        self.lines.push(b'\n');
+        if self.lines.len() >= BUFFER {
+            self.flush()?;
+        }
+        Ok(())
     }
 
     fn publish(mut self: Box<Self>) -> Result<()> {
-        self.writer.flush().at(&self.draft.path)?;
+        self.flush()?;
         self.draft.publish()
     }
+}
+
+/// Some spreadsheets also split at a semicolon or a tab, which could set a formula free.
+#[inline]
+fn needs_quotes(text: &str) -> bool {
+    (text.bytes()).any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r' | b';' | b'\t'))
 }
 
 /// Whether a spreadsheet might evaluate this text. Quotes do not stop that, but an apostrophe does.
@@ -62,4 +81,9 @@ fn is_formula(text: &str) -> bool {
     const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     !text.starts_with(|first: char| first.is_ascii_alphanumeric())
         && (text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(SIGNS))
+}
+
+fn escape(text: &str) -> String {
+    let apostrophe = if is_formula(text) { "'" } else { "" };
+    ["\"", apostrophe, &text.replace('"', "\"\""), "\""].concat()
 }

@@ -6,10 +6,10 @@ use super::chart::px;
 use crate::output::record::{Arrow, Diagram};
 
 const ROW: f64 = 76.0;
-const GAP: f64 = 64.0;
+const GAP: f64 = 84.0;
 const HEIGHT: f64 = 32.0;
 /// Room above and below for the arrows that curve round.
-const MARGIN: f64 = 26.0;
+const MARGIN: f64 = 36.0;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -141,7 +141,7 @@ fn curve(arrow: &Arrow, (from, to): (Node, Node), nodes: &[Option<Node>]) -> Mar
     } else if to.column <= from.column {
         arc(1.0, -16.0, 36.0)
     } else if nodes.iter().flatten().any(is_in_the_way) {
-        arc(if from.y > to.y { 1.0 } else { -1.0 }, 22.0, 44.0)
+        arc(if from.y > to.y { 1.0 } else { -1.0 }, 22.0, 56.0)
     } else {
         let middle = f64::midpoint(start, end);
         [

@@ -11,26 +11,23 @@ use crate::output::{Estimate, Manifest, Results, Scenario};
 const MOST_ROWS: usize = 12;
 
 pub fn summary(results: &Results) -> Markup {
-    let mut names = results.metric_names();
-    match &results.scenarios[..] {
-        _ if names.is_empty() => html! {},
-        [only] => metrics(only, results.replications() > 1),
-        many => {
-            names.sort_by_cached_key(|name| results.is_unaffected(name));
-            let shown = &many[..many.len().min(MOST_ROWS)];
-            let remark = html! {
-                @if shown.len() < many.len() { p.note { "The first " (MOST_ROWS) " scenarios are shown." } }
-            };
-            gallery(
-                "wide",
-                &remark,
-                names.iter().map(|name| comparison(shown, name)),
-            )
+    let names = results.metric_names().into_iter();
+    // With one scenario, that is all of them.
+    let (same, affected): (Vec<_>, Vec<_>) = names.partition(|name| results.is_unaffected(name));
+    let shown = &results.scenarios[..results.scenarios.len().min(MOST_ROWS)];
+    let remark = html! {
+        @if shown.len() < results.scenarios.len() { p.note { "The first " (MOST_ROWS) " scenarios are shown." } }
+    };
+    html! {
+        (gallery("wide", &remark, affected.iter().map(|name| comparison(shown, name))))
+        @if !same.is_empty() {
+            @if shown.len() > 1 { p.note { "These are the same in every scenario." } }
+            (metrics(results.baseline(), &same, results.replications() > 1))
         }
     }
 }
 
-fn metrics(scenario: &Scenario, is_replicated: bool) -> Markup {
+fn metrics(scenario: &Scenario, names: &[&str], is_replicated: bool) -> Markup {
     html! {
         div.card { table {
             tr {
@@ -42,7 +39,7 @@ fn metrics(scenario: &Scenario, is_replicated: bool) -> Markup {
                     th { "Value" }
                 }
             }
-            @for (name, metric) in &scenario.metrics.0 {
+            @for (name, metric) in scenario.metrics.0.iter().filter(|(name, _)| names.contains(&&**name)) {
                 @let estimate = Estimate::of(metric.values);
                 tr {
                     td.name { (name) }

@@ -10,7 +10,7 @@ const WIDTH: f64 = 1080.0;
 const LEFT: f64 = 120.0;
 const ROW: f64 = 20.0;
 /// More bars than this in a row would be too thin to read.
-const MOST_BARS: usize = 50;
+const MOST_BARS: usize = 30;
 
 pub fn timeline(tracks: &[Track]) -> Markup {
     let crowded = tracks.iter().filter_map(|track| track.spans.get(MOST_BARS));
