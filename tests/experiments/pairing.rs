@@ -15,19 +15,15 @@ struct Centre {
     operators: Resource,
 }
 
-#[agent(actions(Call, FollowUp), starts = Call)]
+#[agent(actions(Call), starts = Call)]
 struct Shared;
 
-#[agent(actions(Call, FollowUp), starts = Call, own_streams = true)]
+#[agent(actions(Call), starts = Call, own_streams = true)]
 struct Keyed;
 
-#[action(agent = Shared | Keyed, uses = operators, duration = exponential_mean(1.0), then = FollowUp,
+#[action(agent = Shared | Keyed, uses = operators, duration = exponential_mean(4.0), then = leave,
          patience = exponential_mean(3.0), if_reneged = leave)]
 struct Call;
-
-// Its length is drawn when the call ends, and so in the order of service.
-#[action(agent = Shared | Keyed, uses = operators, duration = exponential_mean(3.0), then = leave)]
-struct FollowUp;
 
 /// The variance of the estimated change in lost calls: as if unpaired, and as it is.
 fn variances<A: modelly::Agent<Model = Centre>>(caller: fn() -> A) -> [f64; 2] {
@@ -35,7 +31,9 @@ fn variances<A: modelly::Agent<Model = Centre>>(caller: fn() -> A) -> [f64; 2] {
         let operators = Resource::new(staffing.operators);
         let mut sim = Simulation::new(Centre { operators }, run.seed());
         sim.arrivals(every(exponential_mean(1.0)), move |_| caller());
-        sim.run_until(300.0)?;
+        // By then the scenarios are about 100 draws apart in a shared stream, more than are measured.
+        sim.warm_up(1_000.0)?;
+        sim.run_for(60.0)?;
         run.metric("lost", sim.model().operators.usage(&sim).reneged as f64);
         modelly::Result::<()>::Ok(())
     };

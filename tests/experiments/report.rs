@@ -105,7 +105,7 @@ fn a_long_replay_is_thinned_and_shows_each_agent_in_its_place() {
     };
     let page = page(experiment(walk));
     let replay = section(&page, "replay");
-    assert_eq!(replay.matches("data-time").count(), 101);
+    assert_eq!(replay.matches("data-time=").count(), 101);
     assert!(
         replay.contains("data-time=\"400\"><path class=\"c0\" d=\"M801 21h0\""),
         "{replay}"

@@ -34,7 +34,8 @@ fn figure(diagram: &Diagram) -> Markup {
         figure.diagram {
             figcaption { (diagram.agent) }
             svg viewBox={ "0 0 " (width) " " (height) } width=(width) role="img" aria-label=(diagram.agent) {
-                marker #head viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto" {
+                marker #head viewBox="0 0 8 8" refX="8" refY="4"
+                    markerWidth="6" markerHeight="6" orient="auto" {
                     path d="M0 0L8 4L0 8z" {}
                 }
                 @for arrow in &diagram.arrows {
@@ -43,7 +44,8 @@ fn figure(diagram: &Diagram) -> Markup {
                 @for (state, name) in diagram.states.iter().enumerate() {
                     @if let Some(Node { x, y, half_width, .. }) = node(state) {
                         g.state.terminal[state <= Diagram::END] {
-                            rect x=(x - half_width) y=(y - HEIGHT / 2.0) width=(2.0 * half_width) height=(HEIGHT) {}
+                            rect x=(x - half_width) y=(y - HEIGHT / 2.0)
+                                width=(2.0 * half_width) height=(HEIGHT) {}
                             text x=(x) y=(y + 4.5) { (name) }
                         }
                     }

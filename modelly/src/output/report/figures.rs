@@ -114,8 +114,10 @@ fn histogram(scenarios: &[Scenario], name: &str, size: [f64; 2]) -> Option<Marku
     let chart = Chart::new(size, edges.iter().copied(), heights);
     let marks = html! {
         @for (position, shares) in shares.iter().enumerate() {
-            @let steps = edges.windows(2).zip(shares).flat_map(|(bin, &share)| [(bin[0], share), (bin[1], share)]);
-            @let outline = chart.path([(chart.x.low, 0.0)].into_iter().chain(steps).chain([(chart.x.high, 0.0)]));
+            @let steps = edges.windows(2).zip(shares)
+                .flat_map(|(bin, &share)| [(bin[0], share), (bin[1], share)]);
+            @let outline =
+                chart.path([(chart.x.low, 0.0)].into_iter().chain(steps).chain([(chart.x.high, 0.0)]));
             g class=(colour(position)) { path.band d=(outline) {} path.line d=(outline) {} }
         }
     };
@@ -132,7 +134,8 @@ pub fn spark(values: &Summary) -> Markup {
         svg.c0 width=(SIZE[0]) height=(SIZE[1]) role="img" aria-label="histogram" {
             @for (bin, count) in counts.iter().enumerate().filter(|(_, count)| **count > 0.0) {
                 @let height = px((SIZE[1] * count / tallest).max(1.0));
-                rect.bar x=(px(bin as f64 * width)) y=(px(SIZE[1] - height)) width=(px(width - 1.0)) height=(height) {}
+                rect.bar x=(px(bin as f64 * width)) y=(px(SIZE[1] - height))
+                    width=(px(width - 1.0)) height=(height) {}
             }
         }
     }

@@ -30,7 +30,8 @@ fn figure(film: &Film) -> Markup {
     html! {
         (legend(&film.labels))
         figure.replay {
-            svg viewBox={ "-10 -10 " (width + 20.0) " " (height + 20.0) } stroke-width=(diameter) role="img" aria-label="replay" {
+            svg viewBox={ "-10 -10 " (width + 20.0) " " (height + 20.0) }
+                stroke-width=(diameter) role="img" aria-label="replay" {
                 rect.track x="-10" y="-10" width=(width + 20.0) height=(height + 20.0) rx="8" {}
                 @for (position, still) in film.stills.iter().enumerate() {
                     g.still.shown[position == 0] data-time=(brief(still.time)) {
@@ -42,10 +43,13 @@ fn figure(film: &Film) -> Markup {
             }
             label {
                 "Time"
-                input type="range" min="0" max=(film.stills.len().saturating_sub(1)) value="0" autocomplete="off";
+                input type="range" min="0" max=(film.stills.len().saturating_sub(1))
+                    value="0" autocomplete="off";
                 output { (film.stills.first().map(|still| brief(still.time)).unwrap_or_default()) }
             }
-            @if film.cropped { p.note { "Some agents are not drawn, since there are too many of them or of their labels." } }
+            @if film.cropped {
+                p.note { "Some agents are not drawn, since there are too many of them or of their labels." }
+            }
         }
     }
 }

@@ -25,7 +25,8 @@ pub fn plots(results: &Results) -> Markup {
                         p.note { "At most " (MOST_POINTS) " evenly chosen scenarios are drawn." }
                     }
                 };
-                (gallery("", &key, metrics.iter().map(|metric| plot(results, [parameter, metric], &lines, is_joined))))
+                (gallery("", &key,
+                    metrics.iter().map(|metric| plot(results, [parameter, metric], &lines, is_joined))))
             }
         }
     }
@@ -99,7 +100,9 @@ fn plot(
                 }
                 @for &(value, at) in line {
                     path.whisker d=(chart.path([(value, at.low()), (value, at.high())])) {}
-                    circle.dot cx=(chart.x.at(value)) cy=(chart.y.at(at.mean)) r="3" { title { (at.to_string()) } }
+                    circle.dot cx=(chart.x.at(value)) cy=(chart.y.at(at.mean)) r="3" {
+                        title { (at.to_string()) }
+                    }
                 }
             }
         }

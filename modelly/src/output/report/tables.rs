@@ -16,7 +16,9 @@ pub fn summary(results: &Results) -> Markup {
     let (same, affected): (Vec<_>, Vec<_>) = names.partition(|name| results.is_unaffected(name));
     let shown = &results.scenarios[..results.scenarios.len().min(MOST_ROWS)];
     let remark = html! {
-        @if shown.len() < results.scenarios.len() { p.note { "The first " (MOST_ROWS) " scenarios are shown." } }
+        @if shown.len() < results.scenarios.len() {
+            p.note { "The first " (MOST_ROWS) " scenarios are shown." }
+        }
     };
     html! {
         (gallery("wide", &remark, affected.iter().map(|name| comparison(shown, name))))
@@ -48,7 +50,8 @@ fn metrics(scenario: &Scenario, names: &[&str], is_replicated: bool) -> Markup {
                         td { (estimate.rounded(estimate.low())) " to " (estimate.rounded(estimate.high())) }
                         td { (estimate.n) }
                         @if let Some(values) = metric.spread.as_ref().map(|all| all.summary(false)) {
-                            @let extreme = |value: f64| if value.fract() == 0.0 { brief(value) } else { estimate.rounded(value) };
+                            @let extreme = |value: f64|
+                                if value.fract() == 0.0 { brief(value) } else { estimate.rounded(value) };
                             td.faint { (extreme(values.min())) }
                             td.middle { (spark(&values)) }
                             td.faint.name { (extreme(values.max())) }

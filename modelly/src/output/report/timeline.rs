@@ -65,7 +65,9 @@ pub fn timeline(tracks: &[Track]) -> Markup {
                         }
                     }
                 }
-                p.note { "Thin bars are waits and dots are events. A black stroke ends what was interrupted or given up." }
+                p.note {
+                    "Thin bars are waits and dots are events. A black stroke ends what was interrupted or given up."
+                }
             }
         }
     }
