@@ -91,7 +91,7 @@ impl<H: Host> Live<'_, H> {
         if H::BEHAVIOUR.is_none() || self.activity().wake != Wake::Imminent {
             return false;
         }
-        if self.world.list.lanes_are_empty() && !self.world.alert {
+        if self.world.list.lanes_are_empty() && !self.world.alert.get() {
             return true;
         }
         let target = self.target(Due::Wake);

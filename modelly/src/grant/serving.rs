@@ -12,7 +12,7 @@ impl<M: Model> World<M> {
     #[inline(always)]
     pub(crate) fn heed_desk(&mut self) {
         let desk = &mut self.parts.desk;
-        self.alert |= !desk.jobs.is_empty();
+        *self.alert.get_mut() |= !desk.jobs.is_empty();
         if !desk.news.is_empty() {
             self.tell_readers();
         }

@@ -62,7 +62,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
                     host.expect_wake();
                 }
                 host.fire_completion();
-                if !host.world.alert {
+                if !host.world.alert.get() {
                     host.world.review_conditions();
                 }
                 if host.wake_is_next() {

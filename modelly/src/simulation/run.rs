@@ -184,10 +184,10 @@ impl<M: Model> Simulation<M> {
     ) -> Result<Ending> {
         let mut done = false;
         loop {
-            if !self.world.alert {
+            if !self.world.alert.get() {
                 self.world.review_conditions();
             }
-            if self.world.alert && self.attend(caller)? {
+            if self.world.alert.get() && self.attend(caller)? {
                 return Ok(Ending::Stopped);
             }
             if done || !self.fire_next(until, !only_one) {
@@ -274,8 +274,7 @@ impl<M: Model> Simulation<M> {
             (self.world.depth, self.world.stop_requested) = (0, false);
             return Err(error);
         }
-        // A query cannot raise the flag, so it stays up where one could go wrong.
-        self.world.alert = self.world.parts.spaces.can_be_misread;
+        self.world.alert.set(false);
         Ok(mem::take(&mut self.world.stop_requested))
     }
 

@@ -282,6 +282,5 @@ impl<A: Agent, const D: usize> Part for Continuous<A, D> {
         self.key = spaces.bins_mut().add(name, Bins::new(self.extent));
         let home = if D == 2 { Home::Plane } else { Home::Volume };
         spaces.homes.push((A::KIND, home(self.key)));
-        spaces.can_be_misread = true;
     }
 }

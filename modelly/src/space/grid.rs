@@ -348,6 +348,5 @@ impl<A: Agent> Part for Grid<A> {
             .grids
             .add(name, Occupancy::new(self.lattice, self.exclusive));
         spaces.homes.push((A::KIND, Home::Grid(self.key)));
-        spaces.can_be_misread = true;
     }
 }

@@ -127,6 +127,5 @@ impl<T: Copy + Send + Sync + 'static> Part for Layer<T> {
             .unwrap_or(Lattice::POINT);
         let values = vec![self.initial; self.lattice.cells() as usize];
         self.key = parts.spaces.layers.add(name, Box::new(values));
-        parts.spaces.can_be_misread = true;
     }
 }

@@ -50,7 +50,8 @@ pub trait Context: Access {
     /// Ends the run once the current event is over.
     fn stop(&mut self) {
         let world = self.live().world;
-        (world.stop_requested, world.alert) = (true, true);
+        world.stop_requested = true;
+        world.alert.set(true);
     }
 
     #[inline]

@@ -56,7 +56,7 @@ impl<A: Agent> Live<'_, A> {
         self.note_arrival_or_departure();
         self.trace(TraceKind::Removed);
         self.world.removed.push((A::KIND, self.slot));
-        self.world.alert = true;
+        self.world.alert.set(true);
         A::Model::with_host(A::KIND, |host| host.abandon(self.world, self.slot));
     }
 }
@@ -259,7 +259,6 @@ impl<'w, H: Host> Live<'w, H> {
     pub(crate) fn check_parts(&mut self) {
         let checked = self.world.parts.fault.take().map_or(Ok(()), Err);
         self.or_blame(checked);
-        self.world.alert |= self.world.parts.spaces.can_be_misread;
     }
 
     #[inline]

@@ -21,9 +21,7 @@ pub(crate) struct Spaces {
     volumes: Table<Bins<3>>,
     /// Each space that holds agents, with their kind.
     pub homes: Vec<(u16, Home)>,
-    /// Whether some space can be asked about a place that it does not have.
-    pub can_be_misread: bool,
-    /// The first such question. Reading does not borrow the world mutably, so it waits here.
+    /// The first error of a query. Reading does not borrow the world mutably, so it waits here.
     misread: RefCell<Option<Error>>,
 }
 
@@ -221,6 +219,7 @@ impl<M: Model> World<M> {
 
     #[cold]
     fn misread(&self, cause: ErrorKind, location: &'static Location<'static>) {
+        self.alert.set(true);
         match &mut *self.parts.spaces.misread.borrow_mut() {
             Some(first) => first.count_another(),
             none => *none = Some(Error::new(cause, self.now(), None, location)),

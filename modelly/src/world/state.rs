@@ -11,7 +11,6 @@ use crate::trace::TraceLog;
 use crate::tracking::{Reader, Source, Subscriptions};
 
 /// The whole state of one simulation.
-#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct World<M: Model> {
     pub(crate) populations: M::Populations,
     pub(crate) list: EventList<Target>,
@@ -44,7 +43,8 @@ pub struct World<M: Model> {
     pub(crate) error: Option<Error>,
     pub(crate) stop_requested: bool,
     /// Set with any removal, error, stop or job for the desk, so that other events test one flag.
-    pub(crate) alert: bool,
+    /// In a cell because a query, which only reads, can be in error too.
+    pub(crate) alert: Cell<bool>,
 }
 
 impl<M: Model> World<M> {
@@ -79,7 +79,7 @@ impl<M: Model> World<M> {
             depth: 0,
             error: None,
             stop_requested: false,
-            alert: false,
+            alert: Cell::new(false),
         };
         for kind in 0..M::HOSTS {
             M::with_host(kind, |host| host.open(&mut world));
@@ -115,7 +115,7 @@ impl<M: Model> World<M> {
     #[cold]
     pub(crate) fn report(&mut self, error: Error) {
         self.report_misread();
-        self.alert = true;
+        self.alert.set(true);
         match &mut self.error {
             Some(first) => first.count_another(),
             None => self.error = Some(error),
