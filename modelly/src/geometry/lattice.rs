@@ -68,25 +68,33 @@ impl Lattice {
     }
 
     /// The cell that these coordinates name, which on a torus any do.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(self, cell: Cell) -> Result<Cell, ErrorKind> {
+        // No call returns the `Result`, or the cell would go through memory on every path.
         if self.contains(cell) {
-            return Ok(cell);
+            Ok(cell)
+        } else if self.wraps {
+            Ok(self.wrap(cell))
+        } else {
+            std::hint::cold_path();
+            Err(self.outside(cell))
         }
-        self.resolve_outside(cell)
     }
 
-    fn resolve_outside(self, [x, y]: Cell) -> Result<Cell, ErrorKind> {
+    #[inline(never)]
+    fn wrap(self, [x, y]: Cell) -> Cell {
         let [width, height] = self.sides();
-        if self.wraps {
-            return Ok([x.rem_euclid(width), y.rem_euclid(height)]);
-        }
-        let axis = usize::from((0..width).contains(&x));
-        Err(ErrorKind::Outside {
+        [x.rem_euclid(width), y.rem_euclid(height)]
+    }
+
+    #[inline(always)]
+    fn outside(self, [x, y]: Cell) -> ErrorKind {
+        let axis = usize::from((x as u32) < self.width);
+        ErrorKind::Outside {
             axis: AXES[axis],
             value: [x, y][axis].into(),
             most: (self.sides()[axis] - 1).into(),
-        })
+        }
     }
 
     #[inline]
