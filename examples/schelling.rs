@@ -12,16 +12,14 @@ struct Town {
 
 #[agent]
 struct Person {
+    #[count]
     group: u32,
     alike: usize,
 }
 
 fn settle(person: &mut Live<Person>) {
     let grid = person.model().grid;
-    let neighbours = grid.neighbours(person, Moore(1));
-    person.alike = neighbours
-        .filter(|other| other.group == person.group)
-        .count();
+    person.alike = grid.count_where(person, Moore(1), person.group);
     if person.alike < 3 {
         grid.scatter(person);
     }

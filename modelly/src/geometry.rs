@@ -12,12 +12,14 @@ mod bins;
 mod extent;
 mod lattice;
 mod occupancy;
+mod tags;
 
 pub(crate) use bins::Bins;
 pub(crate) use extent::{Extent, length};
 pub use lattice::{Cell, Neighbourhood};
 pub(crate) use lattice::{Lattice, Runs};
 pub(crate) use occupancy::Occupancy;
+pub(crate) use tags::Tags;
 
 /// How messages name the axes.
 const AXES: [char; 3] = ['x', 'y', 'z'];

@@ -35,7 +35,7 @@ fn reachable(
     found
 }
 
-fn neighbourhoods() -> impl Strategy<Value = Neighbourhood> {
+pub(crate) fn neighbourhoods() -> impl Strategy<Value = Neighbourhood> {
     let radius = prop_oneof![9 => 0..7_u32, 1 => Just(u32::MAX)];
     (0..3_usize, radius).prop_map(|(kind, radius)| [Moore, VonNeumann, Hexagonal][kind](radius))
 }

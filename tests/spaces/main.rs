@@ -3,6 +3,7 @@
 mod allocation;
 mod conditions;
 mod continuous;
+mod counting;
 mod edge_lists;
 mod examples;
 mod generators;

@@ -21,9 +21,19 @@ pub enum Neighbourhood {
 
 impl Neighbourhood {
     #[inline]
-    fn radius(self) -> u32 {
+    pub(super) fn radius(self) -> u32 {
         let (Self::Moore(radius) | Self::VonNeumann(radius) | Self::Hexagonal(radius)) = self;
         radius
+    }
+
+    /// How far to the left of a centre in row `y` the row `dy` from it starts, and its length.
+    #[inline(always)]
+    pub(super) fn row(self, radius: i32, y: i32, dy: i32) -> (i32, i32) {
+        match self {
+            Self::Moore(_) => (radius, 2 * radius + 1),
+            Self::VonNeumann(_) => (radius - dy.abs(), 2 * (radius - dy.abs()) + 1),
+            Self::Hexagonal(_) => (radius - dy.abs().midpoint(y & 1), 2 * radius + 1 - dy.abs()),
+        }
     }
 }
 
@@ -158,9 +168,9 @@ impl Lattice {
         })
     }
 
-    /// Resolves the centre of a neighbourhood, and checks that the grid can have one of that shape.
+    /// Checks that the grid can have a neighbourhood of this shape.
     #[inline(always)]
-    pub fn centre(self, cell: Cell, reach: Neighbourhood) -> Result<Cell, ErrorKind> {
+    pub fn allows(self, reach: Neighbourhood) -> Result<(), ErrorKind> {
         if self.wraps && matches!(reach, Neighbourhood::Hexagonal(_)) {
             let even = self.height.is_multiple_of(2);
             ErrorKind::check(
@@ -170,6 +180,13 @@ impl Lattice {
                 "even",
             )?;
         }
+        Ok(())
+    }
+
+    /// Resolves the centre of a neighbourhood that the grid must allow.
+    #[inline(always)]
+    pub fn centre(self, cell: Cell, reach: Neighbourhood) -> Result<Cell, ErrorKind> {
+        self.allows(reach)?;
         self.resolve(cell)
     }
 
@@ -236,15 +253,8 @@ impl Runs {
     /// The columns of one row, before they are clipped or wrapped.
     #[inline(always)]
     fn columns(&self, row: i32) -> Range<i32> {
-        let ([x, y], radius) = (self.centre, self.radius);
-        let (left, count) = match self.reach {
-            Neighbourhood::Moore(_) => (radius, 2 * radius + 1),
-            Neighbourhood::VonNeumann(_) => (radius - row.abs(), 2 * (radius - row.abs()) + 1),
-            Neighbourhood::Hexagonal(_) => (
-                radius - row.abs().midpoint(y & 1),
-                2 * radius + 1 - row.abs(),
-            ),
-        };
+        let [x, y] = self.centre;
+        let (left, count) = self.reach.row(self.radius, y, row);
         x - left..x - left + count
     }
 }

@@ -1,6 +1,7 @@
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::{Cell, Lattice, Runs};
+use super::{Cell, Lattice, Runs, Tags};
 use crate::cache::prefetch;
 use crate::random::{Rng, below};
 
@@ -17,8 +18,10 @@ pub(crate) struct Occupancy {
     next: Vec<u32>,
     /// By link.
     spots: Vec<Spot>,
-    /// Built when an empty cell is first asked for, so that other grids need not keep it up.
+    /// Built once an empty cell has proved hard to guess, so that other grids need not keep it up.
     vacancies: Option<Vacancies>,
+    /// Built when neighbours are first counted by a field.
+    tags: OnceCell<Tags>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +67,7 @@ impl Occupancy {
             next: vec![0; lattice.cells() as usize + 1],
             spots: vec![NOWHERE],
             vacancies: None,
+            tags: OnceCell::new(),
         }
     }
 
@@ -109,15 +113,53 @@ impl Occupancy {
         }
     }
 
+    #[inline(always)]
+    pub fn tags(&self) -> Option<&Tags> {
+        self.tags.get()
+    }
+
+    /// The tags for a counted field. Only the first field to be asked for gets any.
+    #[inline]
+    pub fn tags_for(&self, field: u8, tag_of: impl Fn(u32) -> Option<u8>) -> Option<&Tags> {
+        let build = || {
+            let mut tags = Tags::new(self.lattice, field);
+            for slot in 0..self.spots.len() as u32 {
+                tags.put(slot, self.cell_of(slot));
+                tags.fill_in(slot, || tag_of(slot));
+            }
+            tags
+        };
+        let tags = self.exclusive.then(|| self.tags.get_or_init(build))?;
+        (tags.field == field).then_some(tags)
+    }
+
     #[inline]
     fn after(&self, link: u32) -> u32 {
+        if self.exclusive {
+            return 0;
+        }
         self.next[(self.lattice.cells() + link) as usize]
     }
 
-    /// Takes a slot off the grid, and returns the number of the cell that it left.
+    /// Moves a slot to a cell that has room, or off the grid, and returns the cell that it left.
     #[inline(always)]
-    pub fn remove(&mut self, slot: u32) -> Option<u32> {
-        let (cell, link) = (self.lattice.index(self.cell_of(slot)?), slot + 1);
+    pub fn put(&mut self, slot: u32, to: Option<Cell>) -> Option<Cell> {
+        let (from, link) = (self.cell_of(slot), slot + 1);
+        if let Some(tags) = self.tags.get_mut() {
+            tags.put(slot, to);
+        }
+        if let Some(from) = from {
+            self.unlink(link, from);
+        }
+        if let Some(to) = to {
+            self.link(link, to);
+        }
+        from
+    }
+
+    #[inline(always)]
+    fn unlink(&mut self, link: u32, cell: Cell) {
+        let cell = self.lattice.index(cell);
         let before = std::mem::replace(&mut self.spots[link as usize], NOWHERE).before;
         let after = self.after(link);
         self.next[before as usize] = after;
@@ -127,20 +169,20 @@ impl Occupancy {
         {
             vacancies.insert(cell);
         }
-        Some(cell)
     }
 
-    /// Puts a slot that is not on the grid into a cell that has room.
     #[inline(always)]
-    pub fn insert(&mut self, slot: u32, cell: Cell) {
-        let (before, link) = (self.lattice.index(cell), slot + 1);
+    fn link(&mut self, link: u32, cell: Cell) {
+        let before = self.lattice.index(cell);
         if link as usize >= self.spots.len() {
             self.grow(link);
         }
         let own = self.lattice.cells() + link;
         let after = std::mem::replace(&mut self.next[before as usize], link);
-        self.next[own as usize] = after;
-        self.spots[after as usize].before = own;
+        if !self.exclusive {
+            self.next[own as usize] = after;
+            self.spots[after as usize].before = own;
+        }
         self.spots[link as usize] = Spot { cell, before };
         if let Some(vacancies) = &mut self.vacancies
             && after == 0
@@ -163,6 +205,15 @@ impl Occupancy {
 
     #[inline]
     pub fn random_empty(&mut self, rng: &mut Rng) -> Option<Cell> {
+        /// Enough that a grid which is four fifths full hardly ever needs the list.
+        const GUESSES: usize = 64;
+
+        if self.vacancies.is_none() {
+            let mut guesses = (0..GUESSES).map(|_| below(rng, self.lattice.cells()));
+            if let Some(cell) = guesses.find(|&cell| self.next[cell as usize] == 0) {
+                return Some(self.lattice.cell(cell));
+            }
+        }
         let Vacancies { cells, .. } = self.vacancies.get_or_insert_with(|| {
             let all = 0..self.lattice.cells();
             let mut vacancies = Vacancies {
@@ -181,6 +232,9 @@ impl Occupancy {
     /// it: the neighbours, through `warm_slot`; the cells around; and the cell itself.
     #[inline]
     pub fn warm(&self, [next, soon, later]: [u32; 3], warm_slot: impl Fn(u32)) {
+        if let Some(tags) = self.tags() {
+            return tags.warm(next, later);
+        }
         prefetch(self.spots.get(later as usize + 1));
         for row in self.rows_around(soon) {
             prefetch(row.first());

@@ -2,10 +2,10 @@ use std::marker::PhantomData;
 
 use super::{Neighbour, Sees, Subject};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::{Cell, Lattice, Neighbourhood, Occupancy};
+use crate::geometry::{Cell, Lattice, Neighbourhood, Occupancy, Tags};
 use crate::random::{Rng, below};
 use crate::table::PartKey;
-use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, World};
+use crate::world::{Agent, Aspect, Context, Counted, Home, Id, Live, Look, Part, Parts, World};
 
 /// A rectangle of cells that agents of type `A` stand in. For several types, keep a grid of the
 /// same shape for each.
@@ -246,6 +246,60 @@ impl<A: Agent> Grid<A> {
         self.search(agent, self.cell(agent), reach, Some(agent.own_slot()))
     }
 
+    /// How many of an agent's [`neighbours`](Self::neighbours) have this value in their `#[count]`
+    /// field of its type.
+    ///
+    /// With one agent a cell and a radius of up to 3, this is several times as quick as to filter
+    /// them, since the grid then remembers the values of the first field that it is asked about.
+    #[inline(always)]
+    #[track_caller]
+    pub fn count_where<L: Subject<A>, V: Counted<A>>(
+        self,
+        agent: &L,
+        reach: Neighbourhood,
+        value: V,
+    ) -> usize {
+        let world = agent.look();
+        if !L::FOLLOWS
+            && self.lattice.allows(reach).is_ok()
+            && let Some(tags) = self.state(world).tags()
+            && tags.field == V::FIELD
+            && let Some(tag) = world.population::<A>().tag_of(&value)
+            && let Some(count) = tags.count(agent.own_slot(), reach, tag)
+        {
+            return count;
+        }
+        self.count_and_tag(agent, reach, value)
+    }
+
+    /// Counts by reading each neighbour, and leaves the tags for the next time.
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "a reference would keep the caller's in memory"
+    )]
+    fn count_and_tag<L: Subject<A>, V: Counted<A>>(
+        self,
+        agent: &L,
+        reach: Neighbourhood,
+        value: V,
+    ) -> usize {
+        let (grid, population) = (self.state(agent.look()), agent.look().population::<A>());
+        let tag_of = |slot| population.tag_of(V::of(population.slot(slot).data()));
+        let tags = (!L::FOLLOWS && Tags::cover(reach))
+            .then(|| grid.tags_for(V::FIELD, tag_of))
+            .flatten();
+        let has_value = |other: &Neighbour<'_, A>| {
+            if let Some(tags) = tags {
+                tags.fill_in(other.id().slot, || tag_of(other.id().slot));
+            }
+            *V::of(other) == value
+        };
+        self.neighbours(agent, reach).filter(has_value).count()
+    }
+
     #[inline(always)]
     #[track_caller]
     fn search<L: Sees<A>>(
@@ -290,8 +344,8 @@ impl<A: Agent> Grid<A> {
         self.lattice.random_cell(context.rng())
     }
 
-    /// A random cell with nobody in it, if there is one. After the first call, which lists them,
-    /// this takes constant time however full the grid is.
+    /// A random cell with nobody in it, if there is one. This takes constant time however full
+    /// the grid is, but for the one call that finds it crowded and lists the empty cells.
     #[inline]
     #[track_caller]
     pub fn random_empty(self, context: &mut impl Context<Model = A::Model>) -> Option<Cell> {

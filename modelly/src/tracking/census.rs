@@ -11,23 +11,30 @@ use super::{Source, Subscriptions};
 #[derive(Clone)]
 pub struct Census<V> {
     /// Only ever looked up, so its order cannot affect a result.
-    counts: FxHashMap<V, usize>,
+    groups: FxHashMap<V, Group>,
     /// What the open agent is counted as.
     open: Option<V>,
+}
+
+#[derive(Clone, Copy)]
+struct Group {
+    count: usize,
+    /// Stands for the value in a grid. The first few values have one, for good.
+    tag: Option<u8>,
 }
 
 impl<V> Default for Census<V> {
     fn default() -> Self {
         Self {
-            counts: FxHashMap::default(),
+            groups: FxHashMap::default(),
             open: None,
         }
     }
 }
 
 impl<V: Clone + Eq + Hash> Census<V> {
-    /// Empty groups are tolerated up to this many, so that a state often left empty stays cheap.
-    const FEW: usize = 64;
+    /// This many groups are kept even when empty, so that a state often left empty stays cheap.
+    const FEW: u8 = 64;
 
     /// Remembers the value of an agent that is about to change.
     #[inline]
@@ -48,27 +55,39 @@ impl<V: Clone + Eq + Hash> Census<V> {
             return;
         }
         if let Some(former) = former {
-            let crowded = self.counts.len() > Self::FEW;
-            match self.counts.get_mut(&former) {
-                Some(1) if crowded => _ = self.counts.remove(&former),
-                Some(count) => *count -= 1,
+            match self.groups.get_mut(&former) {
+                Some(Group {
+                    count: 1,
+                    tag: None,
+                }) => _ = self.groups.remove(&former),
+                Some(group) => group.count -= 1,
                 None => {}
             }
             subscriptions.notify(Source::group(kind, field, &former));
         }
         if let Some(value) = value {
-            match self.counts.get_mut(value) {
-                Some(count) => *count += 1,
-                None => _ = self.counts.insert(value.clone(), 1),
+            if let Some(group) = self.groups.get_mut(value) {
+                group.count += 1;
+            } else {
+                let tag = u8::try_from(self.groups.len() + 1)
+                    .ok()
+                    .filter(|&tag| tag <= Self::FEW);
+                self.groups.insert(value.clone(), Group { count: 1, tag });
             }
             subscriptions.notify(Source::group(kind, field, value));
         }
     }
 
+    /// A number from 1 to 64 that no other value ever has.
+    #[inline(always)]
+    pub(crate) fn tag_of(&self, value: &V) -> Option<u8> {
+        self.groups.get(value)?.tag
+    }
+
     /// The number of agents with `value`, given the present value of the open agent.
     #[inline]
     pub(crate) fn count(&self, value: &V, open: Option<&V>) -> usize {
-        let counted = self.counts.get(value).copied().unwrap_or(0);
+        let counted = self.groups.get(value).map_or(0, |group| group.count);
         counted + usize::from(open == Some(value)) - usize::from(self.open.as_ref() == Some(value))
     }
 }

@@ -90,7 +90,7 @@ impl<'w, H: Host> Live<'w, H> {
         host
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_arrival_or_departure(&mut self) {
         // With no subscriptions, no condition has read anything but its own host.
         if !self.world.subscriptions.is_empty() {
@@ -285,6 +285,9 @@ impl<H: Host> DerefMut for Live<'_, H> {
         self.touch();
         H::population_mut(&mut self.world.populations)
             .expect_change(self.slot, &mut self.world.subscriptions);
+        if H::Censuses::ANY {
+            self.world.parts.spaces.expect_change(H::KIND, self.slot);
+        }
         self.state_mut().data_mut()
     }
 }

@@ -342,6 +342,11 @@ impl<H: Host> Population<H> {
         V::census(&self.censuses).count(value, open)
     }
 
+    #[inline(always)]
+    pub(crate) fn tag_of<V: Counted<H>>(&self, value: &V) -> Option<u8> {
+        V::census(&self.censuses).tag_of(value)
+    }
+
     /// A stream for each purpose, in the order that `stream` counts on.
     fn streams() -> impl Iterator<Item = Stream> {
         const PURPOSES: &[&str] = &["time", "hooks", "patience", "route"];

@@ -99,6 +99,19 @@ impl Spaces {
             .expect("there are two or three dimensions")
     }
 
+    /// Readies the grids for a change to an agent's counted fields.
+    #[inline]
+    pub fn expect_change(&self, kind: u16, slot: u32) {
+        for &(of, home) in &self.homes {
+            if let Home::Grid(key) = home
+                && of == kind
+                && let Some(tags) = self.grids.get(key).tags()
+            {
+                tags.forget(slot);
+            }
+        }
+    }
+
     /// Starts to fetch the surroundings of agents whose turns are coming, in this order.
     #[inline]
     pub fn warm(&self, kind: u16, turns: [u32; 4], warm_slot: impl Fn(u32) + Copy) {
@@ -135,13 +148,9 @@ impl<M: Model> World<M> {
     #[inline(always)]
     pub(crate) fn set_cell(&mut self, key: PartKey, slot: u32, cell: Option<Cell>) {
         let grid = self.parts.spaces.grids.get_mut(key);
-        let left = grid.remove(slot);
-        let entered = cell.map(|cell| {
-            grid.insert(slot, cell);
-            grid.lattice().index(cell)
-        });
+        let (lattice, left, entered) = (grid.lattice(), grid.put(slot, cell), cell);
         if let (Some(left), Some(entered)) = (left.or(entered), entered.or(left)) {
-            let occupants = |cell| Aspect::Occupants.of(key, cell);
+            let occupants = |cell| Aspect::Occupants.of(key, lattice.index(cell));
             self.announce(|| {
                 [
                     Aspect::Cell.of(key, slot),

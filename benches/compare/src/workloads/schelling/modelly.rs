@@ -10,6 +10,7 @@ struct Schelling {
 
 #[agent]
 struct Person {
+    #[count]
     group: bool,
 }
 
@@ -24,12 +25,7 @@ pub fn run<const RADIUS: u32>(town: &Town, seed: u64) -> f64 {
     }
     sim.schedule_fn(every(1.0), move |model| {
         model.for_each_shuffled::<Person>(|person| {
-            let neighbours = grid.neighbours(person, Moore(RADIUS));
-            if neighbours
-                .filter(|other| other.group == person.group)
-                .count()
-                < wanted
-            {
+            if grid.count_where(person, Moore(RADIUS), person.group) < wanted {
                 grid.scatter(person);
                 person.model_mut().moves += 1;
             }
