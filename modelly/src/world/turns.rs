@@ -1,6 +1,6 @@
 //! Taking the agents of a type at random.
 
-use super::{Agent, Host, Live, World};
+use super::{Agent, Host, Live, Population, World};
 use crate::cache::prefetch;
 use crate::random::{below, shuffle};
 
@@ -14,19 +14,11 @@ impl<'w, H: Host> Live<'w, H> {
         const MANY: usize = 1 << 15;
 
         let Live { world, stream, .. } = self;
-        let population = world.population::<A>();
-        let mut order = vec![0; population.count + 1];
-        let mut count = 0;
-        // Without a branch, since which slots are free cannot be predicted.
-        for (slot, state) in (0..).zip(&population.slots) {
-            order[count] = slot;
-            count += usize::from(state.exists());
-        }
-        order.truncate(count);
+        let mut order = living(world.population::<A>());
         shuffle(world.streams.get(stream), &mut order);
 
         for (turn, &slot) in order.iter().enumerate() {
-            if count >= MANY {
+            if order.len() >= MANY {
                 warm::<A>(world, &order[turn..]);
             }
             // No slot is freed while a handle exists, so a newborn cannot take a turn here.
@@ -55,6 +47,23 @@ impl<'w, H: Host> Live<'w, H> {
             stream,
         })
     }
+}
+
+/// The slots of the agents that exist.
+#[inline]
+#[expect(clippy::cast_possible_truncation, reason = "slots fit a u32")]
+fn living<A: Agent>(population: &Population<A>) -> Vec<u32> {
+    if population.count == population.slots.len() {
+        return (0..population.count as u32).collect();
+    }
+    let (mut living, mut count) = (vec![0; population.count + 1], 0);
+    // Without a branch, since which slots are free cannot be predicted.
+    for (slot, state) in (0..).zip(&population.slots) {
+        living[count] = slot;
+        count += usize::from(state.exists());
+    }
+    living.truncate(count);
+    living
 }
 
 /// Starts to fetch what the coming turns will read. Each stage needs what the one before fetched.
