@@ -15,10 +15,13 @@ struct Ward {
 #[agent(events(Sway))]
 struct Voter {
     #[count]
-    party: u32,
+    party: Party,
     #[count]
     mood: Mood,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Party(u32);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Mood {
@@ -36,7 +39,7 @@ conditional_event! {
 
 fn voter(party: u32) -> Voter {
     Voter {
-        party,
+        party: Party(party),
         mood: if party % 2 == 1 {
             Mood::Keen
         } else {
@@ -83,9 +86,9 @@ proptest! {
             for &id in ids.iter().skip(who % 3).step_by(3) {
                 let asker = sim.get_mut(id).unwrap();
                 let near = grid.neighbours(&asker, reach);
-                let members = near.clone().filter(|other| other.party == party).count();
+                let members = near.clone().filter(|other| other.party == Party(party)).count();
                 let keen = near.filter(|other| other.mood == Mood::Keen).count();
-                prop_assert_eq!(grid.count_where(&asker, reach, party), members);
+                prop_assert_eq!(grid.count_where(&asker, reach, Party(party)), members);
                 prop_assert_eq!(grid.count_where(&asker, reach, Mood::Keen), keen);
             }
         }
