@@ -51,7 +51,7 @@ impl<T: Copy + Send + Sync + 'static> Layer<T> {
     }
 
     /// The value in a cell.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn get(self, look: &impl Look, cell: Cell) -> T {
         let Some(cell) = look.look().or_misread(self.lattice.resolve(cell)) else {
@@ -87,13 +87,16 @@ impl<T: Copy + Send + Sync + 'static> Layer<T> {
     #[track_caller]
     pub fn update(self, context: &mut impl Context, mut change: impl FnMut(Cell, T) -> T) {
         let world = context.live().world;
-        let rows = self
-            .state_mut(&mut world.parts)
-            .chunks_exact_mut(self.lattice.width as usize);
-        for (row, y) in rows.zip(0..) {
-            for (value, x) in row.iter_mut().zip(0..) {
-                *value = change([x, y], *value);
-            }
+        // One flat loop, which is vectorised if `change` ignores the cell.
+        let (width, mut cell) = (self.lattice.width.cast_signed(), [0, 0]);
+        for value in self.state_mut(&mut world.parts) {
+            *value = change(cell, *value);
+            let [x, y] = cell;
+            cell = if x + 1 < width {
+                [x + 1, y]
+            } else {
+                [0, y + 1]
+            };
         }
         if !world.subscriptions.is_empty() {
             for index in 0..self.lattice.cells() {
