@@ -216,7 +216,10 @@ impl Lattice {
 /// Wraps a coordinate that is less than one side out.
 #[inline(always)]
 fn fold(coordinate: i32, side: i32) -> i32 {
-    coordinate + if coordinate < 0 { side } else { 0 } - if coordinate >= side { side } else { 0 }
+    // Without a sign, whichever of each pair is out of range is the greater.
+    let (coordinate, side) = (coordinate as u32, side as u32);
+    let raised = coordinate.min(coordinate.wrapping_add(side));
+    raised.min(raised.wrapping_sub(side)) as i32
 }
 
 /// A neighbourhood as runs of consecutive cells: one for each row, or two where it wraps.

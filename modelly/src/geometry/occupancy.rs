@@ -1,4 +1,5 @@
 use std::cell::OnceCell;
+use std::mem;
 use std::ops::Range;
 
 use super::{Cell, Lattice, Runs, Tags};
@@ -45,17 +46,22 @@ struct Vacancies {
 }
 
 impl Vacancies {
-    #[inline]
-    fn insert(&mut self, cell: u32) {
-        self.ranks[cell as usize] = self.cells.len() as u32;
-        self.cells.push(cell);
-    }
+    const TAKEN: u32 = u32::MAX;
 
     #[inline]
-    fn remove(&mut self, cell: u32) {
-        let rank = self.ranks[cell as usize];
-        self.ranks[self.cells[self.cells.len() - 1] as usize] = rank;
-        self.cells.swap_remove(rank as usize);
+    fn set(&mut self, cell: u32, is_empty: bool) {
+        match (self.ranks[cell as usize], is_empty) {
+            (Self::TAKEN, true) => {
+                self.ranks[cell as usize] = self.cells.len() as u32;
+                self.cells.push(cell);
+            }
+            (Self::TAKEN, false) | (_, true) => {}
+            (rank, false) => {
+                self.ranks[self.cells[self.cells.len() - 1] as usize] = rank;
+                self.ranks[cell as usize] = Self::TAKEN;
+                self.cells.swap_remove(rank as usize);
+            }
+        }
     }
 }
 
@@ -144,51 +150,42 @@ impl Occupancy {
     /// Moves a slot to a cell that has room, or off the grid, and returns the cell that it left.
     #[inline(always)]
     pub fn put(&mut self, slot: u32, to: Option<Cell>) -> Option<Cell> {
-        let (from, link) = (self.cell_of(slot), slot + 1);
-        if let Some(tags) = self.tags.get_mut() {
-            tags.put(slot, to);
-        }
-        if let Some(from) = from {
-            self.unlink(link, from);
-        }
-        if let Some(to) = to {
-            self.link(link, to);
-        }
-        from
-    }
-
-    #[inline(always)]
-    fn unlink(&mut self, link: u32, cell: Cell) {
-        let cell = self.lattice.index(cell);
-        let before = std::mem::replace(&mut self.spots[link as usize], NOWHERE).before;
-        let after = self.after(link);
-        self.next[before as usize] = after;
-        self.spots[after as usize].before = before;
-        if let Some(vacancies) = &mut self.vacancies
-            && self.next[cell as usize] == 0
-        {
-            vacancies.insert(cell);
-        }
-    }
-
-    #[inline(always)]
-    fn link(&mut self, link: u32, cell: Cell) {
-        let before = self.lattice.index(cell);
+        let link = slot + 1;
         if link as usize >= self.spots.len() {
             self.grow(link);
         }
-        let own = self.lattice.cells() + link;
-        let after = std::mem::replace(&mut self.next[before as usize], link);
-        if !self.exclusive {
-            self.next[own as usize] = after;
-            self.spots[after as usize].before = own;
+        // As slices, whose addresses and lengths need not be read again after each store.
+        let (next, spots) = (&mut self.next[..], &mut self.spots[..]);
+        let (lattice, shares) = (self.lattice, !self.exclusive);
+        let own = lattice.cells() + link;
+
+        let Spot { cell, before } = spots[link as usize];
+        let from = (cell[0] >= 0).then_some(cell);
+        if from.is_some() {
+            let after = if shares { next[own as usize] } else { 0 };
+            next[before as usize] = after;
+            spots[after as usize].before = before;
         }
-        self.spots[link as usize] = Spot { cell, before };
-        if let Some(vacancies) = &mut self.vacancies
-            && after == 0
-        {
-            vacancies.remove(before);
+        spots[link as usize] = to.map_or(NOWHERE, |cell| {
+            let before = lattice.index(cell);
+            let after = mem::replace(&mut next[before as usize], link);
+            if shares {
+                next[own as usize] = after;
+                spots[after as usize].before = own;
+            }
+            Spot { cell, before }
+        });
+
+        if let Some(tags) = self.tags.get_mut() {
+            tags.put(slot, to);
         }
+        if let Some(vacancies) = &mut self.vacancies {
+            for cell in [from, to].into_iter().flatten() {
+                let cell = lattice.index(cell);
+                vacancies.set(cell, next[cell as usize] == 0);
+            }
+        }
+        from
     }
 
     #[cold]
@@ -218,10 +215,9 @@ impl Occupancy {
             let all = 0..self.lattice.cells();
             let mut vacancies = Vacancies {
                 cells: Vec::new(),
-                ranks: vec![0; all.len()],
+                ranks: vec![Vacancies::TAKEN; all.len()],
             };
-            all.filter(|&cell| self.next[cell as usize] == 0)
-                .for_each(|cell| vacancies.insert(cell));
+            all.for_each(|cell| vacancies.set(cell, self.next[cell as usize] == 0));
             vacancies
         });
         let drawn = below(rng, cells.len() as u32);

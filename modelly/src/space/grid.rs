@@ -5,7 +5,9 @@ use crate::error::{ErrorKind, Result};
 use crate::geometry::{Cell, Lattice, Neighbourhood, Occupancy, Tags};
 use crate::random::{Rng, below};
 use crate::table::PartKey;
-use crate::world::{Agent, Aspect, Context, Counted, Home, Id, Live, Look, Part, Parts, World};
+use crate::world::{
+    Access, Agent, Aspect, Context, Counted, Home, Id, Live, Look, Part, Parts, World,
+};
 
 /// A rectangle of cells that agents of type `A` stand in. For several types, keep a grid of the
 /// same shape for each.
@@ -150,27 +152,32 @@ impl<A: Agent> Grid<A> {
     #[inline(always)]
     #[track_caller]
     pub fn wander(self, agent: &mut Live<'_, A>, reach: Neighbourhood) -> Cell {
-        let from = self.cell(agent).ok_or(ErrorKind::NotPlaced);
+        let Live {
+            world,
+            slot,
+            stream,
+        } = agent.live();
+        let grid = world.parts.spaces.grids.get_mut(self.key);
+        if let Some(from) = grid.cell_of(slot)
+            && let Some(to) =
+                grid.lattice()
+                    .draw_from_square(from, reach, world.streams.get(stream))
+            && grid.blocker(grid.lattice().index(to), slot).is_none()
+        {
+            grid.put(slot, Some(to));
+            world.announce_move(self.key, slot, [from, to]);
+            return to;
+        }
+        self.search_for_room(agent.live(), reach)
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn search_for_room(self, mut agent: Live<'_, A>, reach: Neighbourhood) -> Cell {
+        let from = self.cell(&agent).ok_or(ErrorKind::NotPlaced);
         let Some(from) = agent.or_blame(from) else {
             return [0, 0];
         };
-        let to = match self.lattice.draw_from_square(from, reach, agent.rng()) {
-            Some(to)
-                if self
-                    .state(agent.world)
-                    .blocker(self.lattice.index(to), agent.slot)
-                    .is_none() =>
-            {
-                to
-            }
-            _ => self.search_for_room(agent, from, reach),
-        };
-        agent.world.set_cell(self.key, agent.slot, Some(to));
-        to
-    }
-
-    #[track_caller]
-    fn search_for_room(self, agent: &mut Live<'_, A>, from: Cell, reach: Neighbourhood) -> Cell {
         let centre = agent.or_blame(self.lattice.centre(from, reach));
         let runs = self.lattice.runs(centre, reach);
         let (grid, own) = (
@@ -180,8 +187,10 @@ impl<A: Agent> Grid<A> {
         let open = runs
             .flatten()
             .filter(|&cell| cell != own && grid.blocker(cell, agent.slot).is_none());
-        draw(agent.world.streams.get(agent.stream), open)
-            .map_or(from, |cell| self.lattice.cell(cell))
+        let to = draw(agent.world.streams.get(agent.stream), open)
+            .map_or(from, |cell| self.lattice.cell(cell));
+        agent.world.set_cell(self.key, agent.slot, Some(to));
+        to
     }
 
     /// Takes an agent off the grid, if it is on it. Removing an agent does this too.

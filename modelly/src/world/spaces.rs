@@ -147,17 +147,18 @@ impl<M: Model> World<M> {
     /// Moves an agent to a cell that has room, or off the grid.
     #[inline(always)]
     pub(crate) fn set_cell(&mut self, key: PartKey, slot: u32, cell: Option<Cell>) {
-        let grid = self.parts.spaces.grids.get_mut(key);
-        let (lattice, left, entered) = (grid.lattice(), grid.put(slot, cell), cell);
-        if let (Some(left), Some(entered)) = (left.or(entered), entered.or(left)) {
-            let occupants = |cell| Aspect::Occupants.of(key, lattice.index(cell));
-            self.announce(|| {
-                [
-                    Aspect::Cell.of(key, slot),
-                    occupants(left),
-                    occupants(entered),
-                ]
-            });
+        let left = self.parts.spaces.grids.get_mut(key).put(slot, cell);
+        if let (Some(left), Some(entered)) = (left.or(cell), cell.or(left)) {
+            self.announce_move(key, slot, [left, entered]);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn announce_move(&mut self, key: PartKey, slot: u32, cells: [Cell; 2]) {
+        if !self.subscriptions.is_empty() {
+            let lattice = self.parts.spaces.grids.get(key).lattice();
+            let [left, entered] = cells.map(|cell| Aspect::Occupants.of(key, lattice.index(cell)));
+            self.announce_each(&[Aspect::Cell.of(key, slot), left, entered]);
         }
     }
 
