@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::{array, mem};
 
 use super::extent::squared;
@@ -14,8 +15,10 @@ pub(crate) struct Bins<const D: usize> {
     scale: [f64; D],
     contents: Vec<Vec<Point<D>>>,
     /// By slot.
-    spots: Vec<Spot>,
+    spots: Vec<Spot<D>>,
     points: usize,
+    /// That of the latest query, as a guess at what coming ones will read.
+    latest_radius: Cell<f64>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,19 +28,21 @@ struct Point<const D: usize> {
 }
 
 #[derive(Clone, Copy)]
-struct Spot {
+struct Spot<const D: usize> {
+    /// A copy, so that the bins around can be found before any has been fetched.
+    position: [f64; D],
     bin: u32,
     rank: u32,
 }
 
-const NOWHERE: Spot = Spot {
-    bin: u32::MAX,
-    rank: 0,
-};
-
 impl<const D: usize> Bins<D> {
     /// The most points that a bin holds on average.
     const LOAD: usize = 8;
+    const ABSENT: Spot<D> = Spot {
+        position: [0.0; D],
+        bin: u32::MAX,
+        rank: 0,
+    };
 
     pub fn new(extent: Extent<D>) -> Self {
         Self {
@@ -47,13 +52,14 @@ impl<const D: usize> Bins<D> {
             contents: vec![Vec::new()],
             spots: Vec::new(),
             points: 0,
+            latest_radius: Cell::new(0.0),
         }
     }
 
     #[inline]
     pub fn position_of(&self, slot: u32) -> Option<[f64; D]> {
-        let Spot { bin, rank } = *self.spots.get(slot as usize)?;
-        Some(self.contents.get(bin as usize)?[rank as usize].position)
+        let spot = self.spots.get(slot as usize)?;
+        (spot.bin != Self::ABSENT.bin).then_some(spot.position)
     }
 
     #[inline]
@@ -68,9 +74,10 @@ impl<const D: usize> Bins<D> {
     #[inline]
     pub fn put(&mut self, slot: u32, position: [f64; D]) -> (Option<u32>, u32) {
         let bin = self.bin_at(position);
-        if let Some(spot) = self.spots.get(slot as usize)
+        if let Some(spot) = self.spots.get_mut(slot as usize)
             && spot.bin == bin
         {
+            spot.position = position;
             self.contents[bin as usize][spot.rank as usize].position = position;
             return (Some(bin), bin);
         }
@@ -82,17 +89,21 @@ impl<const D: usize> Bins<D> {
     fn insert(&mut self, bin: u32, point: Point<D>) {
         let (slot, points) = (point.slot as usize, &mut self.contents[bin as usize]);
         if slot >= self.spots.len() {
-            self.spots.resize(slot + 1, NOWHERE);
+            self.spots.resize(slot + 1, Self::ABSENT);
         }
         let rank = points.len() as u32;
-        self.spots[slot] = Spot { bin, rank };
+        self.spots[slot] = Spot {
+            position: point.position,
+            bin,
+            rank,
+        };
         points.push(point);
         self.points += 1;
     }
 
     /// Takes a slot out, and returns the bin that it left.
     pub fn remove(&mut self, slot: u32) -> Option<u32> {
-        let Spot { bin, rank } = mem::replace(self.spots.get_mut(slot as usize)?, NOWHERE);
+        let Spot { bin, rank, .. } = mem::replace(self.spots.get_mut(slot as usize)?, Self::ABSENT);
         let points = self.contents.get_mut(bin as usize)?;
         points.swap_remove(rank as usize);
         if let Some(moved) = points.get(rank as usize) {
@@ -154,6 +165,7 @@ impl<const D: usize> Bins<D> {
     /// The slots within `radius` of a resolved point, but for one, with their offsets from it.
     #[inline(always)]
     pub fn within(&self, centre: [f64; D], radius: f64, but: Option<u32>) -> Within<'_, D> {
+        self.latest_radius.set(radius);
         Within {
             bins: self,
             block: self.block(centre, radius),
@@ -195,22 +207,32 @@ impl<const D: usize> Bins<D> {
     }
 
     /// Starts to fetch what four coming turns will read, each a stage further than the one after
-    /// it: the agents in its bin, through `warm_slot`; the points around; the bins; and its spot.
+    /// it: the neighbours, through `warm_slot`; the points around; their bins; and the spot.
     #[inline]
     pub fn warm(&self, [first, next, soon, later]: [u32; 4], warm_slot: impl Fn(u32)) {
-        let row = self.counts[0];
-        let bin = |slot: u32, step: u32| {
-            let spot = self.spots.get(slot as usize)?;
-            self.contents.get(spot.bin.wrapping_add(step) as usize)
-        };
         prefetch(self.spots.get(later as usize));
-        for step in [0, 1, row, 1_u32.wrapping_neg(), row.wrapping_neg()] {
-            prefetch(bin(soon, step));
-            prefetch(bin(next, step).map(Vec::as_slice));
+        self.corners(soon).for_each(|bin| prefetch(Some(bin)));
+        for points in self.corners(next) {
+            for rank in [0, 2, 4, 6, 8] {
+                prefetch(points.get(rank.min(points.len().wrapping_sub(1))));
+            }
         }
-        for point in bin(first, 0).into_iter().flatten().take(2 * Self::LOAD) {
-            warm_slot(point.slot);
+        if let Some(centre) = self.position_of(first) {
+            let near = self.within(centre, self.latest_radius.get(), None);
+            near.take(2 * Self::LOAD)
+                .for_each(|(slot, _)| warm_slot(slot));
         }
+    }
+
+    /// The bins at the corners of the latest query, were it around a slot and did not wrap.
+    #[inline(always)]
+    fn corners(&self, slot: u32) -> impl Iterator<Item = &Vec<Point<D>>> {
+        let centre = self.position_of(slot).unwrap_or([0.0; D]);
+        let steps = [-1.0, 1.0].map(|sign| sign * self.latest_radius.get());
+        (0..1 << D).map(move |corner: usize| {
+            let corner = array::from_fn(|axis| centre[axis] + steps[corner >> axis & 1]);
+            &self.contents[self.bin_at(corner) as usize]
+        })
     }
 }
 
