@@ -109,6 +109,10 @@ impl<const D: usize> Bins<D> {
         if let Some(moved) = points.get(rank as usize) {
             self.spots[moved.slot as usize].rank = rank;
         }
+        // Or a flock would leave room for all of itself in every bin that it crossed.
+        if points.capacity() > 4 * (points.len() + Self::LOAD) {
+            points.shrink_to(2 * points.len());
+        }
         self.points -= 1;
         Some(bin)
     }
@@ -323,5 +327,26 @@ impl<const D: usize> Iterator for Within<'_, D> {
             }
             return Some((point.slot, offset));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_moving_crowd_leaves_no_room_behind() {
+        let mut bins = Bins::new(Extent {
+            size: [100.0, 1.0],
+            wraps: false,
+        });
+        for x in 0..100 {
+            for slot in 0..1_000 {
+                bins.put(slot, [x.into(), 0.0]);
+                bins.rebalance();
+            }
+        }
+        let room: usize = bins.contents.iter().map(Vec::capacity).sum();
+        assert!(room < 8_000, "{room}");
     }
 }
