@@ -131,7 +131,7 @@ impl Occupancy {
             let mut tags = Tags::new(self.lattice, field);
             for slot in 0..self.spots.len() as u32 {
                 tags.put(slot, self.cell_of(slot));
-                tags.fill_in(slot, || tag_of(slot));
+                tags.fill_in(slot, &tag_of);
             }
             tags
         };

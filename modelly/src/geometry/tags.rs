@@ -17,6 +17,8 @@ pub(crate) struct Tags {
     stride: u32,
     /// By slot: where its byte is.
     places: Vec<u32>,
+    /// The latest slot to be forgotten, if nobody has asked for it since.
+    forgotten: Shared<Option<u32>>,
 }
 
 const EMPTY: u8 = 0;
@@ -42,6 +44,7 @@ impl Tags {
             bytes: bytes.into(),
             stride,
             places: Vec::new(),
+            forgotten: Shared::new(None),
         }
     }
 
@@ -75,14 +78,25 @@ impl Tags {
     pub fn forget(&self, slot: u32) {
         if let Some(byte) = self.of(slot) {
             byte.set(UNKNOWN);
+            self.forgotten.set(Some(slot));
+        }
+    }
+
+    /// Looks up the latest tag to be forgotten. Where each agent changes only itself in its turn,
+    /// none is then unknown.
+    #[inline(always)]
+    pub fn catch_up(&self, tag_of: impl FnOnce(u32) -> Option<u8>) {
+        if let Some(slot) = self.forgotten.get() {
+            self.forgotten.set(None);
+            self.fill_in(slot, tag_of);
         }
     }
 
     /// Looks up a slot's tag if it is unknown.
     #[inline]
-    pub fn fill_in(&self, slot: u32, tag: impl FnOnce() -> Option<u8>) {
+    pub fn fill_in(&self, slot: u32, tag_of: impl FnOnce(u32) -> Option<u8>) {
         if let Some(byte) = self.of(slot).filter(|byte| byte.get() == UNKNOWN) {
-            byte.set(tag().unwrap_or(UNKNOWN));
+            byte.set(tag_of(slot).unwrap_or(UNKNOWN));
         }
     }
 

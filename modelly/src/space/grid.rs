@@ -273,10 +273,13 @@ impl<A: Agent> Grid<A> {
             && self.lattice.allows(reach).is_ok()
             && let Some(tags) = self.state(world).tags()
             && tags.field == V::FIELD
-            && let Some(tag) = world.population::<A>().tag_of(&value)
-            && let Some(count) = tags.count(agent.own_slot(), reach, tag)
         {
-            return count;
+            tags.catch_up(|slot| tag_at::<A, V>(world, slot));
+            if let Some(tag) = world.population::<A>().tag_of(&value)
+                && let Some(count) = tags.count(agent.own_slot(), reach, tag)
+            {
+                return count;
+            }
         }
         self.count_and_tag(agent, reach, value)
     }
@@ -295,14 +298,14 @@ impl<A: Agent> Grid<A> {
         reach: Neighbourhood,
         value: V,
     ) -> usize {
-        let (grid, population) = (self.state(agent.look()), agent.look().population::<A>());
-        let tag_of = |slot| population.tag_of(V::of(population.slot(slot).data()));
+        let grid = self.state(agent.look());
+        let tag_of = |slot| tag_at::<A, V>(agent.look(), slot);
         let tags = (!L::FOLLOWS && Tags::cover(reach))
             .then(|| grid.tags_for(V::FIELD, tag_of))
             .flatten();
         let has_value = |other: &Neighbour<'_, A>| {
             if let Some(tags) = tags {
-                tags.fill_in(other.id().slot, || tag_of(other.id().slot));
+                tags.fill_in(other.id().slot, tag_of);
             }
             *V::of(other) == value
         };
@@ -390,6 +393,12 @@ impl<A: Agent> Grid<A> {
     fn state(self, world: &World<A::Model>) -> &Occupancy {
         world.parts.spaces.grids.get(self.key)
     }
+}
+
+/// The tag of the value that an agent has.
+fn tag_at<A: Agent, V: Counted<A>>(world: &World<A::Model>, slot: u32) -> Option<u8> {
+    let population = world.population::<A>();
+    population.tag_of(V::of(population.slot(slot).data()))
 }
 
 #[inline]
