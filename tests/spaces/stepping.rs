@@ -80,3 +80,16 @@ fn selected_neighbours_can_be_changed_moved_and_removed() {
         });
     assert!(grid.at(&sim, [3, 3]).map(|ant| ant.load).eq([12, 13]));
 }
+
+#[test]
+fn a_draw_from_a_selection_is_uniform_among_the_living() {
+    let mut sim = Simulation::new(Field, 1);
+    let ids = ants(&mut sim, 4);
+    let all = sim.agents::<Ant>().select();
+    for &id in &ids[1..3] {
+        sim.get_mut(id).unwrap().remove();
+    }
+    assert_uniform((0..4_000).map(|_| all.random(&mut sim).unwrap().id()), 2);
+    all.for_each(&mut sim, |ant| ant.remove());
+    assert!(all.random(&mut sim).is_none());
+}

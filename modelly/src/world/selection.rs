@@ -65,8 +65,11 @@ impl<A: Agent> Selection<A> {
 
     /// Their ids.
     pub fn ids(&self) -> impl Iterator<Item = Id<A>> + Clone {
-        let members = self.members.0.iter();
-        members.filter_map(|&(number, slot)| Some(Id::new(NonZeroU64::new(number)?, slot)))
+        self.members.0.iter().copied().filter_map(Self::id)
+    }
+
+    fn id((number, slot): (u64, u32)) -> Option<Id<A>> {
+        Some(Id::new(NonZeroU64::new(number)?, slot))
     }
 
     /// The same agents in a random order.
@@ -87,6 +90,13 @@ impl<A: Agent> Selection<A> {
         &self,
         context: &'c mut impl Context<Model = A::Model>,
     ) -> Option<Live<'c, A>> {
+        // As many guesses cost no more than the search, which is for when nearly all are gone.
+        for _ in 0..self.len() {
+            let guess = Self::id(self.members.0[below(context.rng(), self.len() as u32) as usize])?;
+            if context.get(guess).is_some() {
+                return context.get_mut(guess);
+            }
+        }
         let count = self.ids().filter(|&id| context.get(id).is_some()).count();
         let drawn = below(context.rng(), count as u32) as usize;
         let id = self
