@@ -17,6 +17,7 @@ fn lists_load_alike_however_they_were_saved() {
         "  ann   bob\nbob cy  \nann cy\n",
         "ann , bob,\nbob, cy,\nann, cy,\n",
         "\"Lee, Ann\";\"Bob\"\nBob;Cy Young\n\"Lee, Ann\";Cy Young\n",
+        "\"ann\", \"bob\"\n\"bob\", \"cy\"\n\"ann\", \"cy\"\n",
         "10 7\n7 300\n10 300\n",
         "10,7.0\n7,300.0\n10,300.0\n",
         "ego,alter\n10,7\n7,300\n10,300\n",

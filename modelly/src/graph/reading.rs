@@ -249,6 +249,9 @@ impl Table {
                 if self.separator == b' ' {
                     row = row.iter().filter(|field| !field.is_empty()).collect();
                 }
+                if row.as_slice().contains('"') {
+                    row = row.iter().map(unquoted).collect();
+                }
                 let (found, expected, first) =
                     (row.len(), *width.get_or_insert(row.len()), self.lines[0]);
                 let cause = if row.as_slice().contains(char::is_control) {
@@ -300,6 +303,14 @@ impl Table {
         }
         Err(Cause::Ambiguous(first[0].into(), first[1].into()).at(line))
     }
+}
+
+/// The reader leaves the quotes on a field that has a space before it.
+fn unquoted(field: &str) -> &str {
+    let inside = field
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    inside.unwrap_or(field)
 }
 
 fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
