@@ -128,3 +128,18 @@ fn graphs_pass_from_and_to_petgraph() {
     let costs = petgraph::algo::dijkstra(&graph, 2.into(), None, |edge| *edge.weight());
     assert_eq!(costs[&petgraph::graph::NodeIndex::new(0)], 12);
 }
+
+/// With a search of the hub's edges for each, this would take 4 * 10^10 steps.
+#[test]
+fn leaves_leave_a_hub_one_by_one() {
+    let (mut sim, star) = field_with(Network::<Ant>::undirected());
+    let ids = ants(&mut sim, 300_000);
+    for &leaf in &ids[1..] {
+        star.connect(&mut sim, ids[0], leaf);
+    }
+    for &leaf in ids[2..].iter().rev() {
+        sim.get_mut(leaf).unwrap().remove();
+    }
+    let hub = sim.get_mut(ids[0]).unwrap();
+    assert!(star.neighbours(&hub).map(|leaf| leaf.id()).eq([ids[1]]));
+}

@@ -21,16 +21,7 @@ pub(crate) enum Direction {
     In,
 }
 
-impl Direction {
-    fn opposite(self) -> Self {
-        match self {
-            Self::Out => Self::In,
-            Self::In => Self::Out,
-        }
-    }
-}
-
-/// The other ends of some of a node's edges. Up to 14 lie in the row's own cache line.
+/// A number for each of some of a node's edges. Up to 14 lie in the row's own cache line.
 #[derive(Clone, Default)]
 #[repr(align(64))]
 struct Row(SmallVec<[u32; 14]>);
@@ -38,11 +29,20 @@ struct Row(SmallVec<[u32; 14]>);
 /// A graph without parallel edges. Each edge is listed, with its data, at both ends.
 pub(crate) struct Adjacency {
     directed: bool,
-    /// One for each node or, with direction, two.
+    /// The other ends of the edges: a row for each node or, with direction, two.
     rows: Vec<Row>,
+    /// Of the same shape: the rank of each edge at its other end, so that leaving a hub takes no search.
+    twins: Vec<Row>,
     /// A `Vec<Vec<E>>` of the same shape as `rows`.
     data: Box<dyn Data>,
     edges: usize,
+}
+
+/// Where an edge is listed at one of its ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Entry {
+    row: usize,
+    rank: usize,
 }
 
 /// What is done with edge data by code that does not know its type.
@@ -65,6 +65,7 @@ impl Clone for Adjacency {
     fn clone(&self) -> Self {
         Self {
             rows: self.rows.clone(),
+            twins: self.twins.clone(),
             data: self.data.duplicate(),
             ..*self
         }
@@ -78,6 +79,7 @@ impl Adjacency {
         Self {
             directed,
             rows: Vec::new(),
+            twins: Vec::new(),
             data: Box::new(Vec::<Vec<E>>::new()),
             edges: 0,
         }
@@ -106,97 +108,133 @@ impl Adjacency {
     /// In the order of `ends`.
     #[inline]
     pub fn data<E: EdgeData>(&self, node: u32, direction: Direction) -> &[E] {
-        let data: &dyn Any = &*self.data;
-        let data: &Vec<Vec<E>> = data.downcast_ref().expect(Self::FOREIGN);
-        data.get(self.row(node, direction))
+        self.table()
+            .get(self.row(node, direction))
             .map_or(&[], Vec::as_slice)
     }
 
-    fn rank(&self, node: u32, direction: Direction, end: u32) -> Option<usize> {
-        self.ends(node, direction)
-            .iter()
-            .position(|&each| each == end)
+    #[inline]
+    fn table<E: EdgeData>(&self) -> &Vec<Vec<E>> {
+        let data: &dyn Any = &*self.data;
+        data.downcast_ref().expect(Self::FOREIGN)
     }
 
-    /// The end of an edge that has fewer, so that an edge to a hub costs no more to find.
-    fn nearer(&self, from: u32, to: u32) -> (u32, Direction, u32) {
-        if self.ends(from, Direction::Out).len() <= self.ends(to, Direction::In).len() {
+    fn table_mut<E: EdgeData>(&mut self) -> &mut Vec<Vec<E>> {
+        let data: &mut dyn Any = &mut *self.data;
+        data.downcast_mut().expect(Self::FOREIGN)
+    }
+
+    /// Searches the end that has fewer edges, so that an edge to a hub costs no more to find.
+    fn find(&self, from: u32, to: u32) -> Option<Entry> {
+        let is_fewer = self.ends(from, Direction::Out).len() <= self.ends(to, Direction::In).len();
+        let (node, direction, end) = if is_fewer {
             (from, Direction::Out, to)
         } else {
             (to, Direction::In, from)
+        };
+        let rank = self
+            .ends(node, direction)
+            .iter()
+            .position(|&each| each == end)?;
+        Some(Entry {
+            row: self.row(node, direction),
+            rank,
+        })
+    }
+
+    /// The same edge at its other end. A loop without direction is listed once, and is its own twin.
+    fn twin(&self, entry @ Entry { row, rank }: Entry) -> Entry {
+        let back = if row.is_multiple_of(2) {
+            Direction::In
+        } else {
+            Direction::Out
+        };
+        match self.row(self.rows[row].0[rank], back) {
+            same if same == row => entry,
+            other => Entry {
+                row: other,
+                rank: self.twins[row].0[rank] as usize,
+            },
         }
     }
 
+    /// Tells an edge's other end where this one is.
+    #[expect(clippy::cast_possible_truncation, reason = "slots fit a u32")]
+    fn point(&mut self, twin: Entry, at: Entry) {
+        self.twins[twin.row].0[twin.rank] = at.rank as u32;
+    }
+
     pub fn edge<E: EdgeData>(&self, from: u32, to: u32) -> Option<&E> {
-        let (node, direction, end) = self.nearer(from, to);
-        Some(&self.data(node, direction)[self.rank(node, direction, end)?])
+        self.find(from, to)
+            .map(|Entry { row, rank }| &self.table()[row][rank])
     }
 
     /// Adds an edge, or replaces its data.
     pub fn connect<E: EdgeData>(&mut self, from: u32, to: u32, value: E) {
-        let (node, direction, end) = self.nearer(from, to);
-        let is_new = self.rank(node, direction, end).is_none();
-        if self.directed || from != to {
-            self.write(to, Direction::In, from, value.clone(), is_new);
+        if let Some(entry) = self.find(from, to) {
+            for Entry { row, rank } in [entry, self.twin(entry)] {
+                self.table_mut::<E>()[row][rank] = value.clone();
+            }
+            return;
         }
-        self.write(from, Direction::Out, to, value, is_new);
-        self.edges += usize::from(is_new);
+        let out = self.append(self.row(from, Direction::Out), to, value.clone());
+        if self.directed || from != to {
+            let back = self.append(self.row(to, Direction::In), from, value);
+            self.point(out, back);
+            self.point(back, out);
+        }
+        self.edges += 1;
     }
 
-    fn write<E: EdgeData>(
-        &mut self,
-        node: u32,
-        direction: Direction,
-        end: u32,
-        value: E,
-        is_new: bool,
-    ) {
-        let row = self.row(node, direction);
-        let rank = (!is_new).then(|| self.rank(node, direction, end)).flatten();
-        let data: &mut dyn Any = &mut *self.data;
-        let data: &mut Vec<Vec<E>> = data.downcast_mut().expect(Self::FOREIGN);
+    fn append<E: EdgeData>(&mut self, row: usize, end: u32, value: E) -> Entry {
         if row >= self.rows.len() {
             self.rows.resize_with(row + 1, Row::default);
-            data.resize_with(row + 1, Vec::new);
+            self.twins.resize_with(row + 1, Row::default);
+            self.table_mut::<E>().resize_with(row + 1, Vec::new);
         }
-        if let Some(rank) = rank {
-            data[row][rank] = value;
-        } else {
-            self.rows[row].0.push(end);
-            data[row].push(value);
-        }
+        let rank = self.rows[row].0.len();
+        self.rows[row].0.push(end);
+        self.twins[row].0.push(0);
+        self.table_mut()[row].push(value);
+        Entry { row, rank }
     }
 
     /// True if there was such an edge.
     pub fn disconnect(&mut self, from: u32, to: u32) -> bool {
-        let rank = self.rank(from, Direction::Out, to);
-        rank.map(|rank| self.cut(from, Direction::Out, rank))
-            .is_some()
+        self.find(from, to).map(|entry| self.cut(entry)).is_some()
     }
 
     /// Removes all of a node's edges, and tells `parted` the other end of each.
     pub fn isolate(&mut self, node: u32, mut parted: impl FnMut(u32)) {
         for direction in [Direction::Out, Direction::In] {
-            while let Some(last) = self.ends(node, direction).len().checked_sub(1) {
-                parted(self.cut(node, direction, last));
+            let row = self.row(node, direction);
+            while let [rest @ .., end] = self.ends(node, direction) {
+                parted(*end);
+                self.cut(Entry {
+                    row,
+                    rank: rest.len(),
+                });
             }
         }
     }
 
-    /// Removes an edge at both ends, and returns the other.
-    fn cut(&mut self, node: u32, direction: Direction, rank: usize) -> u32 {
-        let end = self.erase(self.row(node, direction), rank);
-        // A loop without direction was listed once.
-        if let Some(rank) = self.rank(end, direction.opposite(), node) {
-            self.erase(self.row(end, direction.opposite()), rank);
+    /// Removes an edge at both ends.
+    fn cut(&mut self, entry: Entry) {
+        let twin = self.twin(entry);
+        self.erase(entry);
+        if twin != entry {
+            self.erase(twin);
         }
         self.edges -= 1;
-        end
     }
 
-    fn erase(&mut self, row: usize, rank: usize) -> u32 {
+    fn erase(&mut self, entry @ Entry { row, rank }: Entry) {
         self.data.swap_remove(row, rank);
-        self.rows[row].0.swap_remove(rank)
+        self.rows[row].0.swap_remove(rank);
+        self.twins[row].0.swap_remove(rank);
+        if rank < self.rows[row].0.len() {
+            self.point(self.twin(entry), entry);
+        }
     }
 
     #[inline]

@@ -93,7 +93,7 @@ impl<A: Agent, E: EdgeData> Network<A, E> {
         world.announce_edge(self.key, from, to);
     }
 
-    /// Removes an edge, in time proportional to the degrees of its ends. False if there was none.
+    /// Removes an edge, in time proportional to the lesser degree of its ends. False if there was none.
     #[track_caller]
     pub fn disconnect(
         self,
