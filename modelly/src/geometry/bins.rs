@@ -58,8 +58,8 @@ impl<const D: usize> Bins<D> {
 
     #[inline]
     pub fn position_of(&self, slot: u32) -> Option<[f64; D]> {
-        let spot = self.spots.get(slot as usize)?;
-        (spot.bin != Self::ABSENT.bin).then_some(spot.position)
+        let Spot { position, bin, .. } = *self.spots.get(slot as usize)?;
+        (bin != Self::ABSENT.bin).then_some(position)
     }
 
     #[inline]

@@ -115,7 +115,8 @@ impl Tags {
             .get(..2 * radius * stride + WORD)?;
 
         let (mut matches, mut seen) = (0, 0);
-        for row in 0..2 * radius + 1 {
+        let side = 2 * radius + 1;
+        for row in 0..side {
             let bytes = &square[row * stride..][..WORD];
             let bytes = u64::from_le_bytes(array::from_fn(|column| bytes[column].get()));
             // The top bit of each byte that counts.
