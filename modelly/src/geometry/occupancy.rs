@@ -228,10 +228,10 @@ impl Occupancy {
     /// it: the neighbours, through `warm_slot`; the cells around; and the cell itself.
     #[inline]
     pub fn warm(&self, [next, soon, later]: [u32; 3], warm_slot: impl Fn(u32)) {
+        prefetch(self.spots.get(later as usize + 1));
         if let Some(tags) = self.tags() {
             return tags.warm(next, later);
         }
-        prefetch(self.spots.get(later as usize + 1));
         for row in self.rows_around(soon) {
             prefetch(row.first());
         }

@@ -70,7 +70,7 @@ fn living<A: Agent>(population: &Population<A>) -> Vec<u32> {
 #[inline(never)]
 fn warm<A: Agent>(world: &World<A::Model>, coming: &[u32]) {
     /// How many turns a fetch from memory is given.
-    const LEAD: usize = 4;
+    const LEAD: usize = 8;
 
     if coming.len() > 4 * LEAD {
         let (population, turns) = (
