@@ -73,7 +73,14 @@ pub fn checked(
     let (check, span) = (Ident::new(check, Span::call_site()), ty.span());
     let check = located_at(quote!(#runtime::__private::#check), span);
     let passed = quote_spanned!(span=> #check::<#ty>());
-    quote!(type #alias = <#ty as #runtime::__private::Checked<{ #passed }>>::Type;)
+    let local = quote::format_ident!("{alias}Local");
+    quote! {
+        type #alias = <#ty as #runtime::__private::Checked<#local, { #passed }>>::Type;
+
+        #[doc(hidden)]
+        #[allow(dead_code, missing_debug_implementations)]
+        pub struct #local;
+    }
 }
 
 /// A name for a generated local, which the user's code cannot see.

@@ -64,3 +64,24 @@ fn tuple_structs_and_enums_may_hold_anything() -> modelly::Result<()> {
     assert!(matches!(*sim.get(door).unwrap(), Door::Closed));
     Ok(())
 }
+
+#[test]
+fn an_agent_is_counted_by_several_primitive_types() {
+    #[model(agents(Tenant))]
+    struct Block;
+
+    #[agent]
+    struct Tenant {
+        #[count]
+        floor: u32,
+        #[count]
+        home: bool,
+    }
+
+    let mut sim = Simulation::new(Block, 1);
+    for (floor, home) in [(1, true), (1, false), (2, true), (3, true)] {
+        sim.spawn(Tenant { floor, home });
+    }
+    assert_eq!(sim.count_where::<Tenant>(1_u32), 2);
+    assert_eq!(sim.count_where::<Tenant>(true), 3);
+}

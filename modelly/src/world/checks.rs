@@ -1,18 +1,20 @@
 //! Checks that fail once.
 //!
 //! An unmet bound is reported wherever it is needed, which for an unlisted agent is at every use of
-//! its handle. So the macros name a type as `<T as Checked<{ check_agent::<T>() }>>::Type`. That is
+//! its handle. So the macros name a type as `<T as Checked<_, { check_agent::<T>() }>>::Type`. That is
 //! `T` if the check compiles, and otherwise a type in error, about which rustc says no more.
 
 use std::hash::Hash;
 
 use super::{Agent, Host, Model, Population, Watchable};
 
-pub trait Checked<const PASSED: bool> {
+/// `Local` is any type of the model's crate. Without one, rustc would allow for other impls on a
+/// foreign type, and take the checked forms of `u32` and `bool` to be possibly the same.
+pub trait Checked<Local, const PASSED: bool> {
     type Type;
 }
 
-impl<T> Checked<true> for T {
+impl<T, Local> Checked<Local, true> for T {
     type Type = T;
 }
 
