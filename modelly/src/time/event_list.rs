@@ -30,6 +30,9 @@ pub struct EventList<T> {
     run: Run<T>,
     horizon: Key,
     buckets: Buckets<T>,
+    /// Entries on their way to the buckets. Finding a bucket waits for the time to be drawn, and
+    /// holds up all that follows, so it is put off and done for many at once.
+    unfiled: Vec<Entry<T>>,
     unsorted: Vec<Entry<T>>,
     pushed: u64,
     len: usize,
@@ -45,6 +48,7 @@ impl<T: Copy + Default> EventList<T> {
             run: Run::new(),
             horizon: Key::MAX,
             buckets: Buckets::new(),
+            unfiled: Vec::new(),
             unsorted: Vec::new(),
             pushed: 0,
             len: 0,
@@ -85,7 +89,10 @@ impl<T: Copy + Default> EventList<T> {
         if time <= self.now {
             self.lanes.push(entry);
         } else if key > self.horizon {
-            self.buckets.insert(entry);
+            self.unfiled.push(entry);
+            if self.unfiled.len() == CHUNK {
+                self.file();
+            }
         } else {
             self.run.insert(entry);
             if self.run.len() > LONGEST_RUN {
@@ -154,10 +161,19 @@ impl<T: Copy + Default> EventList<T> {
         Some(entry)
     }
 
+    #[inline(never)]
+    fn file(&mut self) {
+        for &entry in &self.unfiled {
+            self.buckets.insert(entry);
+        }
+        self.unfiled.clear();
+    }
+
     /// Opens the earliest buckets. A crowded one after `until` stays shut, since the clock may stop
     /// short of it and entries may yet come before it.
     #[inline(never)]
     fn refill(&mut self, until: Key) {
+        self.file();
         self.buckets.tune(Key::of(self.now), self.len);
         while let Some(front) = self.buckets.front() {
             if front.few.is_some() {
@@ -203,6 +219,7 @@ impl<T: Copy + Default> EventList<T> {
     /// Sends the future part of a run that has grown too long back to the buckets.
     #[cold]
     fn spill(&mut self) {
+        self.file();
         self.horizon = Key::of(self.now);
         self.buckets.open(self.horizon);
         self.run.retain(|entry| {
@@ -230,6 +247,7 @@ impl<T: Copy + Default> EventList<T> {
 
     /// Drops every cancelled entry.
     pub fn purge(&mut self, mut is_live: impl FnMut(&Entry<T>) -> bool) {
+        self.file();
         let mut kept = 0;
         let mut keep = |entry: &Entry<T>| {
             let live = is_live(entry);
@@ -245,19 +263,30 @@ impl<T: Copy + Default> EventList<T> {
 
     /// The entries in the order that `pop` would give them. Only those asked for are sorted.
     pub fn iter(&self) -> impl Iterator<Item = Entry<T>> {
-        let mut run = self.run.iter().peekable();
-        let mut lanes = self.lanes.iter().peekable();
-        let soon = std::iter::from_fn(move || match lanes.peek() {
-            Some(first) => run
-                .next_if(|entry| entry.order() < first.order())
-                .or_else(|| lanes.next()),
-            None => run.next(),
-        });
-        let later = self.buckets.in_order().flat_map(|bucket| {
-            let mut entries: Vec<_> = bucket.collect();
-            entries.sort_unstable_by_key(|entry| entry.order());
-            entries
-        });
-        soon.chain(later).copied()
+        let soon = merge(self.run.iter(), self.lanes.iter());
+        let filed = self.buckets.in_order().flat_map(sorted);
+        soon.chain(merge(filed, sorted(self.unfiled.iter())))
+            .copied()
     }
+}
+
+fn sorted<'a, T: 'a>(
+    entries: impl Iterator<Item = &'a Entry<T>>,
+) -> std::vec::IntoIter<&'a Entry<T>> {
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_unstable_by_key(|entry| entry.order());
+    entries.into_iter()
+}
+
+fn merge<'a, T: 'a>(
+    one: impl Iterator<Item = &'a Entry<T>>,
+    other: impl Iterator<Item = &'a Entry<T>>,
+) -> impl Iterator<Item = &'a Entry<T>> {
+    let (mut one, mut other) = (one.peekable(), other.peekable());
+    std::iter::from_fn(move || match other.peek() {
+        Some(first) => one
+            .next_if(|entry| entry.order() < first.order())
+            .or_else(|| other.next()),
+        None => one.next(),
+    })
 }
