@@ -2,6 +2,7 @@
 //! Times are minutes.
 
 use modelly::{experiment::Scenario, prelude::*};
+use serde::{Deserialize, Serialize};
 
 const HOURLY_ARRIVALS: [f64; 18] = [
     2.36667, 2.8, 8.83333, 10.43333, 14.8, 26.26667, 31.4, 18.06667, 16.46667, 12.03333, 11.6,
@@ -34,6 +35,7 @@ pub(crate) struct Staffing {
 }
 
 #[model(agents(Patient))]
+#[derive(Serialize, Deserialize)]
 struct Centre {
     triage_bays: Resource,
     clerks: Resource,
@@ -46,6 +48,7 @@ struct Centre {
 }
 
 #[agent(actions(Triage, Register, Examine, Treat, Stabilise, TreatTrauma), starts = Triage)]
+#[derive(Serialize, Deserialize)]
 struct Patient {
     arrived: f64,
     trauma: bool,
@@ -89,7 +92,7 @@ pub(crate) fn day(staffing: &Staffing, run: &Run) -> modelly::Result<()> {
         non_trauma_time: Tally::new(),
         trauma_time: Tally::new(),
     };
-    let mut sim = run.observe(Simulation::new(centre, run.seed()));
+    let mut sim = run.observe(Simulation::new(centre, run.seed())).resumable();
     let rates = RateTable::stepped(60.0, HOURLY_ARRIVALS.map(|rate| rate / 60.0));
     sim.arrivals(poisson(rates.repeating(1_080.0)), |centre| Patient {
         arrived: centre.now(),

@@ -14,5 +14,8 @@ pub fn expand(
     item: &mut DeriveInput,
     mistakes: &mut Mistakes,
 ) -> TokenStream {
-    generate::declaration(&item.ident, &parse::Action::parse(options, mistakes))
+    let action = parse::Action::parse(options, mistakes);
+    let mut generated = generate::declaration(&item.ident, &action);
+    generated.extend(generate::fields(item, &action.runtime));
+    generated
 }

@@ -7,6 +7,7 @@ use quote::{quote, quote_spanned};
 use syn::DeriveInput;
 
 use crate::host::Host;
+use crate::part;
 use crate::syntax::{Mistakes, Options, Style, Successor, local, located_at, take_marked};
 
 const OPTIONS: &[(&str, &str)] = &[
@@ -42,7 +43,9 @@ pub fn expand(
         quote!(<<Self as #runtime::__private::Member>::Model as #runtime::Model>),
         ident.span(),
     );
+    let list_fields = part::list_fields(runtime, item, &quote!(list_host_fields));
     let mut generated = host.generate(&quote! {
+        #list_fields
         #starts
         #own_streams
         type Censuses = #censuses;

@@ -33,10 +33,15 @@ pub fn expand(
         );
     }
     let (watched, copy) = (local("watched"), watched::type_name(&host));
+    let (runtime, catalogue) = (&host.runtime, local("catalogue"));
     let mut generated = host.generate(&quote! {
         type Censuses = ();
         type Seen = #copy;
         type Exposed = ();
+
+        fn list_host_fields(#catalogue: &mut #runtime::__private::Catalogue) {
+            <Self as #runtime::Part>::list_fields(#catalogue);
+        }
 
         #[inline(always)]
         fn seen<'a>(_: impl ::core::ops::FnOnce() -> &'a Self, #watched: &'a #copy) -> &'a #copy {
@@ -74,7 +79,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
     let watched = watched::type_name(host);
     let count = Literal::usize_unsuffixed(hosts.len());
 
-    let [mut fields, mut members, mut arms, mut clocks] = [const { Vec::new() }; 4];
+    let [mut fields, mut members, mut arms, mut clocks, mut entries] = [const { Vec::new() }; 5];
     for (position, host) in hosts.iter().enumerate() {
         let check = if position == 0 {
             "check_host"
@@ -90,6 +95,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         let population = quote!(#private::Population<#alias>);
         fields.push(quote!(#field: #population));
         clocks.push(quote!(#private::Needs::of::<#alias>().clock));
+        entries.push(quote!(#private::ForHost<#alias>));
         arms.push(quote!(#position => #visit(&#private::Hosts::<#alias>::ALL)));
         let alias = checked(runtime, &alias, check, host);
         let items = quote! {
@@ -112,6 +118,13 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
     quote! {
         #[derive(::core::default::Default)]
         pub struct __Populations { #(#fields,)* }
+
+        #[allow(private_bounds)]
+        impl<__T: #(#entries)+*> #runtime::__private::HostTable<__T> for __Populations {
+            fn entries() -> impl ::core::iter::Iterator<Item = __T> {
+                ::core::iter::IntoIterator::into_iter([#(<__T as #entries>::ENTRY),*])
+            }
+        }
 
         #(#members)*
 

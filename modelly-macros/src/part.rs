@@ -45,6 +45,7 @@ pub fn generate(runtime: &TokenStream, item: &DeriveInput) -> TokenStream {
             });
         }
     }
+    let list_fields = list_fields(runtime, item, &quote!(list_fields));
     quote! {
         #[allow(unused_imports)]
         use #runtime::__private::NotAPart as _;
@@ -54,6 +55,45 @@ pub fn generate(runtime: &TokenStream, item: &DeriveInput) -> TokenStream {
             fn join(&mut self, #parts: &mut #runtime::__private::Parts, #owner: &::core::primitive::str) {
                 #(#joins)*
             }
+
+            #list_fields
+        }
+    }
+}
+
+/// A function of this name that enters each field, of any variant, in the runtime's catalogue.
+pub fn list_fields(runtime: &TokenStream, item: &DeriveInput, name: &TokenStream) -> TokenStream {
+    let (private, catalogue) = (quote!(#runtime::__private), local("catalogue"));
+    let owner = item.ident.to_string();
+    let groups = match &item.data {
+        Data::Struct(data) => vec![(owner, TokenStream::new(), &data.fields)],
+        Data::Enum(data) => (data.variants.iter())
+            .map(|one| {
+                (
+                    format!("{owner}::{}", one.ident),
+                    cfgs(&one.attrs),
+                    &one.fields,
+                )
+            })
+            .collect(),
+        Data::Union(_) => Vec::new(),
+    };
+    let mut entries = Vec::new();
+    for (owner, outer, fields) in groups {
+        for (field, member) in fields.iter().zip(fields.members()) {
+            let (ty, cfgs, name) = (&field.ty, cfgs(&field.attrs), quote!(#member).to_string());
+            let probe = quote!(#private::PartProbe::<#ty>);
+            entries.push(quote! {
+                #outer #cfgs
+                #catalogue.enter((#owner, #name), [#probe::list_fields, #probe::add_copier, #probe::add_codec]);
+            });
+        }
+    }
+    quote! {
+        #[allow(unused_variables, unused_imports)]
+        fn #name(#catalogue: &mut #private::Catalogue) {
+            use #private::NotAPart as _;
+            #(#entries)*
         }
     }
 }

@@ -44,19 +44,11 @@ impl<M: Model> Live<'_, M> {
     pub fn arrivals_from<R: Send + Sync + 'static, A: Agent<Model = M>>(
         &mut self,
         log: &ArrivalLog<R>,
-        mut make: impl FnMut(&mut Live<'_, M>, &R) -> A + Clone + Send + 'static,
+        make: impl Fn(&mut Live<'_, M>, &R) -> A + Send + Sync + 'static,
     ) -> ScheduleHandle {
         let times = at_times(log.rows().iter().map(|&(time, _)| time));
-        let (ArrivalLog(rows), mut next) = (log.clone(), 0);
-        self.arrivals(times, move |model| {
-            // Those that a pause left out.
-            while rows[next].0 < model.now() {
-                next += 1;
-            }
-            let (_, row) = &rows[next];
-            next += 1;
-            make(model, row)
-        })
+        let ArrivalLog(rows) = log.clone();
+        self.numbered_arrivals(times, move |model, row| make(model, &rows[row].1))
     }
 }
 
@@ -66,7 +58,7 @@ impl<M: Model> Simulation<M> {
     pub fn arrivals_from<R: Send + Sync + 'static, A: Agent<Model = M>>(
         &mut self,
         log: &ArrivalLog<R>,
-        make: impl FnMut(&mut Live<'_, M>, &R) -> A + Clone + Send + 'static,
+        make: impl Fn(&mut Live<'_, M>, &R) -> A + Send + Sync + 'static,
     ) -> ScheduleHandle {
         self.model_mut().arrivals_from(log, make)
     }

@@ -1,5 +1,6 @@
-use std::fmt;
 use std::panic::Location;
+use std::path::PathBuf;
+use std::{fmt, io};
 
 use crate::random::{BadParameter, is_amount};
 
@@ -81,6 +82,24 @@ pub enum ErrorKind {
         "the edge list has {nodes} nodes, but there are {agents} agents; spawn one for each name"
     )]
     NodeCount { nodes: usize, agents: usize },
+    /// A store or pool holds items that a fork cannot copy.
+    #[error(
+        "`{part}` cannot be forked: `{item}` must be `Clone`, and a handle of its type must be in a field of the model or of an agent"
+    )]
+    NotForkable { part: String, item: &'static str },
+    /// The simulation holds something that a checkpoint cannot.
+    #[error("the simulation cannot be saved: {why}")]
+    NotSaveable { why: String },
+    /// A file is no checkpoint, is damaged, or is of another model or a later release.
+    #[error("{} {problem}", path.display())]
+    BadCheckpoint { path: PathBuf, problem: String },
+    /// A checkpoint could not be read or written.
+    #[error("{}: {message}", path.display())]
+    File {
+        path: PathBuf,
+        kind: io::ErrorKind,
+        message: String,
+    },
     /// Hooks set each other off without returning.
     #[error(
         "hooks are nested {limit} deep; if an action of zero duration restarts itself, give it a duration"

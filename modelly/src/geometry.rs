@@ -12,6 +12,8 @@ mod bins;
 mod extent;
 mod lattice;
 mod occupancy;
+#[cfg(feature = "checkpoints")]
+mod stored;
 mod tags;
 
 pub(crate) use bins::Bins;
@@ -19,6 +21,8 @@ pub(crate) use extent::{Extent, length};
 pub use lattice::{Cell, Neighbourhood};
 pub(crate) use lattice::{Lattice, Runs};
 pub(crate) use occupancy::Occupancy;
+#[cfg(feature = "checkpoints")]
+pub(crate) use stored::{StoredBins, StoredGrid};
 pub(crate) use tags::Tags;
 
 /// How messages name the axes.

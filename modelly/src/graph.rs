@@ -7,13 +7,17 @@ mod edge_list;
 mod generators;
 #[cfg(feature = "csv")]
 mod reading;
+#[cfg(feature = "checkpoints")]
+mod stored;
 
 pub use adjacency::EdgeData;
-pub(crate) use adjacency::{Adjacency, Direction};
+pub(crate) use adjacency::{Adjacency, Data, Direction};
 pub use edge_list::EdgeList;
 pub use generators::RandomGraph;
 #[cfg(feature = "csv")]
 pub use reading::{EdgeListError, Header, Weight};
+#[cfg(feature = "checkpoints")]
+pub(crate) use stored::StoredGraph;
 
 /// The most edges that are generated or read at once.
 const MOST_EDGES: u32 = 1 << 28;

@@ -4,8 +4,12 @@
 
 mod clock;
 mod pool;
+#[cfg(feature = "checkpoints")]
+mod stored;
 mod table;
 
 pub(crate) use clock::Clock;
 pub(crate) use pool::{Place, Pool};
+#[cfg(feature = "checkpoints")]
+pub(crate) use stored::{StoredBin, StoredClock};
 pub use table::{Rate, RateTable, ScaledTable};

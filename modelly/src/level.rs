@@ -20,6 +20,7 @@ const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// assert_eq!(position.rate().at(3.0), 6.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Level {
     since: f64,
     value: f64,

@@ -49,7 +49,10 @@ mod action;
 #[cfg(feature = "csv")]
 mod arrival_log;
 mod cache;
+#[cfg(feature = "checkpoints")]
+mod checkpoint;
 mod condition;
+mod data;
 mod error;
 mod event;
 #[cfg(feature = "experiments")]
@@ -68,6 +71,8 @@ mod scratch;
 mod simulation;
 mod space;
 mod stats;
+#[cfg(feature = "checkpoints")]
+mod stored;
 mod table;
 mod time;
 mod trace;
@@ -80,6 +85,8 @@ pub use rand;
 pub use crate::action::{Action, Behaviour, Startable, state_diagram};
 #[cfg(feature = "csv")]
 pub use crate::arrival_log::{ArrivalLog, LogError, LogFormat};
+#[cfg(feature = "checkpoints")]
+pub use crate::checkpoint::Saveable;
 pub use crate::condition::{Conditional, Timed};
 pub use crate::error::{AgentName, Error, ErrorKind, Result};
 pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle, Timetable};
@@ -99,7 +106,7 @@ pub use crate::resource::{
     Amount, Container, Item, Keeps, Pick, Pool, Puts, Releases, Resource, Store, Takes, Team,
     Units, Usage, Uses, With,
 };
-pub use crate::simulation::{Ending, Outcome, Simulation, Upcoming, Waiter};
+pub use crate::simulation::{Ending, Forkable, Outcome, Simulation, Upcoming, Waiter};
 pub use crate::space::{
     Continuous, Grid, Layer, Neighbour, Network, Sees, Subject, Terrain, Travel,
 };
@@ -382,6 +389,7 @@ pub mod __private {
     pub use modelly_macros::conditional_event;
 
     pub use crate::action::{ActionProbe, BehaviourProbe, Declared, NoHooks};
+    pub use crate::data::{Blob, ByFields, Copied, Fields, Saved, SavedSet, Whole};
     pub use crate::random::Number;
     pub use crate::simulation::Hosts;
     pub use crate::time::{EventList, Key};
@@ -389,8 +397,9 @@ pub mod __private {
     pub use crate::waiting::Request;
     pub use crate::world::checks::*;
     pub use crate::world::{
-        ActionSet, BehaviourHooks, Censuses, CopyProbe, Dispatch, EventSet, Hook, Incoming,
-        IsWatched, Lend, Member, Needs, NotAPart, NotCopy, Outline, PartProbe, Parts, Population,
-        Repeat, Rule, Timing, Trackable, Turn, Watchable, Watched, check_trackable,
+        ActionSet, BehaviourHooks, Catalogue, Censuses, CopyProbe, Dispatch, EventSet, ForHost,
+        Hook, HostTable, Incoming, IsWatched, Lend, Member, Needs, NotAPart, NotCopy, Outline,
+        PartProbe, Parts, Population, Repeat, Rule, Timing, Trackable, Turn, Watchable, Watched,
+        check_trackable,
     };
 }

@@ -2,6 +2,7 @@
 //! the report. Nothing here knows how runs are chosen or carried out.
 
 mod animation;
+mod branch;
 mod collector;
 #[cfg(feature = "parquet")]
 mod columnar;
@@ -20,6 +21,7 @@ mod precision;
 mod record;
 mod report;
 mod results;
+mod resume;
 mod row;
 mod run;
 mod sheet;
@@ -41,8 +43,9 @@ pub use observed::Observed;
 pub(crate) use precision::Precision;
 pub(crate) use record::Record;
 pub use results::{FailedRun, Results, Scenario};
+pub(crate) use resume::Checkpoints;
 pub use row::{Column, Row};
 pub use run::Run;
-pub(crate) use run::{Keep, Spool};
+pub(crate) use run::{Keep, Spool, lock};
 pub use table::Table;
 pub(crate) use wording::{quote, unknown};

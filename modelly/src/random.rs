@@ -5,6 +5,8 @@ mod delay;
 mod distribution;
 mod empirical;
 mod parameter;
+#[cfg(feature = "checkpoints")]
+mod stored;
 mod stream;
 
 pub(crate) use choice::{below, chance, choose, shuffle};

@@ -1,10 +1,12 @@
 //! The run loop, and the dispatch from an entry of the event list to the rule that handles it.
 
+mod fork;
 mod hosts;
 mod instant;
 mod outcome;
 mod run;
 
+pub use fork::Forkable;
 pub use hosts::Hosts;
 pub use outcome::{Ending, Outcome, Upcoming, Waiter};
 pub use run::Simulation;

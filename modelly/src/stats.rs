@@ -3,6 +3,8 @@
 mod accumulator;
 mod series;
 mod sketch;
+#[cfg(feature = "checkpoints")]
+mod stored;
 mod summary;
 
 pub(crate) use accumulator::Accumulator;

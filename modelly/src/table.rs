@@ -2,6 +2,7 @@
 
 /// Where a handle's state is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PartKey(pub u32);
 
 impl PartKey {
@@ -16,6 +17,7 @@ impl Default for PartKey {
 }
 
 /// The names and states of the parts of one sort.
+#[derive(Clone)]
 pub(crate) struct Table<T> {
     pub names: Vec<String>,
     pub states: Vec<T>,
@@ -39,6 +41,15 @@ impl<T> Table<T> {
         self.names.push(name.to_owned());
         self.states.push(state);
         PartKey(key)
+    }
+
+    #[cfg(feature = "checkpoints")]
+    pub fn has(&self, key: PartKey) -> bool {
+        (key.0 as usize) < self.states.len()
+    }
+
+    pub fn name(&self, key: PartKey) -> &str {
+        &self.names[key.0 as usize]
     }
 
     #[inline]

@@ -7,13 +7,17 @@ mod event_list;
 mod lanes;
 mod recurrence;
 mod run;
+#[cfg(feature = "checkpoints")]
+mod stored;
 mod when;
 
 pub use entry::{Entry, Key, Priority, Rank, Ticket};
 pub use event_list::EventList;
 #[cfg(feature = "experiments")]
 pub(crate) use recurrence::Grid;
-pub(crate) use recurrence::Recurrence;
 pub use recurrence::{Every, at_times, every, poisson};
+pub(crate) use recurrence::{Firing, Origin, Recurrence};
+#[cfg(feature = "checkpoints")]
+pub(crate) use stored::StoredRecurrence;
 pub(crate) use when::Moment;
 pub use when::{When, after, at};

@@ -8,6 +8,7 @@ use crate::error::AgentName;
 /// What to log. See [`Simulation::start_trace`](crate::Simulation::start_trace).
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trace {
     agents: Vec<(Option<String>, RangeInclusive<u64>)>,
     times: RangeInclusive<f64>,
@@ -64,7 +65,7 @@ impl Trace {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TraceLog {
-    filter: Trace,
+    pub(crate) filter: Trace,
     pub entries: Vec<TraceEntry>,
     /// How many more entries there would have been without the limit.
     pub left_out: u64,
@@ -106,6 +107,7 @@ pub struct TraceEntry {
 /// What happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum TraceKind {
     Spawned,
     /// Any action is abandoned, with no entry of its own.

@@ -1,12 +1,16 @@
 //! The books of the one waiting mechanism: who has claimed what, who holds it, and in what order the
 //! others wait. Nothing here knows an agent's type or runs a hook; `grant` decides, and this records.
 
+#[cfg(feature = "checkpoints")]
+mod audit;
 mod claim;
 mod classes;
 mod desk;
 mod matcher;
 mod queue;
 mod stock;
+#[cfg(feature = "checkpoints")]
+mod stored;
 mod ties;
 mod transfers;
 mod units;
@@ -17,6 +21,8 @@ pub(crate) use desk::{Desk, Job};
 pub(crate) use matcher::{Criteria, Matcher};
 pub(crate) use queue::Order;
 pub(crate) use stock::{Discipline, Sort, Stock};
+#[cfg(feature = "checkpoints")]
+pub(crate) use stored::StoredDesk;
 pub(crate) use ties::Receipt;
 pub(crate) use transfers::whole;
 pub(crate) use units::{Item, Thing, Unit};

@@ -5,7 +5,9 @@
 mod activity;
 mod agenda;
 mod agent_ref;
+mod catalogue;
 pub mod checks;
+mod closure;
 mod context;
 mod declarations;
 mod dispatch;
@@ -23,6 +25,8 @@ mod rule;
 mod selection;
 mod spaces;
 mod state;
+#[cfg(feature = "checkpoints")]
+mod stored;
 mod turns;
 mod untracked;
 mod view;
@@ -32,10 +36,12 @@ pub use activity::Incoming;
 pub(crate) use activity::{Activity, Deferred, Kept, Seniority, Task, Wake};
 pub use agenda::{Booking, Payload};
 pub use agent_ref::AgentRef;
+pub use catalogue::{Catalogue, Field, Holder};
+pub use closure::Closure;
 pub use context::{Access, Context};
 pub use declarations::{
-    ActionOf, ActionSet, Agent, BehaviourHooks, EventOf, EventSet, Hook, Host, Member, Model,
-    Outline, Turn,
+    ActionOf, ActionSet, Agent, BehaviourHooks, EventOf, EventSet, ForHost, Hook, Host, HostTable,
+    Member, Model, Outline, Turn,
 };
 pub use dispatch::{Command, Dispatch, Due, Pathways, Standing, Summons, Target};
 pub use fields::{Censuses, CopyProbe, Counted, Lend, NotCopy, Watchable, Watched};
@@ -56,3 +62,8 @@ pub use state::World;
 pub use untracked::IsWatched;
 pub(crate) use view::Notes;
 pub use view::{Doing, Trackable, View, check_trackable};
+#[cfg(feature = "checkpoints")]
+pub(crate) use {
+    fates::Fates,
+    stored::{SavedHost, StoredHosts, StoredParts},
+};

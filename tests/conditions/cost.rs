@@ -72,7 +72,7 @@ conditional_event! {
 /// How many conditions and rates are looked at because of `change`.
 fn cost(
     sim: &mut Simulation<Coast>,
-    change: impl FnMut(&mut Live<Coast>) + Clone + Send + 'static,
+    change: impl Fn(&mut Live<Coast>) + Send + Sync + 'static,
 ) -> usize {
     sim.run_for(1.0).unwrap();
     EVALUATIONS.set(0);

@@ -94,11 +94,11 @@ fn a_long_replay_is_thinned_and_shows_each_agent_in_its_place() {
         let grid = Grid::bounded(500, 250);
         let mut sim = run.observe(Simulation::new(Nest { grid }, 0));
         let grid = sim.model().grid;
-        let (mut ant, mut x) = (sim.spawn(Ant), 0);
-        grid.place(&mut ant, [x, 10]);
+        let mut ant = sim.spawn(Ant);
+        grid.place(&mut ant, [0, 10]);
         ant.schedule_fn(every(1.0), move |ant| {
-            x += 1;
-            grid.place(ant, [x, 10]);
+            let [x, y] = grid.cell(ant).unwrap();
+            grid.place(ant, [x + 1, y]);
         });
         sim.animate(1.0, move |scene| scene.show(grid, |_| "<ant>"));
         sim.run_until(400.0).unwrap();

@@ -319,7 +319,7 @@ pub trait Scene {
         &mut self,
         time: f64,
         id: Id<Person>,
-        act: impl FnOnce(&mut Live<Person>) + Clone + Send + 'static,
+        act: impl FnOnce(&mut Live<Person>) + Clone + Send + Sync + 'static,
     );
     fn start(&mut self, time: f64, id: Id<Person>, job: Job);
     /// A new person starts a job at that time.
@@ -364,7 +364,7 @@ impl Scene for Sim {
         &mut self,
         time: f64,
         id: Id<Person>,
-        act: impl FnOnce(&mut Live<Person>) + Clone + Send + 'static,
+        act: impl FnOnce(&mut Live<Person>) + Clone + Send + Sync + 'static,
     ) {
         self.schedule_fn(at(time), move |site| {
             act.clone()(&mut site.get_mut(id).unwrap());

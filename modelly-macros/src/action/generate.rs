@@ -1,8 +1,8 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::Ident;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
+use syn::{Data, DeriveInput, Ident};
 
 use super::claims::Need;
 use super::parse::{Action, Pathway};
@@ -27,6 +27,25 @@ pub fn declaration(ident: &Ident, action: &Action) -> TokenStream {
         })
     });
     impls.collect()
+}
+
+/// What a fork copies of the action, and a checkpoint stores.
+pub fn fields(item: &DeriveInput, runtime: &TokenStream) -> TokenStream {
+    let (ident, all) = (&item.ident, local("all"));
+    let [ty, borrowed, rebuilt] = match &item.data {
+        Data::Struct(data) if data.fields.is_empty() => [quote!(()), quote!(&()), quote!(Self {})],
+        _ => [quote!(Self), quote!(self), quote!(#all)],
+    };
+    quote! {
+        #[allow(unused_variables, clippy::ignored_unit_patterns)]
+        impl #runtime::__private::Fields for #ident {
+            type All = #ty;
+
+            fn all(&self) -> &#ty { #borrowed }
+
+            fn from_all(#all: #ty) -> Self { #rebuilt }
+        }
+    }
 }
 
 fn items(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {

@@ -57,7 +57,7 @@ pub fn generate(
         });
     }
     let definition = quote! {
-        #[derive(::core::default::Default)]
+        #[derive(::core::clone::Clone, ::core::default::Default)]
         pub struct __Censuses { #(#censuses,)* }
 
         impl #private::Censuses<#agent_type> for __Censuses {

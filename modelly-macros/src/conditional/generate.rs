@@ -27,12 +27,24 @@ pub fn event(runtime: &TokenStream, event: &Conditional) -> TokenStream {
             }
         }
     });
+    let (private, result) = (quote!(#runtime::__private), quote!(::core::result::Result));
+    let saved = enclose(&quote! {
+        impl #private::Saved for #ident {
+            fn save(&self) -> #result<#private::Blob, ::std::string::String> {
+                #result::Ok(::core::default::Default::default())
+            }
+
+            fn load(_: &#private::Blob) -> #result<Self, ::std::string::String> {
+                #result::Ok(Self)
+            }
+        }
+    });
     quote! {
         #(#attributes)*
         #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
         #visibility struct #ident;
 
-        #(#rules)* #stand_in
+        #cfgs #saved #(#rules)* #stand_in
     }
 }
 

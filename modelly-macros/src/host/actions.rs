@@ -86,7 +86,8 @@ pub fn generate(host: &Host) -> TokenStream {
         .iter()
         .map(|variant| declared(variant, quote!(OUTLINE)));
     let members = variants.all.iter().map(|variant| member(host, variant));
-    let (definition, listed, kind) = (variants.definition(), variants.names(), variants.kind());
+    let definition = variants.definition(&private, &quote!(ByFields));
+    let (listed, kind) = (variants.names(), variants.kind());
 
     quote! {
         #definition

@@ -42,7 +42,8 @@ pub fn generate(host: &Host) -> TokenStream {
             }
         }
     });
-    let (definition, names, kind) = (variants.definition(), variants.names(), variants.kind());
+    let definition = variants.definition(&quote!(#runtime::__private), &quote!(Whole));
+    let (names, kind) = (variants.names(), variants.kind());
 
     quote! {
         #definition

@@ -59,20 +59,46 @@ impl<'a> Variants<'a> {
         self.dispatch(&quote!(_), |Variant { kind, .. }| quote!(#kind))
     }
 
-    /// The enum. With `for<'a>`, a type that is not `Clone` leaves the enum without, and is no error.
-    pub fn definition(&self) -> TokenStream {
-        let (name, value) = (&self.name, local("value"));
-        let idents = self.all.iter().map(|variant| &variant.ident);
+    /// The enum, whose variants are copied and saved in the way that `how` names. With `for<'a>`, a
+    /// type that cannot be leaves the enum without the trait, and is no error.
+    pub fn definition(&self, private: &TokenStream, how: &TokenStream) -> TokenStream {
+        let (name, value, kind) = (&self.name, local("value"), local("kind"));
+        let idents: Vec<_> = self.all.iter().map(|variant| &variant.ident).collect();
         let paths: Vec<_> = self.all.iter().map(|variant| variant.path).collect();
+        let kinds = self.all.iter().map(|variant| &variant.kind);
+        let (copied, saved) = (
+            quote!(#private::Copied<#private::#how>),
+            quote!(#private::Saved<#private::#how>),
+        );
+        let binding = quote!(ref #value);
         let clone = self.dispatch(
-            &quote!(ref #value),
-            |Variant { ident, .. }| quote!(Self::#ident(::core::clone::Clone::clone(#value))),
+            &binding,
+            |Variant { ident, .. }| quote!(Self::#ident(<_ as #copied>::copied(#value))),
+        );
+        let save = self.dispatch(&binding, |_| quote!(<_ as #saved>::save(#value)));
+        let (option, result) = (
+            quote!(::core::option::Option),
+            quote!(::core::result::Result),
         );
         quote! {
             pub enum #name { #(#idents(#paths),)* }
 
-            impl ::core::clone::Clone for #name where #(for<'a> #paths: ::core::clone::Clone,)* {
+            impl ::core::clone::Clone for #name where #(for<'a> #paths: #copied,)* {
                 fn clone(&self) -> Self { #clone }
+            }
+
+            #[allow(unused_variables)]
+            impl #private::SavedSet for #name where #(for<'a> #paths: #saved,)* {
+                fn save(&self) -> #result<#private::Blob, ::std::string::String> { #save }
+
+                fn load(#kind: ::core::primitive::u16, #value: &#private::Blob)
+                    -> #option<#result<Self, ::std::string::String>>
+                {
+                    match #kind {
+                        #(#kinds => #option::Some(<_ as #saved>::load(#value).map(Self::#idents)),)*
+                        _ => #option::None,
+                    }
+                }
             }
         }
     }

@@ -30,9 +30,10 @@ pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) ->
         mut aliases,
         mut fields,
         mut copies,
+        mut duplicates,
         mut refreshes,
         mut methods,
-    ] = [const { Vec::new() }; 5];
+    ] = [const { Vec::new() }; 6];
     for (position, marked) in watched.iter().enumerate() {
         let Field {
             attrs,
@@ -58,6 +59,7 @@ pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) ->
         let copy = format_ident!("__{position}");
         fields.push(quote!(#cfgs #copy: #ty));
         copies.push(quote!(#cfgs #copy: #watchable::copy(&#model.#name)));
+        duplicates.push(quote!(#cfgs #copy: #watchable::copy(&self.#copy)));
         refreshes.push(quote!(#cfgs if #watchable::refresh(&mut self.#copy, &#model.#name) { #changed |= #bit; }));
         methods.push(quote! {
             #cfgs
@@ -104,6 +106,10 @@ pub fn generate(host: &Host, item: &mut DeriveInput, mistakes: &mut Mistakes) ->
 
             fn copy(#model: &#model_type) -> Self {
                 Self { __reads: ::core::cell::Cell::new(0), #(#copies,)* }
+            }
+
+            fn duplicate(&self) -> Self {
+                Self { __reads: ::core::cell::Cell::new(0), #(#duplicates,)* }
             }
 
             #[inline(always)]

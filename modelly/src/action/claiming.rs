@@ -8,7 +8,7 @@ use crate::time::Rank;
 use crate::trace::TraceKind;
 use crate::waiting::{ClaimId, Party, Request, Stage, Verb};
 use crate::world::{
-    ActionSet, ActionState, Deferred, Due, Failure, Host, Incoming, Live, Model, Purpose,
+    ActionSet, ActionState, Deferred, Due, Failure, Host, Incoming, Live, Model, Purpose, Record,
     Seniority, Summons, Task, View, WAIT,
 };
 
@@ -26,6 +26,16 @@ impl<H: Host> Live<'_, H> {
         *self.population().claims.get(self.slot as usize)?
     }
 
+    #[inline]
+    pub(crate) fn set_claim(&mut self, id: ClaimId) {
+        let slot = self.slot as usize;
+        let claims = &mut self.population_mut().claims;
+        if claims.len() <= slot {
+            claims.resize(slot + 1, None);
+        }
+        claims[slot] = Some(id);
+    }
+
     /// Writes out an action's claim, which nobody knows of yet. None if it names an agent that is gone.
     #[inline]
     pub(super) fn draft_claim(
@@ -34,11 +44,7 @@ impl<H: Host> Live<'_, H> {
     ) -> Result<Option<ClaimId>, ErrorKind> {
         let id = self.world.parts.desk.claims.vacancy();
         let mut request = mem::take(&mut self.world.parts.desk.claims[id].request);
-        incoming.data.needs(self, &mut request);
-        if incoming.record.has_begun() {
-            // What it keeps, took or put, it did the first time.
-            request.needs.retain(|need| need.verb == Verb::Use);
-        }
+        self.write_request(&incoming.data, incoming.record, &mut request);
         let checked = self.check_request(&mut request);
         let preempts = incoming.data.preempts(self);
         let party = self.party();
@@ -67,6 +73,17 @@ impl<H: Host> Live<'_, H> {
         Ok(seniority?.map(|_| id))
     }
 
+    /// Never inlined: a checkpoint asks again and compares the filters' addresses, of which each copy
+    /// of this code could have its own.
+    #[inline(never)]
+    pub(crate) fn write_request(&self, data: &H::Actions, record: Record, request: &mut Request) {
+        data.needs(self, request);
+        if record.has_begun() {
+            // What it keeps, took or put, it did the first time.
+            request.needs.retain(|need| need.verb == Verb::Use);
+        }
+    }
+
     /// False if a partner is gone.
     #[inline]
     fn check_request(&self, request: &mut Request) -> Result<bool, ErrorKind> {
@@ -83,7 +100,7 @@ impl<H: Host> Live<'_, H> {
             .totals()
             .find(|&(key, amount)| !stocks.get(key).could_ever_give(amount))
         {
-            let (resource, most) = (stocks.names[key.0 as usize].clone(), stocks.get(key).most);
+            let (resource, most) = (stocks.name(key).to_owned(), stocks.get(key).most);
             return Err(ErrorKind::NeverEnough {
                 resource,
                 amount,
@@ -132,12 +149,8 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
     pub(super) fn submit(&mut self, id: ClaimId, incoming: Incoming<H>) -> ActionState {
-        let (now, slot) = (self.world.now(), self.slot as usize);
-        let claims = &mut self.population_mut().claims;
-        if claims.len() <= slot {
-            claims.resize(slot + 1, None);
-        }
-        claims[slot] = Some(id);
+        let now = self.world.now();
+        self.set_claim(id);
         let activity = self.activity_mut();
         activity.record = incoming.record;
         activity.record.state = ActionState::Waiting;

@@ -12,7 +12,17 @@ impl<M: Model> Live<'_, M> {
     pub fn arrivals<A: Agent<Model = M>>(
         &mut self,
         when: Every,
-        mut make: impl FnMut(&mut Live<'_, M>) -> A + Clone + Send + 'static,
+        make: impl Fn(&mut Live<'_, M>) -> A + Send + Sync + 'static,
+    ) -> ScheduleHandle {
+        self.numbered_arrivals(when, move |model, _| make(model))
+    }
+
+    /// `make` is also given the position of the time in an [`at_times`](crate::at_times).
+    #[track_caller]
+    pub(crate) fn numbered_arrivals<A: Agent<Model = M>>(
+        &mut self,
+        when: Every,
+        make: impl Fn(&mut Live<'_, M>, usize) -> A + Send + Sync + 'static,
     ) -> ScheduleHandle {
         let sources = &mut self.world.population_mut::<A>().sources;
         *sources += 1;
@@ -20,14 +30,14 @@ impl<M: Model> Live<'_, M> {
             .child(A::NAME)
             .child("arrivals")
             .child(&sources.to_string());
-        let [gaps, making] =
-            ["time", "hooks"].map(|purpose| self.world.streams.open(source.child(purpose)));
-        let arrive = move |model: &mut Live<'_, M>| {
-            model.stream = making;
-            let agent = make(model);
+        let streams = ["time", "hooks"].map(|purpose| source.child(purpose));
+        let gaps = self.world.streams.open_all(streams.into_iter());
+        let arrive = self.closure(move |model, firing| {
+            model.stream = firing.stream + 1;
+            let agent = make(model, firing.position);
             model.spawn(agent);
-        };
-        let booked = self.book_recurring(when, Payload::Closure(Box::new(arrive)), gaps);
+        });
+        let booked = self.book_recurring(when, Payload::Closure(arrive), gaps);
         self.or_blame(booked).unwrap_or(Every::VOID)
     }
 }

@@ -1,6 +1,7 @@
 //! What happens to a scheduled event once it is in the agenda.
 
 use super::scheduling::scheduled;
+use crate::time::Recurrence;
 use crate::trace::TraceKind;
 use crate::world::{Booking, Command, EventSet, Host, Live, Payload, Purpose, Rule};
 
@@ -55,16 +56,16 @@ impl<H: Host> Live<'_, H> {
         };
         let Booking { serial, .. } = item.booking;
         (item.booking.time, item.booking.ticket) = (None, None);
-        match &mut item.booking.recurrence {
-            Some(recurrence) => recurrence.fire(),
-            None => _ = agenda.remove(index),
+        let firing = item.booking.recurrence.as_deref_mut().map(Recurrence::fire);
+        if firing.is_none() {
+            agenda.remove(index);
         }
 
         self.trace_event(TraceKind::Fired, payload.kind());
         let purpose = payload.kind().map_or(Purpose::Behaviour, Purpose::Effect);
         self.run_hook(purpose, |host| match &mut payload {
             Payload::Event(event) => event.fire(host),
-            Payload::Closure(closure) => closure(host),
+            Payload::Closure(closure) => closure.call(host, firing.unwrap_or_default()),
         });
 
         // A schedule is still here unless the hook ended it.
@@ -125,7 +126,7 @@ impl<H: Host> Live<'_, H> {
         if recurrence.paused {
             return;
         }
-        let (priority, location) = (*priority, recurrence.location);
+        let (priority, location) = (*priority, recurrence.origin.location);
         let next = recurrence.next(now, self.world.streams.get(recurrence.stream));
         let next = next.map_err(|cause| {
             let name = kind.map_or("closure", |kind| H::Events::NAMES[usize::from(kind)]);

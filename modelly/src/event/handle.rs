@@ -3,6 +3,7 @@ use crate::world::{Booking, Command, Context, Model, World};
 
 /// Finds a booking for as long as it lasts, and nothing afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Reference {
     pub(super) serial: u64,
     pub(super) index: u32,
@@ -35,6 +36,7 @@ impl Reference {
 
 /// An event that was scheduled to happen once. Dropping the handle does not cancel it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct EventHandle {
     pub(super) reference: Reference,
     pub(super) time: f64,
@@ -43,6 +45,7 @@ pub struct EventHandle {
 
 /// What has become of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum EventStatus {
     Pending,
     /// It has fired, or is firing now.
@@ -88,6 +91,7 @@ impl EventHandle {
 /// A recurring schedule. Dropping the handle does not stop it, and once the schedule is over the
 /// handle does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct ScheduleHandle(pub(super) Reference);
 
 impl ScheduleHandle {

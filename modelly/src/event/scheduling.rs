@@ -1,8 +1,10 @@
+use std::panic::Location;
+
 use super::handle::Reference;
 use super::{EventHandle, ScheduleHandle};
 use crate::error::{ErrorKind, Result};
 use crate::random::Delay;
-use crate::time::{Every, Moment, Priority, Recurrence, When};
+use crate::time::{Every, Moment, Origin, Priority, Recurrence, When};
 use crate::world::{Booking, Due, EventOf, EventSet, Host, Live, Payload, Purpose, Target};
 
 /// When to fire: [`at`](crate::at) a time, [`after`](crate::after) a delay, or
@@ -58,15 +60,17 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// As [`schedule`](Self::schedule), for a closure. It is given this host.
+    /// As [`schedule`](Self::schedule), for a closure. It is given this host, and keeps no state of
+    /// its own: that belongs in the model, where forks and checkpoints find it.
     #[inline]
     #[track_caller]
     pub fn schedule_fn<T: Timetable>(
         &mut self,
         when: T,
-        closure: impl FnMut(&mut Live<'_, H>) + Clone + Send + 'static,
+        closure: impl Fn(&mut Live<'_, H>) + Send + Sync + 'static,
     ) -> T::Handle {
-        let booked = when.book(self, Payload::Closure(Box::new(closure)));
+        let closure = self.closure(move |host, _| closure(host));
+        let booked = when.book(self, Payload::Closure(closure));
         self.or_blame(booked).unwrap_or(T::VOID)
     }
 
@@ -80,7 +84,16 @@ impl<H: Host> Live<'_, H> {
     ) -> Result<ScheduleHandle, ErrorKind> {
         self.check_exists()?;
         let (priority, now) = (every.priority, self.world.now());
-        let mut recurrence = Recurrence::new(every, stream, now)?;
+        let origin = if every.is_code() {
+            self.origin()
+        } else {
+            let location = Location::caller();
+            Origin {
+                location,
+                number: None,
+            }
+        };
+        let mut recurrence = Recurrence::new(every, stream, origin, now)?;
         let first = match recurrence.start() {
             Some(start) => Some(self.world.check_not_past(start)?),
             None => recurrence.next(now, self.world.streams.get(stream))?,

@@ -22,6 +22,9 @@ pub(super) struct Arguments {
     /// Write the tables and report.html here; the same command carries on after an interruption
     #[arg(long, value_name = "DIR", help_heading = "Running")]
     pub out: Option<PathBuf>,
+    /// Save each run in the folder this often, in simulated time, so that it too can carry on
+    #[arg(long, value_name = "T", help_heading = "Running")]
+    checkpoint_every: Option<f64>,
 
     #[command(flatten)]
     pub tracing: Tracing,
@@ -136,6 +139,7 @@ impl Arguments {
         let options = &mut experiment.options;
         options.threads = self.threads.or(options.threads);
         options.out = self.out.clone().or(options.out.take());
+        options.checkpoint_every = self.checkpoint_every.or(options.checkpoint_every);
         options.trace = trace.or(options.trace.take());
         options.shows_progress = replay.is_none();
         if options.trace.is_some() && experiment.manifest()?.scenarios.len() > 1 {

@@ -1,14 +1,16 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufReader, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, io};
 
 use super::design::Design;
 use super::runner::Runner;
 use super::sweep::Levels;
 use super::{Field, Kind, Parameters, file};
+use crate::checkpoint::checksum_of;
 use crate::output::{
     AtPath, Described, Error, FailedRun, Folder, Format, Manifest, Point, Result, Results, Run,
     Scenario, Shard,
@@ -45,6 +47,7 @@ pub(super) struct Options {
     pub precision: Vec<String>,
     pub threads: Option<usize>,
     pub out: Option<PathBuf>,
+    pub checkpoint_every: Option<f64>,
     pub format: Format,
     pub trace: Option<Trace>,
     pub shows_progress: bool,
@@ -147,6 +150,14 @@ impl<'m, P: Parameters> Experiment<'m, P> {
         self
     }
 
+    /// Saves each run under way in the [`out`](Self::out) folder whenever this much simulated time
+    /// has passed within a call to `run_until`. The model's simulation must be
+    /// [`resumable`](super::Observed::resumable). Results do not depend on it.
+    pub fn checkpoint_every(mut self, time: f64) -> Self {
+        self.options.checkpoint_every = Some(time);
+        self
+    }
+
     /// The format of recorded tables.
     pub fn format(mut self, format: Format) -> Self {
         self.options.format = format;
@@ -204,12 +215,16 @@ impl<'m, P: Parameters> Experiment<'m, P> {
         let manifest = &self.manifest()?;
         let claim = |path| Folder::claim(path, manifest);
         let folder = options.out.as_deref().map(claim).transpose()?;
+        let checkpoints = folder
+            .as_ref()
+            .map(|folder| folder.checkpoints(options.checkpoint_every));
         let typed = |point: &Point| P::from_values(|name| &point.parameters[name]);
         let scenarios: Vec<_> = manifest.scenarios.iter().map(typed).collect();
         work(Runner {
             manifest,
             model: &|scenario, run| model(&scenarios[scenario], run),
             folder: folder.as_ref(),
+            checkpoints: checkpoints.transpose()?.map(Arc::new),
             trace: options.trace.as_ref(),
             threads: options.threads.unwrap_or(0),
             shows_progress: options.shows_progress,
@@ -285,6 +300,13 @@ impl Options {
             "there must be from 1 to 1024 threads"
         } else if self.trace.is_some() && self.out.is_some() {
             "a traced run is not kept in a folder; leave out one or the other"
+        } else if !self
+            .checkpoint_every
+            .is_none_or(|time| time > 0.0 && time.is_finite())
+        {
+            "the time between checkpoints must be positive and finite"
+        } else if self.checkpoint_every.is_some() && self.out.is_none() && self.replay.is_none() {
+            "checkpoints need a folder; give one with `--out`"
         } else if self.format == Format::Parquet && !cfg!(feature = "parquet") {
             Format::NO_PARQUET
         } else {
@@ -318,12 +340,9 @@ fn checksum(path: &Path) -> Result<String> {
         return Err(io::Error::other("this is not a regular file")).at(path);
     }
     let mut file = BufReader::with_capacity(64 << 10, File::open(path).at(path)?);
-    let (mut hasher, mut length) = (crc32fast::Hasher::new(), 0);
-    while let bytes @ [_, ..] = file.fill_buf().at(path)? {
-        hasher.update(bytes);
-        let read = bytes.len();
-        file.consume(read);
-        length += read;
-    }
-    Ok(format!("{length}-{:08x}", hasher.finalize()))
+    let checksum = checksum_of(&mut file).at(path)?;
+    Ok(format!(
+        "{}-{checksum:08x}",
+        file.stream_position().at(path)?
+    ))
 }

@@ -5,15 +5,15 @@ use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::progress::Progress;
 use crate::output::{
-    Collector, Error, FailedRun, Folder, Keep, Manifest, Precision, Record, Result, Results, Run,
-    Shard, Spool, Writer, export,
+    Checkpoints, Collector, Error, FailedRun, Folder, Keep, Manifest, Precision, Record, Result,
+    Results, Run, Shard, Spool, export, lock,
 };
 use crate::trace::Trace;
 
@@ -29,13 +29,15 @@ pub(super) struct Runner<'a> {
     pub manifest: &'a Manifest,
     pub model: Model<'a>,
     pub folder: Option<&'a Folder>,
+    pub checkpoints: Option<Arc<Checkpoints>>,
     pub trace: Option<&'a Trace>,
     /// Zero for one on each core.
     pub threads: usize,
     pub shows_progress: bool,
 }
 
-type Round = Vec<(u64, OnceLock<Record>)>;
+type Slot = (u64, OnceLock<Record>);
+type Round = Vec<Slot>;
 
 impl Runner<'_> {
     pub fn run_all(&self) -> Result<Results> {
@@ -93,6 +95,13 @@ impl Runner<'_> {
             for run in runs.by_ref().take(self.round_size(threads, done, heaviest)) {
                 let record = journal.take(run)?;
                 found += u64::from(record.is_some());
+                if let Some(left) = self
+                    .checkpoints
+                    .as_ref()
+                    .filter(|left| record.is_some() && left.were_found(run))
+                {
+                    left.discard(run)?;
+                }
                 round.push((run, record.map_or_else(OnceLock::new, OnceLock::from)));
             }
             if round.is_empty() {
@@ -140,16 +149,45 @@ impl Runner<'_> {
     ) -> Result<()> {
         let next = AtomicUsize::new(0);
         let outcomes = pool.broadcast(|thread| {
-            let unclaimed = std::iter::from_fn(|| round.get(next.fetch_add(1, Ordering::Relaxed)));
-            self.work(unclaimed, spools.get(thread.index()), progress)
+            let claims = std::iter::from_fn(|| self.claim(round, &next, thread.num_threads()));
+            self.work(claims.flatten(), spools.get(thread.index()), progress)
                 .inspect_err(|_| next.store(round.len(), Ordering::Relaxed))
         });
         outcomes.into_iter().collect()
     }
 
+    /// The next run or, where scenarios share a warm-up, the rest of its replication, though no more
+    /// than a thread's share of what is left.
+    fn claim<'r>(
+        &self,
+        round: &'r Round,
+        next: &AtomicUsize,
+        threads: usize,
+    ) -> Option<&'r [Slot]> {
+        let count = |first: usize| {
+            let rest = round.get(first..).filter(|rest| !rest.is_empty())?;
+            let most = if Run::thread_branches() {
+                rest.len().div_ceil(threads)
+            } else {
+                1
+            };
+            let replication = |&(run, _): &Slot| self.manifest.locate(run).1;
+            let later = rest[1..most]
+                .iter()
+                .take_while(|slot| replication(slot) == replication(&rest[0]));
+            Some(1 + later.count())
+        };
+        let first = next.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |first| {
+            Some(first + count(first)?)
+        });
+        first
+            .ok()
+            .and_then(|first| Some(&round[first..][..count(first)?]))
+    }
+
     fn work<'r>(
         &self,
-        slots: impl Iterator<Item = &'r (u64, OnceLock<Record>)>,
+        slots: impl Iterator<Item = &'r Slot>,
         spool: Option<&Spool>,
         progress: Option<&Progress>,
     ) -> Result<()> {
@@ -162,10 +200,7 @@ impl Runner<'_> {
         };
         let (mut unreported, mut due) = (0, Instant::now());
         for (run, slot) in slots.filter(|(_, slot)| slot.get().is_none()) {
-            let mut record = self.run_one(*run, spool)?;
-            if let Some(spool) = spool {
-                lock(spool).write(*run, &mut record)?;
-            }
+            let record = self.run_one(*run, spool)?;
             slot.get_or_init(|| record);
             unreported += 1;
             if (spool.is_some() || progress.is_some()) && Instant::now() >= due {
@@ -183,6 +218,8 @@ impl Runner<'_> {
             replication - self.manifest.first_replication < Record::DETAILED_REPLICATIONS;
         let keep = Keep {
             rows: spool.cloned(),
+            checkpoints: (self.checkpoints.iter().find(|all| all.concern(index)))
+                .map(|all| (Arc::clone(all), index)),
             series: is_detailed,
             statistics: spool.is_some() && is_detailed && is_early,
             portrait: spool.is_some() && index == 0,
@@ -194,12 +231,8 @@ impl Runner<'_> {
             Ok(Err(message)) => run.fail(message),
             Err(panic) => run.fail(format!("panicked: {}", message_of(&*panic))),
         }
-        run.finish()
+        run.finish(index)
     }
-}
-
-fn lock(spool: &Spool) -> MutexGuard<'_, Writer> {
-    spool.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn message_of(panic: &(dyn Any + Send)) -> &str {

@@ -8,12 +8,12 @@ use crate::cache::prefetch;
 /// The points of a continuous space, sorted into equal boxes that hold a few each on average.
 #[derive(Clone)]
 pub(crate) struct Bins<const D: usize> {
-    extent: Extent<D>,
+    pub(super) extent: Extent<D>,
     /// How many bins lie along each axis: a power of two.
     counts: [u32; D],
     /// Bins per unit of length.
     scale: [f64; D],
-    contents: Vec<Vec<Point<D>>>,
+    pub(super) contents: Vec<Vec<Point<D>>>,
     /// By slot.
     spots: Vec<Spot<D>>,
     points: usize,
@@ -22,9 +22,9 @@ pub(crate) struct Bins<const D: usize> {
 }
 
 #[derive(Clone, Copy)]
-struct Point<const D: usize> {
-    position: [f64; D],
-    slot: u32,
+pub(super) struct Point<const D: usize> {
+    pub position: [f64; D],
+    pub slot: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -129,7 +129,7 @@ impl<const D: usize> Bins<D> {
     }
 
     #[cold]
-    fn cut(&mut self, bins: usize) {
+    pub(super) fn cut(&mut self, bins: usize) {
         (self.counts, self.scale) = ([1; D], self.extent.size.map(f64::recip));
         for _ in 0..bins.ilog2() {
             let widest = (0..D).min_by(|&a, &b| self.scale[a].total_cmp(&self.scale[b]));

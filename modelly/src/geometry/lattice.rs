@@ -9,6 +9,7 @@ pub type Cell = [i32; 2];
 
 /// The cells within so many steps of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Neighbourhood {
     /// A step may be diagonal: 8 cells are one step away.
     Moore(u32),
@@ -39,6 +40,7 @@ impl Neighbourhood {
 
 /// The shape of a grid. Cells are numbered row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Lattice {
     pub width: u32,
     pub height: u32,

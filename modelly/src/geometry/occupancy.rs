@@ -12,15 +12,15 @@ use crate::random::{Rng, below};
 /// that joining and leaving a list take no branch.
 #[derive(Clone)]
 pub(crate) struct Occupancy {
-    lattice: Lattice,
+    pub(super) lattice: Lattice,
     /// Whether a cell holds one at most.
-    exclusive: bool,
+    pub(super) exclusive: bool,
     /// The first link of each cell, and then what follows each link.
     next: Vec<u32>,
     /// By link.
     spots: Vec<Spot>,
     /// Built once an empty cell has proved hard to guess, so that other grids need not keep it up.
-    vacancies: Option<Vacancies>,
+    pub(super) vacancies: Option<Vacancies>,
     /// Built when neighbours are first counted by a field.
     tags: OnceCell<Tags>,
 }
@@ -39,14 +39,25 @@ const NOWHERE: Spot = Spot {
 
 /// The empty cells, in no order.
 #[derive(Clone)]
-struct Vacancies {
-    cells: Vec<u32>,
+pub(super) struct Vacancies {
+    pub cells: Vec<u32>,
     /// By cell: its place in `cells`, if it is empty.
     ranks: Vec<u32>,
 }
 
 impl Vacancies {
     const TAKEN: u32 = u32::MAX;
+
+    pub fn of(lattice: Lattice, empty: impl IntoIterator<Item = u32>) -> Self {
+        let mut vacancies = Self {
+            cells: Vec::new(),
+            ranks: vec![Self::TAKEN; lattice.cells() as usize],
+        };
+        for cell in empty {
+            vacancies.set(cell, true);
+        }
+        vacancies
+    }
 
     #[inline]
     fn set(&mut self, cell: u32, is_empty: bool) {
@@ -212,13 +223,8 @@ impl Occupancy {
             }
         }
         let Vacancies { cells, .. } = self.vacancies.get_or_insert_with(|| {
-            let all = 0..self.lattice.cells();
-            let mut vacancies = Vacancies {
-                cells: Vec::new(),
-                ranks: vec![Vacancies::TAKEN; all.len()],
-            };
-            all.for_each(|cell| vacancies.set(cell, self.next[cell as usize] == 0));
-            vacancies
+            let empty = (0..self.lattice.cells()).filter(|&cell| self.next[cell as usize] == 0);
+            Vacancies::of(self.lattice, empty)
         });
         let drawn = below(rng, cells.len() as u32);
         Some(self.lattice.cell(*cells.get(drawn as usize)?))

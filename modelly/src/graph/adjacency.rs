@@ -24,31 +24,33 @@ pub(crate) enum Direction {
 /// A number for each of some of a node's edges. Up to 14 lie in the row's own cache line.
 #[derive(Clone, Default)]
 #[repr(align(64))]
-struct Row(SmallVec<[u32; 14]>);
+pub(super) struct Row(pub SmallVec<[u32; 14]>);
 
 /// A graph without parallel edges. Each edge is listed, with its data, at both ends.
 pub(crate) struct Adjacency {
-    directed: bool,
+    pub(super) directed: bool,
     /// The other ends of the edges: a row for each node or, with direction, two.
-    rows: Vec<Row>,
+    pub(super) rows: Vec<Row>,
     /// Of the same shape: the rank of each edge at its other end, so that leaving a hub takes no search.
-    twins: Vec<Row>,
+    pub(super) twins: Vec<Row>,
     /// A `Vec<Vec<E>>` of the same shape as `rows`.
-    data: Box<dyn Data>,
-    edges: usize,
+    pub(super) data: Box<dyn Data>,
+    pub(super) edges: usize,
 }
 
 /// Where an edge is listed at one of its ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Entry {
-    row: usize,
-    rank: usize,
+pub(super) struct Entry {
+    pub row: usize,
+    pub rank: usize,
 }
 
 /// What is done with edge data by code that does not know its type.
-trait Data: Any + Send {
+pub(crate) trait Data: Any + Send {
     fn swap_remove(&mut self, row: usize, rank: usize);
     fn duplicate(&self) -> Box<dyn Data>;
+    #[cfg(feature = "checkpoints")]
+    fn lengths(&self) -> Vec<usize>;
 }
 
 impl<E: EdgeData> Data for Vec<Vec<E>> {
@@ -58,6 +60,11 @@ impl<E: EdgeData> Data for Vec<Vec<E>> {
 
     fn duplicate(&self) -> Box<dyn Data> {
         Box::new(self.clone())
+    }
+
+    #[cfg(feature = "checkpoints")]
+    fn lengths(&self) -> Vec<usize> {
+        self.iter().map(Vec::len).collect()
     }
 }
 
@@ -90,7 +97,7 @@ impl Adjacency {
     }
 
     #[inline]
-    fn row(&self, node: u32, direction: Direction) -> usize {
+    pub(super) fn row(&self, node: u32, direction: Direction) -> usize {
         if self.directed {
             2 * node as usize + direction as usize
         } else {
@@ -160,7 +167,7 @@ impl Adjacency {
 
     /// Tells an edge's other end where this one is.
     #[expect(clippy::cast_possible_truncation, reason = "slots fit a u32")]
-    fn point(&mut self, twin: Entry, at: Entry) {
+    pub(super) fn point(&mut self, twin: Entry, at: Entry) {
         self.twins[twin.row].0[twin.rank] = at.rank as u32;
     }
 

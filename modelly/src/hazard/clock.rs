@@ -1,32 +1,38 @@
 use rand::RngExt;
 
-use crate::random::{Rng, unit_exponential};
+use crate::random::{Rng, Stream, Streams, unit_exponential};
 
 /// Draws when the next `rate:` event is, and of which type.
 #[derive(Clone)]
 pub(crate) struct Clock {
     /// By type of event: the kinds of its host and of itself, and its total rate.
     owners: Vec<(u16, u8)>,
-    rates: Vec<f64>,
+    pub(super) rates: Vec<f64>,
     /// The running sums of `rates`, as of the draw of `next`.
     sums: Vec<f64>,
     /// None when a rate has changed. Waits are memoryless, so a draw can be made again.
-    next: Option<f64>,
+    pub(super) next: Option<f64>,
     /// The time of the last candidate, which may be ahead of the clock if it was rejected.
-    reached: f64,
+    pub(super) reached: f64,
     pub rng: Rng,
 }
 
 impl Clock {
-    pub fn new(rng: Rng) -> Self {
+    const STREAM: Stream = Stream::named("modelly").child("rate events");
+
+    pub fn new(streams: &Streams) -> Self {
         Self {
             owners: Vec::new(),
             rates: Vec::new(),
             sums: Vec::new(),
             next: None,
             reached: f64::NEG_INFINITY,
-            rng,
+            rng: streams.apart(Self::STREAM),
         }
+    }
+
+    pub fn reseed(&mut self, streams: &Streams) {
+        (self.rng, self.next) = (streams.apart(Self::STREAM), None);
     }
 
     /// Adds a type of event, and returns its position.

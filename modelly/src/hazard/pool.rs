@@ -10,27 +10,27 @@ const AHEAD: usize = 8;
 #[derive(Clone, Copy, PartialEq)]
 #[repr(Rust, packed(2))]
 pub(crate) struct Place {
-    bin: u16,
-    index: u32,
+    pub(super) bin: u16,
+    pub(super) index: u32,
 }
 
 #[derive(Clone, Copy)]
 #[repr(Rust, packed(4))]
-struct Member {
-    slot: u32,
-    rate: f64,
+pub(super) struct Member {
+    pub slot: u32,
+    pub rate: f64,
 }
 
 /// Hosts whose rates are within a factor of two.
 #[derive(Clone)]
-struct Bin {
-    exponent: u64,
+pub(super) struct Bin {
+    pub exponent: u64,
     /// No member's rate is higher. Where all are equal, so is this, and nobody is rejected.
-    ceiling: f64,
-    members: Vec<Member>,
+    pub ceiling: f64,
+    pub members: Vec<Member>,
     /// The random bits of the next picks, drawn early so that their memory can be fetched.
-    ahead: Option<[u64; AHEAD]>,
-    turn: usize,
+    pub ahead: Option<[u64; AHEAD]>,
+    pub turn: usize,
 }
 
 /// The hosts on which one type of event has a rate. Adding, removing and picking one take a time
@@ -40,7 +40,7 @@ struct Bin {
 /// rate. Totals are thus products, and no rounding error builds up as it would in a running sum.
 #[derive(Clone, Default)]
 pub(crate) struct Pool {
-    bins: Vec<Bin>,
+    pub(super) bins: Vec<Bin>,
 }
 
 impl Pool {
@@ -62,7 +62,7 @@ impl Pool {
         reason = "there are 2^11 exponents, and slots fit"
     )]
     pub fn insert(&mut self, slot: u32, rate: f64) -> Place {
-        let exponent = rate.to_bits() >> (f64::MANTISSA_DIGITS - 1);
+        let exponent = Bin::exponent(rate);
         let position = self
             .bins
             .iter()
@@ -96,6 +96,12 @@ impl Pool {
         Some(members.get(place.index as usize)?.slot)
     }
 
+    pub fn forget_early_draws(&mut self) {
+        for bin in &mut self.bins {
+            bin.ahead = None;
+        }
+    }
+
     /// Proposes a host, and returns it unless it is rejected, with two that will be needed soon.
     #[inline(always)]
     pub fn pick(&mut self, rng: &mut Rng) -> (Option<u32>, [u32; 2]) {
@@ -116,6 +122,11 @@ impl Pool {
 }
 
 impl Bin {
+    #[inline]
+    pub fn exponent(rate: f64) -> u64 {
+        rate.to_bits() >> (f64::MANTISSA_DIGITS - 1)
+    }
+
     #[inline]
     fn total(&self) -> f64 {
         self.ceiling * self.members.len() as f64

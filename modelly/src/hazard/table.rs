@@ -15,15 +15,15 @@ use crate::random::{BadParameter, Check, Number};
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
-pub struct RateTable(Result<Steps, BadParameter>);
+pub struct RateTable(pub(super) Result<Steps, BadParameter>);
 
 #[derive(Clone, Debug)]
-struct Steps {
+pub(super) struct Steps {
     /// Each `(from, rate)`. Shared, since a watched table is cloned and compared.
-    rows: Arc<[(f64, f64)]>,
-    period: Option<f64>,
+    pub rows: Arc<[(f64, f64)]>,
+    pub period: Option<f64>,
     varies: bool,
-    has_no_start: bool,
+    pub has_no_start: bool,
 }
 
 impl PartialEq for Steps {

@@ -4,6 +4,7 @@ use crate::world::{Context, Part, PartKey, Parts};
 /// Counts occurrences since the warm-up. For groups, keep an array, `Vec` or `BTreeMap` of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Counter {
     key: PartKey,
     periods: Option<Periods>,

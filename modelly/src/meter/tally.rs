@@ -24,6 +24,7 @@ use crate::world::{Context, Part, PartKey, Parts};
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tally {
     key: PartKey,
     periods: Option<Periods>,

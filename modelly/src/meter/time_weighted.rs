@@ -7,6 +7,7 @@ use crate::world::{Context, Part, PartKey, Parts};
 /// groups, keep an array, `Vec` or `BTreeMap` of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct TimeWeighted {
     key: PartKey,
     periods: Option<Periods>,

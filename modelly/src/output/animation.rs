@@ -94,7 +94,7 @@ impl<'r, M: Model> Observed<'r, M> {
     /// Gives the report a replay with a time slider, of the scenes that `draw` makes now and at every
     /// `interval`. Only the first run of an experiment with a folder is drawn, and a long one is
     /// thinned to at most 120 scenes.
-    pub fn animate(&mut self, interval: f64, mut draw: impl FnMut(&mut Scene<'_, M>) + 'r) {
+    pub fn animate(&mut self, interval: f64, draw: impl Fn(&mut Scene<'_, M>) + Sync + 'r) {
         let run = self.run;
         if !run.keep.portrait {
             // Every run must fail alike, whether or not it is drawn.
@@ -114,9 +114,10 @@ impl<'r, M: Model> Observed<'r, M> {
                 &mut run.record().portrait.get_or_insert_default().films[position],
             );
         };
-        let (mut ticks, mut stride) = (0_u64, 1);
-        self.sample(interval, move |sim| {
-            if ticks % stride == 0 {
+        self.add_sampler(interval, move |sim, earlier| {
+            // Each thinning doubles it.
+            let stride = earlier.div_ceil(MOST_STILLS as u64).next_power_of_two();
+            if earlier % stride == 0 {
                 let film = &mut Film::default();
                 swap(film);
                 let mut scene = Scene {
@@ -130,11 +131,9 @@ impl<'r, M: Model> Observed<'r, M> {
                 film.stills.push(Still { time, dots });
                 if film.stills.len() > MOST_STILLS {
                     film.stills = film.stills.drain(..).step_by(2).collect();
-                    stride *= 2;
                 }
                 swap(film);
             }
-            ticks += 1;
         });
     }
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::journal::{self, Journal};
-use super::{AtPath, Error, Manifest, Reader, Result, Writer};
+use super::{AtPath, Checkpoints, Error, Manifest, Reader, Result, Writer};
 
 const MANIFEST: &str = "manifest.json";
 const JOURNAL: &str = "journal";
@@ -84,6 +84,10 @@ impl Folder {
 
     pub fn writer(&self) -> Writer {
         Writer::new(self.journal.clone())
+    }
+
+    pub fn checkpoints(&self, every: Option<f64>) -> Result<Checkpoints> {
+        Checkpoints::open(self.journal.clone(), every)
     }
 
     pub fn note_shards(&self, count: u32) -> Result<()> {

@@ -9,6 +9,8 @@ use std::fs::{self, File};
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::frames::{FrameReader, FrameWriter};
 use super::{AtPath, Error, Record, Result};
 
@@ -19,6 +21,10 @@ pub(super) struct Journal {
     pub experiment: [u8; 4],
 }
 
+/// The name of a `.rows` file, and where some frames begin and end in it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Stretch(PathBuf, u64, u64);
+
 /// One thread's files, which are made when first needed.
 pub(crate) struct Writer {
     journal: Journal,
@@ -26,6 +32,8 @@ pub(crate) struct Writer {
     rows: Option<FrameWriter>,
     /// Where the rows of the run under way begin.
     first_row: u64,
+    /// Its earlier rows, if it has resumed from a checkpoint.
+    inherited: Vec<Stretch>,
     scratch: Vec<u8>,
 }
 
@@ -36,6 +44,7 @@ impl Writer {
             runs: None,
             rows: None,
             first_row: 0,
+            inherited: Vec::new(),
             scratch: Vec::new(),
         }
     }
@@ -57,8 +66,52 @@ impl Writer {
         self.rows.insert(FrameWriter::new(file, path)).write(chunk)
     }
 
+    /// Puts the rows of the run under way on the disk, and says where they are.
+    pub(super) fn secure_rows(&mut self) -> Result<Vec<Stretch>> {
+        let mut stretches = self.inherited.clone();
+        if let Some(rows) = self
+            .rows
+            .as_mut()
+            .filter(|rows| rows.position > self.first_row)
+        {
+            rows.sync()?;
+            let name = rows.path().file_name().unwrap_or_default();
+            stretches.push(Stretch(name.into(), self.first_row, rows.position));
+        }
+        Ok(stretches)
+    }
+
+    /// Makes these the rows of the run under way, in place of any so far.
+    pub(super) fn inherit(&mut self, stretches: Vec<Stretch>) {
+        self.first_row = self.rows.as_ref().map_or(0, |rows| rows.position);
+        self.inherited = stretches;
+    }
+
+    /// Copies the rows of a resumed run to the end of this file, since a record points to one stretch.
+    fn gather_rows(&mut self) -> Result<()> {
+        let stretches = self.secure_rows()?;
+        self.inherit(Vec::new());
+        for Stretch(name, start, end) in stretches {
+            let path = self.journal.directory.join(name);
+            let mut rows = FrameReader::new(path.clone(), start);
+            while rows.position < end {
+                let damaged = || {
+                    Error::Folder {
+                    path: path.clone(),
+                    problem: "is damaged; move the checkpoints beside it away, and their runs will be done again".to_owned(),
+                }
+                };
+                self.write_rows(rows.read()?.ok_or_else(damaged)?)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Ends a run, to which all rows since the last one belong.
     pub fn write(&mut self, run: u64, record: &mut Record) -> Result<()> {
+        if !self.inherited.is_empty() {
+            self.gather_rows()?;
+        }
         if let Some(rows) = &mut self.rows {
             // A record must never reach the file before its rows.
             rows.flush()?;

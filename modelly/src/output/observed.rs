@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 use std::thread;
 
+use super::resume::{Call, Keeper};
 use super::{Run, details};
 use crate::error::Result;
 use crate::simulation::{Ending, Outcome, Simulation};
@@ -16,19 +17,22 @@ const MOST_TICKS: f64 = 1e9;
 ///
 /// When it is dropped, its resources, tallies and trace go to the report.
 pub struct Observed<'r, M: Model> {
-    sim: Simulation<M>,
+    pub(super) sim: Simulation<M>,
     pub(super) run: &'r Run,
-    samplers: Vec<Sampler<'r, M>>,
+    pub(super) samplers: Vec<Sampler<'r, M>>,
+    pub(super) keeper: Option<Keeper<M>>,
 }
 
-struct Sampler<'r, M: Model> {
+pub(super) struct Sampler<'r, M: Model> {
     interval: f64,
     ticks: Grid,
-    next: f64,
+    pub taken: u64,
+    pub next: f64,
     look: Look<'r, M>,
 }
 
-type Look<'r, M> = Box<dyn FnMut(&Simulation<M>) + 'r>;
+/// It is also told how many samples came before.
+type Look<'r, M> = Box<dyn Fn(&Simulation<M>, u64) + 'r>;
 
 impl Run {
     /// Takes a simulation in, to sample it, trace it and report on it. The trace begins here, so
@@ -43,6 +47,7 @@ impl Run {
             sim,
             run: self,
             samplers: Vec::new(),
+            keeper: None,
         }
     }
 }
@@ -53,21 +58,28 @@ impl<'r, M: Model> Observed<'r, M> {
         &mut self,
         name: impl Into<Cow<'static, str>>,
         interval: f64,
-        mut value: impl FnMut(&Simulation<M>) -> f64 + 'r,
+        value: impl Fn(&Simulation<M>) -> f64 + Sync + 'r,
     ) {
         let add = self.run.series(name.into());
-        self.sample(interval, move |sim| add(sim.now(), value(sim)));
+        self.add_sampler(interval, move |sim, _| add(sim.now(), value(sim)));
     }
 
     /// Calls `look` now and at every `interval`, each time after all the events of that instant.
     /// With a [`Table`](super::Table), this takes snapshots of agents.
-    pub fn sample(&mut self, interval: f64, look: impl FnMut(&Simulation<M>) + 'r) {
+    ///
+    /// `look` keeps no state, which a run that resumes from a checkpoint would lack.
+    pub fn sample(&mut self, interval: f64, look: impl Fn(&Simulation<M>) + Sync + 'r) {
+        self.add_sampler(interval, move |sim, _| look(sim));
+    }
+
+    pub(super) fn add_sampler(&mut self, interval: f64, look: impl Fn(&Simulation<M>, u64) + 'r) {
         if !self.accepts(interval) {
             return;
         }
         self.samplers.push(Sampler {
             interval,
             ticks: Grid::new(self.now(), interval),
+            taken: 0,
             next: self.now(),
             look: Box::new(look),
         });
@@ -80,25 +92,27 @@ impl<'r, M: Model> Observed<'r, M> {
     #[track_caller]
     pub fn run_until(&mut self, end: f64) -> Result<Outcome> {
         self.check_samplers(end);
-        let mut events = 0;
-        while let Some(time) = self.next_sample().filter(|&time| time <= end) {
+        let mut call = self.begin_call(end)?;
+        while let Some(time) = self.next_pause(&call, end) {
             let mut outcome = if end == f64::INFINITY {
                 self.sim.run_while_alive(time)?
             } else {
                 self.sim.run_until(time)?
             };
-            events += outcome.events;
+            call.events += outcome.events;
             if outcome.ending == Ending::Stopped || self.now() < time {
-                outcome.events = events;
+                outcome.events = call.events;
                 return Ok(outcome);
             }
             for sampler in self.samplers.iter_mut().filter(|due| due.next == time) {
-                (sampler.look)(&self.sim);
-                sampler.next = sampler.ticks.tick().max(time.next_up());
+                (sampler.look)(&self.sim, sampler.taken);
+                sampler.taken += 1;
+                sampler.next = sampler.ticks.at(sampler.taken as f64).max(time.next_up());
             }
+            self.checkpoint(&mut call)?;
         }
         let mut outcome = self.sim.run_until(end)?;
-        outcome.events += events;
+        outcome.events += call.events;
         Ok(outcome)
     }
 
@@ -143,8 +157,11 @@ impl<'r, M: Model> Observed<'r, M> {
         is_sound
     }
 
-    fn next_sample(&self) -> Option<f64> {
-        let times = self.samplers.iter().map(|sampler| sampler.next);
+    fn next_pause(&self, call: &Call, end: f64) -> Option<f64> {
+        let samples = self.samplers.iter().map(|sampler| sampler.next);
+        let times = samples
+            .chain(call.next_checkpoint())
+            .filter(|&time| time <= end);
         times.min_by(f64::total_cmp)
     }
 

@@ -1,17 +1,21 @@
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell, RefMut};
-use std::sync::{Arc, Mutex};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use super::record::{Name, Schema};
-use super::table::Buffer;
-use super::{Record, Result, Row, Table, Writer};
+use super::table::{Buffer, Sink};
+use super::{Checkpoints, Error, Record, Result, Row, Table, Writer};
 use crate::trace::Trace;
 
 /// A thread's part of the journal, which its tables share.
 pub(crate) type Spool = Arc<Mutex<Writer>>;
+
+pub(crate) fn lock(spool: &Spool) -> MutexGuard<'_, Writer> {
+    spool.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// Columns that the files have of their own.
 const OWN_COLUMNS: [&str; 3] = ["scenario", "replication", "failure"];
@@ -25,15 +29,23 @@ pub struct Run {
     replication: u64,
     pub(super) keep: Keep,
     record: RefCell<Record>,
-    buffers: RefCell<Vec<Arc<Buffer>>>,
+    pub(super) buffers: RefCell<Vec<Arc<Buffer>>>,
     /// The one table of all series.
     samples: OnceCell<Option<Arc<Buffer>>>,
+    /// How many calls to `run_until` it has begun, where that matters to checkpoints.
+    pub(super) calls: Cell<u64>,
+    pub(super) is_resumable: Cell<bool>,
+    pub(super) has_checkpoints: Cell<bool>,
+    /// An error that is no fault of the run, and ends the experiment.
+    fault: OnceCell<Box<Error>>,
 }
 
 /// What is wanted of a run beside its metrics.
 #[derive(Default)]
 pub(crate) struct Keep {
     pub rows: Option<Spool>,
+    /// With the index of this run.
+    pub checkpoints: Option<(Arc<Checkpoints>, u64)>,
     pub series: bool,
     pub statistics: bool,
     pub portrait: bool,
@@ -42,6 +54,7 @@ pub(crate) struct Keep {
 
 impl Run {
     pub(crate) fn new(seed: u64, replication: u64, keep: Keep) -> Self {
+        Sink::begin_run();
         // Scrambled, or experiments with neighbouring seeds would share replications.
         let first = SplitMix64::seed_from_u64(seed).next_u64();
         Self {
@@ -51,6 +64,10 @@ impl Run {
             record: RefCell::default(),
             buffers: RefCell::default(),
             samples: OnceCell::new(),
+            calls: Cell::new(0),
+            is_resumable: Cell::new(false),
+            has_checkpoints: Cell::new(false),
+            fault: OnceCell::new(),
         }
     }
 
@@ -107,7 +124,7 @@ impl Run {
         } else if let Some((_, column)) = columns.iter().enumerate().find(is_taken) {
             format!("already has a column `{column}`")
         } else {
-            return Table::new(self.open::<R>(name, columns));
+            return Table::new(Some(Sink::open(name, self.open::<R>(name, columns))));
         };
         self.fail(format!("the table `{name}` {problem}"));
         Table::default()
@@ -159,19 +176,39 @@ impl Run {
         (self.record().failure).get_or_insert(message.unwrap_or_else(|| "no message".to_owned()));
     }
 
-    /// Writes out the last rows. An error here is the disk's, and no fault of the run.
-    pub(crate) fn finish(self) -> Result<Record> {
+    pub(super) fn abort(&self, error: Error) {
+        self.fault.get_or_init(|| Box::new(error));
+    }
+
+    /// Writes out the last rows and the record. An error here is no fault of the run.
+    pub(crate) fn finish(self, index: u64) -> Result<Record> {
+        let checkpoints = self.keep.checkpoints.as_ref().map(|(all, _)| all);
+        let is_sound = self.is_resumable.get() || self.record().failure.is_some();
+        let unused = || checkpoints.filter(|_| !is_sound)?.unused();
+        if let Some(error) = self.fault.into_inner().map(|error| *error).or_else(unused) {
+            return Err(error);
+        }
         for buffer in self.buffers.into_inner() {
             buffer.close()?;
         }
-        let record = self.record.into_inner();
-        Ok(match record.failure {
-            None => record,
-            failure => Record {
-                failure,
+        let mut record = self.record.into_inner();
+        if record.failure.is_some() {
+            record = Record {
+                failure: record.failure,
                 trace: record.trace,
                 ..Record::default()
-            },
-        })
+            };
+        }
+        if let Some(spool) = &self.keep.rows {
+            let mut writer = lock(spool);
+            writer.write(index, &mut record)?;
+            if let Some(own) =
+                checkpoints.filter(|all| self.has_checkpoints.get() || all.were_found(index))
+            {
+                writer.sync()?;
+                own.discard(index)?;
+            }
+        }
+        Ok(record)
     }
 }

@@ -1,8 +1,11 @@
+use std::cell::RefCell;
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, mem};
 
-use super::{Error, Result, Row, Writer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{Error, Result, Row, Spool, lock};
 
 /// Rows go to the journal in chunks of about this many bytes.
 const CHUNK: usize = 64 << 10;
@@ -13,21 +16,25 @@ const CHUNK: usize = 64 << 10;
 /// [`Observed::sample`](super::Observed::sample) to take snapshots. Rows are streamed to the
 /// experiment's folder. Without a folder they are dropped at no cost, as are those of the default table.
 pub struct Table<R> {
-    buffer: Option<Arc<Buffer>>,
+    sink: Option<Sink>,
     row: PhantomData<fn(R)>,
 }
 
 impl<R: Row> Table<R> {
-    pub(super) fn new(buffer: Option<Arc<Buffer>>) -> Self {
+    pub(super) fn new(sink: Option<Sink>) -> Self {
         let row = PhantomData;
-        Self { buffer, row }
+        Self { sink, row }
     }
 
     /// Adds a row.
     #[inline]
     #[expect(clippy::needless_pass_by_value, reason = "a row is made for the call")]
     pub fn record(&self, row: R) {
-        if let Some(buffer) = &self.buffer {
+        if let Some(Sink {
+            buffer: Some(buffer),
+            ..
+        }) = &self.sink
+        {
             buffer.push(&row);
         }
     }
@@ -42,13 +49,68 @@ impl<R: Row> Default for Table<R> {
 
 impl<R: Row> Clone for Table<R> {
     fn clone(&self) -> Self {
-        Self::new(self.buffer.clone())
+        Self::new(self.sink.clone())
     }
 }
 
 impl<R> fmt::Debug for Table<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Table").finish_non_exhaustive()
+    }
+}
+
+/// A checkpoint holds the table's name. Loaded in a run, it is that run's table of the name.
+impl<R> Serialize for Table<R> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.sink.as_ref().map(|sink| &*sink.name)).serialize(serializer)
+    }
+}
+
+impl<'de, R: Row> Deserialize<'de> for Table<R> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let sink = Option::<String>::deserialize(deserializer)?.map(|name| {
+            let missing =
+                || de::Error::custom(format!("the run has not started the table `{name}`"));
+            Sink::named(&name).ok_or_else(missing)
+        });
+        sink.transpose().map(Self::new)
+    }
+}
+
+/// Where a table's rows go: nowhere, if the experiment has no folder.
+#[derive(Clone)]
+pub(super) struct Sink {
+    name: Arc<str>,
+    buffer: Option<Arc<Buffer>>,
+}
+
+thread_local! {
+    /// Those of this thread's run, if it is one that does runs. Serde has no other way to pass them.
+    static SINKS: RefCell<Option<Vec<Sink>>> = const { RefCell::new(None) };
+}
+
+impl Sink {
+    pub fn begin_run() {
+        SINKS.with_borrow_mut(|sinks| sinks.get_or_insert_default().clear());
+    }
+
+    pub fn open(name: &str, buffer: Option<Arc<Buffer>>) -> Self {
+        let sink = Self {
+            name: name.into(),
+            buffer,
+        };
+        SINKS.with_borrow_mut(|sinks| sinks.get_or_insert_default().push(sink.clone()));
+        sink
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        SINKS.with_borrow(|sinks| match sinks {
+            Some(sinks) => sinks.iter().find(|sink| &*sink.name == name).cloned(),
+            None => Some(Self {
+                name: name.into(),
+                buffer: None,
+            }),
+        })
     }
 }
 
@@ -59,12 +121,12 @@ struct Pending {
     /// The table's position in its run, and then rows.
     chunk: Vec<u8>,
     /// None once the run is over, or writing has failed.
-    writer: Option<Arc<Mutex<Writer>>>,
+    writer: Option<Spool>,
     error: Option<Error>,
 }
 
 impl Buffer {
-    pub fn new(position: u8, writer: Arc<Mutex<Writer>>) -> Self {
+    pub fn new(position: u8, writer: Spool) -> Self {
         Self(Mutex::new(Pending {
             chunk: vec![position],
             writer: Some(writer),
@@ -74,15 +136,30 @@ impl Buffer {
 
     #[inline]
     pub fn push(&self, row: &impl Row) {
-        let mut pending = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pending = self.pending();
         row.encode(&mut pending.chunk);
         if pending.chunk.len() >= CHUNK {
             pending.write();
         }
     }
 
+    /// The rows of the chunk under way, or the error that lost earlier ones.
+    pub fn unwritten(&self) -> Result<Vec<u8>> {
+        let mut pending = self.pending();
+        (pending.error.take()).map_or_else(|| Ok(pending.chunk.clone()), Err)
+    }
+
+    pub fn set_unwritten(&self, chunk: Vec<u8>) {
+        self.pending().chunk = chunk;
+    }
+
+    #[inline]
+    fn pending(&self) -> MutexGuard<'_, Pending> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn close(&self) -> Result<()> {
-        let mut pending = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut pending = self.pending();
         if pending.chunk.len() > 1 {
             pending.write();
         }
@@ -94,10 +171,10 @@ impl Buffer {
 impl Pending {
     #[cold]
     fn write(&mut self) {
-        let written = self.writer.as_ref().map(|writer| {
-            let mut writer = writer.lock().unwrap_or_else(PoisonError::into_inner);
-            writer.write_rows(&self.chunk)
-        });
+        let written = self
+            .writer
+            .as_ref()
+            .map(|writer| lock(writer).write_rows(&self.chunk));
         if let Some(Err(error)) = written {
             (self.writer, self.error) = (None, Some(error));
         }

@@ -9,12 +9,14 @@ use super::{BadParameter, Check, Delay, Rng};
 /// Parameters are checked at each draw, which is where a run can report a bad one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Distribution {
     family: Family,
     floor: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 enum Family {
     Constant(f64),
     ExponentialMean(f64),

@@ -7,14 +7,14 @@ use super::{BadParameter, Check, Delay, Rng};
 /// Building one takes time, so keep it in a field and lend it: `|p| &p.model().stays`.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
-pub struct Empirical(Result<Table, BadParameter>);
+pub struct Empirical(pub(super) Result<Table, BadParameter>);
 
 #[derive(Clone, Debug, PartialEq)]
-struct Table {
+pub(super) struct Table {
     /// Each value, with the sum of the weights up to and including its own.
-    rows: Vec<(f64, f64)>,
-    total: f64,
-    mean: f64,
+    pub rows: Vec<(f64, f64)>,
+    pub total: f64,
+    pub mean: f64,
 }
 
 /// One of the observed `values`, all equally likely.

@@ -6,7 +6,7 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 /// The generator behind one random stream. It implements [`rand::Rng`].
 #[derive(Clone, Debug)]
-pub struct Rng(Xoshiro256PlusPlus);
+pub struct Rng(pub(super) Xoshiro256PlusPlus);
 
 impl Rng {
     pub(crate) fn new(seed: u64, stream: Stream) -> Self {
@@ -38,6 +38,7 @@ impl TryRng for Rng {
 ///
 /// Its numbers depend on the seed and its name alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stream(u64);
 
 impl Stream {
@@ -72,11 +73,14 @@ impl Stream {
 
 /// Every stream of one simulation, by position.
 #[derive(Clone)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Streams {
     seed: u64,
     /// In a cell because a duration may borrow from the world that holds its generator.
-    generators: RefCell<Vec<Rng>>,
-    named: Vec<(Stream, u32)>,
+    pub(super) generators: RefCell<Vec<Rng>>,
+    /// Whose each generator is, so that it can be reseeded.
+    pub(super) names: Vec<Stream>,
+    pub(super) named: Vec<(Stream, u32)>,
 }
 
 impl Streams {
@@ -84,8 +88,22 @@ impl Streams {
         Self {
             seed,
             generators: RefCell::default(),
+            names: Vec::new(),
             named: Vec::new(),
         }
+    }
+
+    /// The earlier seed counts too, or the same one again would repeat the run's first draws.
+    pub fn reseed(&mut self, seed: u64) {
+        self.seed = Stream(self.seed).keyed(seed).0;
+        for (generator, &name) in self.generators.get_mut().iter_mut().zip(&self.names) {
+            *generator = Rng::new(self.seed, name);
+        }
+    }
+
+    /// A generator that its owner keeps.
+    pub fn apart(&self, stream: Stream) -> Rng {
+        Rng::new(self.seed, stream)
     }
 
     /// Adds a stream and returns its position.
@@ -95,11 +113,9 @@ impl Streams {
 
     /// Starts other streams at the positions from `first` on.
     pub fn reopen_all(&mut self, first: u32, streams: impl Iterator<Item = Stream>) {
-        for (generator, stream) in self.generators.get_mut()[first as usize..]
-            .iter_mut()
-            .zip(streams)
-        {
-            *generator = Rng::new(self.seed, stream);
+        for (position, stream) in (first as usize..).zip(streams) {
+            self.names[position] = stream;
+            self.generators.get_mut()[position] = Rng::new(self.seed, stream);
         }
     }
 
@@ -107,7 +123,9 @@ impl Streams {
     pub fn open_all(&mut self, streams: impl Iterator<Item = Stream>) -> u32 {
         let generators = self.generators.get_mut();
         let position = u32::try_from(generators.len()).expect("there are fewer than 2^32 streams");
-        generators.extend(streams.map(|stream| Rng::new(self.seed, stream)));
+        self.names.extend(streams);
+        let added = &self.names[generators.len()..];
+        generators.extend(added.iter().map(|&stream| Rng::new(self.seed, stream)));
         position
     }
 

@@ -8,6 +8,7 @@ use crate::world::{Context, Look, Part, PartKey, Parts};
 /// An amount of something, such as fuel, that actions `take` and `put`, waiting until they can.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Container {
     key: PartKey,
     discipline: Discipline,

@@ -1,5 +1,7 @@
 //! What all the handles share.
 
+use std::any::{TypeId, type_name};
+
 use crate::table::PartKey;
 use crate::tracking::Source;
 use crate::waiting::{Desk, Discipline, Receipt, Sort, Stock};
@@ -125,6 +127,31 @@ pub(super) fn join(
     let stock = Stock::new(sort, discipline, capacity, capacity, parts.now);
     parts.desk.stocks.add(name, stock)
 }
+
+/// Notes the type of the items that a stock holds, or that wait for room in it.
+pub(super) fn holds<T: 'static>(parts: &mut Parts, key: PartKey) {
+    parts.desk.stocks.get_mut(key).item = Some((TypeId::of::<T>(), type_name::<T>()));
+}
+
+/// Implements [`Holder`](crate::world::Holder) for a handle of items.
+macro_rules! item_holder {
+    ($handle:ident) => {
+        impl<T: Send + Sync + 'static> $crate::world::Holder for $handle<T> {
+            type Contents = T;
+
+            fn add_codec(catalogue: &mut $crate::world::Catalogue, field: $crate::world::Field)
+            where
+                T: $crate::data::Saved,
+            {
+                catalogue
+                    .items
+                    .add::<T>(field, |item| std::sync::Arc::new(item));
+            }
+        }
+    };
+}
+
+pub(super) use item_holder;
 
 /// Adds the contents of a store or container, and after them its room.
 pub(super) fn join_vessel(

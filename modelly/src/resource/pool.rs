@@ -1,6 +1,9 @@
 use std::marker::PhantomData;
+use std::sync::Arc;
 
-use super::handle::{change, join, queue_methods, read, receipts, typed_handle};
+use super::handle::{
+    change, holds, item_holder, join, queue_methods, read, receipts, typed_handle,
+};
 use super::needs::needs;
 use super::pick::pick_methods;
 use crate::waiting::{Discipline, Need, Receipt, Sort, Thing};
@@ -9,15 +12,19 @@ use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
 /// Things that differ, such as berths of several lengths, which an action `uses` or `keeps` and then
 /// gives back. It starts empty.
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Pool<T> {
     key: PartKey,
     discipline: Discipline,
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
     item: PhantomData<fn(T) -> T>,
 }
 
 typed_handle!(Pool);
+item_holder!(Pool);
 
-impl<T: Send + 'static> Pool<T> {
+impl<T: Send + Sync + 'static> Pool<T> {
     pub fn new() -> Self {
         Self::default()
     }
@@ -28,7 +35,7 @@ impl<T: Send + 'static> Pool<T> {
     #[track_caller]
     pub fn add(self, context: &mut impl Context, item: T) {
         change(context, |desk, now| {
-            desk.add_unit(self.key, Thing::Item(Box::new(item)), true, now)
+            desk.add_unit(self.key, Thing::Item(Arc::new(item)), true, now)
         });
     }
 
@@ -67,11 +74,12 @@ impl<T> Default for Pool<T> {
     }
 }
 
-impl<T> Part for Pool<T> {
+impl<T: 'static> Part for Pool<T> {
     fn join(&mut self, parts: &mut Parts, name: &str) {
         self.key = join(parts, name, Sort::Pool, self.discipline, 0.0);
+        holds::<T>(parts, self.key);
     }
 }
 
-needs!([T: Send + 'static] Pool<T>: Uses = Use, Keeps = Keep => |pool, verb| pool.units(1).need(verb));
+needs!([T: Send + Sync + 'static] Pool<T>: Uses = Use, Keeps = Keep => |pool, verb| pool.units(1).need(verb));
 needs!([T] Pool<T>: Releases = Keep => |pool, verb| Need::new(pool.key, verb, 1.0));

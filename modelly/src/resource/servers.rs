@@ -30,6 +30,7 @@ use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Resource {
     key: PartKey,
     discipline: Discipline,

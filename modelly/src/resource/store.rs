@@ -1,20 +1,26 @@
+use std::any::TypeId;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use super::handle::{
-    can_have, change, join_vessel, queue_methods, read, receipts, room, typed_handle,
+    can_have, change, holds, item_holder, join_vessel, queue_methods, read, receipts, room,
+    typed_handle,
 };
 use super::needs::needs;
 use super::pick::pick_methods;
-use crate::waiting::{Discipline, Need, Receipt, whole};
-use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
+use crate::waiting::{self, Discipline, Need, Receipt, whole};
+use crate::world::{Agent, Catalogue, Context, Live, Look, Model, Part, PartKey, Parts};
 
 /// Items of one type that actions `put` and `take`, waiting until they can: a buffer, or a mailbox.
 /// The oldest item goes first.
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Store<T> {
     pub(super) key: PartKey,
     discipline: Discipline,
     capacity: f64,
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
     item: PhantomData<fn(T) -> T>,
 }
 
@@ -23,8 +29,9 @@ pub struct Store<T> {
 pub struct Item<T>(PartKey, T);
 
 typed_handle!(Store);
+item_holder!(Store);
 
-impl<T: Send + 'static> Store<T> {
+impl<T: Send + Sync + 'static> Store<T> {
     /// One with room for this many items. The default has no limit.
     pub fn new(capacity: u32) -> Self {
         Self {
@@ -65,7 +72,7 @@ impl<T: Send + 'static> Store<T> {
             .extract_if(.., |(stock, _)| *stock == self.key)
             .next()?
         {
-            (_, Receipt::Item(item)) => item.downcast().ok().map(|item| *item),
+            (_, Receipt::Item(item)) => unshare::<A::Model, T>(item),
             _ => None,
         }
     }
@@ -80,14 +87,14 @@ impl<T: Send + 'static> Store<T> {
             if !can_have(desk, room(self.key), 1.0) {
                 return Err(item);
             }
-            desk.shift(room(self.key), 1.0, Some(Box::new(item)), now);
+            desk.shift(room(self.key), 1.0, Some(Arc::new(item)), now);
             Ok(())
         })
     }
 
     /// Takes the oldest item without waiting. None if the store is empty, or others wait for it.
     #[track_caller]
-    pub fn try_take(self, context: &mut impl Context) -> Option<T> {
+    pub fn try_take<C: Context>(self, context: &mut C) -> Option<T> {
         change(context, |desk, now| {
             let oldest = desk.stocks.get(self.key).units.free().next();
             let item = desk.take_item(
@@ -95,7 +102,7 @@ impl<T: Send + 'static> Store<T> {
                 oldest.filter(|_| can_have(desk, self.key, 1.0))?,
                 now,
             )?;
-            item.downcast().ok().map(|item| *item)
+            unshare::<C::Model, T>(item)
         })
     }
 }
@@ -111,14 +118,25 @@ impl<T> Default for Store<T> {
     }
 }
 
-impl<T> Part for Store<T> {
+impl<T: 'static> Part for Store<T> {
     fn join(&mut self, parts: &mut Parts, name: &str) {
         self.key = join_vessel(parts, name, self.discipline, 0.0, self.capacity);
+        holds::<T>(parts, self.key);
+        holds::<T>(parts, room(self.key));
     }
 }
 
+/// Moves an item out, or copies it if a fork has it too.
+fn unshare<M: Model, T: Send + Sync + 'static>(item: waiting::Item) -> Option<T> {
+    let copy = |shared: Arc<T>| {
+        let copy = Catalogue::of::<M>().copier(TypeId::of::<T>())?;
+        Arc::into_inner(copy(&(shared as _)).downcast().ok()?)
+    };
+    Arc::try_unwrap(item.downcast().ok()?).map_or_else(copy, Some)
+}
+
 needs!([T] Store<T>: Takes = Consume => |store, verb| Need::new(store.key, verb, 1.0));
-needs!([T: Send + 'static] Item<T>: Puts = Consume => |item, verb| Need {
-    item: Some(Box::new(item.1)),
+needs!([T: Send + Sync + 'static] Item<T>: Puts = Consume => |item, verb| Need {
+    item: Some(Arc::new(item.1)),
     ..Need::new(room(item.0), verb, 1.0)
 });

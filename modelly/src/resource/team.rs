@@ -9,9 +9,12 @@ use crate::world::{Agent, Id, Live, Look, Part, PartKey, Parts, Summons};
 /// Agents who serve others, such as the operators of a call centre. One that an action `uses` takes
 /// part in it, and is busy until it ends. It starts empty.
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Team<A> {
     key: PartKey,
     discipline: Discipline,
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
     member: PhantomData<fn(A) -> A>,
 }
 

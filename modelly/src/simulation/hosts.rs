@@ -6,8 +6,8 @@ use crate::error::AgentName;
 use crate::time::Entry;
 use crate::waiting::Person;
 use crate::world::{
-    ActionSet, Booking, Command, Dispatch, Due, EventSet, Host, Id, Live, Model, Needs, PartKey,
-    Parts, Pathways, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake, World,
+    ActionSet, Booking, Catalogue, Command, Dispatch, Due, EventSet, Host, Id, Live, Model, Needs,
+    PartKey, Parts, Pathways, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake, World,
 };
 
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.
@@ -20,6 +20,16 @@ impl<H> Hosts<H> {
 impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     fn open(&self, world: &mut World<M>) {
         H::population_mut(&mut world.populations).open(&mut world.streams, &mut world.clock);
+    }
+
+    fn list_fields(&self, catalogue: &mut Catalogue) {
+        H::list_host_fields(catalogue);
+    }
+
+    fn forget_early_draws(&self, world: &mut World<M>) {
+        for event in world.population_mut::<H>().events.as_mut() {
+            event.hazard.pool.forget_early_draws();
+        }
     }
 
     fn count(&self, world: &World<M>) -> usize {

@@ -77,7 +77,7 @@ fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
         let stocks = claim
             .request
             .stocks()
-            .map(|stock| desk.stocks.names[stock.0 as usize].clone());
+            .map(|stock| desk.stocks.name(stock).to_owned());
         let partners = claim
             .request
             .partners
@@ -94,6 +94,7 @@ fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
     let mut claims: Vec<_> = desk
         .claims
         .iter()
+        .map(|(_, claim)| claim)
         .filter(|claim| claim.is_waiting())
         .collect();
     claims.sort_unstable_by_key(|claim| claim.serial);

@@ -11,11 +11,11 @@ use crate::world::{Access, Agent, Context, EventOf, Live, Model, Target, World};
 
 /// A model, its agents and its pending events. Most of what it can do is in [`Context`].
 pub struct Simulation<M: Model> {
-    world: World<M>,
-    events: u64,
+    pub(crate) world: World<M>,
+    pub(super) events: u64,
     /// How many jobs of the desk have been done. They can go on for ever, as events can.
-    jobs: u64,
-    guard: InstantGuard,
+    pub(super) jobs: u64,
+    pub(super) guard: InstantGuard,
 }
 
 impl<M: Model> Simulation<M> {
@@ -33,6 +33,10 @@ impl<M: Model> Simulation<M> {
         let mut live = Live::insert(&mut world, model);
         live.or_blame(time);
         live.check_parts();
+        Self::of(world)
+    }
+
+    pub(crate) fn of(world: World<M>) -> Self {
         Self {
             world,
             events: 0,
@@ -52,7 +56,7 @@ impl<M: Model> Simulation<M> {
     pub fn schedule_fn<T: Timetable>(
         &mut self,
         when: T,
-        closure: impl FnMut(&mut Live<'_, M>) + Clone + Send + 'static,
+        closure: impl Fn(&mut Live<'_, M>) + Send + Sync + 'static,
     ) -> T::Handle {
         self.live().schedule_fn(when, closure)
     }
@@ -62,7 +66,7 @@ impl<M: Model> Simulation<M> {
     pub fn arrivals<A: Agent<Model = M>>(
         &mut self,
         when: Every,
-        make: impl FnMut(&mut Live<'_, M>) -> A + Clone + Send + 'static,
+        make: impl Fn(&mut Live<'_, M>) -> A + Send + Sync + 'static,
     ) -> ScheduleHandle {
         self.live().arrivals(when, make)
     }
@@ -159,20 +163,26 @@ impl<M: Model> Simulation<M> {
     pub fn upcoming(&mut self) -> impl Iterator<Item = Upcoming> {
         self.world.review_conditions();
         let world = &self.world;
-        world.list.iter().filter_map(|entry| {
-            M::with_host(entry.target.kind, |host| {
-                host.awaits(&world.populations, &world.parts, &entry)
-                    .then(|| {
-                        let (agent, name) = host.describe(world, entry.target);
-                        Upcoming {
-                            time: entry.key.time(),
-                            priority: entry.ticket.priority(),
-                            agent,
-                            name,
-                        }
-                    })
-            })
+        world.live_entries().map(|entry| {
+            let (agent, name) =
+                M::with_host(entry.target.kind, |host| host.describe(world, entry.target));
+            Upcoming {
+                time: entry.key.time(),
+                priority: entry.ticket.priority(),
+                agent,
+                name,
+            }
         })
+    }
+
+    /// Does what the next run would before its first event, but leaves a request to stop to that run.
+    #[cfg(feature = "checkpoints")]
+    #[track_caller]
+    pub(crate) fn settle(&mut self) -> Result<()> {
+        if self.attend(Location::caller())? {
+            self.stop();
+        }
+        Ok(())
     }
 
     /// Runs the events up to `until`, or only the first of them.
@@ -208,7 +218,7 @@ impl<M: Model> Simulation<M> {
         let world = &mut self.world;
         loop {
             // Rate events come after all else at their time, so the present is cleared first.
-            let asks_clock = M::HAS_RATES && world.list.lanes_are_empty();
+            let asks_clock = M::HAS_RATES && world.list.is_alone(Key::of(world.now()));
             let candidate = if asks_clock {
                 world.clock.next(world.now())
             } else {

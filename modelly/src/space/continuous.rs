@@ -37,9 +37,12 @@ use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, Wo
 /// assert_eq!((other.offset(), other.distance()), ([-3.0, -4.0], 5.0));
 /// ```
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Continuous<A, const D: usize = 2> {
     key: PartKey,
     pub(super) extent: Extent<D>,
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
     agent: PhantomData<fn() -> A>,
 }
 

@@ -35,10 +35,13 @@ use crate::world::{
 /// assert_eq!(grid.neighbours(&ant, VonNeumann(1)).count(), 0);
 /// ```
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Grid<A> {
     pub(super) key: PartKey,
     pub(super) lattice: Lattice,
     exclusive: bool,
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
     agent: PhantomData<fn() -> A>,
 }
 

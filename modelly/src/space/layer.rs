@@ -1,9 +1,10 @@
 use std::any::Any;
 
 use super::Grid;
+use crate::data::Saved;
 use crate::geometry::{Cell, Lattice};
 use crate::table::PartKey;
-use crate::world::{Aspect, Context, Look, Part, Parts};
+use crate::world::{Aspect, Catalogue, Context, Field, Holder, Look, Part, Parts};
 
 /// A value in each cell of a grid, such as the height of the grass.
 ///
@@ -30,6 +31,7 @@ use crate::world::{Aspect, Context, Look, Part, Parts};
 /// assert_eq!(grass.get(&sim, [3, 4]), 0.5);
 /// ```
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layer<T> {
     key: PartKey,
     lattice: Lattice,
@@ -120,6 +122,17 @@ impl<T: Copy + Send + Sync + 'static> Layer<T> {
     fn state_mut(self, parts: &mut Parts) -> &mut [T] {
         let values: &mut dyn Any = &mut **parts.spaces.layers.get_mut(self.key);
         values.downcast_mut::<Vec<T>>().expect(Self::FOREIGN)
+    }
+}
+
+impl<T: Copy + Send + Sync + 'static> Holder for Layer<T> {
+    type Contents = Vec<T>;
+
+    fn add_codec(catalogue: &mut Catalogue, field: Field)
+    where
+        Vec<T>: Saved,
+    {
+        (catalogue.layers).add::<Vec<T>>(field, |values| Box::new(values));
     }
 }
 

@@ -1,11 +1,14 @@
 use std::marker::PhantomData;
 
 use super::{Neighbour, Subject};
+use crate::data::Saved;
 use crate::error::ErrorKind;
 use crate::graph::{Adjacency, Direction, EdgeData, EdgeList, RandomGraph};
 use crate::random::below;
 use crate::table::PartKey;
-use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, World};
+use crate::world::{
+    Agent, Aspect, Catalogue, Context, Field, Holder, Home, Id, Live, Look, Part, Parts, World,
+};
 
 /// Edges between agents of type `A`, each with an `E`.
 ///
@@ -32,9 +35,12 @@ use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, Wo
 /// assert_eq!(roads.neighbours(&york).map(|town| town.edge()).sum::<f64>(), 100.0);
 /// ```
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Network<A, E = ()> {
     key: PartKey,
     directed: bool,
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
     types: PhantomData<fn() -> (A, E)>,
 }
 
@@ -266,6 +272,17 @@ impl<A: Agent, E: EdgeData> Network<A, E> {
 
 fn both_exist<A: Agent>(world: &World<A::Model>, from: Id<A>, to: Id<A>) -> bool {
     world.population().contains(from) && world.population().contains(to)
+}
+
+impl<A, E: EdgeData> Holder for Network<A, E> {
+    type Contents = Vec<Vec<E>>;
+
+    fn add_codec(catalogue: &mut Catalogue, field: Field)
+    where
+        Vec<Vec<E>>: Saved,
+    {
+        (catalogue.edges).add::<Vec<Vec<E>>>(field, |data| Box::new(data));
+    }
 }
 
 impl<A: Agent, E: EdgeData> Part for Network<A, E> {

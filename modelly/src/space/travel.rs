@@ -2,6 +2,7 @@ use std::panic::Location;
 
 use super::{Continuous, Grid};
 use crate::action::{Action, Declared};
+use crate::data::Fields;
 use crate::geometry::{Cell, length};
 use crate::random::{BadParameter, Check, Delay, Rng};
 use crate::world::{Agent, Live, Outline};
@@ -42,6 +43,13 @@ use crate::world::{Agent, Live, Outline};
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "checkpoints",
+    serde(
+        bound = "S: serde::Serialize + serde::de::DeserializeOwned, S::Place: serde::Serialize + serde::de::DeserializeOwned"
+    )
+)]
 pub struct Travel<S: Terrain> {
     space: S,
     to: S::Place,
@@ -88,6 +96,18 @@ impl<S: Terrain> Travel<S> {
             expected: "known: the traveller and its destination must both be in the space",
         })?;
         Ok(distance / self.speed)
+    }
+}
+
+impl<S: Terrain> Fields for Travel<S> {
+    type All = Self;
+
+    fn all(&self) -> &Self {
+        self
+    }
+
+    fn from_all(all: Self) -> Self {
+        all
     }
 }
 

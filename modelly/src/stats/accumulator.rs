@@ -6,6 +6,7 @@ const WHOLE: u32 = 4096;
 
 /// Weighted values, as they come.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Accumulator {
     /// The weight of each small whole number, in the order 0, -1, 1, -2, 2. Queue lengths and the
     /// like cost this one addition.

@@ -7,6 +7,7 @@ use crate::random::{BadParameter, Check};
 
 /// How time is cut into periods, from time 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Periods {
     pub length: f64,
     /// After how many periods the first comes round again.
@@ -51,6 +52,7 @@ impl Periods {
 
 /// Observations, in all and by the period in which they fall.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Series {
     all: Accumulator,
     periods: Option<Periods>,
@@ -140,6 +142,7 @@ impl Series {
 
 /// A value that changes in steps, and the time that it has spent at each level.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Trace {
     value: f64,
     since: f64,

@@ -4,6 +4,7 @@ use super::sketch::Bucket;
 
 /// Sums about the first value, which keeps a small spread from being lost beside a large mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Moments {
     weight: f64,
     origin: f64,

@@ -2,6 +2,7 @@ use std::num::NonZeroU64;
 
 /// Decides between events at one time. Events of equal priority run in the order of scheduling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Priority {
     /// Runs first.
     High,
@@ -14,6 +15,7 @@ pub enum Priority {
 
 /// A priority, or the place after all three.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Rank {
     Of(Priority),
     /// For the end of patience, which must lose to any grant of its instant.

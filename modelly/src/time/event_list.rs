@@ -110,7 +110,7 @@ impl<T: Copy + Default> EventList<T> {
         self.lanes.is_empty()
     }
 
-    /// Whether the entry just popped, at `key`, is the last of its instant so far.
+    /// Whether no entry is left at `key`, which is now or that of the entry just popped.
     #[inline(always)]
     #[must_use]
     pub fn is_alone(&self, key: Key) -> bool {

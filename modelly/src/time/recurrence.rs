@@ -1,29 +1,35 @@
+use std::any::Any;
+use std::num::NonZeroU32;
 use std::panic::Location;
 use std::sync::Arc;
 
 use super::Priority;
 use crate::hazard::RateTable;
-use crate::random::{BadParameter, Check, Delay, Rng, unit_exponential};
+use crate::random::{BadParameter, Check, Delay, Distribution, Empirical, Rng, unit_exponential};
 
 /// When an event happens again and again. See [`every`], [`poisson`] and [`at_times`].
 #[derive(Clone)]
 #[must_use]
 pub struct Every {
-    interval: Interval,
-    start: Option<f64>,
-    end: f64,
-    count: u64,
+    pub(super) interval: Interval,
+    pub(super) start: Option<f64>,
+    pub(super) end: f64,
+    pub(super) count: u64,
     pub(crate) priority: Priority,
 }
 
 #[derive(Clone)]
-enum Interval {
+pub(super) enum Interval {
     Fixed(f64),
-    Drawn(Arc<dyn Delay + Send + Sync>),
+    Drawn(Arc<dyn AnyDelay>),
     Poisson(RateTable),
     /// The times, and how many have passed.
     Listed(Arc<[f64]>, usize),
 }
+
+pub(super) trait AnyDelay: Delay + Any + Send + Sync {}
+
+impl<D: Delay + Any + Send + Sync> AnyDelay for D {}
 
 /// Again and again, at a fixed or drawn interval, first one interval from now.
 ///
@@ -57,6 +63,15 @@ impl Every {
         }
     }
 
+    /// Whether the interval is of a type of the model's own, which is code and not data.
+    pub(crate) fn is_code(&self) -> bool {
+        let Interval::Drawn(interval) = &self.interval else {
+            return false;
+        };
+        let interval: &dyn Any = &**interval;
+        !interval.is::<Distribution>() && !interval.is::<Empirical>()
+    }
+
     /// Fires first at this time or, for [`poisson`] and [`at_times`], not before it.
     pub fn start(self, time: f64) -> Self {
         let start = Some(time);
@@ -79,25 +94,41 @@ impl Every {
     }
 }
 
+/// Where code was scheduled: a closure, or a drawn interval of the model's own.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin {
+    pub location: &'static Location<'static>,
+    /// Outside any hook, its place in the order of such code. A checkpoint knows it by that.
+    #[cfg_attr(not(feature = "checkpoints"), expect(dead_code))]
+    pub number: Option<NonZeroU32>,
+}
+
+/// What a closure is told of its schedule, since it keeps no count of its own.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Firing {
+    /// For [`at_times`], the position of this time in the list.
+    pub position: usize,
+    pub stream: u32,
+}
+
 /// A recurring schedule under way.
 #[derive(Clone)]
 pub(crate) struct Recurrence {
-    plan: Every,
+    pub plan: Every,
     /// The ticks of a fixed interval.
-    grid: Option<Grid>,
+    pub(super) grid: Option<Grid>,
     pub firings: u64,
     pub paused: bool,
     /// Where drawn intervals come from.
     pub stream: u32,
     /// The line to blame for a bad one.
-    pub location: &'static Location<'static>,
+    pub origin: Origin,
 }
 
 impl Recurrence {
     const CHECK: Check = Check("every");
 
-    #[track_caller]
-    pub fn new(plan: Every, stream: u32, now: f64) -> Result<Self, BadParameter> {
+    pub fn new(plan: Every, stream: u32, origin: Origin, now: f64) -> Result<Self, BadParameter> {
         match &plan.interval {
             Interval::Fixed(interval) => Self::CHECK.positive("interval", *interval)?,
             Interval::Listed(times, _) => {
@@ -125,7 +156,7 @@ impl Recurrence {
             firings: 0,
             paused: false,
             stream,
-            location: Location::caller(),
+            origin,
         })
     }
 
@@ -137,11 +168,14 @@ impl Recurrence {
     }
 
     /// Counts a firing.
-    pub fn fire(&mut self) {
+    pub fn fire(&mut self) -> Firing {
         self.firings += 1;
-        if let Interval::Listed(_, passed) = &mut self.plan.interval {
-            *passed += 1;
-        }
+        let position = match &mut self.plan.interval {
+            Interval::Listed(_, passed) => std::mem::replace(passed, *passed + 1),
+            _ => 0,
+        };
+        let stream = self.stream;
+        Firing { position, stream }
     }
 
     /// Ends a pause. Ticks are counted afresh, from the time that `next` is given.
@@ -192,6 +226,7 @@ impl Recurrence {
 /// The times `origin + k * interval`, counted in a unit that makes both whole where there is one.
 /// The sum is then exact, and the one division rounds as a decimal literal does.
 #[derive(Clone)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Grid {
     origin: f64,
     interval: f64,

@@ -7,6 +7,7 @@ use crate::table::PartKey;
 
 /// An agent that exists, of any type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Party {
     pub(crate) kind: u16,
     pub(crate) slot: u32,
@@ -14,6 +15,7 @@ pub struct Party {
 
 /// An id without its type. The agent may have been removed.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Person {
     pub(crate) party: Party,
     pub(crate) number: NonZeroU64,
@@ -21,6 +23,7 @@ pub struct Person {
 
 /// What an action does with a stock.
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Verb {
     /// Holds it until the action ends.
     Use,
@@ -31,6 +34,7 @@ pub enum Verb {
 }
 
 /// So much of one stock.
+#[derive(Clone)]
 pub(crate) struct Need {
     pub stock: PartKey,
     pub verb: Verb,
@@ -62,10 +66,16 @@ impl Need {
             total: None,
         }
     }
+
+    /// Whether a grant makes the claim one of the stock's holders.
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.verb == Verb::Use && self.matcher.is_none()
+    }
 }
 
 /// Everything that an action must have at once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub(crate) needs: Vec<Need>,
     pub(crate) partners: Vec<Person>,
@@ -146,7 +156,7 @@ pub(crate) enum Stage {
 }
 
 /// One action's request, from when it is made until the action ends.
-#[derive(Default)]
+#[derive(Clone, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Claim {
     pub request: Request,
@@ -188,7 +198,7 @@ impl Claim {
 }
 
 /// The claims of one simulation. A closed one keeps its vectors for the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Claims {
     all: Vec<Claim>,
     free: Vec<ClaimId>,
@@ -217,8 +227,9 @@ impl Claims {
         self.all.len() - self.free.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Claim> {
-        self.all.iter()
+    pub fn iter(&self) -> impl Iterator<Item = (ClaimId, &Claim)> {
+        let all = (0..).map(ClaimId).zip(&self.all);
+        all.filter(|(_, claim)| claim.stage != Stage::Closed)
     }
 }
 

@@ -14,6 +14,7 @@ const REMEMBERED: usize = 64;
 /// A stock, an amount, and how units are picked.
 type Asked = (PartKey, f64, Option<Arc<dyn Matcher>>);
 
+#[derive(Clone)]
 struct Signature {
     class: Class,
     needs: Vec<Asked>,
@@ -23,7 +24,7 @@ struct Signature {
     priority: Option<f64>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Classes {
     recent: VecDeque<Signature>,
     issued: u64,

@@ -25,7 +25,7 @@ pub(crate) enum Job {
     Freed(Party),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Desk {
     pub stocks: Table<Stock>,
     pub claims: Claims,
@@ -36,9 +36,9 @@ pub(crate) struct Desk {
     pub news: Vec<PartKey>,
     /// The queues of agents that keep something and are held up by another's lack. A change to any
     /// stock may make that a lack of what they keep, which lets them pass.
-    held_up: Vec<PartKey>,
-    classes: Classes,
-    stamps: u64,
+    pub(super) held_up: Vec<PartKey>,
+    pub(super) classes: Classes,
+    pub(super) stamps: u64,
 }
 
 impl Desk {
@@ -106,7 +106,7 @@ impl Desk {
     }
 
     #[inline]
-    fn classify(&mut self, id: ClaimId, has_ties: bool) -> Class {
+    pub(super) fn classify(&mut self, id: ClaimId, has_ties: bool) -> Class {
         let claim = &self.claims[id];
         let request = &claim.request;
         // Whoever is to fill or empty a store may need the rest of this request in order to do it.

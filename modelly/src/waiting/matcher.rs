@@ -10,6 +10,10 @@ pub(crate) trait Matcher: Any + Send + Sync {
 
     /// Whether the other is sure to accept the same units.
     fn accepts_like(&self, other: &dyn Matcher) -> bool;
+
+    /// Whether it also prefers the same.
+    #[cfg(feature = "checkpoints")]
+    fn equals(&self, other: &dyn Matcher) -> bool;
 }
 
 /// Plain functions of a key, so that two requests can be seen to be alike.
@@ -41,5 +45,12 @@ impl<K: PartialEq + Send + Sync + 'static, T: 'static> Matcher for Criteria<K, T
                 }
                 (one, another) => one.is_none() && another.is_none(),
             })
+    }
+
+    #[cfg(feature = "checkpoints")]
+    fn equals(&self, other: &dyn Matcher) -> bool {
+        let addresses = |it: &Self| [it.filter.map(|f| f as usize), it.cost.map(|f| f as usize)];
+        let other = (other as &dyn Any).downcast_ref::<Self>();
+        other.is_some_and(|other| self.key == other.key && addresses(self) == addresses(other))
     }
 }

@@ -14,6 +14,7 @@ use super::{ClaimId, Stage};
 
 /// A claim's place in a queue; the least is first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Order(pub u128);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -39,7 +40,7 @@ impl Place {
 
 /// A priority queue that is a plain deque for claims that come in order, or in reverse order. A
 /// claim that leaves from the middle is dropped later, but the head is always live.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Line {
     sorted: VecDeque<Place>,
     others: BinaryHeap<Reverse<Place>>,
@@ -105,7 +106,7 @@ impl Line {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Queue {
     /// The default class, which is all that most queues have.
     plain: Line,

@@ -1,3 +1,5 @@
+use std::any::TypeId;
+
 use super::queue::Queue;
 use super::units::Units;
 use super::{Claim, ClaimId, Order, whole};
@@ -7,6 +9,7 @@ use crate::table::PartKey;
 use crate::time::{Key, Ticket};
 
 #[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Sort {
     Servers,
     /// What a store or container holds, and the room that is left in it. Each names the other.
@@ -19,6 +22,7 @@ pub(crate) enum Sort {
 /// How a stock's queue works.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Discipline {
     pub by_priority: bool,
     pub last_first: bool,
@@ -29,11 +33,14 @@ pub(crate) struct Discipline {
 }
 
 /// Anything that can be waited for.
+#[derive(Clone)]
 pub(crate) struct Stock {
     pub sort: Sort,
     pub discipline: Discipline,
-    capacity: f64,
-    used: f64,
+    /// The type of the items of a pool or store, and its name.
+    pub item: Option<(TypeId, &'static str)>,
+    pub(super) capacity: f64,
+    pub(super) used: f64,
     /// The most that it could ever give at once.
     pub most: f64,
     /// The shift table, and the ticket of its next change.
@@ -41,7 +48,7 @@ pub(crate) struct Stock {
     pub queue: Queue,
     /// Whether a job is yet to look through the queue.
     pub is_on_offer: bool,
-    waiting: usize,
+    pub(super) waiting: usize,
     /// Of those waiting, how many are past the queue limit, and how many may pre-empt.
     pub(super) admitted: usize,
     pub preempting: usize,
@@ -54,6 +61,7 @@ pub(crate) struct Stock {
 }
 
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Statistics {
     since: f64,
     /// The units in use or, for contents, the amount.
@@ -82,6 +90,7 @@ impl Stock {
         Self {
             sort,
             discipline,
+            item: None,
             capacity,
             used: 0.0,
             most,

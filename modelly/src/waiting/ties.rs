@@ -5,7 +5,7 @@ use crate::error::AgentName;
 use crate::table::PartKey;
 
 /// What binds one agent to stocks and to other agents, beyond its own claim. Most have none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ties {
     /// What it keeps across actions: the stock, the amount, and the unit if it is a pool's.
     pub kept: Vec<(PartKey, f64, Option<u32>)>,
@@ -36,6 +36,7 @@ impl Ties {
     }
 }
 
+#[derive(Clone)]
 pub(crate) enum Receipt {
     Item(Item),
     Unit(u32),

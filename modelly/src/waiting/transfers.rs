@@ -14,7 +14,7 @@ impl Desk {
         let claim = &mut self.claims[id];
         let (wait, mut only_uses) = (now - claim.since, true);
         for need in &mut claim.request.needs {
-            if need.verb == Verb::Use && need.matcher.is_none() {
+            if need.is_held() {
                 let stock = self.stocks.get_mut(need.stock);
                 need.place = stock.holders.len();
                 stock.holders.push(id);
@@ -151,7 +151,7 @@ impl Desk {
         for index in 0..self.claims[id].request.needs.len() {
             let need = &self.claims[id].request.needs[index];
             let (key, amount, place) = (need.stock, need.amount, need.place);
-            if granted && need.verb == Verb::Use && need.matcher.is_none() {
+            if granted && need.is_held() {
                 let stock = self.stocks.get_mut(key);
                 stock.change(now, 0.0, -amount, 0);
                 stock.holders.swap_remove(place);

@@ -2,31 +2,35 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::{ClaimId, Person};
 
-pub(crate) type Item = Box<dyn Any + Send>;
+/// Nothing changes an item while a stock has it, so forks share it until one takes it out.
+pub(crate) type Item = Arc<dyn Any + Send + Sync>;
 
+#[derive(Clone)]
 pub(crate) enum Thing {
     Item(Item),
     Member(Person),
 }
 
+#[derive(Clone)]
 pub(crate) struct Unit {
     pub thing: Thing,
     /// The claim that uses it, if it is an item.
     pub holder: Option<ClaimId>,
     /// While it is free: the stamps of when it became so, and of its last change.
-    free: Option<(u64, u64)>,
+    pub(super) free: Option<(u64, u64)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Units {
-    all: Vec<Option<Unit>>,
-    vacant: Vec<u32>,
+    pub(super) all: Vec<Option<Unit>>,
+    pub(super) vacant: Vec<u32>,
     /// The free units by each of their two stamps.
-    by_idleness: BTreeMap<u64, u32>,
-    by_news: BTreeMap<u64, u32>,
+    pub(super) by_idleness: BTreeMap<u64, u32>,
+    pub(super) by_news: BTreeMap<u64, u32>,
     pub stamp: u64,
     /// No waiting claim has a use for a unit that has not changed since this stamp.
     pub offered: u64,

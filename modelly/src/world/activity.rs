@@ -2,6 +2,7 @@ use super::{ActionOf, ActionRef, ActionSet, ActionState, Host, Interrupted, Reco
 use crate::time::Ticket;
 
 /// What one agent is doing.
+#[derive(Clone)]
 pub(crate) struct Activity<H: Host> {
     /// Of the current action or, while the agent is idle, of the last to end.
     pub record: Record,
@@ -13,6 +14,7 @@ pub(crate) struct Activity<H: Host> {
 }
 
 /// Who has the data of the action that the record describes.
+#[derive(Clone)]
 #[repr(u8)]
 pub(crate) enum Task<D> {
     None,
@@ -52,6 +54,7 @@ pub(crate) enum Wake {
 }
 
 /// An action on its way to an agent.
+#[derive(Clone)]
 pub struct Incoming<H: Host> {
     pub(crate) record: Record,
     pub(crate) data: H::Actions,
@@ -62,6 +65,7 @@ pub struct Incoming<H: Host> {
 
 /// The place and the patience of a claim whose agent was drawn into another's action meanwhile.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Seniority {
     pub serial: u64,
     pub since: f64,
@@ -94,6 +98,16 @@ pub(crate) enum Kept<H: Host> {
     /// Its `on_interrupt` is still running.
     Lent(Record),
     Some(Interrupted<H>),
+}
+
+impl<H: Host<Actions: Clone>> Clone for Kept<H> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::None => Self::None,
+            Self::Lent(record) => Self::Lent(*record),
+            Self::Some(action) => Self::Some(action.clone()),
+        }
+    }
 }
 
 impl<H: Host> Activity<H> {

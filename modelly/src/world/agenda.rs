@@ -1,9 +1,10 @@
 //! The scheduled events of the hosts of one type.
 
-use super::{EventSet, Host, Live};
+use super::{Closure, EventSet, Host};
 use crate::time::{Priority, Recurrence, Ticket};
 
 /// When a scheduled event is due, and whose it is.
+#[derive(Clone)]
 pub struct Booking {
     /// Tells this event from others that had or will have its place in the agenda.
     pub(crate) serial: u64,
@@ -16,9 +17,10 @@ pub struct Booking {
     pub(crate) recurrence: Option<Box<Recurrence>>,
 }
 
+#[derive(Clone)]
 pub enum Payload<H: Host> {
     Event(H::Events),
-    Closure(Box<dyn Callback<H>>),
+    Closure(Closure<H>),
 }
 
 impl<H: Host> Payload<H> {
@@ -32,11 +34,6 @@ impl<H: Host> Payload<H> {
     }
 }
 
-/// A scheduled closure. It is `Clone` and `Send` so that the simulation that holds it can be.
-pub trait Callback<H: Host>: FnMut(&mut Live<'_, H>) + Send {}
-
-impl<H: Host, F: FnMut(&mut Live<'_, H>) + Clone + Send> Callback<H> for F {}
-
 pub(crate) struct Item<H: Host> {
     pub booking: Booking,
     /// None while it is firing.
@@ -47,10 +44,31 @@ pub(crate) struct Item<H: Host> {
 }
 
 pub(crate) struct Agenda<H: Host> {
-    items: Vec<Option<Item<H>>>,
-    free: Vec<u32>,
+    pub(super) items: Vec<Option<Item<H>>>,
+    pub(super) free: Vec<u32>,
     /// By slot; only as long as the last owner needs.
     first_of: Vec<Option<u32>>,
+}
+
+// Derived impls would not ask for `H::Events: Clone`.
+impl<H: Host<Events: Clone> + Clone> Clone for Item<H> {
+    fn clone(&self) -> Self {
+        Self {
+            booking: self.booking.clone(),
+            payload: self.payload.clone(),
+            ..*self
+        }
+    }
+}
+
+impl<H: Host<Events: Clone> + Clone> Clone for Agenda<H> {
+    fn clone(&self) -> Self {
+        Self {
+            items: self.items.clone(),
+            free: self.free.clone(),
+            first_of: self.first_of.clone(),
+        }
+    }
 }
 
 impl<H: Host> Agenda<H> {
@@ -75,6 +93,11 @@ impl<H: Host> Agenda<H> {
     #[inline]
     pub fn first_of(&self, owner: u32) -> Option<u32> {
         *self.first_of.get(owner as usize)?
+    }
+
+    #[cfg(feature = "checkpoints")]
+    pub fn bookings(&self) -> impl Iterator<Item = &Booking> {
+        self.items.iter().flatten().map(|item| &item.booking)
     }
 
     /// The place that the next `insert` will fill.

@@ -3,7 +3,8 @@
 use std::panic::Location;
 
 use super::{
-    ActionRef, Censuses, Dispatch, Ended, Failure, Live, Part, Population, Rule, View, Watched,
+    ActionRef, Catalogue, Censuses, Dispatch, Ended, Failure, Live, Part, Population, Rule, View,
+    Watched,
 };
 use crate::random::{BadParameter, Rng};
 use crate::waiting::Request;
@@ -83,6 +84,9 @@ pub trait Host: Member {
     type Exposed;
 
     #[doc(hidden)]
+    fn list_host_fields(catalogue: &mut Catalogue);
+
+    #[doc(hidden)]
     fn seen<'a>(
         host: impl FnOnce() -> &'a Self,
         watched: &'a <Self::Model as Model>::Watched,
@@ -109,6 +113,16 @@ pub trait Member: Sized + 'static {
     fn population_mut(all: &mut <Self::Model as Model>::Populations) -> &mut Population<Self>
     where
         Self: Host;
+}
+
+/// Something made for one type of host, which may ask more of it than every host has.
+pub trait ForHost<H> {
+    const ENTRY: Self;
+}
+
+/// A `T` for each of a model's types of host, in order of kind.
+pub trait HostTable<T> {
+    fn entries() -> impl Iterator<Item = T>;
 }
 
 /// An agent's `impl Behaviour`, as a constant, so that an agent may have none.

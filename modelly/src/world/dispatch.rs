@@ -1,12 +1,13 @@
 use std::any::Any;
 
-use super::{Booking, Failure, Model, Outline, Parts, Record, Turn, World};
+use super::{Booking, Catalogue, Failure, Model, Outline, Parts, Record, Turn, World};
 use crate::error::AgentName;
 use crate::time::Entry;
 use crate::waiting::Person;
 
 /// Whom an entry of the event list is for.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Target {
     /// The host's slot or, for a scheduled event, its place in the agenda.
     pub(crate) index: u32,
@@ -16,6 +17,7 @@ pub struct Target {
 
 /// What falls due.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Due {
     #[default]
     /// An action ends, or the patience of one that waits.
@@ -83,6 +85,11 @@ pub struct Pathways {
 pub trait Dispatch<M: Model> {
     /// Opens the type's random streams, and puts its `rate:` events on the clock.
     fn open(&self, world: &mut World<M>);
+
+    fn list_fields(&self, catalogue: &mut Catalogue);
+
+    /// Drops the random bits that the pools of its `rate:` events drew ahead.
+    fn forget_early_draws(&self, world: &mut World<M>);
 
     fn count(&self, world: &World<M>) -> usize;
 

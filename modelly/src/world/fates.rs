@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 /// A handle is `Copy`, so nothing tells when the last one is gone. To keep memory flat, the record
 /// reaches back a fixed number of events, at one bit each.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Fates {
     issued: u64,
     cancelled: VecDeque<u64>,
@@ -33,6 +34,12 @@ impl Fates {
         if let Some(word) = self.word(serial) {
             self.cancelled[word] |= 1 << (serial % 64);
         }
+    }
+
+    #[cfg(feature = "checkpoints")]
+    pub fn is_sound(&self) -> bool {
+        let words = self.issued.div_ceil(64).checked_sub(self.forgotten_words);
+        words == Some(self.cancelled.len() as u64) && self.cancelled.len() <= Self::WORDS
     }
 
     /// None if the event is too old.

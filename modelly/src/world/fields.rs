@@ -13,6 +13,9 @@ pub trait Watched<M> {
 
     fn copy(model: &M) -> Self;
 
+    #[must_use]
+    fn duplicate(&self) -> Self;
+
     /// Brings the copy up to date, and returns the bits of the fields that had changed.
     fn refresh(&mut self, model: &M) -> u64;
 
@@ -93,7 +96,7 @@ pub trait NotCopy {
 impl<T> NotCopy for CopyProbe<T> {}
 
 /// A [`Census`] for each of an agent's counted fields. Each method forwards to all of them.
-pub trait Censuses<H>: Default {
+pub trait Censuses<H>: Clone + Default {
     const ANY: bool;
 
     fn open(&mut self, agent: &H);

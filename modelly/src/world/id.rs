@@ -12,10 +12,13 @@ use crate::waiting::{Party, Person};
 ///
 /// Ids sort in order of spawning, and print as `Sheep 3`.
 #[repr(Rust, packed(4))]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Id<A> {
     /// Never reused, unlike the slot.
     pub(super) number: NonZeroU64,
     pub(crate) slot: u32,
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
     agent: PhantomData<fn() -> A>,
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
+use super::{Catalogue, Field};
 use crate::random::BadParameter;
 use crate::stats::{Series, Trace};
 use crate::table::Table;
@@ -20,10 +21,14 @@ pub trait Part {
     /// Gives each handle fresh state.
     #[doc(hidden)]
     fn join(&mut self, parts: &mut Parts, name: &str);
+
+    /// Enters the fields of any struct of the model's own.
+    #[doc(hidden)]
+    fn list_fields(_: &mut Catalogue) {}
 }
 
 /// The state of every part of one simulation.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Parts {
     /// The time at which parts are joining.
     pub(crate) now: f64,
@@ -66,17 +71,29 @@ impl<P: Part> Part for [P] {
             part.join(parts, &format!("{name}[{index}]"));
         }
     }
+
+    fn list_fields(catalogue: &mut Catalogue) {
+        P::list_fields(catalogue);
+    }
 }
 
 impl<P: Part, const N: usize> Part for [P; N] {
     fn join(&mut self, parts: &mut Parts, name: &str) {
         Part::join(&mut self[..], parts, name);
     }
+
+    fn list_fields(catalogue: &mut Catalogue) {
+        P::list_fields(catalogue);
+    }
 }
 
 impl<P: Part> Part for Vec<P> {
     fn join(&mut self, parts: &mut Parts, name: &str) {
         Part::join(&mut self[..], parts, name);
+    }
+
+    fn list_fields(catalogue: &mut Catalogue) {
+        P::list_fields(catalogue);
     }
 }
 
@@ -86,6 +103,10 @@ impl<P: Part> Part for Option<P> {
             part.join(parts, name);
         }
     }
+
+    fn list_fields(catalogue: &mut Catalogue) {
+        P::list_fields(catalogue);
+    }
 }
 
 impl<K: std::fmt::Debug, P: Part> Part for BTreeMap<K, P> {
@@ -94,9 +115,13 @@ impl<K: std::fmt::Debug, P: Part> Part for BTreeMap<K, P> {
             part.join(parts, &format!("{name}[{key:?}]"));
         }
     }
+
+    fn list_fields(catalogue: &mut Catalogue) {
+        P::list_fields(catalogue);
+    }
 }
 
-/// `join` is the inherent function where its bound holds, and otherwise that of `NotAPart`.
+/// Each function is the inherent one where its bound holds, and otherwise that of `NotAPart`.
 pub struct PartProbe<T>(PhantomData<T>);
 
 impl<T: Part> PartProbe<T> {
@@ -108,6 +133,9 @@ impl<T: Part> PartProbe<T> {
 
 pub trait NotAPart<T> {
     fn join(_: &mut T, _: &mut Parts, _: &str, _: &str) {}
+    fn list_fields(_: &mut Catalogue, _: Field) {}
+    fn add_copier(_: &mut Catalogue, _: Field) {}
+    fn add_codec(_: &mut Catalogue, _: Field) {}
 }
 
 impl<T> NotAPart<T> for PartProbe<T> {}

@@ -21,7 +21,7 @@ use crate::waiting::{ClaimId, Desk, Order, Party};
 pub struct Population<H: Host> {
     pub(crate) slots: Vec<Slot<H>>,
     /// By slot. A type that never acts has them only as far as its agents join others' actions.
-    activities: Vec<Activity<H>>,
+    pub(super) activities: Vec<Activity<H>>,
     /// By slot. It grows on demand, so a type that is never interrupted pays nothing.
     pub(crate) kept: Vec<Kept<H>>,
     /// For the agents beyond the end of `activities`.
@@ -33,31 +33,32 @@ pub struct Population<H: Host> {
     /// What the conditions that actions wait for have read.
     waits: EventState,
     /// By slot, then by conditional event, so that a host's lie together.
-    instances: Vec<Instance>,
-    events: <H::Events as EventSet<H>>::Each<EventState>,
+    pub(super) instances: Vec<Instance>,
+    pub(crate) events: <H::Events as EventSet<H>>::Each<EventState>,
     pub(crate) agenda: Agenda<H>,
     censuses: H::Censuses,
     /// The one agent whose counted fields may differ from what it is counted as.
     uncounted: Option<u32>,
     /// Whether any condition has read one of these agents from outside.
     pub(crate) is_read: Cell<bool>,
-    free: Vec<u32>,
+    pub(crate) free: Vec<u32>,
     pub(crate) spawned: u64,
     pub(crate) count: usize,
     /// How many sources of arrivals it has had, which names their streams.
     pub(crate) sources: u32,
     first_stream: u32,
     /// By slot, in place of `first_stream`, if agents have their own.
-    own_streams: Vec<u32>,
+    pub(super) own_streams: Vec<u32>,
 }
 
 /// Actions to start when free, each with the line that queued it.
 type Backlog<H> = BTreeMap<Order, (Incoming<H>, &'static Location<'static>)>;
 
+#[derive(Clone)]
 pub(crate) struct Slot<H: Host> {
     pub number: NonZeroU64,
     /// Outlasts the removal until the event is over, since a handle may still deref to it.
-    data: Option<H>,
+    pub(super) data: Option<H>,
     pub presence: Presence,
     /// Whether the slot is in the world's list of hosts that changed.
     pub changed: bool,
@@ -134,10 +135,34 @@ impl<H: Host> Default for Population<H> {
     }
 }
 
+impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
+    pub(crate) fn fork(&self) -> Self {
+        let mut events = H::Events::defaults();
+        events.as_mut().clone_from_slice(self.events.as_ref());
+        Self {
+            slots: self.slots.clone(),
+            activities: self.activities.clone(),
+            kept: self.kept.clone(),
+            idle: Activity::idle(),
+            claims: self.claims.clone(),
+            backlogs: self.backlogs.clone(),
+            waits: self.waits.clone(),
+            instances: self.instances.clone(),
+            events,
+            agenda: self.agenda.clone(),
+            censuses: self.censuses.clone(),
+            is_read: self.is_read.clone(),
+            free: self.free.clone(),
+            own_streams: self.own_streams.clone(),
+            ..*self
+        }
+    }
+}
+
 impl<H: Host> Population<H> {
     /// Whether the type can have an action or a wake.
     pub(crate) const ACTS: bool = !H::Actions::NAMES.is_empty() || H::BEHAVIOUR.is_some();
-    const RULES: usize = Needs::of::<H>().rules;
+    pub(super) const RULES: usize = Needs::of::<H>().rules;
 
     #[inline]
     pub(crate) fn slot(&self, slot: u32) -> &Slot<H> {
@@ -348,7 +373,7 @@ impl<H: Host> Population<H> {
     }
 
     /// A stream for each purpose, in the order that `stream` counts on.
-    fn streams() -> impl Iterator<Item = Stream> {
+    pub(super) fn streams() -> impl Iterator<Item = Stream> {
         const PURPOSES: &[&str] = &["time", "hooks", "patience", "route"];
         let host = Stream::named("modelly").child(H::NAME);
         let of = move |names: &'static [&str], purposes: &'static [&str]| {

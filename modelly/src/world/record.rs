@@ -9,6 +9,7 @@ use super::{ActionOf, ActionSet, Host, Model};
 /// Where an action is in its life.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum ActionState {
     /// Not yet started.
     #[default]
@@ -28,6 +29,7 @@ pub enum ActionState {
 /// Why an action failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Failure {
     /// `requires` was false at the start or at a resumption.
     StartRequirement,

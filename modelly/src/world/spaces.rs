@@ -11,14 +11,14 @@ use crate::graph::Adjacency;
 use crate::table::{PartKey, Table};
 use crate::tracking::Source;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Spaces {
     pub grids: Table<Occupancy>,
     /// Each is a `Vec` of the layer's values, row by row.
     pub layers: Table<Box<dyn Values>>,
     pub networks: Table<Adjacency>,
-    planes: Table<Bins<2>>,
-    volumes: Table<Bins<3>>,
+    pub(super) planes: Table<Bins<2>>,
+    pub(super) volumes: Table<Bins<3>>,
     /// Each space that holds agents, with their kind.
     pub homes: Vec<(u16, Home)>,
     /// The first error of a query. Reading does not borrow the world mutably, so it waits here.

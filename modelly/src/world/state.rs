@@ -5,8 +5,8 @@ use super::fates::Fates;
 use super::{Host, Model, Parts, Population, Target, Watched};
 use crate::error::{Error, ErrorKind};
 use crate::hazard::Clock;
-use crate::random::{Rng, Stream, Streams};
-use crate::time::{EventList, Rank, Ticket};
+use crate::random::Streams;
+use crate::time::{Entry, EventList, Rank, Ticket};
 use crate::trace::TraceLog;
 use crate::tracking::{Reader, Source, Subscriptions};
 
@@ -40,6 +40,8 @@ pub struct World<M: Model> {
     pub(crate) unwoken: BTreeSet<(u16, u32)>,
     /// How many hooks are running, one inside another.
     pub(crate) depth: u32,
+    /// How many closures and drawn intervals of the model's own were scheduled outside any hook.
+    pub(crate) set_up_code: u64,
     pub(crate) error: Option<Error>,
     pub(crate) stop_requested: bool,
     /// Set with any removal, error, stop or job for the desk, so that other events test one flag.
@@ -54,18 +56,20 @@ impl<M: Model> World<M> {
             ..Parts::default()
         };
         model.join(&mut parts, "");
+        Self::without_hosts(parts, M::Watched::copy(model), seed)
+    }
+
+    pub(crate) fn without_hosts(parts: Parts, watched: M::Watched, seed: u64) -> Self {
+        let streams = Streams::new(seed);
         let mut world = Self {
             populations: M::Populations::default(),
-            list: EventList::new(now),
-            streams: Streams::new(seed),
+            list: EventList::new(parts.now),
+            clock: Clock::new(&streams),
+            streams,
             fates: Fates::default(),
             trace: None,
             parts,
-            clock: Clock::new(Rng::new(
-                seed,
-                Stream::named("modelly").child("rate events"),
-            )),
-            watched: M::Watched::copy(model),
+            watched,
             subscriptions: Subscriptions::default(),
             reads: RefCell::default(),
             fault: Cell::new(None),
@@ -77,6 +81,7 @@ impl<M: Model> World<M> {
             removed: Vec::new(),
             unwoken: BTreeSet::new(),
             depth: 0,
+            set_up_code: 0,
             error: None,
             stop_requested: false,
             alert: Cell::new(false),
@@ -85,6 +90,29 @@ impl<M: Model> World<M> {
             M::with_host(kind, |host| host.open(&mut world));
         }
         world
+    }
+
+    pub(crate) fn fork(&self, populations: M::Populations) -> Self {
+        Self {
+            populations,
+            list: self.list.clone(),
+            streams: self.streams.clone(),
+            fates: self.fates.clone(),
+            parts: self.parts.clone(),
+            trace: self.trace.clone(),
+            clock: self.clock.clone(),
+            watched: self.watched.duplicate(),
+            subscriptions: self.subscriptions.clone(),
+            reads: RefCell::default(),
+            fault: Cell::new(None),
+            stale: self.stale.clone(),
+            changed: self.changed.clone(),
+            removed: self.removed.clone(),
+            unwoken: self.unwoken.clone(),
+            error: self.error.clone(),
+            alert: self.alert.clone(),
+            ..*self
+        }
     }
 
     #[inline]
@@ -143,6 +171,15 @@ impl<M: Model> World<M> {
         } else {
             None
         }
+    }
+
+    /// The entries that are not cancelled, in order.
+    pub(crate) fn live_entries(&self) -> impl Iterator<Item = Entry<Target>> {
+        self.list.iter().filter(|entry| {
+            M::with_host(entry.target.kind, |host| {
+                host.awaits(&self.populations, &self.parts, entry)
+            })
+        })
     }
 
     /// Cancels the entry of a ticket that its owner has just given up.

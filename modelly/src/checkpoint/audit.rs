@@ -1,0 +1,149 @@
+//! What must hold between events. A loaded file is refused unless it does.
+
+use super::Saveable;
+use super::hosts::{census, savers};
+use super::pending::{conditional, is_current};
+use crate::stored::{Loaded, ensure};
+use crate::tracking::Reader;
+use crate::waiting::Stage;
+use crate::world::{
+    ActionSet, ActionState, Host, Instance, Kept, Live, Rule, Status, Task, WAIT, Wake, World,
+};
+
+/// Also looks at every condition, none of which may have gone stale.
+pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {
+    world.parts.desk.audit(census(world))?;
+    structure(world)?;
+    savers::<M>().try_for_each(|host| host.audit_conditions(world))
+}
+
+/// Checks that agents, claims, spaces and the event list agree.
+pub(super) fn structure<M: Saveable>(world: &mut World<M>) -> Loaded {
+    world.parts.spaces.audit(census(world))?;
+    let stocks = world.parts.desk.stocks.states.iter();
+    let mut tickets = stocks
+        .filter(|stock| matches!(stock.shifts, Some((_, Some(_)))))
+        .count();
+    for host in savers::<M>() {
+        tickets += host.audit(world)?;
+    }
+    let are_awaited = world.list.pending() == tickets && world.live_entries().count() == tickets;
+    ensure(are_awaited, "an event is nobody's")?;
+    let claims = &world.parts.desk.claims;
+    let mut parties: Vec<_> = claims
+        .iter()
+        .map(|(_, claim)| (claim.party.kind, claim.party.slot))
+        .collect();
+    parties.sort_unstable();
+    parties.dedup();
+    ensure(parties.len() == claims.open(), "an agent has two claims")
+}
+
+/// Returns how many tickets the hosts hold.
+pub(super) fn hosts<H: Host>(world: &mut World<H::Model>) -> Loaded<usize> {
+    let (hosts, now) = (world.population::<H>(), world.now());
+    let mut vacant = hosts.free.clone();
+    vacant.sort_unstable();
+    let gaps = (0..).zip(&hosts.slots).filter(|(_, slot)| !slot.exists());
+    let is_counted = hosts.count + vacant.len() == hosts.slots.len();
+    ensure(
+        is_counted && gaps.map(|(slot, _)| slot).eq(vacant),
+        "a slot is lost",
+    )?;
+
+    let mut tickets = 0;
+    for booking in hosts.agenda.bookings() {
+        let is_due = booking
+            .time
+            .is_some_and(|time| (now..f64::INFINITY).contains(&time));
+        ensure(
+            hosts.has(booking.owner) && is_due == booking.ticket.is_some(),
+            "an event is lost",
+        )?;
+        tickets += usize::from(is_due);
+    }
+    for event in conditional::<H>().chain([WAIT]) {
+        let state = hosts.event(event);
+        for (slot, place) in state.hazard.pool.members() {
+            let is_known = hosts.instance(event, slot).status() == Status::Armed(Some(place));
+            ensure(is_known, "a rate is nobody's")?;
+        }
+        let readers = hosts.occupied().chain([Reader::SHARED]);
+        tickets += readers
+            .filter(|&slot| state.watch(slot).timer.is_some())
+            .count();
+    }
+    for slot in hosts.occupied().collect::<Vec<_>>() {
+        tickets += host(&Live::<H>::new(world, slot))?;
+    }
+    Ok(tickets)
+}
+
+fn host<H: Host>(host: &Live<'_, H>) -> Loaded<usize> {
+    let (activity, desk) = (host.activity(), &host.world.parts.desk);
+    let (record, ties) = (activity.record, desk.ties.get(&host.party()));
+    let claim = host.claim().map(|id| &desk.claims[id]);
+    let is_joined = ties.is_some_and(|ties| ties.joined.is_some());
+    let is_sound = match &activity.task {
+        Task::Running(data) => {
+            let ends = (record.since + record.remaining()).is_finite();
+            record.state == ActionState::Active
+                && activity.completion.is_some() == ends
+                && claim.is_some() == data.outline().claims
+                && claim.is_none_or(|claim| matches!(claim.stage, Stage::Granted(_)))
+        }
+        Task::Waiting(data) => claim.is_some_and(|claim| {
+            claim.is_waiting()
+                && claim.has_condition == data.outline().has_condition
+                && activity.completion.is_some() == claim.deadline.is_finite()
+        }),
+        Task::Starting(_) | Task::Ending => false,
+        _ => claim.is_none() && activity.completion.is_none(),
+    };
+    let is_lent = matches!(
+        host.population().kept.get(host.slot as usize),
+        Some(Kept::Lent(_))
+    );
+    ensure(
+        is_sound && !is_lent && activity.wake != Wake::Imminent,
+        "an action is half done",
+    )?;
+    ensure(
+        is_joined == matches!(activity.task, Task::Joined),
+        "a joint action is half done",
+    )?;
+
+    let instances = conditional::<H>().map(|event| host.population().instance(event, host.slot));
+    let queued = instances.filter_map(Instance::ticket).count();
+    let is_woken = matches!(activity.wake, Wake::Queued(_));
+    Ok(queued + usize::from(activity.completion.is_some()) + usize::from(is_woken))
+}
+
+pub(super) fn conditions<H: Host>(world: &mut World<H::Model>) -> Loaded {
+    for slot in world.population::<H>().occupied().collect::<Vec<_>>() {
+        let mut host = Live::<H>::new(world, slot);
+        for event in conditional::<H>() {
+            let status = host.population().instance(event, slot).status();
+            if status != Status::Detached && is_current::<H>(host.world, slot, event) {
+                let holds = host.peek(event, |view| {
+                    Rule::<H>::of(event).is_some_and(|rule| rule.holds(view))
+                });
+                ensure(
+                    holds == (status != Status::Disarmed),
+                    "a condition is stale",
+                )?;
+            }
+        }
+        let claim = host.claim().map(|id| &host.world.parts.desk.claims[id]);
+        let stage = claim
+            .filter(|claim| claim.has_condition && claim.is_waiting())
+            .map(|claim| claim.stage);
+        if let Some(stage) = stage.filter(|_| is_current::<H>(host.world, slot, WAIT)) {
+            ensure(
+                host.wait_is_over() == (stage != Stage::Parked),
+                "a wait's condition is stale",
+            )?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! The envelope: a signature, the format, the length and the CRC-32 of the contents, and the contents.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::ErrorKind;
+use crate::stored::damaged;
+
+/// The line ends tell a copy that was made as text.
+const SIGNATURE: [u8; 10] = *b"modelly\r\n\x1a";
+const FORMAT: u32 = 1;
+const HEADER: u64 = 26;
+
+pub(super) fn refusal(path: &Path, problem: String) -> ErrorKind {
+    let path = path.to_owned();
+    ErrorKind::BadCheckpoint { path, problem }
+}
+
+fn failure(path: &Path, error: &io::Error) -> ErrorKind {
+    ErrorKind::File {
+        path: path.to_owned(),
+        kind: error.kind(),
+        message: error.to_string(),
+    }
+}
+
+pub(super) fn write(path: &Path, contents: &impl Serialize) -> Result<(), ErrorKind> {
+    // Only a table or a distribution with a bad parameter fails here.
+    let bytes = postcard::to_stdvec(contents).map_err(|_| ErrorKind::NotSaveable {
+        why: "a schedule has a bad parameter".to_owned(),
+    })?;
+    replace(path, &bytes).map_err(|error| failure(path, &error))
+}
+
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let (Some(directory), Some(name)) = (path.parent(), path.file_name()) else {
+        return Err(io::ErrorKind::IsADirectory.into());
+    };
+    let mut draft = tempfile::Builder::new()
+        .prefix(name)
+        .suffix(".draft")
+        .make_in(directory, |draft| File::create_new(draft))?;
+    draft.write_all(&SIGNATURE)?;
+    draft.write_all(&FORMAT.to_le_bytes())?;
+    draft.write_all(&(contents.len() as u64).to_le_bytes())?;
+    draft.write_all(&crc32fast::hash(contents).to_le_bytes())?;
+    draft.write_all(contents)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path)?;
+    // The new name is on the disk only when its directory is. Windows cannot open one.
+    if cfg!(unix) {
+        File::open(directory)?.sync_all()?;
+    }
+    Ok(())
+}
+
+pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, ErrorKind> {
+    let bytes = checked_contents(path).map_err(|error| failure(path, &error))?;
+    let contents = bytes.and_then(|bytes| match postcard::take_from_bytes(&bytes) {
+        Ok((contents, [])) => Ok(contents),
+        _ => Err(damaged("its contents cannot be read")),
+    });
+    contents.map_err(|problem| refusal(path, problem))
+}
+
+/// Nothing is kept in memory until the whole file has passed its checksum.
+fn checked_contents(path: &Path) -> io::Result<Result<Vec<u8>, String>> {
+    const FOREIGN: &str = "is not a modelly checkpoint";
+
+    // Before it is opened, since opening a pipe would wait.
+    if !path.metadata()?.is_file() {
+        return Ok(Err(FOREIGN.to_owned()));
+    }
+    let mut file = BufReader::with_capacity(64 << 10, File::open(path)?);
+    let size = file.get_ref().metadata()?.len();
+    if size < HEADER {
+        return Ok(Err(format!("{FOREIGN}, or is cut short")));
+    }
+    if take(&mut file)? != SIGNATURE {
+        return Ok(Err(FOREIGN.to_owned()));
+    }
+    let format = u32::from_le_bytes(take(&mut file)?);
+    let length = u64::from_le_bytes(take(&mut file)?);
+    let checksum = u32::from_le_bytes(take(&mut file)?);
+    Ok(Err(if format > FORMAT {
+        format!("has format {format}, which needs a later release of modelly")
+    } else if size - HEADER < length {
+        format!(
+            "is cut short: it has {} of its {length} bytes",
+            size - HEADER
+        )
+    } else if format != FORMAT || size - HEADER > length || checksum_of(&mut file)? != checksum {
+        damaged("it fails its checksum")
+    } else {
+        let mut bytes = Vec::new();
+        file.seek(SeekFrom::Start(HEADER))?;
+        return file.read_to_end(&mut bytes).map(|_| Ok(bytes));
+    }))
+}
+
+fn take<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    file.read_exact(&mut bytes).map(|()| bytes)
+}
+
+/// The CRC-32 of the rest of a file.
+pub(crate) fn checksum_of(file: &mut impl BufRead) -> io::Result<u32> {
+    let mut hasher = crc32fast::Hasher::new();
+    while let bytes @ [_, ..] = file.fill_buf()? {
+        hasher.update(bytes);
+        let read = bytes.len();
+        file.consume(read);
+    }
+    Ok(hasher.finalize())
+}

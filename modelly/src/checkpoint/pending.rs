@@ -1,0 +1,134 @@
+//! Pending events, in the order in which they will run, and what conditions wait on.
+
+use std::mem;
+
+use serde::{Deserialize, Serialize};
+
+use super::Saveable;
+use super::hosts::savers;
+use crate::stored::{Loaded, damaged, ensure};
+use crate::time::{EventList, Rank, Ticket};
+use crate::tracking::Reader;
+use crate::world::{
+    Due, EventSet, Host, Instance, Live, Model, Population, Rule, Target, Timing, WAIT, Wake,
+    Watch, World,
+};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Pending {
+    time: f64,
+    rank: Rank,
+    target: Target,
+}
+
+pub(super) fn store<M: Model>(world: &World<M>) -> Vec<Pending> {
+    let pending = world.live_entries().map(|entry| Pending {
+        time: entry.key.time(),
+        rank: entry.ticket.place(),
+        target: entry.target,
+    });
+    pending.collect()
+}
+
+pub(super) fn load<M: Saveable>(all: &[Pending], world: &mut World<M>) -> Loaded {
+    let hosts: Vec<_> = savers::<M>().collect();
+    for pending in all {
+        let Pending { time, rank, target } = *pending;
+        ensure(
+            (world.now()..f64::INFINITY).contains(&time),
+            "an event is out of time",
+        )?;
+        let ticket = world.list.push(time, rank, target);
+        let host = hosts.get(usize::from(target.kind));
+        let taken = host.and_then(|host| host.hand_over(world, pending, ticket));
+        taken.ok_or_else(|| damaged("an event is nobody's"))?;
+    }
+    Ok(())
+}
+
+impl Pending {
+    pub fn hand_over<H: Host>(&self, world: &mut World<H::Model>, ticket: Ticket) -> Option<()> {
+        let (Self { time, target, .. }, hosts) = (*self, H::population_mut(&mut world.populations));
+        let rule = |event: u8| H::Events::RULES.get(usize::from(event))?.as_ref();
+        let (index, acts) = (
+            target.index,
+            Population::<H>::ACTS && hosts.has(target.index),
+        );
+        match target.due {
+            Due::Completion if acts => hosts.activity_mut(index).completion = Some(ticket),
+            Due::Wake if acts => hosts.activity_mut(index).wake = Wake::Queued(ticket),
+            Due::Scheduled => hosts.agenda.get_mut(index)?.booking.ticket = Some(ticket),
+            Due::Shift => {
+                let stock = world.parts.desk.stocks.states.get_mut(index as usize)?;
+                stock.shifts.as_mut()?.1 = Some(ticket);
+            }
+            Due::Condition(event)
+                if hosts.has(index) && matches!(rule(event)?.timing, Timing::After { .. }) =>
+            {
+                *hosts.instance_mut(event, index) = Instance::Queued { time, ticket };
+            }
+            Due::Review(event) => {
+                let is_shared = index == Reader::SHARED && rule(event)?.shared_rate().is_some();
+                let is_own = hosts.has(index) && (event == WAIT || rule(event).is_some());
+                let watch = Watch {
+                    reads: None,
+                    timer: Some((time, ticket)),
+                };
+                (is_shared || is_own).then(|| hosts.event_mut(event).set_watch(index, watch))?;
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+/// Finds what each condition reads, by looking at it again. That changes nothing else.
+pub(super) fn follow_all<M: Saveable>(all: &[Pending], world: &mut World<M>) {
+    // A condition whose timer is due now has yet to see this instant.
+    let now = world.now();
+    let list = mem::replace(&mut world.list, EventList::new(now.next_down()));
+    for Pending { target, .. } in all.iter().filter(|pending| pending.time == now) {
+        if let Due::Review(event) = target.due {
+            M::with_host(target.kind, |host| {
+                host.review_event(world, target.index, event);
+            });
+        }
+    }
+    world.list = list;
+    savers::<M>().for_each(|host| host.follow_conditions(world));
+    world.review_conditions();
+}
+
+pub(super) fn follow_conditions<H: Host>(world: &mut World<H::Model>) {
+    let slots: Vec<_> = world.population::<H>().occupied().collect();
+    let mut follow = |slot, event| {
+        if is_current::<H>(world, slot, event) {
+            H::Model::with_host(H::KIND, |host| host.review_event(world, slot, event));
+        }
+    };
+    for event in conditional::<H>() {
+        if !Live::<H>::IS_MODEL && Rule::<H>::of(event).and_then(Rule::shared_rate).is_some() {
+            follow(Reader::SHARED, event);
+        }
+        for &slot in &slots {
+            follow(slot, event);
+        }
+    }
+    if Live::<H>::NEEDS.waits_for {
+        for &slot in &slots {
+            follow(slot, WAIT);
+        }
+    }
+}
+
+pub(super) fn conditional<H: Host>() -> impl Iterator<Item = u8> {
+    (0..WAIT)
+        .zip(H::Events::RULES)
+        .filter_map(|(event, rule)| rule.as_ref().map(|_| event))
+}
+
+/// Whether a condition has seen the present instant.
+pub(super) fn is_current<H: Host>(world: &World<H::Model>, slot: u32, event: u8) -> bool {
+    let timer = world.population::<H>().event(event).watch(slot).timer;
+    timer.is_none_or(|(time, _)| time > world.now())
+}

@@ -1,0 +1,72 @@
+//! The model's own data, as a fork copies it and a checkpoint stores it.
+//!
+//! These bounds are asked for only by `fork`, `save` and `load`, so other models owe none.
+
+#[cfg(feature = "checkpoints")]
+mod cbor;
+
+/// A value as a checkpoint holds it.
+#[derive(Clone, Default, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+pub struct Blob(Vec<u8>);
+
+/// Says that a value is copied and stored as it is.
+pub struct Whole;
+
+/// Says that it is through its [`Fields`].
+pub struct ByFields;
+
+/// The data of an action: `()` for a unit struct, which thus needs no derives, and otherwise itself.
+pub trait Fields {
+    type All;
+
+    fn all(&self) -> &Self::All;
+    fn from_all(all: Self::All) -> Self;
+}
+
+pub trait Copied<How> {
+    #[must_use]
+    fn copied(&self) -> Self;
+}
+
+impl<T: Clone> Copied<Whole> for T {
+    fn copied(&self) -> Self {
+        self.clone()
+    }
+}
+
+impl<T: Fields<All: Clone>> Copied<ByFields> for T {
+    fn copied(&self) -> Self {
+        Self::from_all(self.all().clone())
+    }
+}
+
+/// Both errors say what went wrong, in words.
+#[diagnostic::on_unimplemented(
+    message = "a checkpoint cannot hold `{Self}`",
+    note = "write `#[derive(Serialize, Deserialize)]`, from serde, above `{Self}`"
+)]
+#[expect(clippy::missing_errors_doc)]
+pub trait Saved<How = Whole>: Sized {
+    fn save(&self) -> Result<Blob, String>;
+    fn load(blob: &Blob) -> Result<Self, String>;
+}
+
+impl<T: Fields<All: Saved>> Saved<ByFields> for T {
+    fn save(&self) -> Result<Blob, String> {
+        self.all().save()
+    }
+
+    fn load(blob: &Blob) -> Result<Self, String> {
+        T::All::load(blob).map(Self::from_all)
+    }
+}
+
+/// The enum of a host's actions or events. The kind is stored beside the blob.
+#[expect(clippy::missing_errors_doc)]
+pub trait SavedSet: Sized {
+    fn save(&self) -> Result<Blob, String>;
+
+    /// None if there is no such kind.
+    fn load(kind: u16, blob: &Blob) -> Option<Result<Self, String>>;
+}

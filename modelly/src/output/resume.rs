@@ -1,0 +1,270 @@
+//! Checkpoints of runs under way.
+//!
+//! A model is a function, whose own variables no file can hold. So a run that resumes starts again from
+//! the top, and each of its calls to `run_until` skips ahead to the last checkpoint made in that call.
+//! The code between calls sees all that it saw before.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+use serde::{Deserialize, Serialize};
+
+use super::journal::{Journal, Stretch};
+use super::{AtPath, Error, Observed, Record, Result, lock};
+use crate::checkpoint::Saveable;
+use crate::error::{self, ErrorKind};
+use crate::simulation::Simulation;
+use crate::world::{Context, Model};
+
+/// More checkpoints than this in one call are taken for a mistake in the interval.
+const MOST: f64 = 1e6;
+
+/// An experiment's checkpoints, which lie in its journal as `RUN-CALL.checkpoint`.
+pub(crate) struct Checkpoints {
+    journal: Journal,
+    every: Option<f64>,
+    /// The runs that had any when the experiment began.
+    found: BTreeSet<u64>,
+    warned: Once,
+}
+
+impl Checkpoints {
+    pub(super) fn open(journal: Journal, every: Option<f64>) -> Result<Self> {
+        let found = files(&journal.directory)?
+            .into_iter()
+            .map(|(run, _)| run)
+            .collect();
+        let warned = Once::new();
+        Ok(Self {
+            journal,
+            every,
+            found,
+            warned,
+        })
+    }
+
+    pub fn concern(&self, run: u64) -> bool {
+        self.every.is_some() || self.found.contains(&run)
+    }
+
+    pub fn were_found(&self, run: u64) -> bool {
+        self.found.contains(&run)
+    }
+
+    /// Removes those of a run whose record is safe, and any draft that was cut short.
+    pub fn discard(&self, run: u64) -> Result<()> {
+        let mut own = files(&self.journal.directory)?
+            .into_iter()
+            .filter(|&(of, _)| of == run);
+        own.try_for_each(|(_, path)| match fs::remove_file(&path) {
+            // Another process may have finished the same run.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed.at(&path),
+        })
+    }
+
+    /// The error for a run that never became resumable, if it was to be.
+    pub(super) fn unused(&self) -> Option<Error> {
+        let problem = "this model makes no checkpoints; it must call `resumable` on each simulation \
+                       that it gives to `Run::observe`";
+        self.every.map(|_| Error::Invalid(problem.to_owned()))
+    }
+}
+
+fn files(directory: &Path) -> Result<Vec<(u64, PathBuf)>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(directory).at(directory)? {
+        let entry = entry.at(directory)?;
+        let name = entry
+            .file_name()
+            .into_string()
+            .ok()
+            .filter(|name| name.contains(".checkpoint"));
+        let run = name.and_then(|name| name.split_once('-')?.0.parse().ok());
+        files.extend(run.map(|run| (run, entry.path())));
+    }
+    Ok(files)
+}
+
+/// What [`Observed::resumable`] knows of a model, and the rest of an `Observed` does not.
+pub(super) struct Keeper<M: Model> {
+    save: fn(&mut Simulation<M>, &Path, &[u8]) -> error::Result<()>,
+    load: fn(&mut Simulation<M>, &Path) -> error::Result<Vec<u8>>,
+    /// The time of the last checkpoint, or else of the start.
+    safe_at: f64,
+}
+
+/// One call to `run_until`.
+#[derive(Default)]
+pub(super) struct Call {
+    pub events: u64,
+    /// When the next checkpoint is due, and its file.
+    due: Option<(f64, PathBuf)>,
+}
+
+impl Call {
+    pub fn next_checkpoint(&self) -> Option<f64> {
+        self.due.as_ref().map(|&(time, _)| time)
+    }
+}
+
+/// What a checkpoint holds of the run, beside its simulation and its record.
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    experiment: [u8; 4],
+    events: u64,
+    /// How many samples each sampler has taken, and when its next is.
+    samplers: Vec<(u64, f64)>,
+    written_rows: Vec<Stretch>,
+    unwritten_rows: Vec<Vec<u8>>,
+}
+
+impl<M: Model> Observed<'_, M> {
+    /// Lets [`checkpoint_every`](crate::experiment::Experiment::checkpoint_every) save this
+    /// simulation, and has it go on from there after an interruption.
+    #[must_use]
+    pub fn resumable(mut self) -> Self
+    where
+        M: Saveable,
+    {
+        self.run.is_resumable.set(true);
+        self.keeper = Some(Keeper {
+            save: Simulation::save_with,
+            load: Simulation::load_with,
+            safe_at: self.now(),
+        });
+        self
+    }
+
+    /// Skips ahead to this call's checkpoint, if it has one.
+    #[track_caller]
+    pub(super) fn begin_call(&mut self, end: f64) -> error::Result<Call> {
+        let (run, mut call) = (self.run, Call::default());
+        let Some((checkpoints, index)) = &run.keep.checkpoints else {
+            return Ok(call);
+        };
+        let number = run.calls.replace(run.calls.get() + 1);
+        let path = (checkpoints.journal.directory).join(format!("{index}-{number}.checkpoint"));
+        let Some(Keeper { load, .. }) = self.keeper else {
+            return checkpoints
+                .unused()
+                .map_or(Ok(call), |error| Err(self.abort(error)));
+        };
+        if checkpoints.were_found(*index) && path.exists() {
+            let loaded = load(&mut self.sim, &path).map_err(|error| error.kind().to_string());
+            let resumed = loaded.and_then(|extra| {
+                let events = self.restore(&extra, checkpoints);
+                events.ok_or_else(|| format!("{} is of another experiment", path.display()))
+            });
+            let advice = |why| {
+                Error::System(format!(
+                    "{why}; move it away, and that work will be done again"
+                ))
+            };
+            call.events = resumed.map_err(|why| self.abort(advice(why)))?;
+            self.note_safe();
+        }
+        if let Some(every) = checkpoints.every {
+            if end.is_finite() && (end - self.now()) / every > MOST {
+                let problem =
+                    format!("a checkpoint every {every:e} until {end} makes over a million");
+                return Err(self.abort(Error::Invalid(problem)));
+            }
+            self.warn_of_short_calls(checkpoints, every);
+            call.due = Some((self.now() + every, path));
+        }
+        Ok(call)
+    }
+
+    /// Returns how many events the call had run.
+    fn restore(&mut self, extra: &[u8], checkpoints: &Checkpoints) -> Option<u64> {
+        let (progress, record): (Progress, Record) = postcard::from_bytes(extra).ok()?;
+        let buffers = self.run.buffers.borrow();
+        let fits = progress.experiment == checkpoints.journal.experiment
+            && progress.samplers.len() == self.samplers.len()
+            && progress.unwritten_rows.len() == buffers.len()
+            && record.series.len() == self.run.record().series.len();
+        fits.then_some(())?;
+        *self.run.record() = record;
+        for (sampler, stored) in self.samplers.iter_mut().zip(progress.samplers) {
+            (sampler.taken, sampler.next) = stored;
+        }
+        for (buffer, rows) in buffers.iter().zip(progress.unwritten_rows) {
+            buffer.set_unwritten(rows);
+        }
+        lock(self.run.keep.rows.as_ref()?).inherit(progress.written_rows);
+        Some(progress.events)
+    }
+
+    /// Makes the call's checkpoint, if one is due now.
+    #[track_caller]
+    pub(super) fn checkpoint(&mut self, call: &mut Call) -> error::Result<()> {
+        let (run, now) = (self.run, self.now());
+        let (Some((time, path)), Some((checkpoints, _)), Some(spool), Some(Keeper { save, .. })) = (
+            &mut call.due,
+            &run.keep.checkpoints,
+            &run.keep.rows,
+            &self.keeper,
+        ) else {
+            return Ok(());
+        };
+        if *time > now {
+            return Ok(());
+        }
+        *time = (now + checkpoints.every.unwrap_or(f64::INFINITY)).max(now.next_up());
+        let unwritten_rows = run
+            .buffers
+            .borrow()
+            .iter()
+            .map(|buffer| buffer.unwritten())
+            .collect::<Result<_>>();
+        let written_rows = lock(spool).secure_rows();
+        let progress = Progress {
+            experiment: checkpoints.journal.experiment,
+            events: call.events,
+            samplers: self
+                .samplers
+                .iter()
+                .map(|one| (one.taken, one.next))
+                .collect(),
+            unwritten_rows: unwritten_rows.map_err(|error| self.abort(error))?,
+            written_rows: written_rows.map_err(|error| self.abort(error))?,
+        };
+        let extra = postcard::to_stdvec(&(progress, &*run.record())).expect("lengths are known");
+        let saved = save(&mut self.sim, path, &extra);
+        self.note_safe();
+        saved.map_err(|error| self.abort(Error::System(error.to_string())))
+    }
+
+    fn note_safe(&mut self) {
+        let now = self.now();
+        self.run.has_checkpoints.set(true);
+        if let Some(keeper) = &mut self.keeper {
+            keeper.safe_at = now;
+        }
+    }
+
+    fn warn_of_short_calls(&self, checkpoints: &Checkpoints, every: f64) {
+        if (self.keeper.as_ref()).is_some_and(|keeper| self.now() - keeper.safe_at > 3.0 * every) {
+            checkpoints.warned.call_once(|| {
+                let advice = "make the interval shorter, or move the model's loop into an event";
+                _ = writeln!(
+                    io::stderr(),
+                    "warning: calls to `run_until` shorter than {every} get no checkpoint; {advice}"
+                );
+            });
+        }
+    }
+
+    /// Ends the experiment. It is no failure of the run, which is not recorded, and can be tried again.
+    #[track_caller]
+    fn abort(&self, error: Error) -> error::Error {
+        let why = error.to_string();
+        self.run.abort(error);
+        let cause = ErrorKind::NotSaveable { why };
+        error::Error::new(cause, self.now(), None, std::panic::Location::caller())
+    }
+}

@@ -1,0 +1,25 @@
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::sketch::Sketch;
+
+/// The upper edge and the weight of each bucket in use.
+impl Serialize for Sketch {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let buckets = self.buckets().map(|bucket| (bucket.high, bucket.weight));
+        buckets.collect::<Vec<_>>().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Sketch {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut sketch = Self::default();
+        for (edge, weight) in Vec::<(f64, f64)>::deserialize(deserializer)? {
+            if edge.is_nan() {
+                return Err(D::Error::custom("a bucket has no edge"));
+            }
+            sketch.add(edge, weight);
+        }
+        Ok(sketch)
+    }
+}

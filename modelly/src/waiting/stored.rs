@@ -1,0 +1,428 @@
+//! Stocks, claims and ties are stored. Queues, lines and counts are rebuilt from the claims.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::matcher::Criteria;
+use super::stock::Statistics;
+use super::ties::Ties;
+use super::units::Units;
+use super::{
+    Claim, ClaimId, Desk, Discipline, Item, Need, Order, Party, Person, Receipt, Sort, Stage,
+    Stock, Thing, Unit, Verb,
+};
+use crate::data::Blob;
+use crate::hazard::RateTable;
+use crate::stored::{Loaded, Names, StoredName, damaged, ensure};
+use crate::table::PartKey;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredDesk {
+    stocks: Vec<StoredStock>,
+    /// In order of arrival.
+    claims: Vec<StoredClaim>,
+    ties: Vec<StoredTies>,
+    held_up: Vec<PartKey>,
+    stamps: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredStock {
+    name: String,
+    sort: Sort,
+    discipline: Discipline,
+    capacity: f64,
+    used: f64,
+    most: f64,
+    shifts: Option<RateTable>,
+    units: Vec<Option<StoredUnit>>,
+    /// The places in `units` to fill next, the last first.
+    vacant: Vec<u32>,
+    stamp: u64,
+    offered: u64,
+    statistics: Statistics,
+}
+
+/// With its two stamps while it is free.
+#[derive(Serialize, Deserialize)]
+struct StoredUnit(StoredThing, Option<(u64, u64)>);
+
+#[derive(Serialize, Deserialize)]
+enum StoredThing {
+    Item(Blob),
+    Member(Person),
+    /// Only in a receipt.
+    Unit(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
+struct StoredClaim {
+    party: Party,
+    stage: StoredStage,
+    needs: Vec<StoredNeed>,
+    partners: Vec<Person>,
+    priority: f64,
+    interruptible: bool,
+    preempts: bool,
+    has_condition: bool,
+    has_evicted: bool,
+    serial: u64,
+    since: f64,
+    deadline: f64,
+    picks: Vec<(PartKey, u32)>,
+    joined: Vec<Party>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredStage {
+    Parked,
+    Queued,
+    Granted(u64),
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredNeed {
+    stock: PartKey,
+    verb: Verb,
+    amount: f64,
+    /// If it picks its units, the stamp up to which none matched.
+    tested: Option<u64>,
+    item: Option<Blob>,
+    /// Its place among the stock's holders, if it is one.
+    place: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredTies {
+    party: Party,
+    kept: Vec<(PartKey, f64, Option<u32>)>,
+    receipts: Vec<(PartKey, StoredThing)>,
+    teams: Vec<(PartKey, u32)>,
+    available: bool,
+    called_from: Option<u16>,
+    left: Option<StoredName>,
+}
+
+type SaveItem<'a> = &'a dyn Fn(&Item) -> Result<Blob, String>;
+/// It fails if there is no such stock.
+type LoadItem<'a> = &'a dyn Fn(PartKey, &Blob) -> Loaded<Item>;
+
+impl Desk {
+    pub fn store(&self, save: SaveItem<'_>, names: &Names) -> Result<StoredDesk, String> {
+        let stocks = self.stocks.names.iter().zip(&self.stocks.states);
+        let stocks = stocks.map(|(name, stock)| StoredStock::new(name, stock, save));
+        let mut claims: Vec<_> = self.claims.iter().map(|(_, claim)| claim).collect();
+        claims.sort_unstable_by_key(|claim| claim.serial);
+        let claims = claims
+            .into_iter()
+            .map(|claim| StoredClaim::new(claim, save));
+        let ties = self
+            .all_ties()
+            .map(|(party, ties)| StoredTies::new(party, ties, save, names));
+        Ok(StoredDesk {
+            stocks: stocks.collect::<Result<_, _>>()?,
+            claims: claims.collect::<Result<_, _>>()?,
+            ties: ties.collect::<Result<_, _>>()?,
+            held_up: self.held_up.clone(),
+            stamps: self.stamps,
+        })
+    }
+
+    /// Waiting claims are yet to get their matchers, and then to [`line_up`](Self::line_up).
+    pub fn load(stored: StoredDesk, load: LoadItem<'_>, names: &Names) -> Loaded<Self> {
+        let mut desk = Self {
+            stamps: stored.stamps,
+            held_up: stored.held_up,
+            ..Self::default()
+        };
+        for (stock, key) in stored.stocks.into_iter().zip(0..) {
+            let name = stock.name.clone();
+            desk.stocks.add(&name, stock.load(PartKey(key), load)?);
+        }
+        for ties in stored.ties {
+            desk.ties.insert(ties.party, ties.load(load, names)?);
+        }
+        let mut holders = Vec::new();
+        for claim in stored.claims {
+            let id = desk.claims.vacancy();
+            desk.claims[id] = claim.load(load)?;
+            let is_known = |need: &Need| desk.stocks.has(need.stock);
+            ensure(
+                desk.claims[id].request.needs.iter().all(is_known),
+                "a resource is unknown",
+            )?;
+            if desk.claims[id].is_waiting() {
+                desk.count_as_waiting(id);
+            } else {
+                desk.count_as_granted(id, &mut holders)?;
+            }
+        }
+        holders.sort_unstable();
+        for (stock, _, id) in holders {
+            desk.stocks.get_mut(stock).holders.push(id);
+        }
+        Ok(desk)
+    }
+
+    #[expect(clippy::disallowed_methods, reason = "they are sorted")]
+    pub(super) fn all_ties(&self) -> impl Iterator<Item = (Party, &Ties)> {
+        let mut all: Vec<_> = self
+            .ties
+            .iter()
+            .map(|(&party, ties)| (party, ties))
+            .collect();
+        all.sort_unstable_by_key(|(party, _)| (party.kind, party.slot));
+        all.into_iter()
+    }
+
+    fn count_as_waiting(&mut self, id: ClaimId) {
+        let claim = &self.claims[id];
+        for key in claim.request.stocks() {
+            let stock = self.stocks.get_mut(key);
+            stock.waiting += 1;
+            stock.admitted += 1;
+            stock.preempting += usize::from(claim.preempts);
+        }
+        for partner in &claim.request.partners {
+            let ties = self.ties.entry(partner.party).or_default();
+            (ties.awaited_by).insert(Order::by_priority(claim.priority, claim.serial), id);
+            ties.preempting += usize::from(claim.preempts);
+        }
+    }
+
+    fn count_as_granted(
+        &mut self,
+        id: ClaimId,
+        holders: &mut Vec<(PartKey, usize, ClaimId)>,
+    ) -> Loaded {
+        let claim = &self.claims[id];
+        let held = claim.request.needs.iter().filter(|need| need.is_held());
+        holders.extend(held.map(|need| (need.stock, need.place, id)));
+        for &(key, unit) in &claim.picks {
+            let stock = self.stocks.states.get_mut(key.0 as usize);
+            // A member may have left its team since.
+            if let Some(stock) = stock.filter(|stock| stock.sort == Sort::Pool) {
+                let unit = stock.units.get_mut(unit);
+                unit.ok_or_else(|| damaged("a unit is unknown"))?.holder = Some(id);
+            }
+        }
+        for &party in &claim.joined {
+            self.ties.entry(party).or_default().joined = Some(id);
+            self.ties.entry(claim.party).or_default().leads = Some(id);
+        }
+        Ok(())
+    }
+
+    /// Puts each loaded claim that is queued in its lines.
+    pub fn line_up(&mut self, has_ties: impl Fn(Party) -> bool) {
+        let (stamps, held_up) = (
+            std::mem::take(&mut self.stamps),
+            std::mem::take(&mut self.held_up),
+        );
+        for id in (0..).map(ClaimId).take(self.claims.open()) {
+            if self.claims[id].is_waiting() {
+                self.claims[id].class = self.classify(id, has_ties(self.claims[id].party));
+            }
+            if let Stage::Queued(_) = self.claims[id].stage {
+                self.claims[id].stage = Stage::Parked;
+                self.set_ready(id, true);
+            }
+        }
+        (self.stamps, self.held_up) = (stamps.max(self.stamps), held_up);
+    }
+}
+
+impl StoredStock {
+    fn new(name: &str, stock: &Stock, save: SaveItem<'_>) -> Result<Self, String> {
+        let store = |unit: &Unit| {
+            let thing = match &unit.thing {
+                Thing::Item(item) => StoredThing::Item(save(item)?),
+                Thing::Member(member) => StoredThing::Member(*member),
+            };
+            Ok(StoredUnit(thing, unit.free))
+        };
+        let units = stock
+            .units
+            .all
+            .iter()
+            .map(|unit| unit.as_ref().map(store).transpose());
+        Ok(Self {
+            name: name.to_owned(),
+            sort: stock.sort,
+            discipline: stock.discipline,
+            capacity: stock.capacity(),
+            used: stock.used(),
+            most: stock.most,
+            shifts: stock.shifts.as_ref().map(|(table, _)| table.clone()),
+            units: units.collect::<Result<_, String>>()?,
+            vacant: stock.units.vacant.clone(),
+            stamp: stock.units.stamp,
+            offered: stock.units.offered,
+            statistics: stock.statistics.clone(),
+        })
+    }
+
+    fn load(self, key: PartKey, load: LoadItem<'_>) -> Loaded<Stock> {
+        let mut units = Units {
+            vacant: self.vacant,
+            stamp: self.stamp,
+            offered: self.offered,
+            ..Units::default()
+        };
+        for (unit, index) in self.units.into_iter().zip(0..) {
+            let Some(StoredUnit(thing, free)) = unit else {
+                units.all.push(None);
+                continue;
+            };
+            let thing = match (thing, self.sort) {
+                (StoredThing::Member(member), Sort::Team) => Thing::Member(member),
+                (StoredThing::Item(blob), _) => Thing::Item(load(key, &blob)?),
+                _ => return Err(damaged("a unit is of the wrong sort")),
+            };
+            if let Some((idle, news)) = free {
+                units.by_idleness.insert(idle, index);
+                units.by_news.insert(news, index);
+            }
+            units.all.push(Some(Unit {
+                thing,
+                holder: None,
+                free,
+            }));
+        }
+        Ok(Stock {
+            used: self.used,
+            shifts: self.shifts.map(|table| (table, None)),
+            units,
+            statistics: self.statistics,
+            ..Stock::new(self.sort, self.discipline, self.capacity, self.most, 0.0)
+        })
+    }
+}
+
+impl StoredClaim {
+    fn new(claim: &Claim, save: SaveItem<'_>) -> Result<Self, String> {
+        let store = |need: &Need| {
+            Ok(StoredNeed {
+                stock: need.stock,
+                verb: need.verb,
+                amount: need.amount,
+                tested: need.matcher.as_ref().map(|_| need.tested),
+                item: need.item.as_ref().map(save).transpose()?,
+                place: need.place,
+            })
+        };
+        Ok(Self {
+            party: claim.party,
+            stage: match claim.stage {
+                Stage::Granted(stamp) => StoredStage::Granted(stamp),
+                Stage::Parked => StoredStage::Parked,
+                _ => StoredStage::Queued,
+            },
+            needs: claim
+                .request
+                .needs
+                .iter()
+                .map(store)
+                .collect::<Result<_, String>>()?,
+            partners: claim.request.partners.clone(),
+            priority: claim.priority,
+            interruptible: claim.interruptible,
+            preempts: claim.preempts,
+            has_condition: claim.has_condition,
+            has_evicted: claim.has_evicted,
+            serial: claim.serial,
+            since: claim.since,
+            deadline: claim.deadline,
+            picks: claim.picks.clone(),
+            joined: claim.joined.clone(),
+        })
+    }
+
+    fn load(self, load: LoadItem<'_>) -> Loaded<Claim> {
+        let mut claim = Claim {
+            party: self.party,
+            stage: match self.stage {
+                StoredStage::Parked => Stage::Parked,
+                StoredStage::Queued => Stage::Queued(0),
+                StoredStage::Granted(stamp) => Stage::Granted(stamp),
+            },
+            priority: self.priority,
+            interruptible: self.interruptible,
+            preempts: self.preempts,
+            has_condition: self.has_condition,
+            has_evicted: self.has_evicted,
+            serial: self.serial,
+            since: self.since,
+            deadline: self.deadline,
+            picks: self.picks,
+            joined: self.joined,
+            ..Claim::default()
+        };
+        // Once it is granted, a claim needs to know only that it had a matcher.
+        let stand_in = || Criteria::<(), ()> {
+            key: (),
+            filter: None,
+            cost: None,
+        };
+        for need in self.needs {
+            claim.request.push(Need {
+                matcher: need.tested.map(|_| Arc::new(stand_in()) as _),
+                tested: need.tested.unwrap_or(0),
+                item: need.item.map(|blob| load(need.stock, &blob)).transpose()?,
+                place: need.place,
+                ..Need::new(need.stock, need.verb, need.amount)
+            });
+        }
+        claim.request.partners = self.partners;
+        claim.request.add_up();
+        Ok(claim)
+    }
+}
+
+impl StoredTies {
+    fn new(party: Party, ties: &Ties, save: SaveItem<'_>, names: &Names) -> Result<Self, String> {
+        let store = |(key, receipt): &(PartKey, Receipt)| {
+            let thing = match receipt {
+                Receipt::Item(item) => StoredThing::Item(save(item)?),
+                Receipt::Member(member) => StoredThing::Member(*member),
+                Receipt::Unit(unit) => StoredThing::Unit(*unit),
+            };
+            Ok((*key, thing))
+        };
+        Ok(Self {
+            party,
+            kept: ties.kept.clone(),
+            receipts: ties
+                .receipts
+                .iter()
+                .map(store)
+                .collect::<Result<_, String>>()?,
+            teams: ties.teams.clone(),
+            available: ties.available,
+            called_from: ties.called_from,
+            left: ties.left.map(|agent| names.store(agent)),
+        })
+    }
+
+    fn load(self, load: LoadItem<'_>, names: &Names) -> Loaded<Ties> {
+        let receipts = self.receipts.into_iter().map(|(key, thing)| {
+            let receipt = match thing {
+                StoredThing::Item(blob) => Receipt::Item(load(key, &blob)?),
+                StoredThing::Member(member) => Receipt::Member(member),
+                StoredThing::Unit(unit) => Receipt::Unit(unit),
+            };
+            Ok((key, receipt))
+        });
+        Ok(Ties {
+            kept: self.kept,
+            receipts: receipts.collect::<Loaded<_>>()?,
+            teams: self.teams,
+            available: self.available,
+            called_from: self.called_from,
+            left: self.left.map(|agent| names.load(agent)).transpose()?,
+            ..Ties::default()
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! The types of the model's own that stores, pools, layers and networks hold.
+//!
+//! The world keeps such contents without their type, and no bound says that they can be copied or
+//! saved. So the macros probe each field of the model and of its agents, where the type is known.
+
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::spaces::Values;
+use super::{Model, Part, PartProbe};
+use crate::data::{Blob, Saved};
+use crate::graph::Data;
+use crate::waiting::Item;
+
+/// A field, by its struct and its own name.
+pub type Field = (&'static str, &'static str);
+
+type CopyItem = fn(&Item) -> Item;
+
+#[derive(Default)]
+pub struct Catalogue {
+    pub(crate) fields: Vec<Field>,
+    copiers: Vec<(TypeId, CopyItem)>,
+    pub(crate) items: Codecs<Item>,
+    pub(crate) layers: Codecs<Box<dyn Values>>,
+    pub(crate) edges: Codecs<Box<dyn Data>>,
+}
+
+impl Catalogue {
+    pub(crate) fn of<M: Model>() -> Self {
+        let mut catalogue = Self::default();
+        for kind in 0..M::HOSTS {
+            M::with_host(kind, |host| host.list_fields(&mut catalogue));
+        }
+        catalogue
+    }
+
+    /// `probes` enter what the field holds.
+    pub fn enter(&mut self, field: Field, probes: [fn(&mut Self, Field); 3]) {
+        self.fields.push(field);
+        for probe in probes {
+            probe(self, field);
+        }
+    }
+
+    pub(crate) fn copier(&self, item: TypeId) -> Option<CopyItem> {
+        Some(self.copiers.iter().find(|(id, _)| *id == item)?.1)
+    }
+}
+
+/// How to save contents of one type, and load them as an `E`. A file names the type by its `field`.
+#[cfg_attr(not(feature = "checkpoints"), expect(dead_code))]
+pub(crate) struct Codec<E> {
+    pub field: Field,
+    pub contents: (TypeId, &'static str),
+    pub save: fn(&dyn Any) -> Result<Blob, String>,
+    pub load: Loader<E>,
+}
+
+type Loader<E> = Box<dyn Fn(&Blob) -> Result<E, String>>;
+
+pub(crate) struct Codecs<E>(pub Vec<Codec<E>>);
+
+impl<E> Default for Codecs<E> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<E: 'static> Codecs<E> {
+    pub fn add<T: Saved + 'static>(&mut self, field: Field, erase: fn(T) -> E) {
+        self.0.push(Codec {
+            field,
+            contents: (TypeId::of::<T>(), std::any::type_name::<T>()),
+            save: |contents| downcast::<T>(contents).save(),
+            load: Box::new(move |blob| T::load(blob).map(erase)),
+        });
+    }
+}
+
+fn downcast<T: 'static>(contents: &dyn Any) -> &T {
+    contents.downcast_ref().expect("it was found by its type")
+}
+
+/// A handle whose state has contents of the model's own type, or a collection of such handles.
+pub trait Holder {
+    type Contents: Send + Sync + 'static;
+
+    fn add_codec(catalogue: &mut Catalogue, field: Field)
+    where
+        Self::Contents: Saved;
+}
+
+macro_rules! collections {
+    ($([$($generics:tt)*] $collection:ty),*) => {$(
+        impl<P: Holder, $($generics)*> Holder for $collection {
+            type Contents = P::Contents;
+
+            fn add_codec(catalogue: &mut Catalogue, field: Field)
+            where
+                P::Contents: Saved,
+            {
+                P::add_codec(catalogue, field);
+            }
+        }
+    )*};
+}
+
+collections!([] Vec<P>, [] Option<P>, [const N: usize] [P; N], [K] BTreeMap<K, P>);
+
+impl<P: Part> PartProbe<P> {
+    pub fn list_fields(catalogue: &mut Catalogue, _: Field) {
+        P::list_fields(catalogue);
+    }
+}
+
+impl<P: Holder<Contents: Clone>> PartProbe<P> {
+    pub fn add_copier(catalogue: &mut Catalogue, _: Field) {
+        let copy = |item: &Item| Arc::new(downcast::<P::Contents>(&**item).clone()) as Item;
+        catalogue.copiers.push((TypeId::of::<P::Contents>(), copy));
+    }
+}
+
+impl<P: Holder<Contents: Saved>> PartProbe<P> {
+    pub fn add_codec(catalogue: &mut Catalogue, field: Field) {
+        P::add_codec(catalogue, field);
+    }
+}

@@ -1,0 +1,3 @@
+//! Forks and checkpoints of a simulation. Those of experiments are in `tests/experiments`.
+
+mod property;

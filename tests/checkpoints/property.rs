@@ -1,0 +1,95 @@
+//! Random fairs, forked and saved at random points. Set `PROPTEST_CASES` to try more.
+
+use std::cell::Cell;
+use std::path::Path;
+
+use fair::{Fair, Health, Visitor};
+use modelly::prelude::*;
+use proptest::collection::vec;
+use proptest::prelude::{Just, any, prop_oneof};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+#[derive(Clone, Copy, Debug)]
+enum Break {
+    Fork,
+    Save,
+    /// The run goes to the next whole time, the owner does something, and a fork follows at once.
+    Meddle,
+}
+
+/// Steps through a fair with these breaks, and compares it with one that is left alone. Returns
+/// how many events were audited.
+fn check(seed: u64, breaks: &[(u64, Break)], file: &Path) -> u64 {
+    let (mut whole, mut broken) = (fair::set_up(seed), fair::set_up(seed));
+    for &(steps, kind) in breaks {
+        for _ in 0..steps {
+            assert!(broken.step().unwrap());
+            audit(&mut broken);
+        }
+        match kind {
+            Break::Fork => broken = broken.fork().unwrap(),
+            Break::Save => {
+                broken.save(file).unwrap();
+                broken = fair::set_up(seed);
+                broken.load(file).unwrap();
+            }
+            Break::Meddle => {
+                let time = broken.now().ceil();
+                for sim in [&mut whole, &mut broken] {
+                    sim.run_until(time).unwrap();
+                    fair::meddle(sim);
+                }
+                broken = broken.fork().unwrap();
+                // Meddling twice in one instant would find the other's changes unsettled.
+                whole.run_until(time).unwrap();
+            }
+        }
+        audit(&mut broken);
+    }
+    let end = broken.now() + 10.0;
+    let [one, other] = [&mut whole, &mut broken].map(|sim| {
+        sim.run_until(end).unwrap();
+        &*sim
+    });
+    let [expected, found] = [one, other].map(|sim| &sim.trace().unwrap().entries);
+    assert_eq!(
+        expected.iter().zip(found).find(|(one, other)| one != other),
+        None
+    );
+    assert_eq!(
+        (expected.len(), fair::results(one)),
+        (found.len(), fair::results(other))
+    );
+    breaks.iter().map(|&(steps, _)| steps).sum()
+}
+
+#[track_caller]
+fn audit(sim: &mut Simulation<Fair>) {
+    assert_eq!(sim.audit(), Ok(()), "at {}", sim.now());
+    let sick = sim
+        .agents::<Visitor>()
+        .filter(|visitor| visitor.health == Health::Sick);
+    assert_eq!(sick.count(), sim.count_where::<Visitor>(Health::Sick));
+}
+
+#[test]
+fn forks_and_checkpoints_change_nothing_and_the_books_balance_after_each_event() {
+    let cases = std::env::var("PROPTEST_CASES").map_or(40, |cases| cases.parse().unwrap());
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    };
+    let kinds =
+        prop_oneof![1 => Just(Break::Fork), 3 => Just(Break::Save), 1 => Just(Break::Meddle)];
+    let (directory, events) = (tempfile::tempdir().unwrap(), Cell::new(0));
+    let scripts = (any::<u64>(), vec((0..200_u64, kinds), 1..20));
+    let result = TestRunner::new(config).run(&scripts, |(seed, breaks)| {
+        events.set(events.get() + check(seed, &breaks, &directory.path().join("fair")));
+        Ok(())
+    });
+    result.unwrap();
+    println!("{} events were audited", events.get());
+}
