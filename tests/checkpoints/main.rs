@@ -1,3 +1,7 @@
 //! Forks and checkpoints of a simulation. Those of experiments are in `tests/experiments`.
 
+mod code;
+mod files;
+mod forks;
+mod post;
 mod property;

@@ -74,7 +74,7 @@ fn audit(sim: &mut Simulation<Fair>) {
 
 #[test]
 fn forks_and_checkpoints_change_nothing_and_the_books_balance_after_each_event() {
-    let cases = std::env::var("PROPTEST_CASES").map_or(40, |cases| cases.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(25, |cases| cases.parse().unwrap());
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(1),

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use modelly::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// A bank with <b>impatient</b> customers.
 #[parameters]
@@ -41,6 +42,7 @@ pub enum Order {
 }
 
 #[model(agents(Customer))]
+#[derive(Serialize, Deserialize)]
 struct Bank {
     tellers: Resource,
     stays: Tally,
@@ -49,6 +51,7 @@ struct Bank {
 }
 
 #[agent(actions(Serve), starts = Serve)]
+#[derive(Serialize, Deserialize)]
 struct Customer {
     arrived: f64,
     served: bool,
@@ -83,7 +86,7 @@ pub fn day(branch: &Branch, run: &Run) -> Result<(), Box<dyn Error>> {
         label: branch.label.clone(),
         visits: run.table("visits", ["time", "customer", "served", "label"]),
     };
-    let mut sim = run.observe(Simulation::new(bank, run.seed()));
+    let mut sim = run.observe(Simulation::new(bank, run.seed())).resumable();
     sim.arrivals(every(exponential_mean(branch.gap)), |bank| Customer {
         arrived: bank.now(),
         served: false,

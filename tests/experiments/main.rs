@@ -1,6 +1,7 @@
 //! Experiments, through the library and through the command line of the program in `subject.rs`.
 
 mod bank;
+mod checkpoints;
 mod harness;
 mod pairing;
 mod parameters;

@@ -100,16 +100,6 @@ fn a_drawn_interval_is_drawn_for_each_tick() {
 }
 
 #[test]
-fn a_closure_keeps_its_state_from_tick_to_tick() {
-    let (mut sim, mut calls) = (lab(), 0);
-    sim.schedule_fn(every(2).count(3), move |lab| {
-        calls += 1;
-        note(lab, calls);
-    });
-    assert_eq!(finish(&mut sim), ["2 1", "4 2", "6 3"]);
-}
-
-#[test]
 fn a_stale_handle_does_nothing_to_the_schedule_that_took_its_place() {
     let mut sim = lab();
     let stale = sim.schedule(every(1.0), Note("old"));

@@ -1,0 +1,158 @@
+//! What a file cannot hold: closures, the filters of waiting actions, and some data.
+
+use modelly::prelude::*;
+
+use crate::post::{Clerk, Drive, Post, assert_refused, post, scratch};
+
+fn logging(tag: u32) -> impl Fn(&mut Live<Post>) {
+    move |post| {
+        let now = post.now();
+        post.log.push((now, tag));
+    }
+}
+
+#[test]
+fn closures_of_the_set_up_are_taken_over_with_their_progress() {
+    let (_directory, path) = scratch();
+    let set_up = || {
+        let mut sim = post();
+        sim.schedule_fn(at(1.0), logging(1));
+        sim.schedule_fn(every(2.0).count(3), logging(2));
+        sim.schedule_fn(at(5.0), logging(3));
+        sim
+    };
+    let (mut saved, mut loaded) = (set_up(), set_up());
+    saved.run_until(3.0).unwrap();
+    saved.save(&path).unwrap();
+    loaded.load(&path).unwrap();
+    loaded.run().unwrap();
+    assert_eq!(
+        loaded.model().log,
+        [(1.0, 1), (2.0, 2), (4.0, 2), (5.0, 3), (6.0, 2)]
+    );
+}
+
+#[test]
+fn agents_need_not_be_spawned_before_loading() {
+    let (_directory, path) = scratch();
+    let [mut saved, mut loaded] = [3, 0].map(|clerks| {
+        let mut sim = post();
+        for load in 0..clerks {
+            sim.spawn(Clerk { load });
+        }
+        sim.arrivals(every(exponential_mean(1.0)), |post| Clerk {
+            load: post.chance(0.5).into(),
+        });
+        sim
+    });
+    saved.run_until(5.0).unwrap();
+    saved.save(&path).unwrap();
+    loaded.load(&path).unwrap();
+    let [saved, loaded] = [saved, loaded].map(|mut sim| {
+        sim.run_until(50.0).unwrap();
+        sim.agents::<Clerk>()
+            .map(|clerk| clerk.load)
+            .collect::<Vec<_>>()
+    });
+    assert!(saved.len() > 30 && saved == loaded);
+}
+
+#[test]
+fn a_closure_that_the_set_up_lacks_or_times_otherwise_is_refused_by_its_line() {
+    let (_directory, path) = scratch();
+    let mut saved = post();
+    let (line, _) = (line!(), saved.schedule_fn(every(2.0), logging(1)));
+    saved.save(&path).unwrap();
+
+    let set_ups: [&[f64]; 3] = [&[], &[3.0], &[2.0, 2.0]];
+    for intervals in set_ups {
+        let mut other = post();
+        for &interval in intervals {
+            other.schedule_fn(every(interval), logging(2));
+        }
+        assert_refused(
+            other.load(&path),
+            &format!("scheduled at {}:{line}:", file!()),
+        );
+        assert_eq!(other.upcoming().count(), intervals.len());
+    }
+}
+
+#[test]
+fn a_pending_closure_from_a_hook_is_blamed_and_the_earlier_file_stays() {
+    let (_directory, path) = scratch();
+    let mut sim = post();
+    sim.save(&path).unwrap();
+    let line = line!() + 1;
+    sim.schedule_fn(at(1.0), |post| _ = post.schedule_fn(at(5.0), logging(1)));
+    sim.run_until(2.0).unwrap();
+    let error = assert_refused(sim.save(&path), "a hook scheduled a closure");
+    assert_eq!(
+        (error.location().file(), error.location().line()),
+        (file!(), line)
+    );
+
+    let mut earlier = post();
+    earlier.load(&path).unwrap();
+    assert_eq!(earlier.now(), 0.0);
+    sim.run().unwrap();
+    sim.save(&path).unwrap();
+}
+
+#[test]
+fn a_filter_is_asked_for_again_unless_it_would_now_differ() {
+    let (_directory, path) = scratch();
+    let mut sim = post();
+    let vans = sim.model().vans;
+    let mut clerk = sim.spawn(Clerk { load: 5 });
+    clerk.start_action(Drive);
+    let clerk = clerk.id();
+    sim.save(&path).unwrap();
+    sim.get_mut(clerk).unwrap().load = 1;
+    assert_refused(
+        sim.save(&path),
+        "Clerk 1 waits in `Drive` with a `matching`",
+    );
+
+    sim.load(&path).unwrap();
+    for (size, end) in [(4, 0.0), (5, 10.0)] {
+        vans.add(&mut sim, size);
+        sim.run().unwrap();
+        assert_eq!(sim.now(), end);
+    }
+}
+
+#[test]
+fn data_that_would_not_read_back_is_refused_when_it_is_saved() {
+    let (_directory, path) = scratch();
+    let mut sim = post();
+    sim.model_mut().mood = Some(None);
+    assert_refused(
+        sim.save(&path),
+        "Post` does not read back as it was written",
+    );
+    sim.model_mut().mood = Some(Some(1));
+    sim.model_mut().log = vec![(f64::INFINITY, 0), (-0.0, 0), (0.1 + 0.2, 0)];
+    sim.save(&path).unwrap();
+    let mut loaded = post();
+    loaded.load(&path).unwrap();
+    assert_eq!(
+        format!("{:?}", loaded.model().log),
+        "[(inf, 0), (-0.0, 0), (0.30000000000000004, 0)]"
+    );
+}
+
+#[test]
+fn a_misuse_is_returned_by_the_save_and_a_stop_is_kept() {
+    let (_directory, path) = scratch();
+    let mut sim = post();
+    sim.draw(exponential_mean(-1.0));
+    assert_refused(sim.save(&path), "`mean` of `exponential_mean`");
+    sim.stop();
+    sim.save(&path).unwrap();
+    let mut loaded = post();
+    loaded.load(&path).unwrap();
+    for sim in [&mut sim, &mut loaded] {
+        assert_eq!(sim.run_until(1.0).unwrap().ending, modelly::Ending::Stopped);
+    }
+}
