@@ -39,3 +39,7 @@ mod spaces {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/experiments.md")]
 mod experiments {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/checkpoints.md")]
+mod checkpoints {}

@@ -172,7 +172,8 @@ fn load_rates<H: SavedHost>(rates: Vec<Vec<StoredBin>>, world: &mut World<H::Mod
             *hosts.instance_mut(event, slot) = Instance::Unqueued(Status::Armed(Some(place)));
         }
         let hazard = &mut hosts.event_mut(event).hazard;
-        world.clock.set(hazard.position, pool.total());
+        // An empty sum is -0.
+        world.clock.set(hazard.position, pool.total() + 0.0);
         hazard.pool = pool;
     }
     Ok(())
