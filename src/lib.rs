@@ -43,3 +43,19 @@ mod experiments {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/checkpoints.md")]
 mod checkpoints {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/first-model.md")]
+mod first_model {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/from-mesa.md")]
+mod from_mesa {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/from-simpy.md")]
+mod from_simpy {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/macros.md")]
+mod macros {}
