@@ -36,8 +36,9 @@ impl<M: Model> Simulation<M> {
     /// the next.
     ///
     /// # Errors
-    /// If the file cannot be written, a pending closure was scheduled by a hook, some data does not
-    /// read back as it was written, or a misuse is yet to be returned. An earlier file is then untouched.
+    /// If the file cannot be written, a pending closure was scheduled by a hook, a waiting action
+    /// would now pick differently, some data does not read back as it was written, a hook has panicked,
+    /// or a misuse is yet to be returned. An earlier file is then untouched.
     #[track_caller]
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<()>
     where

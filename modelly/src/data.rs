@@ -24,17 +24,23 @@ pub trait Fields {
     fn from_all(all: Self::All) -> Self;
 }
 
+#[diagnostic::on_unimplemented(
+    message = "a fork cannot copy `{Self}`",
+    note = "write `#[derive(Clone)]` above `{Self}`"
+)]
 pub trait Copied<How> {
     #[must_use]
     fn copied(&self) -> Self;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Clone> Copied<Whole> for T {
     fn copied(&self) -> Self {
         self.clone()
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: Fields<All: Clone>> Copied<ByFields> for T {
     fn copied(&self) -> Self {
         Self::from_all(self.all().clone())

@@ -2,6 +2,7 @@ use std::panic::Location;
 use std::path::PathBuf;
 use std::{fmt, io};
 
+pub use crate::name::AgentName;
 use crate::random::{BadParameter, is_amount};
 
 /// The result of a run, or of a `try_` method.
@@ -84,7 +85,7 @@ pub enum ErrorKind {
     NodeCount { nodes: usize, agents: usize },
     /// A store or pool holds items that a fork cannot copy.
     #[error(
-        "`{part}` cannot be forked: `{item}` must be `Clone`, and a handle of its type must be in a field of the model or of an agent"
+        "`{part}` cannot be forked: `{item}` must be `Clone`, and a handle of its type must be a field of the model, an agent or a `#[derive(Part)]` struct, alone or in a standard collection"
     )]
     NotForkable { part: String, item: &'static str },
     /// The simulation holds something that a checkpoint cannot.
@@ -133,19 +134,6 @@ impl ErrorKind {
             value,
             expected,
         })
-    }
-}
-
-/// An agent as messages name it: its type and its number, such as `Sheep 3`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct AgentName {
-    pub kind: &'static str,
-    pub number: u64,
-}
-
-impl fmt::Display for AgentName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind, self.number)
     }
 }
 

@@ -63,6 +63,7 @@ mod graph;
 mod hazard;
 mod level;
 mod meter;
+mod name;
 #[cfg(feature = "experiments")]
 mod output;
 mod random;

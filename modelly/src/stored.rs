@@ -9,7 +9,7 @@ use std::panic::Location;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::AgentName;
+use crate::name::AgentName;
 
 /// The error says what is wrong with the file, as the end of a sentence about it.
 pub(crate) type Loaded<T = ()> = Result<T, String>;

@@ -1,6 +1,7 @@
 //! What a file cannot hold: closures, the filters of waiting actions, and some data.
 
 use modelly::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::post::{Clerk, Drive, Post, assert_refused, post, scratch};
 
@@ -120,6 +121,44 @@ fn a_filter_is_asked_for_again_unless_it_would_now_differ() {
         sim.run().unwrap();
         assert_eq!(sim.now(), end);
     }
+}
+
+#[test]
+fn an_action_that_joined_the_shorter_queue_stays_in_it() {
+    #[model(agents(Car))]
+    #[derive(Default, Serialize, Deserialize)]
+    struct Station {
+        pumps: [Pool<u8>; 2],
+    }
+
+    #[agent(actions(Fill), starts = Fill)]
+    #[derive(Serialize, Deserialize)]
+    struct Car;
+
+    #[action(agent = Car, duration = 1.0, then = leave,
+             uses = |car| car.model().pumps.into_iter().min_by_key(|pump| pump.queue_length(car)))]
+    struct Fill;
+
+    let (_directory, path) = scratch();
+    let mut sim = Simulation::new(Station::default(), 1);
+    sim.spawn(Car);
+    sim.save(&path).unwrap();
+    sim.load(&path).unwrap();
+    sim.model().pumps[0].add(&mut sim, 0);
+    sim.run().unwrap();
+    assert_eq!((sim.now(), sim.count::<Car>()), (1.0, 0));
+}
+
+#[test]
+fn a_list_of_times_that_is_paused_at_its_last_is_loaded() {
+    let (_directory, path) = scratch();
+    let mut sim = post();
+    let pause = |post: &mut Live<Post>| post.round.unwrap().pause(post);
+    sim.model_mut().round = Some(sim.schedule_fn(at_times([1.0]), pause));
+    sim.run().unwrap();
+    sim.save(&path).unwrap();
+    sim.load(&path).unwrap();
+    assert!(sim.model().round.unwrap().is_paused(&sim));
 }
 
 #[test]

@@ -90,6 +90,31 @@ fn reseeded_forks_draw_rate_events_independently() {
 }
 
 #[test]
+fn parts_may_hold_more_of_their_own_kind() {
+    #[derive(Clone, Default, Part)]
+    struct Office {
+        tray: Store<u8>,
+        branches: Vec<Office>,
+    }
+
+    #[model]
+    #[derive(Clone)]
+    struct Firm(Office);
+
+    let branches = vec![Office::default()];
+    let mut sim = Simulation::new(
+        Firm(Office {
+            branches,
+            ..Office::default()
+        }),
+        1,
+    );
+    let tray = sim.model().0.branches[0].tray;
+    tray.try_put(&mut sim, 7).unwrap();
+    assert_eq!(tray.try_take(&mut sim.fork().unwrap()), Some(7));
+}
+
+#[test]
 fn items_that_cannot_be_copied_or_saved_are_named_and_bar_nothing_else() {
     #[model]
     #[derive(Clone, serde::Serialize, serde::Deserialize)]

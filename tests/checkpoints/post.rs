@@ -11,6 +11,7 @@ use tempfile::TempDir;
 pub struct Post {
     pub vans: Pool<u32>,
     pub tray: Store<Letter>,
+    pub round: Option<ScheduleHandle>,
     pub log: Vec<(f64, u32)>,
     #[expect(clippy::option_option, reason = "CBOR cannot hold it")]
     pub mood: Option<Option<u8>>,

@@ -171,6 +171,23 @@ fn a_run_that_is_killed_again_and_again_gives_the_same_files() {
 }
 
 #[test]
+fn a_stretch_without_events_gets_no_checkpoint() {
+    let sandbox = Sandbox::new();
+    let idle = experiment(|run| {
+        let mut sim = run.observe(nest(0, Table::default())).resumable();
+        sim.run_until(0.9).unwrap();
+        assert_eq!(sandbox.journal("out", "checkpoint").len(), 0);
+        sim.run_until(1.5).unwrap();
+        assert_eq!(sandbox.journal("out", "checkpoint").len(), 1);
+    });
+    idle.replications(1)
+        .checkpoint_every(0.1)
+        .out(sandbox.path("out"))
+        .run()
+        .unwrap();
+}
+
+#[test]
 fn checkpoints_that_could_not_help_are_refused() {
     let sandbox = Sandbox::new();
     sandbox

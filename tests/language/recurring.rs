@@ -2,7 +2,7 @@
 
 use modelly::prelude::*;
 
-use crate::lab::{Lab, Note, finish, lab, lab_with_worker, note};
+use crate::lab::{Lab, Note, finish, lab, lab_with_worker};
 
 fn times(sim: &Simulation<Lab>) -> Vec<f64> {
     let time = |line: &String| line.split(' ').next().unwrap().parse().unwrap();

@@ -323,3 +323,17 @@ fn a_run_that_ends_with_agents_waiting_says_who_waits_for_what() {
     ];
     assert_eq!(waiting, expected);
 }
+
+#[test]
+fn a_waiter_that_gives_back_what_it_kept_no_longer_speaks_for_those_who_keep_it() {
+    let (mut sim, beds) = site_with(Resource::new(2));
+    let nurse = sim.add("nurse", Resource::new(1));
+    let [x, y] = ['x', 'y'].map(|name| sim.ask(0.0, name, job(0.5).keeping(beds, 1)));
+    sim.ask(0.0, 'z', job(10.0).using(nurse, 1));
+    sim.ask(1.0, 'h', job(1.0).using(beds, 2).using(nurse, 1));
+    for keeper in [x, y] {
+        sim.start(2.0, keeper, job(1.0).using(nurse, 1));
+    }
+    sim.act(3.0, x, move |person| _ = beds.release(person));
+    assert_eq!(sim.starts(), "x@0 y@0 z@0 y@10");
+}

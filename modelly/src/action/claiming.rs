@@ -299,7 +299,11 @@ impl<H: Host> Live<'_, H> {
 
     pub(crate) fn release_stock(&mut self, stock: PartKey) -> bool {
         let (party, now) = (self.party(), self.world.now());
-        let released = self.world.parts.desk.release(party, Some(stock), now);
+        let (claim, desk) = (self.claim(), &mut self.world.parts.desk);
+        let released = desk.release(party, Some(stock), now);
+        if let Some(id) = claim.filter(|&id| released && desk.claims[id].is_waiting()) {
+            desk.reclassify(id);
+        }
         self.world.heed_desk();
         released
     }

@@ -1,29 +1,32 @@
 //! The filters and preferences of waiting actions. They are code, so the action is asked again.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 use crate::stored::{Loaded, Unsaved, unfit};
-use crate::waiting::{ClaimId, Matcher, Need, Request};
+use crate::waiting::{ClaimId, Matcher, Request};
 use crate::world::{ActionSet, Host, Live, Task};
 
-fn matchers(request: &Request) -> impl Iterator<Item = (&Need, &Arc<dyn Matcher>)> {
-    let needs = request.needs.iter().filter(|need| need.amount > 0.0);
-    needs.filter_map(|need| Some((need, need.matcher.as_ref()?)))
+fn is_code(matcher: &Arc<dyn Matcher>) -> bool {
+    matcher.filters() || matcher.prefers()
 }
 
-/// The matchers that a waiting agent would make now, if they are for the same stocks as its own.
+fn matchers(request: &Request) -> impl Iterator<Item = &Arc<dyn Matcher>> {
+    let needs = request.needs.iter().filter(|need| need.amount > 0.0);
+    needs.filter_map(|need| need.matcher.as_ref().filter(|matcher| is_code(matcher)))
+}
+
+/// The matchers that a waiting agent would make now, if they are as many as its own. They may be for
+/// other stocks, as when it joins the shortest queue.
 fn asked_again<H: Host>(agent: &Live<'_, H>, own: &Request) -> Option<Vec<Arc<dyn Matcher>>> {
     let (activity, mut again) = (agent.activity(), Request::default());
     if let Task::Waiting(data) = &activity.task {
-        agent.write_request(data, activity.record, &mut again);
+        // The option may count on something that held when the wait began, and no longer does.
+        let ask = || agent.write_request(data, activity.record, &mut again);
+        panic::catch_unwind(AssertUnwindSafe(ask)).ok()?;
     }
-    let stocks = |request| matchers(request).map(|(need, _)| need.stock);
-    let are_same = stocks(own).eq(stocks(&again));
-    are_same.then(|| {
-        matchers(&again)
-            .map(|(_, matcher)| Arc::clone(matcher))
-            .collect()
-    })
+    let again: Vec<_> = matchers(&again).cloned().collect();
+    (again.len() == matchers(own).count()).then_some(again)
 }
 
 /// Makes sure that [`restore`] would give a waiting agent the matchers that it has.
@@ -35,7 +38,7 @@ pub(super) fn check<H: Host>(agent: &Live<'_, H>) -> Result<(), Unsaved> {
     let are_same = |again: Vec<Arc<dyn Matcher>>| {
         matchers(own)
             .zip(again)
-            .all(|((_, own), again)| own.equals(&*again))
+            .all(|(own, again)| own.equals(&*again))
     };
     if matchers(own).next().is_none() || asked_again(agent, own).is_some_and(are_same) {
         return Ok(());
@@ -57,9 +60,10 @@ pub(super) fn restore<H: Host>(agent: &mut Live<'_, H>, id: ClaimId) -> Loaded {
         return Ok(());
     }
     let again = asked_again(agent, &claim.request);
-    let again = again.ok_or_else(|| unfit("an action picks from other resources"))?;
+    let again = again.ok_or_else(|| unfit("a waiting action picks in another way"))?;
     let needs = agent.world.parts.desk.claims[id].request.needs.iter_mut();
-    for (own, matcher) in needs.filter_map(|need| need.matcher.as_mut()).zip(again) {
+    let own = needs.filter_map(|need| need.matcher.as_mut().filter(|own| is_code(own)));
+    for (own, matcher) in own.zip(again) {
         *own = matcher;
     }
     Ok(())

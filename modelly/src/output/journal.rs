@@ -94,13 +94,12 @@ impl Writer {
         for Stretch(name, start, end) in stretches {
             let path = self.journal.directory.join(name);
             let mut rows = FrameReader::new(path.clone(), start);
+            let advice = "move the checkpoints beside it away, and their runs will be done again";
+            let damaged = || Error::Folder {
+                path: path.clone(),
+                problem: format!("is damaged; {advice}"),
+            };
             while rows.position < end {
-                let damaged = || {
-                    Error::Folder {
-                    path: path.clone(),
-                    problem: "is damaged; move the checkpoints beside it away, and their runs will be done again".to_owned(),
-                }
-                };
                 self.write_rows(rows.read()?.ok_or_else(damaged)?)?;
             }
         }

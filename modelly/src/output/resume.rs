@@ -5,10 +5,10 @@
 //! The code between calls sees all that it saw before.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
+use std::{fs, mem};
 
 use serde::{Deserialize, Serialize};
 
@@ -101,6 +101,8 @@ pub(super) struct Keeper<M: Model> {
 #[derive(Default)]
 pub(super) struct Call {
     pub events: u64,
+    /// How many of them the last checkpoint covers.
+    saved_events: u64,
     /// When the next checkpoint is due, and its file.
     due: Option<(f64, PathBuf)>,
 }
@@ -215,6 +217,11 @@ impl<M: Model> Observed<'_, M> {
             return Ok(());
         }
         *time = (now + checkpoints.every.unwrap_or(f64::INFINITY)).max(now.next_up());
+        if mem::replace(&mut call.saved_events, call.events) == call.events {
+            // Nothing has happened that would have to be done again.
+            self.note_safe();
+            return Ok(());
+        }
         let unwritten_rows = run
             .buffers
             .borrow()

@@ -6,6 +6,7 @@ use crate::world::{Context, PartKey};
 /// is of those who take.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Usage {
     /// The time that units were in use, as a share of the time that they were there. Work that runs
     /// on after the capacity falls counts as both, so it never exceeds 1. For a store or container,

@@ -83,7 +83,8 @@ impl<M: Model> Simulation<M> {
     /// Starts every random stream anew, from this seed and the earlier ones together. Forks that are
     /// given one seed share their random numbers, and with different seeds are independent from now on.
     ///
-    /// Durations and delays that have been drawn stay as they are.
+    /// Durations and delays that have been drawn stay as they are, as does a generator that the
+    /// model keeps in a field.
     pub fn reseed(&mut self, seed: u64) {
         let world = &mut self.world;
         world.streams.reseed(seed);

@@ -16,6 +16,7 @@ pub(super) struct Sketch {
 
 /// The weight of the values above `low`, up to and including `high`; or of `high` itself, if equal.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Bucket {
     pub low: f64,
     pub high: f64,

@@ -65,6 +65,7 @@ impl Moments {
 /// The mean, variance and extremes are exact. So are shares and quantiles of whole numbers up to
 /// 4,096; other values are placed to within 0.4%. Summaries of several groups add up with `sum()`.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Summary {
     moments: Moments,
     /// In order.

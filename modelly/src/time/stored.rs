@@ -116,7 +116,12 @@ impl Recurrence {
             }
             StoredInterval::Poisson(rates) => Interval::Poisson(rates),
             StoredInterval::Listed(times) => {
-                ensure(stored.passed < times.len(), "a schedule has overrun")?;
+                // One that was paused in its last firing has none left.
+                let left = times.len().checked_sub(stored.passed);
+                ensure(
+                    left.is_some_and(|left| left > 0 || stored.paused),
+                    "a schedule has overrun",
+                )?;
                 Interval::Listed(times.into(), stored.passed)
             }
         };

@@ -156,7 +156,8 @@ impl Desk {
         self.classes.of(claim, kept, lets_pass, is_ranked)
     }
 
-    /// Moves a claim to the line that it belongs in, after its agent has joined a team.
+    /// Moves a claim to the line that it belongs in, after its agent has joined a team or given
+    /// back what it kept.
     pub fn reclassify(&mut self, id: ClaimId) {
         let was_queued = matches!(self.claims[id].stage, Stage::Queued(_));
         if was_queued {

@@ -5,6 +5,9 @@ pub(crate) trait Matcher: Any + Send + Sync {
     /// How little the unit is wanted; none if it will not do.
     fn cost(&self, unit: &dyn Any) -> Option<f64>;
 
+    /// Whether some units will not do.
+    fn filters(&self) -> bool;
+
     /// Whether some units cost more than others.
     fn prefers(&self) -> bool;
 
@@ -25,11 +28,16 @@ pub(crate) struct Criteria<K, T> {
 
 impl<K: PartialEq + Send + Sync + 'static, T: 'static> Matcher for Criteria<K, T> {
     fn cost(&self, unit: &dyn Any) -> Option<f64> {
-        let unit = unit
-            .downcast_ref()
-            .expect("a handle and its units are of one type");
-        let accepted = self.filter.is_none_or(|filter| filter(&self.key, unit));
-        accepted.then(|| self.cost.map_or(0.0, |cost| cost(&self.key, unit)))
+        let unit = || {
+            unit.downcast_ref()
+                .expect("a handle and its units are of one type")
+        };
+        let accepted = self.filter.is_none_or(|filter| filter(&self.key, unit()));
+        accepted.then(|| self.cost.map_or(0.0, |cost| cost(&self.key, unit())))
+    }
+
+    fn filters(&self) -> bool {
+        self.filter.is_some()
     }
 
     fn prefers(&self) -> bool {
@@ -37,13 +45,16 @@ impl<K: PartialEq + Send + Sync + 'static, T: 'static> Matcher for Criteria<K, T
     }
 
     fn accepts_like(&self, other: &dyn Matcher) -> bool {
+        let Some(filter) = self.filter else {
+            return !other.filters();
+        };
         (other as &dyn Any)
             .downcast_ref::<Self>()
-            .is_some_and(|other| match (self.filter, other.filter) {
-                (Some(one), Some(another)) => {
-                    std::ptr::fn_addr_eq(one, another) && self.key == other.key
-                }
-                (one, another) => one.is_none() && another.is_none(),
+            .is_some_and(|other| {
+                other
+                    .filter
+                    .is_some_and(|other| std::ptr::fn_addr_eq(filter, other))
+                    && self.key == other.key
             })
     }
 

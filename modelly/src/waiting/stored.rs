@@ -87,8 +87,8 @@ struct StoredNeed {
     stock: PartKey,
     verb: Verb,
     amount: f64,
-    /// If it picks its units, the stamp up to which none matched.
-    tested: Option<u64>,
+    /// If it picks its units, the stamp up to which none matched, and whether code picks them.
+    tested: Option<(u64, bool)>,
     item: Option<Blob>,
     /// Its place among the stock's holders, if it is one.
     place: usize,
@@ -308,7 +308,10 @@ impl StoredClaim {
                 stock: need.stock,
                 verb: need.verb,
                 amount: need.amount,
-                tested: need.matcher.as_ref().map(|_| need.tested),
+                tested: need
+                    .matcher
+                    .as_ref()
+                    .map(|by| (need.tested, by.filters() || by.prefers())),
                 item: need.item.as_ref().map(save).transpose()?,
                 place: need.place,
             })
@@ -360,16 +363,18 @@ impl StoredClaim {
             joined: self.joined,
             ..Claim::default()
         };
-        // Once it is granted, a claim needs to know only that it had a matcher.
-        let stand_in = || Criteria::<(), ()> {
+        // Any code is asked for again, unless the claim is granted and has no more use for it.
+        let stand_in = |is_code: bool| Criteria::<(), ()> {
             key: (),
-            filter: None,
+            filter: is_code.then_some(|(), ()| false),
             cost: None,
         };
         for need in self.needs {
             claim.request.push(Need {
-                matcher: need.tested.map(|_| Arc::new(stand_in()) as _),
-                tested: need.tested.unwrap_or(0),
+                matcher: need
+                    .tested
+                    .map(|(_, is_code)| Arc::new(stand_in(is_code)) as _),
+                tested: need.tested.map_or(0, |(stamp, _)| stamp),
                 item: need.item.map(|blob| load(need.stock, &blob)).transpose()?,
                 place: need.place,
                 ..Need::new(need.stock, need.verb, need.amount)

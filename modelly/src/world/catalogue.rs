@@ -4,7 +4,7 @@
 //! saved. So the macros probe each field of the model and of its agents, where the type is known.
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 use super::spaces::Values;
@@ -21,6 +21,8 @@ type CopyItem = fn(&Item) -> Item;
 #[derive(Default)]
 pub struct Catalogue {
     pub(crate) fields: Vec<Field>,
+    /// The parts whose fields are listed, since a struct may hold more of its own kind.
+    listed: Vec<&'static str>,
     copiers: Vec<(TypeId, CopyItem)>,
     pub(crate) items: Codecs<Item>,
     pub(crate) layers: Codecs<Box<dyn Values>>,
@@ -107,11 +109,15 @@ macro_rules! collections {
     )*};
 }
 
-collections!([] Vec<P>, [] Option<P>, [const N: usize] [P; N], [K] BTreeMap<K, P>);
+collections!([] Vec<P>, [] Option<P>, [const N: usize] [P; N], [K] BTreeMap<K, P>, [K, S] HashMap<K, P, S>, [] VecDeque<P>, [] Box<P>);
 
 impl<P: Part> PartProbe<P> {
     pub fn list_fields(catalogue: &mut Catalogue, _: Field) {
-        P::list_fields(catalogue);
+        let part = std::any::type_name::<P>();
+        if !catalogue.listed.contains(&part) {
+            catalogue.listed.push(part);
+            P::list_fields(catalogue);
+        }
     }
 }
 

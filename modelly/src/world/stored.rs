@@ -5,7 +5,9 @@ mod hosts;
 mod parts;
 mod schedule;
 
-use super::{Host, Population};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Agent, Host, Id, Population, Select, Selection};
 use crate::data::{Saved, SavedSet};
 
 pub(crate) use hosts::StoredHosts;
@@ -15,6 +17,20 @@ pub(crate) use parts::StoredParts;
 pub trait SavedHost: Host<Actions: SavedSet, Events: SavedSet> + Saved {}
 
 impl<H: Host<Actions: SavedSet, Events: SavedSet> + Saved> SavedHost for H {}
+
+impl<A: Agent> Serialize for Selection<A> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.ids().collect::<Vec<_>>().serialize(serializer)
+    }
+}
+
+impl<'de, A: Agent> Deserialize<'de> for Selection<A> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Vec::<Id<A>>::deserialize(deserializer)?
+            .into_iter()
+            .select())
+    }
+}
 
 impl<H: Host> Population<H> {
     /// For a slot that may be out of range.

@@ -44,8 +44,9 @@ impl<E> Codecs<E> {
         let codec = self.0.iter().find(|codec| codec.contents.0 == contents);
         codec.ok_or_else(|| {
             format!(
-                "what `{part}` holds must derive serde's traits, and a handle of its type must be in \
-                 a field of the model or of an agent"
+                "what `{part}` holds must derive serde's traits, and a handle of its type must be a \
+                 field of the model, an agent or a `#[derive(Part)]` struct, alone or in a standard \
+                 collection"
             )
         })
     }
