@@ -107,7 +107,9 @@ pub enum ErrorKind {
     )]
     EndlessRecursion { limit: u32 },
     /// Events set each other off without time passing.
-    #[error("{events} events ran without time passing; they seem to schedule each other for ever")]
+    #[error(
+        "{events} events ran without time passing; they seem to schedule each other for ever, or an `on_idle` to keep starting an action that ends at once"
+    )]
     EndlessInstant { events: u64 },
 }
 

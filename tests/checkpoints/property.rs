@@ -47,10 +47,11 @@ fn check(seed: u64, breaks: &[(u64, Break)], file: &Path) -> u64 {
         audit(&mut broken);
     }
     let end = broken.now() + 10.0;
-    let [one, other] = [&mut whole, &mut broken].map(|sim| {
-        sim.run_until(end).unwrap();
-        &*sim
+    let [(one, stalls), (other, other_stalls)] = [&mut whole, &mut broken].map(|sim| {
+        let outcome = sim.run_until(end).unwrap();
+        (&*sim, (outcome.stalled, outcome.first_stalled))
     });
+    assert_eq!(stalls, other_stalls);
     let [expected, found] = [one, other].map(|sim| &sim.trace().unwrap().entries);
     assert_eq!(
         expected.iter().zip(found).find(|(one, other)| one != other),

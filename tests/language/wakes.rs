@@ -81,7 +81,7 @@ fn the_outcome_counts_stalled_agents_and_names_the_first() {
 }
 
 #[test]
-fn an_agent_is_no_longer_stalled_once_it_is_busy_expected_woken_or_removed() {
+fn a_stall_stays_counted_whatever_becomes_of_the_agent() {
     let cures: [Script; 4] = [
         |worker| _ = worker.start_action(job("work", 9.0)),
         |worker| _ = worker.schedule(after(9.0), Note("later")),
@@ -100,8 +100,40 @@ fn an_agent_is_no_longer_stalled_once_it_is_busy_expected_woken_or_removed() {
         assert_eq!(sim.run_until(1.0).unwrap().stalled, 1);
         cure(&mut sim.get_mut(id).unwrap());
         let outcome = sim.run_until(2.0).unwrap();
-        assert_eq!((outcome.stalled, outcome.first_stalled), (0, None));
+        assert_eq!(outcome.stalled, 1);
+        assert_eq!(outcome.first_stalled.unwrap().to_string(), "Worker 1");
     }
+}
+
+#[test]
+fn an_agent_that_is_set_going_or_removed_in_the_same_event_has_not_stalled() {
+    let scripts: [Script; 3] = [
+        |worker| _ = worker.start_action(job("work", 9.0)),
+        |worker| worker.wake(),
+        |worker| worker.remove(),
+    ];
+    for script in scripts {
+        let mut sim = lab();
+        let mut worker = sim.spawn(idler(|worker| {
+            worker.on_idle = None;
+            let script = worker.on_remove.take().unwrap();
+            worker.start_action(job("blink", 0.0).completing(script));
+        }));
+        worker.on_remove = Some(script);
+        worker.wake();
+        assert_eq!(sim.run().unwrap().stalled, 0);
+    }
+}
+
+#[test]
+fn an_explicit_wake_is_never_dropped() {
+    let mut sim = lab();
+    let id = sim.spawn(idler(|_| {})).id();
+    for _ in 0..2 {
+        sim.get_mut(id).unwrap().wake();
+        sim.run().unwrap();
+    }
+    assert_eq!(finish(&mut sim), ["0 idle after nothing"; 2]);
 }
 
 /// Keeps the level of each `tracing` event.

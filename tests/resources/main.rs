@@ -14,3 +14,4 @@ mod queues;
 mod scale;
 mod site;
 mod stores;
+mod wakes;

@@ -4,11 +4,13 @@ use std::mem;
 
 use crate::time::Priority;
 use crate::trace::TraceKind;
-use crate::world::{ActionRecord, Agent, Due, Ended, Host, Live, Purpose, Task, Wake};
+use crate::world::{
+    ActionRecord, Agent, Due, Ended, Host, Live, Model, Purpose, Task, Wake, World,
+};
 
 impl<A: Agent> Live<'_, A> {
     /// Asks for an `on_idle`, with `None` for the previous action unless a wake is already on its
-    /// way. The rules for any wake apply.
+    /// way. It is never dropped, even if `on_idle` has already run in this instant.
     #[inline]
     #[track_caller]
     pub fn wake(&mut self) {
@@ -21,7 +23,9 @@ impl<A: Agent> Live<'_, A> {
         if !self.is_busy() {
             self.activity_mut().task = Task::None;
         }
-        self.request_wake();
+        if A::BEHAVIOUR.is_some() {
+            self.push_wake();
+        }
     }
 }
 
@@ -39,18 +43,25 @@ impl<H: Host> Live<'_, H> {
     fn queue_wake(&mut self) {
         let now = self.world.now();
         match self.activity().wake {
-            Wake::Queued(_) | Wake::Imminent => return,
-            Wake::Ran(time) | Wake::Dropped(time) if time == now => return self.guard(),
-            Wake::Dropped(_) => self.drop_wake(),
-            Wake::Ran(_) | Wake::None => {}
+            Wake::Queued(_) | Wake::Imminent => {}
+            Wake::Ran(time) | Wake::Dropped(time) if time == now => self.guard(),
+            Wake::Ran(_) | Wake::Dropped(_) | Wake::None => self.push_wake(),
         }
-        let target = self.target(Due::Wake);
+    }
+
+    #[inline]
+    fn push_wake(&mut self) {
+        let (now, target) = (self.world.now(), self.target(Due::Wake));
         self.activity_mut().wake = Wake::Queued(self.world.list.push(now, Priority::Low, target));
     }
 
-    /// Refuses a second wake in one instant, which could leave the agent with nothing to do.
+    /// Refuses a second wake in one instant after an action that cannot wait. Whether any other
+    /// ends at once depends on the load, so the next decision must not be lost with it.
     #[cold]
     fn guard(&mut self) {
+        if self.activity().record.can_wait::<H>() {
+            return self.push_wake();
+        }
         let time = self.world.now();
         tracing::debug!(
             time,
@@ -62,14 +73,13 @@ impl<H: Host> Live<'_, H> {
         self.trace(TraceKind::WakeDropped);
         self.activity_mut().wake = Wake::Dropped(time);
         self.world.unwoken.insert((H::KIND, self.slot));
+        self.world.alert.set(true);
     }
 
     #[inline]
     pub(super) fn drop_wake(&mut self) {
-        match mem::replace(&mut self.activity_mut().wake, Wake::None) {
-            Wake::Queued(ticket) => self.world.forget(Some(ticket)),
-            Wake::Dropped(_) => _ = self.world.unwoken.remove(&(H::KIND, self.slot)),
-            Wake::Ran(_) | Wake::Imminent | Wake::None => {}
+        if let Wake::Queued(ticket) = mem::replace(&mut self.activity_mut().wake, Wake::None) {
+            self.world.forget(Some(ticket));
         }
     }
 
@@ -120,5 +130,18 @@ impl<H: Host> Live<'_, H> {
         };
         self.trace(TraceKind::Woke);
         self.run_hook(Purpose::Behaviour, |agent| (hooks.on_idle)(agent, previous));
+    }
+}
+
+impl<M: Model> World<M> {
+    /// Counts the agents whose wakes were dropped in this event, and that nothing has set going since.
+    #[cold]
+    pub(crate) fn count_stalls(&mut self) {
+        while let Some((kind, slot)) = self.unwoken.pop_first() {
+            if let Some(number) = M::with_host(kind, |host| host.number_if_stalled(self, slot)) {
+                self.stalls = self.stalls.saturating_add(1);
+                self.first_stall.get_or_insert((kind, number));
+            }
+        }
     }
 }

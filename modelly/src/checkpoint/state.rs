@@ -20,6 +20,9 @@ pub(super) struct State {
     stop_requested: bool,
     /// How many closures were scheduled outside hooks.
     set_up_code: u64,
+    stalls: u64,
+    /// The kind and number of the agent.
+    first_stall: Option<(u16, u64)>,
     streams: Streams,
     clock: StoredClock,
     fates: Fates,
@@ -45,6 +48,8 @@ impl State {
             now: world.now(),
             stop_requested: world.stop_requested,
             set_up_code: world.set_up_code,
+            stalls: world.stalls,
+            first_stall: world.first_stall,
             streams: world.streams.clone(),
             clock: world.clock.store(),
             fates: world.fates.clone(),
@@ -70,6 +75,10 @@ impl State {
             "a type of agent is missing",
         )?;
         ensure(self.fates.is_sound(), "events are miscounted")?;
+        ensure(
+            self.first_stall.is_none_or(|(kind, _)| kind < M::HOSTS),
+            "an agent of no known type has stalled",
+        )?;
         let (now, names) = (self.now, outline::names::<M>());
         let parts = Parts {
             now,
@@ -78,6 +87,7 @@ impl State {
         let mut world = World::<M>::without_hosts(parts, set_up.watched.duplicate(), 0);
         world.streams.restore(self.streams)?;
         (world.fates, world.set_up_code) = (self.fates, self.set_up_code);
+        (world.stalls, world.first_stall) = (self.stalls, self.first_stall);
         for (host, stored) in savers::<M>().zip(self.hosts) {
             host.load(stored, &mut world, set_up, caller)?;
         }

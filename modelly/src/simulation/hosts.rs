@@ -178,13 +178,11 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         world.population_mut::<H>().release(slot);
     }
 
-    fn name_if_stalled(&self, world: &World<M>, slot: u32) -> Option<AgentName> {
+    fn number_if_stalled(&self, world: &World<M>, slot: u32) -> Option<u64> {
         let population = world.population::<H>();
-
-        let pending = population.activity(slot).is_busy()
-            || population.agenda.first_of(slot).is_some()
-            || population.is_armed(slot);
-        population.slot(slot).name().filter(|_| !pending)
+        let activity = population.activity(slot);
+        (matches!(activity.wake, Wake::Dropped(_)) && !activity.is_busy())
+            .then(|| population.slot(slot).number.get())
     }
 
     fn action_names(&self) -> &'static [&'static str] {

@@ -12,9 +12,11 @@ pub struct Outcome {
     pub ending: Ending,
     /// How many events ran, wakes included.
     pub events: u64,
-    /// How many agents are idle with nothing pending because their last wake was dropped: an action
-    /// ended in the same instant as the `on_idle` that started it.
-    pub stalled: usize,
+    /// How many times since the simulation began a dropped wake has left an agent idle: an action
+    /// that needs nothing ended in an instant in which `on_idle` had already run. Nothing that the
+    /// agent does later lowers it.
+    pub stalled: u64,
+    /// The first agent to which that happened.
     pub first_stalled: Option<AgentName>,
     /// If no event is left, the agents that are still waiting, and so will for ever, the earliest first.
     pub waiting: Vec<Waiter>,
@@ -44,14 +46,14 @@ impl fmt::Display for Waiter {
 
 impl Outcome {
     pub(super) fn new<M: Model>(world: &World<M>, ending: Ending, events: u64) -> Self {
-        let mut stalled = world.unwoken.iter().filter_map(|&(kind, slot)| {
-            M::with_host(kind, |host| host.name_if_stalled(world, slot))
+        let first_stalled = world.first_stall.map(|(kind, number)| AgentName {
+            kind: M::with_host(kind, |host| host.pathways().agent),
+            number,
         });
-        let first_stalled = stalled.next();
         Self {
             ending,
             events,
-            stalled: usize::from(first_stalled.is_some()) + stalled.count(),
+            stalled: world.stalls,
             first_stalled,
             waiting: if ending == Ending::Exhausted {
                 waiters(world)

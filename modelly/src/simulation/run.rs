@@ -278,6 +278,9 @@ impl<M: Model> Simulation<M> {
                 break;
             }
         }
+        if !self.world.unwoken.is_empty() {
+            self.world.count_stalls();
+        }
         self.release_removed();
         self.world.report_misread();
         if let Some(error) = self.world.error.take() {

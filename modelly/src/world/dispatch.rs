@@ -121,8 +121,8 @@ pub trait Dispatch<M: Model> {
     /// Frees the slot of a removed agent.
     fn release(&self, world: &mut World<M>, slot: u32);
 
-    /// The agent, if nothing of its own is pending.
-    fn name_if_stalled(&self, world: &World<M>, slot: u32) -> Option<AgentName>;
+    /// The agent's number, if it is idle and its latest wake was dropped.
+    fn number_if_stalled(&self, world: &World<M>, slot: u32) -> Option<u64>;
 
     fn action_names(&self) -> &'static [&'static str];
 

@@ -240,23 +240,6 @@ impl<H: Host> Population<H> {
             .unwrap_or(&mut self.waits)
     }
 
-    /// Whether one of a host's conditional events could fire with nothing else happening.
-    pub(crate) fn is_armed(&self, slot: u32) -> bool {
-        let mut instances = self.instances[slot as usize * Self::RULES..]
-            .iter()
-            .take(Self::RULES);
-        instances.any(|instance| {
-            matches!(
-                instance,
-                Instance::Queued { .. } | Instance::Unqueued(Status::Armed(Some(_)))
-            )
-        }) || self
-            .events
-            .as_ref()
-            .iter()
-            .any(|event| event.watch(slot).timer.is_some())
-    }
-
     #[inline]
     pub(crate) fn id(&self, slot: u32) -> Id<H> {
         Id::new(self.slot(slot).number, slot)

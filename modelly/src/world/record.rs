@@ -126,6 +126,11 @@ impl Record {
         (usize::from(own) < H::Actions::NAMES.len()).then_some(own)
     }
 
+    /// Whether the action needs something, or is another agent's.
+    pub fn can_wait<H: Host>(&self) -> bool {
+        self.kind >= Self::SHARED || H::Actions::OUTLINES[usize::from(self.kind)].claims
+    }
+
     pub fn name<H: Host>(&self) -> &'static str {
         let names = |kind| H::Model::with_host(kind, |host| host.action_names());
         let shared = usize::from(self.shared::<H>().kind - Self::SHARED);

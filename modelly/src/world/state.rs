@@ -36,8 +36,11 @@ pub struct World<M: Model> {
     pub(crate) changed: Vec<(u16, u32)>,
     /// Agents whose slots are to be freed after this event.
     pub(crate) removed: Vec<(u16, u32)>,
-    /// Agents whose last wake the guard dropped.
+    /// Agents whose wakes the guard dropped in this event.
     pub(crate) unwoken: BTreeSet<(u16, u32)>,
+    /// How often that has left one idle, and the kind and number of the first.
+    pub(crate) stalls: u64,
+    pub(crate) first_stall: Option<(u16, u64)>,
     /// How many hooks are running, one inside another.
     pub(crate) depth: u32,
     /// How many closures and drawn intervals of the model's own were scheduled outside any hook.
@@ -80,6 +83,8 @@ impl<M: Model> World<M> {
             changed: Vec::new(),
             removed: Vec::new(),
             unwoken: BTreeSet::new(),
+            stalls: 0,
+            first_stall: None,
             depth: 0,
             set_up_code: 0,
             error: None,

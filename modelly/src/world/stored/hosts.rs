@@ -107,7 +107,7 @@ impl StoredHosts {
         caller: &'static Location<'static>,
     ) -> Loaded {
         let hosts = H::population_mut(&mut world.populations);
-        for (host, slot) in self.slots.into_iter().zip(0..) {
+        for host in self.slots {
             let Some(host) = host else {
                 hosts.add_vacancy();
                 continue;
@@ -116,9 +116,6 @@ impl StoredHosts {
                 host.number.get() <= self.spawned,
                 "an agent was never spawned",
             )?;
-            if let Some((_, true)) = host.woke {
-                world.unwoken.insert((H::KIND, slot));
-            }
             host.load(hosts, &mut world.subscriptions)?;
         }
         let is_one = hosts.slots.len() == 1 && hosts.count == 1;
