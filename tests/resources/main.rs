@@ -14,4 +14,5 @@ mod queues;
 mod scale;
 mod site;
 mod stores;
+mod waits;
 mod wakes;

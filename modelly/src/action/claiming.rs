@@ -171,6 +171,9 @@ impl<H: Host> Live<'_, H> {
             let partner = self.world.parts.desk.claims[id].request.partners[index].party;
             self.world.summon(partner, Summons::Tie);
         }
+        if let Some(ended) = self.announce_wait(id) {
+            return ended;
+        }
         let target = self.target(Due::Completion);
         self.activity_mut().completion = self.world.queue(deadline, Rank::Last, target);
         if has_condition {

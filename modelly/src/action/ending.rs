@@ -42,10 +42,11 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
     pub(super) fn end_early(&mut self, ending: Deferred) -> bool {
-        match (&mut self.activity_mut().task, ending) {
+        let activity = self.activity_mut();
+        match (&mut activity.task, ending) {
+            (_, Deferred::Finish) if activity.record.state == ActionState::Waiting => return false,
             (Task::Starting(deferred), _) => _ = deferred.get_or_insert(ending),
             (Task::Joined, _) => self.break_up(ending),
-            (Task::Waiting(_), Deferred::Finish) => return false,
             _ => {
                 let Some(data) = self.take_task() else {
                     return false;

@@ -13,7 +13,11 @@ use crate::world::{
 /// The agent is already idle in the three that end an action, so they may start another.
 #[expect(unused_variables)]
 pub trait Action<A: Agent> {
-    /// The action starts. Its duration and priority are settled by now.
+    /// The action cannot have what it needs on the spot, and begins to wait. It may yet be granted,
+    /// or turned away, in this instant. A resumed action that has to wait gets this again.
+    fn on_wait(&mut self, agent: &mut Live<'_, A>) {}
+
+    /// The action starts, after any wait. Its duration and priority are settled by now.
     fn on_start(&mut self, agent: &mut Live<'_, A>) {}
 
     /// The action starts again after an interruption. The default calls `on_start`.
@@ -134,6 +138,7 @@ impl<T: Action<A>, A: Agent> ActionProbe<T, A> {
     #[inline(always)]
     pub fn call(action: &mut T, agent: &mut Live<'_, A>, hook: Hook) {
         match hook {
+            Hook::Wait => action.on_wait(agent),
             Hook::Start => action.on_start(agent),
             Hook::Resume => action.on_resume(agent),
             Hook::Complete => action.on_complete(agent),

@@ -16,7 +16,7 @@ impl<A: Agent> Live<'_, A> {
     /// Starts an action in place of the current one, if there is one and `should_interrupt` agrees.
     ///
     /// True if the action started or is waiting, whatever became of it then. False if:
-    /// - it was refused, or this is inside `on_start` or `on_resume`; nothing has changed;
+    /// - it was refused, or this is inside `on_wait`, `on_start` or `on_resume`; nothing has changed;
     /// - its requirement does not hold; the interruption stands;
     /// - `on_interrupt` started another action, which keeps its place, or removed the agent.
     #[inline]

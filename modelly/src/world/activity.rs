@@ -18,7 +18,7 @@ pub(crate) struct Activity<H: Host> {
 #[repr(u8)]
 pub(crate) enum Task<D> {
     None,
-    /// Lent to `on_start` or `on_resume`, which may ask for an ending.
+    /// Lent to `on_wait`, `on_start` or `on_resume`, which may ask for an ending.
     Starting(Option<Deferred>),
     Running(D),
     Waiting(D),

@@ -136,6 +136,7 @@ pub struct BehaviourHooks<H: Host> {
 /// Which of an action's hooks to call.
 #[derive(Clone, Copy)]
 pub enum Hook {
+    Wait,
     Start,
     Resume,
     Complete,
