@@ -1,6 +1,7 @@
 //! Conditional events, rates and levels, through the public API.
 
 mod cost;
+mod deadlines;
 mod distributions;
 mod epidemic;
 mod levels;

@@ -10,7 +10,7 @@ use crate::random::Rng;
 #[diagnostic::on_unimplemented(
     message = "a condition cannot read the clock, or it would go stale as time passes",
     label = "not allowed in `when`, `rate` or `waits_for`",
-    note = "use `after:` for a delay, a `Level` with `is_above` or `is_below`, a `RateTable`, or a scheduled event that sets a field"
+    note = "write `is_past(time)` for a deadline, which may move; `after:` for a delay that is drawn once; or use a `Level` or a `RateTable`"
 )]
 pub trait ReadsTheClock {}
 

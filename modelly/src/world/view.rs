@@ -145,6 +145,17 @@ impl<'w, H: Host> View<'w, H> {
         self.side(&level, limit) == Ordering::Less
     }
 
+    /// Whether the clock has reached a time. It becomes so at that very instant, and follows a
+    /// deadline that moves: `when: |p| p.is_past(p.quarantined_until)`.
+    #[must_use]
+    pub fn is_past(&self, time: f64) -> bool {
+        let is_past = self.world.now() >= time;
+        let until = if is_past { f64::INFINITY } else { time };
+        let checked = ErrorKind::check("time", time, !time.is_nan(), "a number");
+        self.follow(checked.map(|_| (is_past, until)))
+            .unwrap_or(false)
+    }
+
     fn side(&self, level: &Level, limit: f64) -> Ordering {
         let side = level
             .side(limit, self.world.now())
