@@ -5,14 +5,64 @@
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct PartKey(pub u32);
 
-impl PartKey {
-    /// The key of a handle that has not joined a simulation.
-    pub const LOOSE: Self = Self(u32::MAX);
+/// The types of handle. Until one joins a simulation, its key tells which it is.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Handle {
+    Resource,
+    Store,
+    Container,
+    Pool,
+    Team,
+    Counter,
+    Tally,
+    TimeWeighted,
 }
 
-impl Default for PartKey {
-    fn default() -> Self {
-        Self::LOOSE
+impl Handle {
+    const ALL: [Self; 8] = [
+        Self::Resource,
+        Self::Store,
+        Self::Container,
+        Self::Pool,
+        Self::Team,
+        Self::Counter,
+        Self::Tally,
+        Self::TimeWeighted,
+    ];
+}
+
+impl PartKey {
+    /// The key of a space that has not joined a simulation.
+    pub const LOOSE: Self = Self(u32::MAX);
+    const FIRST_LOOSE: u32 = u32::MAX - 255;
+
+    /// The key of a handle that has not joined a simulation. The next is that of its room.
+    pub const fn loose(handle: Handle) -> Self {
+        Self(Self::FIRST_LOOSE + 2 * handle as u32)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub fn check_joined(self) {
+        if self.0 >= Self::FIRST_LOOSE {
+            self.refuse();
+        }
+    }
+
+    #[cold]
+    #[track_caller]
+    fn refuse(self) -> ! {
+        let is_this = |&handle: &Handle| Self::loose(handle).0 / 2 == self.0 / 2;
+        let what = match Handle::ALL.into_iter().find(is_this) {
+            Some(handle) => format!("`{handle:?}`"),
+            None if self == Self::LOOSE => "space".to_owned(),
+            None => "handle".to_owned(),
+        };
+        panic!(
+            "this {what} is not part of the simulation: put it in a field of the model, with \
+             `#[derive(Part)]` on any struct between, and take it from `model()`; or use the handle \
+             that `add` returns"
+        );
     }
 }
 
@@ -33,9 +83,6 @@ impl<T> Default for Table<T> {
 }
 
 impl<T> Table<T> {
-    const NOT_JOINED: &str = "this handle is not part of the simulation: put it in a field of the \
-        model (with `#[derive(Part)]` on any struct between), or pass it through `add`";
-
     pub fn add(&mut self, name: &str, state: T) -> PartKey {
         let key = u32::try_from(self.states.len()).expect("there are fewer than 2^32 parts");
         self.names.push(name.to_owned());
@@ -55,12 +102,18 @@ impl<T> Table<T> {
     #[inline]
     #[track_caller]
     pub fn get(&self, key: PartKey) -> &T {
-        self.states.get(key.0 as usize).expect(Self::NOT_JOINED)
+        let Some(state) = self.states.get(key.0 as usize) else {
+            key.refuse()
+        };
+        state
     }
 
     #[inline]
     #[track_caller]
     pub fn get_mut(&mut self, key: PartKey) -> &mut T {
-        self.states.get_mut(key.0 as usize).expect(Self::NOT_JOINED)
+        let Some(state) = self.states.get_mut(key.0 as usize) else {
+            key.refuse()
+        };
+        state
     }
 }

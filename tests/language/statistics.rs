@@ -261,7 +261,7 @@ fn too_many_periods_are_an_error() {
 }
 
 #[test]
-#[should_panic = "this handle is not part of the simulation"]
+#[should_panic = "this `Counter` is not part of the simulation"]
 fn a_handle_that_never_joined_says_so() {
     Counter::new().add(&mut clinic(), 1);
 }

@@ -1,8 +1,9 @@
 use crate::stats::{Periods, Series};
+use crate::table::Handle;
 use crate::world::{Context, Part, PartKey, Parts};
 
 /// Counts occurrences since the warm-up. For groups, keep an array, `Vec` or `BTreeMap` of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Counter {
@@ -61,6 +62,15 @@ impl Counter {
             .into_iter()
             .map(|(start, period)| (start, period.total().round() as u64))
             .collect()
+    }
+}
+
+impl Default for Counter {
+    fn default() -> Self {
+        Self {
+            key: PartKey::loose(Handle::Counter),
+            periods: None,
+        }
     }
 }
 

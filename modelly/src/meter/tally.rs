@@ -1,5 +1,6 @@
 use crate::error::ErrorKind;
 use crate::stats::{Periods, Series, Summary};
+use crate::table::Handle;
 use crate::world::{Context, Part, PartKey, Parts};
 
 /// Summarises observations, such as waits, in bounded memory. For groups, keep an array, `Vec` or
@@ -22,7 +23,7 @@ use crate::world::{Context, Part, PartKey, Parts};
 /// assert_eq!(waits.summary(&sim).mean(), 20.0);
 /// assert_eq!(waits.summary(&sim).quantile(0.5), 10.0);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tally {
@@ -65,6 +66,15 @@ impl Tally {
     #[track_caller]
     pub fn periods(self, context: &impl Context) -> Vec<(f64, Summary)> {
         context.world().parts.tallies.get(self.key).summaries(false)
+    }
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self {
+            key: PartKey::loose(Handle::Tally),
+            periods: None,
+        }
     }
 }
 

@@ -1,11 +1,12 @@
 use crate::error::{Error, ErrorKind, Result};
 use crate::random::Check;
 use crate::stats::{Periods, Summary, Trace};
+use crate::table::Handle;
 use crate::world::{Context, Part, PartKey, Parts};
 
 /// A value that changes in steps, such as the beds in use, summarised by the time at each level. For
 /// groups, keep an array, `Vec` or `BTreeMap` of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct TimeWeighted {
@@ -80,6 +81,16 @@ impl TimeWeighted {
                 None,
                 std::panic::Location::caller(),
             )),
+        }
+    }
+}
+
+impl Default for TimeWeighted {
+    fn default() -> Self {
+        Self {
+            key: PartKey::loose(Handle::TimeWeighted),
+            periods: None,
+            initial: 0.0,
         }
     }
 }

@@ -2,6 +2,7 @@ use super::handle::{can_have, change, join_vessel, queue_methods, read, room};
 use super::needs::needs;
 use crate::error::ErrorKind;
 use crate::random::Check;
+use crate::table::Handle;
 use crate::waiting::{Discipline, Need};
 use crate::world::{Context, Look, Part, PartKey, Parts};
 
@@ -25,7 +26,7 @@ impl Container {
     /// An empty one. The capacity may be infinite.
     pub fn new(capacity: f64) -> Self {
         Self {
-            key: PartKey::LOOSE,
+            key: PartKey::loose(Handle::Container),
             discipline: Discipline::default(),
             capacity,
             initial: 0.0,
@@ -66,7 +67,7 @@ impl Container {
 fn try_shift(context: &mut impl Context, from: PartKey, amount: f64) -> bool {
     let checked = ErrorKind::check_amount("amount", amount);
     context.live().or_blame(checked).is_some()
-        && change(context, |desk, now| {
+        && change(context, from, |desk, now| {
             can_have(desk, from, amount)
                 .then(|| desk.shift(from, amount, None, now))
                 .is_some()

@@ -88,9 +88,14 @@ pub(super) fn read(look: &impl Look, key: PartKey) -> &Stock {
     stock
 }
 
-/// Changes the desk, which is given the time, and has the consequences attended to.
+/// Changes a stock through the desk, which is given the time, and has the consequences attended to.
 #[track_caller]
-pub(super) fn change<T>(context: &mut impl Context, change: impl FnOnce(&mut Desk, f64) -> T) -> T {
+pub(super) fn change<T>(
+    context: &mut impl Context,
+    key: PartKey,
+    change: impl FnOnce(&mut Desk, f64) -> T,
+) -> T {
+    key.check_joined();
     let world = context.live().world;
     let result = change(&mut world.parts.desk, world.list.now());
     world.heed_desk();

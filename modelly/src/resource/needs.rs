@@ -10,6 +10,7 @@ macro_rules! options {
         /// A tuple, array, `Vec` or `Option` of such things will do as well.
         pub trait $option {
             #[doc(hidden)]
+            #[track_caller]
             fn add_to(self, request: &mut Request);
         }
 
@@ -120,7 +121,9 @@ macro_rules! needs {
             #[inline]
             fn add_to(self, request: &mut $crate::waiting::Request) {
                 let ($this, $as) = (self, $crate::waiting::Verb::$verb);
-                request.push($make);
+                let need = $make;
+                need.stock.check_joined();
+                request.push(need);
             }
         }
 

@@ -6,6 +6,7 @@ use super::handle::{
 };
 use super::needs::needs;
 use super::pick::pick_methods;
+use crate::table::Handle;
 use crate::waiting::{Discipline, Need, Receipt, Sort, Thing};
 use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
 
@@ -34,7 +35,7 @@ impl<T: Send + Sync + 'static> Pool<T> {
 
     #[track_caller]
     pub fn add(self, context: &mut impl Context, item: T) {
-        change(context, |desk, now| {
+        change(context, self.key, |desk, now| {
             desk.add_unit(self.key, Thing::Item(Arc::new(item)), true, now)
         });
     }
@@ -45,6 +46,7 @@ impl<T: Send + Sync + 'static> Pool<T> {
     }
 
     /// The units that the agent was last granted from this pool.
+    #[track_caller]
     pub fn granted<'a, A: Agent>(self, agent: &'a Live<'_, A>) -> impl Iterator<Item = &'a T> {
         let units = &agent.world.parts.desk.stocks.get(self.key).units;
         receipts(agent, self.key).filter_map(|receipt| {
@@ -67,7 +69,7 @@ impl<T: Send + Sync + 'static> Pool<T> {
 impl<T> Default for Pool<T> {
     fn default() -> Self {
         Self {
-            key: PartKey::LOOSE,
+            key: PartKey::loose(Handle::Pool),
             discipline: Discipline::default(),
             item: PhantomData,
         }

@@ -1,6 +1,7 @@
 use super::handle::{change, join, queue_methods, read};
 use super::needs::needs;
 use crate::hazard::RateTable;
+use crate::table::Handle;
 use crate::waiting::{Discipline, Need, Sort, whole};
 use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
 
@@ -45,7 +46,7 @@ pub struct Units(PartKey, u32);
 impl Resource {
     pub fn new(capacity: u32) -> Self {
         Self {
-            key: PartKey::LOOSE,
+            key: PartKey::loose(Handle::Resource),
             discipline: Discipline::default(),
             initial: capacity.into(),
         }
@@ -92,7 +93,7 @@ impl Resource {
     /// Changes the capacity, as for a breakdown; on shifts, until the next one starts.
     #[track_caller]
     pub fn set_capacity(self, context: &mut impl Context, capacity: u32) {
-        change(context, |desk, now| {
+        change(context, self.key, |desk, now| {
             desk.set_capacity(self.key, capacity.into(), now);
         });
     }

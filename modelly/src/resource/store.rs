@@ -8,6 +8,7 @@ use super::handle::{
 };
 use super::needs::needs;
 use super::pick::pick_methods;
+use crate::table::Handle;
 use crate::waiting::{self, Discipline, Need, Receipt, whole};
 use crate::world::{Agent, Catalogue, Context, Live, Look, Model, Part, PartKey, Parts};
 
@@ -83,7 +84,7 @@ impl<T: Send + Sync + 'static> Store<T> {
     /// Returns the item if the store is full, or others wait to put.
     #[track_caller]
     pub fn try_put(self, context: &mut impl Context, item: T) -> Result<(), T> {
-        change(context, |desk, now| {
+        change(context, self.key, |desk, now| {
             if !can_have(desk, room(self.key), 1.0) {
                 return Err(item);
             }
@@ -95,7 +96,7 @@ impl<T: Send + Sync + 'static> Store<T> {
     /// Takes the oldest item without waiting. None if the store is empty, or others wait for it.
     #[track_caller]
     pub fn try_take<C: Context>(self, context: &mut C) -> Option<T> {
-        change(context, |desk, now| {
+        change(context, self.key, |desk, now| {
             let oldest = desk.stocks.get(self.key).units.free().next();
             let item = desk.take_item(
                 self.key,
@@ -110,7 +111,7 @@ impl<T: Send + Sync + 'static> Store<T> {
 impl<T> Default for Store<T> {
     fn default() -> Self {
         Self {
-            key: PartKey::LOOSE,
+            key: PartKey::loose(Handle::Store),
             discipline: Discipline::default(),
             capacity: f64::INFINITY,
             item: PhantomData,

@@ -3,6 +3,7 @@ use std::marker::PhantomData;
 use super::handle::{change, join, queue_methods, read, receipts, typed_handle};
 use super::needs::needs;
 use super::pick::pick_methods;
+use crate::table::Handle;
 use crate::waiting::{Discipline, Receipt, Sort, Thing};
 use crate::world::{Agent, Id, Live, Look, Part, PartKey, Parts, Summons};
 
@@ -41,7 +42,7 @@ impl<A: Agent> Team<A> {
         agent.obey(Summons::Tie);
         agent.report_standing();
         let (member, claim) = (agent.id().person(), agent.claim());
-        change(agent, |desk, now| {
+        change(agent, self.key, |desk, now| {
             let ties = desk.ties_mut(member.party);
             if ties.teams.iter().all(|&(team, _)| team != self.key) {
                 let available = ties.available;
@@ -58,7 +59,7 @@ impl<A: Agent> Team<A> {
     #[track_caller]
     pub fn dismiss(self, agent: &mut Live<'_, A>) {
         let party = agent.party();
-        change(agent, |desk, now| {
+        change(agent, self.key, |desk, now| {
             let teams = &mut desk.ties.get_mut(&party)?.teams;
             let (_, unit) = teams.extract_if(.., |(team, _)| *team == self.key).next()?;
             desk.remove_unit(self.key, unit, now);
@@ -88,7 +89,7 @@ impl<A: Agent> Team<A> {
 impl<A> Default for Team<A> {
     fn default() -> Self {
         Self {
-            key: PartKey::LOOSE,
+            key: PartKey::loose(Handle::Team),
             discipline: Discipline::default(),
             member: PhantomData,
         }
