@@ -138,6 +138,29 @@ fn a_container_makes_takers_wait_for_contents_and_putters_for_room() {
 }
 
 #[test]
+fn setting_the_level_serves_takers_and_makes_room_for_putters() {
+    let (mut sim, tank) = site_with(Container::new(10.0).holding(1.0));
+    sim.ask(0.0, 'a', job(1.0).moving(tank, -6.0));
+    sim.schedule_fn(at(2.0), move |site| tank.set_level(site, 10));
+    sim.ask(3.0, 'b', job(1.0).moving(tank, 9.0));
+    sim.schedule_fn(at(5.0), move |site| tank.set_level(site, 0.5));
+    assert_eq!(sim.starts(), "a@2 b@5");
+    for level in [10.5, -1.0, f64::NAN] {
+        tank.set_level(&mut sim, level);
+        let error = sim.run().unwrap_err();
+        assert!(matches!(error.kind(), ErrorKind::BadValue { .. }));
+    }
+    assert_eq!(tank.level(&sim), 9.5);
+}
+
+#[test]
+fn a_container_may_have_no_capacity() {
+    let (mut sim, tank) = site_with(Container::new(0.0));
+    assert!(!tank.try_put(&mut sim, 1.0) && !tank.try_take(&mut sim, 1.0));
+    sim.run().unwrap();
+}
+
+#[test]
 fn decimal_amounts_add_up_as_written() {
     let (mut sim, tank) = site_with(Container::new(0.3).holding(0.3));
     for name in ['a', 'b', 'c', 'd'] {

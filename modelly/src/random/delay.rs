@@ -58,13 +58,14 @@ impl<D: Delay + ?Sized> Delay for &D {
     }
 }
 
-/// A priority or a rate: an `f64` or an integer.
+/// A priority, a rate or an observation: an `f64` or an integer.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a number",
     label = "expected an `f64` or an integer",
     note = "an action's priority or a successor's weight is a number, such as `1` or `0.5`; `Priority` is for events"
 )]
 pub trait Number {
+    #[doc(hidden)]
     fn value(self) -> f64;
 }
 

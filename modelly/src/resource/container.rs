@@ -1,7 +1,7 @@
 use super::handle::{can_have, change, join_vessel, queue_methods, read, room};
 use super::needs::needs;
 use crate::error::ErrorKind;
-use crate::random::Check;
+use crate::random::{Check, Number};
 use crate::table::Handle;
 use crate::waiting::{Discipline, Need};
 use crate::world::{Context, Look, Part, PartKey, Parts};
@@ -45,9 +45,30 @@ impl Container {
         Amount(self.key, amount)
     }
 
+    /// How much it holds.
     #[track_caller]
     pub fn level(self, look: &impl Look) -> f64 {
         read(look, self.key).capacity()
+    }
+
+    /// Makes it hold this much, whatever it held: a quota is renewed so. More than the capacity
+    /// ends the run with an error.
+    #[track_caller]
+    pub fn set_level(self, context: &mut impl Context, level: impl Number) {
+        let level = level.value();
+        let capacity = context.world().parts.desk.stocks.get(self.key).most;
+        let checked = ErrorKind::check_amount("level", level).and(ErrorKind::check(
+            "level",
+            level,
+            level <= capacity,
+            "at most the capacity",
+        ));
+        if context.live().or_blame(checked).is_some() {
+            change(context, self.key, |desk, now| {
+                desk.set_capacity(self.key, level, now);
+                desk.set_capacity(room(self.key), capacity - level, now);
+            });
+        }
     }
 
     /// Adds an amount without waiting. False, with nothing done, if it does not fit or others wait to put.
@@ -83,7 +104,7 @@ impl Part for Container {
             check,
         ) = (*self, Check("Container"));
         let checked = check
-            .that("capacity", capacity, capacity > 0.0, "positive")
+            .that("capacity", capacity, capacity >= 0.0, "zero or more")
             .and(check.not_negative("holding", initial))
             .and(check.that(
                 "holding",
