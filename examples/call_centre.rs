@@ -71,7 +71,7 @@ impl Call {
 
     fn score(&self, caller: &mut Live<Caller>, on_target: bool) {
         let tally = caller.model().on_target[&caller.language];
-        tally.record_at(caller, self.dialled, on_target.into());
+        tally.record_at(caller, self.dialled, f64::from(on_target));
     }
 }
 

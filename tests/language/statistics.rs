@@ -265,3 +265,25 @@ fn too_many_periods_are_an_error() {
 fn a_handle_that_never_joined_says_so() {
     Counter::new().add(&mut clinic(), 1);
 }
+
+#[test]
+fn statistics_take_any_type_of_number() {
+    let mut sim = clinic();
+    let Clinic { waits, beds, .. } = *sim.model();
+    let seen = sim.add("seen", Counter::new());
+    waits.record(&mut sim, 3_usize);
+    beds.set(&mut sim, 5_u64);
+    beds.add(&mut sim, -1);
+    seen.add(&mut sim, 2_usize);
+    for bad in [-1.0, 0.5, f64::NAN, f64::INFINITY] {
+        seen.add(&mut sim, bad);
+        let complaint = sim.run().unwrap_err().kind().to_string();
+        assert!(complaint.ends_with("must be whole and not negative"));
+    }
+    let read = (
+        waits.summary(&sim).mean(),
+        beds.value(&sim),
+        seen.count(&sim),
+    );
+    assert_eq!(read, (3.0, 4.0, 2));
+}

@@ -1,3 +1,5 @@
+use crate::error::ErrorKind;
+use crate::random::Number;
 use crate::stats::{Periods, Series};
 use crate::table::Handle;
 use crate::world::{Context, Part, PartKey, Parts};
@@ -23,17 +25,17 @@ impl Counter {
 
     super::by_period!();
 
+    /// Counts this many more. A number that is negative or not whole ends the run with an error.
     #[inline]
     #[track_caller]
-    pub fn add(self, context: &mut impl Context, count: u32) {
+    pub fn add(self, context: &mut impl Context, count: impl Number) {
         let mut live = context.live();
         let now = live.now();
-        let added = live
-            .world
-            .parts
-            .counters
-            .get_mut(self.key)
-            .add(now, count.into());
+        let series = live.world.parts.counters.get_mut(self.key);
+        let count = count.value();
+        let is_whole = count as u64 as f64 == count;
+        let added = ErrorKind::check("count", count, is_whole, "whole and not negative")
+            .and_then(|count| Ok(series.add(now, count)?));
         live.or_blame(added);
     }
 

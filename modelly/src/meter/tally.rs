@@ -1,4 +1,5 @@
 use crate::error::ErrorKind;
+use crate::random::Number;
 use crate::stats::{Periods, Series, Summary};
 use crate::table::Handle;
 use crate::world::{Context, Part, PartKey, Parts};
@@ -41,14 +42,15 @@ impl Tally {
     /// Adds an observation. One that is not finite ends the run with an error.
     #[inline]
     #[track_caller]
-    pub fn record(self, context: &mut impl Context, value: f64) {
+    pub fn record(self, context: &mut impl Context, value: impl Number) {
         self.record_at(context, context.now(), value);
     }
 
     /// Adds an observation to the period of another time, such as that of an arrival.
     #[inline]
     #[track_caller]
-    pub fn record_at(self, context: &mut impl Context, time: f64, value: f64) {
+    pub fn record_at(self, context: &mut impl Context, time: f64, value: impl Number) {
+        let value = value.value();
         let mut live = context.live();
         let series = live.world.parts.tallies.get_mut(self.key);
         let added = ErrorKind::check("observation", value, value.is_finite(), "finite")

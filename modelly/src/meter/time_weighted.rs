@@ -1,5 +1,5 @@
 use crate::error::{Error, ErrorKind, Result};
-use crate::random::Check;
+use crate::random::{Check, Number};
 use crate::stats::{Periods, Summary, Trace};
 use crate::table::Handle;
 use crate::world::{Context, Part, PartKey, Parts};
@@ -17,9 +17,9 @@ pub struct TimeWeighted {
 
 impl TimeWeighted {
     /// One that starts at this value. The default starts at zero.
-    pub fn new(initial: f64) -> Self {
+    pub fn new(initial: impl Number) -> Self {
         Self {
-            initial,
+            initial: initial.value(),
             ..Self::default()
         }
     }
@@ -35,7 +35,8 @@ impl TimeWeighted {
     /// Changes the value. One that is not finite ends the run with an error.
     #[inline]
     #[track_caller]
-    pub fn set(self, context: &mut impl Context, value: f64) {
+    pub fn set(self, context: &mut impl Context, value: impl Number) {
+        let value = value.value();
         let mut live = context.live();
         let now = live.now();
         let trace = live.world.parts.traces.get_mut(self.key);
@@ -46,8 +47,8 @@ impl TimeWeighted {
 
     #[inline]
     #[track_caller]
-    pub fn add(self, context: &mut impl Context, change: f64) {
-        self.set(context, self.value(context) + change);
+    pub fn add(self, context: &mut impl Context, change: impl Number) {
+        self.set(context, self.value(context) + change.value());
     }
 
     /// The summary from the start or the warm-up until now.
