@@ -93,7 +93,7 @@ fn work(period: &Period, run: &Run) -> modelly::Result<()> {
     sim.run_for(days * DAY)?;
 
     let shop = sim.model();
-    let (parts, broken) = (shop.parts.periods(&sim), shop.broken.periods(&sim)?);
+    let (parts, broken) = (shop.parts.periods(&sim), shop.broken.periods(&sim));
     for (start, parts) in parts {
         run.metric(format!("parts_from_{start}"), parts as f64 / days);
     }

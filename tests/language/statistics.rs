@@ -153,7 +153,7 @@ fn decimal_periods_each_get_their_own_tick() {
             .map(|&(_, count)| count)
             .collect();
         assert_eq!(counts, [1; 300]);
-        let levels = level.periods(&sim).unwrap();
+        let levels = level.periods(&sim);
         let extremes = levels
             .iter()
             .map(|(_, period)| (period.min(), period.max()));
@@ -177,7 +177,7 @@ fn a_level_is_shared_among_the_periods_that_it_spans() {
     let beds = sim.add("beds", TimeWeighted::new(0.0).by_period(4.0));
     follow(&mut sim, beds, &[(3.0, 4.0), (9.0, 2.0)], 10.0);
     assert_eq!(
-        means(&beds.periods(&sim).unwrap()),
+        means(&beds.periods(&sim)),
         [(0.0, 1.0), (4.0, 4.0), (8.0, 3.0)]
     );
 }
@@ -248,16 +248,12 @@ fn a_bad_setting_is_an_error_of_the_first_run() {
 }
 
 #[test]
-fn too_many_periods_are_an_error() {
+#[should_panic = "at most a million periods"]
+fn too_many_periods_are_refused() {
     let mut sim = clinic();
     let beds = sim.add("beds", TimeWeighted::new(0.0).by_period(1e-9));
     sim.run_until(1.0).unwrap();
-    assert!(
-        beds.periods(&sim)
-            .unwrap_err()
-            .to_string()
-            .contains("at most a million periods")
-    );
+    beds.periods(&sim);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::ErrorKind;
 use crate::random::{Check, Number};
 use crate::stats::{Periods, Summary, Trace};
 use crate::table::Handle;
@@ -64,24 +64,14 @@ impl TimeWeighted {
 
     /// The start of each period so far, and its summary.
     ///
-    /// # Errors
+    /// # Panics
     /// If there are more than a million.
     #[track_caller]
-    pub fn periods(self, context: &impl Context) -> Result<Vec<(f64, Summary)>> {
-        match context
-            .world()
-            .parts
-            .traces
-            .get(self.key)
-            .up_to(context.now())
-        {
-            Ok(series) => Ok(series.summaries(true)),
-            Err(bad) => Err(Error::new(
-                bad.into(),
-                context.now(),
-                None,
-                std::panic::Location::caller(),
-            )),
+    pub fn periods(self, context: &impl Context) -> Vec<(f64, Summary)> {
+        let trace = context.world().parts.traces.get(self.key);
+        match trace.up_to(context.now()) {
+            Ok(series) => series.summaries(true),
+            Err(bad) => panic!("{bad}"),
         }
     }
 }
