@@ -137,6 +137,42 @@ fn periods_hold_their_start_and_not_their_end() {
 }
 
 #[test]
+fn periods_can_count_from_another_time() {
+    let mut sim = clinic();
+    let tests = sim.add("tests", Counter::new().by_period(24.0).periods_from(8.0));
+    let beds = sim.add(
+        "beds",
+        TimeWeighted::new(0).periods_from(3.0).by_period(4.0),
+    );
+    for time in [1.0, 8.0, 31.0, 32.0] {
+        sim.schedule_fn(at(time), move |clinic| tests.add(clinic, 1));
+    }
+    follow(&mut sim, beds, &[(5.0, 4.0)], 10.0);
+    assert_eq!(
+        means(&beds.periods(&sim)),
+        [(-1.0, 0.0), (3.0, 2.0), (7.0, 4.0)]
+    );
+    sim.run().unwrap();
+    assert_eq!(tests.periods(&sim), [(-16.0, 1), (8.0, 2), (32.0, 1)]);
+}
+
+#[test]
+fn periods_from_the_start_of_a_schedule_each_get_their_own_tick() {
+    for (origin, length) in [(1.0 / 3.0, 1.0), (100.7, 0.1), (0.3, 1.0 / 48.0)] {
+        let mut sim = clinic();
+        let ticks = sim.add(
+            "ticks",
+            Counter::new().by_period(length).periods_from(origin),
+        );
+        sim.schedule_fn(every(length).start(origin).count(300), move |clinic| {
+            ticks.add(clinic, 1);
+        });
+        sim.run().unwrap();
+        assert_eq!(ticks.periods(&sim).len(), 300);
+    }
+}
+
+#[test]
 fn decimal_periods_each_get_their_own_tick() {
     for length in [0.1, 0.7, 1.0 / 48.0] {
         let mut sim = clinic();

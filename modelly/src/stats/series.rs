@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use super::{Accumulator, Summary};
 use crate::random::{BadParameter, Check};
 
-/// How time is cut into periods, from time 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How time is cut into periods.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Periods {
+    /// When period 0 starts.
+    pub origin: f64,
     pub length: f64,
     /// After how many periods the first comes round again.
     pub cycle: Option<u32>,
@@ -21,18 +23,24 @@ impl Periods {
     pub fn check(self) -> Result<Self, BadParameter> {
         Self::CHECK.positive("length", self.length)?;
         Self::CHECK.positive("cycle", self.cycle.map_or(1.0, f64::from))?;
+        Check("periods_from").finite("origin", self.origin)?;
         Ok(self)
     }
 
     /// A time in periods. One that only rounding keeps off an edge, as 0.3 / 0.1, is put on it.
     fn position(self, time: f64) -> f64 {
-        let position = time / self.length;
+        let position = (time - self.origin) / self.length;
         let edge = position.round();
-        if (position - edge).abs() <= 2.0 * f64::EPSILON * edge.abs() {
+        let size = edge.abs() + (self.origin / self.length).abs();
+        if (position - edge).abs() <= 2.0 * f64::EPSILON * size {
             edge
         } else {
             position
         }
+    }
+
+    fn start(self, number: f64) -> f64 {
+        self.origin + number * self.length
     }
 
     fn number(self, time: f64) -> f64 {
@@ -94,7 +102,7 @@ impl Series {
         let (mut number, last) = (periods.number(from), periods.position(to).ceil() - 1.0);
         Self::check_count(periods, last - number + 1.0)?;
         while number <= last && number + 1.0 > number {
-            let time = to.min((number + 1.0) * periods.length) - from.max(number * periods.length);
+            let time = to.min(periods.start(number + 1.0)) - from.max(periods.start(number));
             if time > 0.0 {
                 self.add_to_period(periods, number, value, time)?;
             }
@@ -133,9 +141,10 @@ impl Series {
 
     /// The start of each period that has data, and its summary.
     pub fn summaries(&self, timed: bool) -> Vec<(f64, Summary)> {
-        let length = self.periods.map_or(0.0, |periods| periods.length);
-        let summary =
-            |(&key, period): (&i64, &Accumulator)| (key as f64 * length, period.summary(timed));
+        let periods = self.periods.unwrap_or_default();
+        let summary = |(&key, period): (&i64, &Accumulator)| {
+            (periods.start(key as f64), period.summary(timed))
+        };
         self.by_period.iter().map(summary).collect()
     }
 }
