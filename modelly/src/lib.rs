@@ -377,10 +377,10 @@ pub mod prelude {
         Action, ActionRef, ActionState, Behaviour, Container, Context, Continuous, Counter,
         Distribution, Ended, Event, EventHandle, Failure, Grid, Id, Interrupted, Layer, Level,
         Live, Network, Part, Pool, Priority, RandomGraph, RateTable, Resource, ScheduleHandle,
-        Select, Simulation, Store, Tally, Team, TimeWeighted, Travel, View, action, after, agent,
-        at, at_times, conditional_event, constant, empirical, every, exponential_mean,
-        exponential_rate, gamma, lognormal, model, normal, poisson, triangular, uniform, weibull,
-        weighted,
+        Select, Simulation, Store, Summary, Tally, Team, TimeWeighted, Trace, Travel, View, action,
+        after, agent, at, at_times, conditional_event, constant, empirical, every,
+        exponential_mean, exponential_rate, gamma, lognormal, model, normal, poisson, triangular,
+        uniform, weibull, weighted,
     };
 }
 
