@@ -2,7 +2,7 @@
 
 use modelly::prelude::*;
 
-use crate::lab::{Parcel, Token, Worker, finish, held, job, lab_doing, lab_with_worker, note};
+use crate::lab::{Parcel, Token, Worker, finish, held, job, lab, lab_doing, lab_with_worker, note};
 
 /// Neither it nor its action has any hook, and its model is private and elsewhere.
 mod flock {
@@ -192,4 +192,14 @@ fn an_heir_to_a_slot_inherits_no_action() {
     assert!(!heir.is_busy() && !heir.resume());
     heir.start_action(job("own", 5.0));
     assert_eq!(finish(&mut sim)[3..], ["0 start own", "5 complete own"]);
+}
+
+#[test]
+fn a_loop_over_a_selection_gives_ids_and_leaves_the_simulation_free() {
+    let mut sim = lab();
+    let ids = [(); 3].map(|()| sim.spawn(Worker::default()).id());
+    for id in sim.agents::<Worker>().select().take(2) {
+        sim.get_mut(id).unwrap().remove();
+    }
+    assert!(sim.agents::<Worker>().select().into_iter().eq([ids[2]]));
 }

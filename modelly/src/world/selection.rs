@@ -120,6 +120,34 @@ impl<A: Agent> Selection<A> {
     }
 }
 
+/// The ids, in order, whether or not the agents have since been removed.
+impl<A: Agent> IntoIterator for Selection<A> {
+    type Item = Id<A>;
+    type IntoIter = IntoIds<A>;
+
+    fn into_iter(self) -> IntoIds<A> {
+        IntoIds {
+            selection: self,
+            next: 0,
+        }
+    }
+}
+
+pub struct IntoIds<A> {
+    selection: Selection<A>,
+    next: usize,
+}
+
+impl<A: Agent> Iterator for IntoIds<A> {
+    type Item = Id<A>;
+
+    fn next(&mut self) -> Option<Id<A>> {
+        let member = *self.selection.members.0.get(self.next)?;
+        self.next += 1;
+        Selection::id(member)
+    }
+}
+
 impl<A> Clone for Selection<A> {
     fn clone(&self) -> Self {
         Self {
