@@ -298,6 +298,8 @@ pub use modelly_macros::Part;
 /// | `repeat` | `false` by default; `true` while the condition holds; `on_rise` each time it comes true. |
 /// | `priority` | A [`Priority`] among the events of one instant; not with a rate. |
 ///
+/// `when` and `then` also take the name of a function.
+///
 /// ```
 /// use modelly::prelude::*;
 ///

@@ -13,18 +13,24 @@ struct Person {
     until: f64,
 }
 
-#[action(agent = Person, waits_for = |person| person.is_past(person.until), duration = 1)]
+#[action(agent = Person, waits_for = is_free, duration = 1)]
 struct GoOut;
 
 conditional_event! {
     Release for Person {
-        when: |person| person.is_past(person.until),
+        when: is_free,
         repeat: on_rise,
-        then: |person| {
-            let now = person.now();
-            person.model_mut().log.push(now);
-        },
+        then: log_time,
     }
+}
+
+fn is_free(person: &View<Person>) -> bool {
+    person.is_past(person.until)
+}
+
+fn log_time(person: &mut Live<Person>) {
+    let now = person.now();
+    person.model_mut().log.push(now);
 }
 
 /// Each move is a time, and the deadline from then on.

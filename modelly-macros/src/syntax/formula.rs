@@ -1,10 +1,12 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
-use syn::{Expr, ExprLit, ExprUnary, Ident, Lit, Pat, ReturnType, UnOp};
+use syn::{
+    Expr, ExprLit, ExprUnary, Ident, Lit, Pat, ReturnType, UnOp, parse_quote, parse_quote_spanned,
+};
 
-use super::Options;
 use super::visit::each_return;
+use super::{Options, local};
 
 /// An option's value: an expression, or a closure of the agent that gives one.
 ///
@@ -57,9 +59,16 @@ impl Formula {
         Some(formula)
     }
 
-    /// As `parse`, for an option that makes no sense without its parameter.
+    /// As `parse`, for an option that makes no sense without its parameter. A path names a function of it.
     pub fn parse_closure(options: &mut Options, name: &str) -> Option<Self> {
-        let formula = Self::parse(options, name)?;
+        let mut formula = Self::parse(options, name)?;
+        if formula.parameter.is_none()
+            && let Expr::Path(function) = &formula.body
+        {
+            let argument = local("argument");
+            formula.parameter = Some(parse_quote!(#argument));
+            formula.body = parse_quote_spanned!(function.span()=> #function(#argument));
+        }
         if formula.parameter.is_none() {
             let message = format!("`{name}` takes a closure; put `|agent|` before the expression");
             options.mistakes.at(&formula.body, message);
