@@ -61,7 +61,7 @@ impl Trace {
     }
 }
 
-/// What has been logged. It prints as a line for each entry.
+/// What has been logged. It prints as a line for each entry, and `{:.2}` rounds the times.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TraceLog {
@@ -145,9 +145,10 @@ impl fmt::Display for TraceKind {
 
 impl fmt::Display for TraceEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.time, f)?;
         match self.agent {
-            Some(agent) => write!(f, "{} {agent}: {}", self.time, self.kind)?,
-            None => write!(f, "{} model: {}", self.time, self.kind)?,
+            Some(agent) => write!(f, " {agent}: {}", self.kind)?,
+            None => write!(f, " model: {}", self.kind)?,
         }
         self.name.map_or(Ok(()), |name| write!(f, " {name}"))
     }
@@ -157,7 +158,7 @@ impl fmt::Display for TraceLog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.entries
             .iter()
-            .try_for_each(|entry| writeln!(f, "{entry}"))?;
+            .try_for_each(|entry| fmt::Display::fmt(entry, f).and_then(|()| writeln!(f)))?;
         match self.left_out {
             0 => Ok(()),
             count => writeln!(f, "{count} more entries were past the limit"),

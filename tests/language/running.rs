@@ -216,3 +216,13 @@ fn another_seed_gives_another_trace() {
     };
     assert_ne!(trace(5), trace(6));
 }
+
+#[test]
+fn a_trace_prints_its_times_to_the_precision_asked_for() {
+    let mut sim = Simulation::starting_at(0.125, Lab::default(), 1);
+    sim.start_trace(Trace::all());
+    sim.spawn(Worker::default());
+    let log = sim.trace().unwrap();
+    assert_eq!(format!("{log}"), "0.125 Worker 1: spawned\n");
+    assert_eq!(format!("{log:.1}"), "0.1 Worker 1: spawned\n");
+}
