@@ -99,9 +99,9 @@ pub use crate::hazard::{Rate, RateTable, ScaledTable};
 pub use crate::level::Level;
 pub use crate::meter::{Counter, Tally, TimeWeighted};
 pub use crate::random::{
-    BadParameter, Delay, Distribution, Empirical, FromRand, Number, Rng, Stream, constant,
-    empirical, exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal, triangular,
-    uniform, weibull, weighted,
+    BadParameter, Delay, Distribution, Empirical, FromRand, Number, RandomOne, Rng, Stream,
+    constant, empirical, exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal,
+    triangular, uniform, weibull, weighted,
 };
 pub use crate::resource::{
     Amount, Container, Item, Keeps, Pick, Pool, Puts, Releases, Resource, Store, Takes, Team,

@@ -9,6 +9,7 @@ mod parameter;
 mod stored;
 mod stream;
 
+pub use choice::RandomOne;
 pub(crate) use choice::{below, chance, choose, shuffle};
 pub use delay::{Delay, FromRand, Number, from_rand};
 pub(crate) use distribution::unit_exponential;

@@ -354,3 +354,16 @@ fn seeded_values_never_change() {
         );
     }
 }
+
+#[test]
+fn random_one_gives_each_option_an_equal_chance() {
+    let mut sim = lab();
+    let mut counts = [0_usize; 6];
+    for _ in 0..DRAWS {
+        counts[sim.random_one().of((0..6).filter(|n| n % 2 == 1)).unwrap()] += 1;
+    }
+    for [even, odd] in counts.as_chunks().0 {
+        assert!(*even == 0 && odd.abs_diff(DRAWS / 3) < 600, "{counts:?}");
+    }
+    assert_eq!(sim.random_one().of(&sim.model().log), None);
+}

@@ -48,3 +48,28 @@ pub(crate) fn shuffle<T>(rng: &mut Rng, items: &mut [T]) {
         items.swap(last, below(rng, count) as usize);
     }
 }
+
+/// A draw that is yet to be given its options, so that they may borrow from the simulation. See
+/// [`random_one`](crate::Context::random_one).
+#[must_use = "call `of` with the options"]
+pub struct RandomOne(u64);
+
+impl RandomOne {
+    #[inline]
+    pub(crate) fn new(rng: &mut Rng) -> Self {
+        Self(rng.random())
+    }
+
+    /// One of these, each as likely as the next; none if there are none. A slice takes one step,
+    /// and other iterators are gone through twice.
+    #[inline]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "the result is below the count"
+    )]
+    pub fn of<I: IntoIterator<IntoIter: Clone>>(self, options: I) -> Option<I::Item> {
+        let mut options = options.into_iter();
+        let count = options.clone().count();
+        options.nth(((u128::from(self.0) * count as u128) >> 64) as usize)
+    }
+}

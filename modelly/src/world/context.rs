@@ -1,5 +1,5 @@
 use super::{Agent, AgentRef, Counted, Host, Id, Live, Model, Part, World};
-use crate::random::{self, Delay, Rng, Stream};
+use crate::random::{self, Delay, RandomOne, Rng, Stream};
 
 /// How a [`Context`] reaches its world. Other crates cannot name it.
 pub trait Access {
@@ -177,6 +177,13 @@ pub trait Context: Access {
     fn choose<T: Clone>(&mut self, options: &[(T, f64)]) -> Option<T> {
         let drawn = random::choose(self.rng(), options.iter().map(|&(_, weight)| weight));
         Some(options[self.live().or_blame(drawn)??].0.clone())
+    }
+
+    /// A choice among equals: `person.random_one().of(&person.friends)`. The draw is made first, so
+    /// the options may borrow from any agent or the model.
+    #[inline]
+    fn random_one(&mut self) -> RandomOne {
+        RandomOne::new(self.rng())
     }
 
     /// The current stream's generator, for anything else that [`rand`] offers.

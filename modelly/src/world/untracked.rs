@@ -5,7 +5,7 @@
 
 use super::{Doing, Host, Live, View};
 use crate::error::Result;
-use crate::random::Rng;
+use crate::random::{RandomOne, Rng};
 
 #[diagnostic::on_unimplemented(
     message = "a condition cannot read the clock, or it would go stale as time passes",
@@ -71,6 +71,7 @@ forbid! { View:
     Draws {
         fn draw(D) -> f64;
         fn chance(P) -> bool;
+        fn random_one() -> RandomOne;
         fn rng() -> &'static mut Rng;
     }
     Changes {
