@@ -147,6 +147,10 @@ fn the_crossing_moves_with_the_rate_the_value_and_the_limit() {
         run(&mut sim).get(1).map(|entry| entry.1)
     };
     assert_eq!(crossing(|gauge| gauge.level.set_rate(4.0, 3.0)), Some(6.0));
+    assert_eq!(
+        crossing(|gauge| gauge.set_rate_of(|gauge| &mut gauge.level, 2.0)),
+        Some(7.0)
+    );
     assert_eq!(crossing(|gauge| gauge.level.set_rate(4.0, 0.0)), None);
     assert_eq!(
         crossing(|gauge| gauge.level.set_acceleration(4.0, 2.0)),

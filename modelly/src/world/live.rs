@@ -7,6 +7,7 @@ use super::{
     Watched, World,
 };
 use crate::error::{Error, ErrorKind, Result};
+use crate::level::Level;
 use crate::random::{BadParameter, Rng};
 use crate::trace::TraceKind;
 use crate::tracking::Source;
@@ -58,6 +59,16 @@ impl<A: Agent> Live<'_, A> {
         self.world.removed.push((A::KIND, self.slot));
         self.world.alert.set(true);
         A::Model::with_host(A::KIND, |host| host.abandon(self.world, self.slot));
+    }
+}
+
+impl<H: Host> Live<'_, H> {
+    /// [`Level::set_rate`] from now, for a level in this host's fields:
+    /// `robot.set_rate_of(|robot| &mut robot.battery, -1.5)`.
+    #[inline]
+    pub fn set_rate_of(&mut self, level: impl FnOnce(&mut H) -> &mut Level, rate: f64) {
+        let now = self.world.now();
+        level(self).set_rate(now, rate);
     }
 }
 
