@@ -5,6 +5,10 @@
 mod actions {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/borrowing.md")]
+mod borrowing {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/randomness.md")]
 mod randomness {}
 
