@@ -70,7 +70,7 @@ options! {
     #[diagnostic::on_unimplemented(
         message = "an agent cannot keep `{Self}`",
         label = "expected a `Resource` or `Pool`",
-        note = "a team's member is had for one action, with `uses`; a store's item with `takes`"
+        note = "a team's member is had for one action, with `uses`, whose `on_complete` can hand it a longer job; a store's item with `takes`"
     )]
     Keeps;
 
