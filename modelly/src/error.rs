@@ -37,7 +37,9 @@ pub enum ErrorKind {
     #[error("the agent has been removed")]
     Removed,
     /// An action was resumed or taken out inside its own `on_interrupt`.
-    #[error("an action cannot be resumed or taken inside its own `on_interrupt`; use `on_idle`")]
+    #[error(
+        "an action cannot be resumed or taken inside its own `on_interrupt`; do it after the call that interrupted it, or in `on_idle`"
+    )]
     StillInterrupting,
     /// An action asked for more than a resource, store or container could ever give.
     #[error(

@@ -198,3 +198,15 @@ fn should_interrupt_sees_the_data_and_progress_of_both_actions() {
         });
     assert_eq!(started, [true, false, true, false]);
 }
+
+#[test]
+fn another_agent_can_take_over_an_interrupted_action() {
+    let (mut sim, first) = lab_doing(job("work", 10.0));
+    sim.run_until(4.0).unwrap();
+    let mut worker = sim.get_mut(first).unwrap();
+    worker.cancel_action();
+    let work = worker.take_interrupted().unwrap();
+    worker.remove();
+    sim.spawn(Worker::default()).start_action(work);
+    assert_eq!(finish(&mut sim)[2..], ["4 resume work", "10 complete work"]);
+}

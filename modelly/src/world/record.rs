@@ -315,8 +315,8 @@ impl<A: Host> Ended<A> {
     }
 }
 
-/// An interrupted action as a value, to store and later give to `start_action` or `interrupt_for`.
-/// It derefs to its [`ActionRecord`].
+/// An interrupted action as a value, to store and later give to `start_action` or `interrupt_for`
+/// of any agent of this type. It derefs to its [`ActionRecord`].
 pub struct Interrupted<A: Host> {
     pub(crate) record: ActionRecord<A>,
     pub(crate) data: A::Actions,
