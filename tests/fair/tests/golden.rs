@@ -14,10 +14,10 @@ fn seeded_fairs_give_their_golden_traces() {
     assert_eq!(
         found,
         [
-            "5269 events, 834229ed089b6cab",
-            "5483 events, dcc483c02e488dfc",
-            "5153 events, a95bbd4218d40ca9",
-            "5229 events, e03cd4361094c885"
+            "5909 events, f64e899a0805649d",
+            "6197 events, 1b6ada972401c1bd",
+            "5781 events, ab9b4f9114824cb9",
+            "5995 events, c088f239d628306d"
         ]
     );
 }
