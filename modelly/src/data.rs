@@ -16,6 +16,9 @@ pub struct Whole;
 /// Says that it is through its [`Fields`].
 pub struct ByFields;
 
+/// Says that its type was found by a probe, and not asked for by a bound.
+pub struct Probed;
+
 /// The data of an action: `()` for a unit struct, which thus needs no derives, and otherwise itself.
 pub trait Fields {
     type All;
@@ -60,11 +63,11 @@ pub trait Saved<How = Whole>: Sized {
 
 impl<T: Fields<All: Saved>> Saved<ByFields> for T {
     fn save(&self) -> Result<Blob, String> {
-        self.all().save()
+        Saved::<Whole>::save(self.all())
     }
 
     fn load(blob: &Blob) -> Result<Self, String> {
-        T::All::load(blob).map(Self::from_all)
+        <T::All as Saved>::load(blob).map(Self::from_all)
     }
 }
 

@@ -182,6 +182,19 @@ fn data_that_would_not_read_back_is_refused_when_it_is_saved() {
 }
 
 #[test]
+fn a_store_of_borrowed_text_compiles_and_is_refused_when_it_is_saved() {
+    #[model]
+    #[derive(Default, Serialize, Deserialize)]
+    struct Bakery {
+        shelf: Store<&'static str>,
+    }
+
+    let mut sim = Simulation::new(Bakery::default(), 1);
+    sim.model().shelf.try_put(&mut sim, "rye").unwrap();
+    assert_refused(sim.save(scratch().1), "`&str` cannot be read");
+}
+
+#[test]
 fn a_misuse_is_returned_by_the_save_and_a_stop_is_kept() {
     let (_directory, path) = scratch();
     let mut sim = post();

@@ -146,7 +146,7 @@ macro_rules! item_holder {
 
             fn add_codec(catalogue: &mut $crate::world::Catalogue, field: $crate::world::Field)
             where
-                T: $crate::data::Saved,
+                T: $crate::data::Saved<$crate::data::Probed>,
             {
                 catalogue
                     .items

@@ -1,7 +1,7 @@
 use std::any::Any;
 
 use super::Grid;
-use crate::data::Saved;
+use crate::data::{Probed, Saved};
 use crate::geometry::{Cell, Lattice};
 use crate::table::PartKey;
 use crate::world::{Aspect, Catalogue, Context, Field, Holder, Look, Part, Parts};
@@ -130,7 +130,7 @@ impl<T: Copy + Send + Sync + 'static> Holder for Layer<T> {
 
     fn add_codec(catalogue: &mut Catalogue, field: Field)
     where
-        Vec<T>: Saved,
+        Vec<T>: Saved<Probed>,
     {
         (catalogue.layers).add::<Vec<T>>(field, |values| Box::new(values));
     }

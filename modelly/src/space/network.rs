@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
 use super::{Neighbour, Subject};
-use crate::data::Saved;
+use crate::data::{Probed, Saved};
 use crate::error::ErrorKind;
 use crate::graph::{Adjacency, Direction, EdgeData, EdgeList, RandomGraph};
 use crate::random::below;
@@ -279,7 +279,7 @@ impl<A, E: EdgeData> Holder for Network<A, E> {
 
     fn add_codec(catalogue: &mut Catalogue, field: Field)
     where
-        Vec<Vec<E>>: Saved,
+        Vec<Vec<E>>: Saved<Probed>,
     {
         (catalogue.edges).add::<Vec<Vec<E>>>(field, |data| Box::new(data));
     }

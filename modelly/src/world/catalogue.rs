@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::spaces::Values;
 use super::{Model, Part, PartProbe};
-use crate::data::{Blob, Saved};
+use crate::data::{Blob, Probed, Saved};
 use crate::graph::Data;
 use crate::waiting::Item;
 
@@ -71,7 +71,7 @@ impl<E> Default for Codecs<E> {
 }
 
 impl<E: 'static> Codecs<E> {
-    pub fn add<T: Saved + 'static>(&mut self, field: Field, erase: fn(T) -> E) {
+    pub fn add<T: Saved<Probed> + 'static>(&mut self, field: Field, erase: fn(T) -> E) {
         self.0.push(Codec {
             field,
             contents: (TypeId::of::<T>(), std::any::type_name::<T>()),
@@ -91,7 +91,7 @@ pub trait Holder {
 
     fn add_codec(catalogue: &mut Catalogue, field: Field)
     where
-        Self::Contents: Saved;
+        Self::Contents: Saved<Probed>;
 }
 
 macro_rules! collections {
@@ -101,7 +101,7 @@ macro_rules! collections {
 
             fn add_codec(catalogue: &mut Catalogue, field: Field)
             where
-                P::Contents: Saved,
+                P::Contents: Saved<Probed>,
             {
                 P::add_codec(catalogue, field);
             }
@@ -128,7 +128,7 @@ impl<P: Holder<Contents: Clone>> PartProbe<P> {
     }
 }
 
-impl<P: Holder<Contents: Saved>> PartProbe<P> {
+impl<P: Holder<Contents: Saved<Probed>>> PartProbe<P> {
     pub fn add_codec(catalogue: &mut Catalogue, field: Field) {
         P::add_codec(catalogue, field);
     }
