@@ -110,3 +110,23 @@ fn a_returned_rate_is_checked_like_any_other() {
     let error = sim.run().unwrap_err().to_string();
     assert!(error.contains("rate"), "{error}");
 }
+
+#[model(agents(Runner))]
+struct Track;
+
+#[agent(actions(Lap), starts = Lap)]
+struct Runner {
+    tired: bool,
+}
+
+#[action(agent = Runner, duration = |runner| if runner.tired { 2.0 } else { 1.0 } * 3.0)]
+struct Lap;
+
+#[test]
+fn a_body_that_starts_like_a_statement_is_one_expression() -> modelly::Result<()> {
+    let mut sim = Simulation::new(Track, 1);
+    sim.spawn(Runner { tired: true });
+    sim.run()?;
+    assert_eq!(sim.now(), 6.0);
+    Ok(())
+}

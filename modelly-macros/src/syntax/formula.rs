@@ -2,7 +2,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::spanned::Spanned;
 use syn::{
-    Expr, ExprLit, ExprUnary, Ident, Lit, Pat, ReturnType, UnOp, parse_quote, parse_quote_spanned,
+    Expr, ExprLit, ExprUnary, Ident, Lit, Pat, ReturnType, Stmt, UnOp, parse_quote,
+    parse_quote_spanned,
 };
 
 use super::visit::each_return;
@@ -127,7 +128,8 @@ impl Formula {
         if returns || matches!(output, ReturnType::Type(..)) {
             quote!((|| #output #body)())
         } else {
-            body.to_token_stream()
+            // As a statement, which brackets the `if` that starts `if a { b } else { c } * 2.0`.
+            Stmt::Expr(body.clone(), None).into_token_stream()
         }
     }
 
