@@ -1,8 +1,8 @@
 //! The options that say what an action waits for.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
-use syn::{Expr, parse_quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Expr, Ident, parse_quote_spanned};
 
 use crate::syntax::{Formula, Options, local, located_at};
 
@@ -55,8 +55,9 @@ fn read_from_model(expr: &mut Expr, runtime: &TokenStream) {
         Expr::Reference(reference) => read_from_model(&mut reference.expr, runtime),
         Expr::Paren(inner) => read_from_model(&mut inner.expr, runtime),
         Expr::Group(inner) => read_from_model(&mut inner.expr, runtime),
-        Expr::Path(path) if !path.path.is_ident("self") => {
-            if let Some(field) = path.path.get_ident() {
+        Expr::Path(path) => {
+            // A keyword, such as `self`, does not parse as a name.
+            if let Ok(field) = syn::parse2::<Ident>(path.to_token_stream()) {
                 let agent = local("agent");
                 let model = located_at(quote!(#runtime::Context::model(#agent)), field.span());
                 *expr = parse_quote_spanned!(field.span()=> #model.#field);

@@ -66,7 +66,13 @@ impl<'m> Options<'m> {
         let parsed = parse_all.parse2(tokens);
         options.mistakes.keep(parsed);
         if let Some(renamed) = options.value("crate") {
-            options.runtime = renamed.into_token_stream();
+            // Anything else would make nonsense of all that is generated.
+            if is_module(&renamed) {
+                options.runtime = renamed.into_token_stream();
+            } else {
+                let message = "`crate` takes a path without quotes, as in `crate = ::renamed`";
+                options.mistakes.at(renamed, message);
+            }
         }
         options
     }
@@ -303,6 +309,11 @@ impl<'m> Options<'m> {
         }
         paths
     }
+}
+
+fn is_module(expr: &Expr) -> bool {
+    let path = Path::parse_mod_style.parse2(expr.to_token_stream());
+    path.is_ok_and(|path| path.segments.iter().all(|segment| segment.ident != "Self"))
 }
 
 fn starts_option(input: ParseStream, known: &[Known]) -> bool {
