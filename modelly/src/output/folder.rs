@@ -1,7 +1,7 @@
 //! The folder of an experiment, which holds that experiment or is refused.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -48,13 +48,15 @@ impl Folder {
         if !file.exists() {
             return Err(refusal(path, "holds no experiment"));
         }
-        let bytes = fs::read(&file).at(&file)?;
         let foreign = |error| refusal(&file, &format!("is not an experiment's manifest: {error}"));
-        let Versioned { format } = serde_json::from_slice(&bytes).map_err(foreign)?;
+        // As a stream, so that a large file of something else is never held.
+        let stream = BufReader::new(File::open(&file).at(&file)?);
+        let Versioned { format } = serde_json::from_reader(stream).map_err(foreign)?;
         if format != Manifest::FORMAT {
             let problem = format!("has format {format}, which needs a later release of modelly");
             return Err(refusal(path, &problem));
         }
+        let bytes = fs::read(&file).at(&file)?;
         let manifest: Manifest = serde_json::from_slice(&bytes).map_err(foreign)?;
         if !manifest.is_sound() {
             return Err(refusal(&file, "is damaged"));

@@ -204,7 +204,8 @@ impl Reader {
     fn advance(&mut self, position: usize) -> Result<()> {
         let source = &mut self.sources[position];
         if let Some(payload) = source.runs.read()? {
-            let Ok((run, record)) = postcard::from_bytes(payload) else {
+            let read = postcard::from_bytes(payload).ok();
+            let Some((run, record)) = read.filter(|(_, record)| is_sound(record)) else {
                 return Err(unusable(source.runs.path(), "is damaged"));
             };
             source.next = record;
@@ -241,15 +242,33 @@ impl Reader {
         }
         let Source { runs, rows, .. } = &mut self.sources[self.latest];
         rows.take_if(|rows| rows.position != start);
-        let open = || FrameReader::new(runs.path().with_extension("rows"), start);
-        let rows = rows.get_or_insert_with(open);
+        let damaged = || unusable(runs.path(), "has a damaged `.rows` file");
+        let rows = if let Some(rows) = rows {
+            rows
+        } else {
+            let path = runs.path().with_extension("rows");
+            // To seek far beyond the end is an error that would explain nothing.
+            if !path.metadata().is_ok_and(|file| file.len() >= end) {
+                return Err(damaged());
+            }
+            rows.insert(FrameReader::new(path, start))
+        };
         while rows.position < end {
             if !rows.read()?.map_or(Ok(false), &mut visit)? {
-                return Err(unusable(runs.path(), "has a damaged `.rows` file"));
+                return Err(damaged());
             }
         }
         Ok(())
     }
+}
+
+/// Whether a record that was read keeps the rules that the code here relies on.
+fn is_sound(record: &Record) -> bool {
+    let tallies = record.statistics.iter().flat_map(|all| &all.tallies);
+    let mut values = tallies.flat_map(|(_, values)| values);
+    let (start, end) = record.rows;
+    start <= end
+        && values.all(|&(value, weight)| value.is_finite() && weight.is_finite() && weight > 0.0)
 }
 
 fn unusable(path: &Path, problem: &str) -> Error {
