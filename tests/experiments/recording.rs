@@ -169,13 +169,21 @@ fn a_mistake_in_recording_fails_the_run() {
         go(&mut sim);
     }
     type Mistake = fn(&Run);
-    let mistakes: [(Mistake, &str); 9] = [
+    let mistakes: [(Mistake, &str); 11] = [
         (
             |run| (0..2).for_each(|_| run.metric("x", 1.0)),
             "given twice",
         ),
         (|run| run.metric("x", f64::INFINITY), "is infinite"),
         (|run| run.metric("replication", 1.0), "another name"),
+        (
+            |run| (0..=1_000).for_each(|n| run.metric(n.to_string(), 1.0)),
+            "`1000` is past the limit of 1000",
+        ),
+        (
+            |run| (0..=256).for_each(|n| table(run, &n.to_string(), "x")),
+            "`256` is past the limit of 256",
+        ),
         (|run| table(run, "../up", "x"), "small letters"),
         (|run| table(run, "summary", "x"), "own files"),
         (|run| table(run, "t", "scenario"), "already has a column"),
@@ -248,4 +256,14 @@ fn parquet_holds_what_csv_holds() {
 fn parquet_is_refused_without_its_feature() {
     let refusal = crate::harness::refusal(&Experiment::new(day).format(Format::Parquet));
     assert!(refusal.contains("`parquet` feature"), "{refusal}");
+}
+
+#[test]
+fn a_row_of_megabytes_is_read_back_whole() {
+    let (sandbox, text) = (Sandbox::new(), "x".repeat(2 << 20));
+    let model = |run: &Run| run.table("notes", ["text"]).record((text.clone(),));
+    let twice = experiment(model).replications(2).threads(1);
+    twice.out(sandbox.path("out")).run().unwrap();
+    let expected = format!("scenario,replication,text\nbaseline,1,{text}\nbaseline,2,{text}\n");
+    assert!(sandbox.read("out/notes.csv") == expected);
 }

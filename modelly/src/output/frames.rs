@@ -1,13 +1,15 @@
 //! Files of frames: a length, a CRC-32 and that many bytes. A torn frame ends its file.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::{AtPath, Result};
 
 const HEADER: u64 = 8;
 const BUFFER: usize = 32 << 10;
+/// A longer frame is checked before it is held, since a damaged length may claim most of the file.
+const HELD_ON_TRUST: u64 = 1 << 20;
 
 pub(super) struct FrameWriter {
     path: PathBuf,
@@ -84,6 +86,9 @@ impl FrameReader {
             (self.file.read_exact(&mut bytes)).map(|()| u32::from_le_bytes(bytes))
         };
         let (length, checksum) = (u64::from(word()?), word()?);
+        if length > HELD_ON_TRUST && self.checksum_ahead(length)? != checksum {
+            return Ok(false);
+        }
         self.payload.clear();
         // The length may be damaged, so no memory is set aside on its word.
         let read = (&mut self.file)
@@ -91,6 +96,17 @@ impl FrameReader {
             .read_to_end(&mut self.payload)?;
         self.position += HEADER + length;
         Ok(length > 0 && read as u64 == length && crc32fast::hash(&self.payload) == checksum)
+    }
+
+    fn checksum_ahead(&self, length: u64) -> io::Result<u32> {
+        let ahead = Self::new(self.path().to_owned(), self.position + HEADER);
+        let (mut payload, mut hasher) = (ahead.file.take(length), crc32fast::Hasher::new());
+        while let bytes @ [_, ..] = payload.fill_buf()? {
+            hasher.update(bytes);
+            let read = bytes.len();
+            payload.consume(read);
+        }
+        Ok(hasher.finalize())
     }
 }
 
