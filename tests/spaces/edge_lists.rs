@@ -1,3 +1,5 @@
+use std::io::{self, Read};
+
 use modelly::{EdgeList, EdgeListError, Header, Weight};
 use proptest::prelude::*;
 
@@ -97,6 +99,17 @@ fn mistakes_get_their_line_and_cause() {
     }
     let error = EdgeList::<()>::read_csv(&b"a,b\nb,Jos\xe9\n"[..], Header::Absent).unwrap_err();
     assert!(error.line() == 2 && error.to_string().contains("UTF-8"));
+}
+
+#[test]
+fn a_line_that_never_ends_is_refused() {
+    let endless = b"a,b\n".chain(io::repeat(b'c'));
+    let error = EdgeList::<()>::read_csv(endless, Header::Absent).unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .starts_with("line 2: the line is over the limit of 1 MiB")
+    );
 }
 
 proptest! {

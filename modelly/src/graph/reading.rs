@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::{EdgeList, MOST_EDGES};
 
+/// In bytes. A file of something else may have no line break at all.
+const LONGEST_LINE: u64 = 1 << 20;
+
 /// Whether the first row of an edge list names its columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Header {
@@ -97,6 +100,8 @@ enum Cause {
     Empty,
     #[error("there are more than 2^28 edges")]
     TooMany,
+    #[error("the line is over the limit of 1 MiB; put each edge on its own, ended by LF or CRLF")]
+    TooLong,
 }
 
 impl Cause {
@@ -139,7 +144,8 @@ impl<E: Weight> EdgeList<E> {
     /// ```
     ///
     /// # Errors
-    /// With the line and the cause, if the text is not such a list, or has no edges or over 2^28.
+    /// With the line and the cause, if the text is not such a list, or has no edges, over 2^28 of them,
+    /// or a line of over 1 MiB.
     pub fn read_csv(reader: impl Read, header: Header) -> Result<Self, EdgeListError> {
         let table = Table::read(reader)?;
         let mut rows = table.rows();
@@ -211,8 +217,12 @@ struct Table {
 impl Table {
     fn read(reader: impl Read) -> Result<Self, EdgeListError> {
         let (mut text, mut lines) = (String::new(), Vec::new());
-        for (number, line) in (1..).zip(BufReader::new(reader).lines()) {
-            let line = line.map_err(|error| Cause::Unreadable(error).at(number))?;
+        let (mut reader, mut line) = (BufReader::new(reader), String::new());
+        for number in 1.. {
+            read_line(&mut reader, &mut line).map_err(|cause| cause.at(number))?;
+            let Some(line) = line.lines().next() else {
+                break;
+            };
             let line = line.trim_start_matches('\u{feff}');
             // A spreadsheet saves an empty row as its separators.
             let is_blank = line
@@ -303,6 +313,18 @@ impl Table {
         }
         Err(Cause::Ambiguous(first[0].into(), first[1].into()).at(line))
     }
+}
+
+/// Puts the next line, with its ending, in place of the last. It is empty at the end of the text.
+fn read_line(reader: &mut impl BufRead, line: &mut String) -> Result<(), Cause> {
+    line.clear();
+    let mut limited = reader.take(LONGEST_LINE + 1);
+    let read = limited.read_line(line);
+    // First, since the limit may have cut a character in two.
+    if limited.limit() == 0 {
+        return Err(Cause::TooLong);
+    }
+    read.map(drop).map_err(Cause::Unreadable)
 }
 
 /// The reader leaves the quotes on a field that has a space before it.
