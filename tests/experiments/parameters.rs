@@ -38,6 +38,8 @@ fn a_bad_setting_is_refused_before_anything_is_written() {
         ("--set tellers=1.5", "whole number"),
         ("--set errs=1.000", "whole number"),
         ("--set errs=-1", "at least 0"),
+        ("--set errs=18446744073709551615", "below 2^63"),
+        ("--set errs=1e18", "written in full"),
         ("--set gap=1,5", "it is a number"),
         ("--set gap=nan", "it is a number"),
         ("--set order=random", "one of FirstCome, LastCome"),
@@ -46,6 +48,12 @@ fn a_bad_setting_is_refused_before_anything_is_written() {
         ("--set tellers=2 --sweep tellers=1,2", "keep one"),
         ("--replications 0", "at least 1 replication"),
         ("--replications 99999999999", "at most a billion runs"),
+        (
+            "--replications 18446744073709551615 --sweep tellers=1,2",
+            "at most a billion runs",
+        ),
+        ("--replay 18446744073709551615", "from 1 to a billion"),
+        ("--threads 1025", "from 1 to 1024 threads"),
         ("--threads 0", "from 1 to 1024 threads"),
         ("--precision=-1", "not a positive half-width"),
         ("--parameters absent.toml", "absent.toml"),
@@ -109,6 +117,7 @@ fn a_bad_file_is_named_with_the_cause() {
         ),
         (b"tellers = 1\n[sweep]\ntellers = [2]", "both set and swept"),
         (b"label = \"Z\xfcrich\"", "save it as UTF-8"),
+        (&[&b"gap = "[..], &vec![b'['; 100_000]].concat(), "recurs"),
         (&vec![b' '; 5 << 20], "at most 4 MiB"),
     ] {
         fs::write(path.path("bad.toml"), bytes).unwrap();

@@ -101,6 +101,19 @@ fn a_bad_or_huge_sweep_is_refused() {
             big,
         ),
         (echo().sweep("gap", "1..=2").latin(usize::MAX), big),
+        (
+            echo().sweep("gap", "1..=1e30:1").latin(5),
+            "over 2^64 steps",
+        ),
+        (echo().sweep("errs", "1..=1000000000000"), big),
+        (
+            echo().set("label", "x".repeat(65 << 10)),
+            "`label` is over the limit of 64 KiB",
+        ),
+        (
+            echo().scenario(&"x".repeat(65 << 10), [("gap", 2)]),
+            "scenario is over the limit of 64 KiB",
+        ),
         (echo().sweep("errs", "500, 1,000"), "commas separate"),
         (echo().latin(5), "one sweep"),
         (echo().sweep("gap", "1..=2"), "needs a step"),

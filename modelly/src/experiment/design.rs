@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Field;
+use super::field::check_length;
 use super::sweep::{self, Axis, Levels};
 use crate::output::{Point, Value, unknown};
 
@@ -67,6 +68,7 @@ impl Design {
 
         let mut points = Vec::new();
         for (scenario, settings) in named {
+            check_length(&"the name of a scenario", scenario)?;
             let within = |problem| format!("in the scenario `{scenario}`, {problem}");
             let mut parameters = base.clone();
             apply(&mut parameters, fields, borrowed(settings)).map_err(within)?;

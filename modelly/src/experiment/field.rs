@@ -1,9 +1,13 @@
 //! One parameter's description, and the reading of its values from text.
 
+use std::fmt::Display;
 use std::ops::{Bound, RangeBounds};
 
 use super::Parameter;
 use crate::output::{Value, unknown};
+
+/// A float holds every whole number up to this.
+const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 pub struct Field {
     pub(super) name: &'static str,
@@ -57,6 +61,7 @@ impl Field {
     }
 
     pub(super) fn parse(&self, text: &str) -> Result<Value, String> {
+        check_length(&format_args!("`{}`", self.name), text)?;
         let word = text.trim();
         let value = match self.kind {
             Kind::Flag => word.to_lowercase().parse().ok().map(Value::Flag),
@@ -77,8 +82,16 @@ impl Field {
         value.filter(is_in_range).ok_or_else(|| {
             let shown: String = text.chars().take(100).collect();
             let (name, expected) = (self.name, self.expected());
+            // `expected` leaves out the limits of wide types.
+            let is_wide = matches!(self.kind, Kind::Integer { max, .. } if max >= i64::MAX.into());
+            let is_huge = finite(word).is_some_and(|number| number.abs() >= EXACT_BELOW);
+            let limit = if is_wide && is_huge {
+                ", written in full and below 2^63 in size"
+            } else {
+                ""
+            };
             format!(
-                "`{name}` cannot be `{}`: it is {expected}",
+                "`{name}` cannot be `{}`: it is {expected}{limit}",
                 shown.escape_debug()
             )
         })
@@ -120,6 +133,15 @@ impl Field {
     }
 }
 
+/// Values and names are copied into each of up to ten thousand scenarios.
+pub(super) fn check_length(what: &dyn Display, text: &str) -> Result<(), String> {
+    const MOST_BYTES: usize = 64 << 10;
+    if text.len() > MOST_BYTES {
+        return Err(format!("{what} is over the limit of 64 KiB"));
+    }
+    Ok(())
+}
+
 /// `FirstCome`, `first_come` and `first-come` are the same choice.
 fn plain(name: &str) -> String {
     name.replace(['_', '-', ' '], "").to_lowercase()
@@ -134,7 +156,6 @@ pub(super) fn finite(word: &str) -> Option<f64> {
 /// Also `1e6` and `4.0`, but not `1.000`, which is a thousand to half the world.
 #[expect(clippy::cast_possible_truncation, reason = "it is checked")]
 pub(super) fn whole(word: &str) -> Option<i64> {
-    const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
     let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < EXACT_BELOW;
     let from_float = || finite(word).filter(is_whole).map(|number| number as i64);
     let integer = word.replace('_', "").parse().ok().or_else(from_float);

@@ -166,6 +166,16 @@ pub(super) fn latin(axes: &[Axis<'_>], count: usize, seed: u64) -> Result<Vec<Ve
     check_size(count as u64)?;
     let mut points = vec![Vec::new(); count];
     for axis in axes {
+        // The count has saturated, so the points would come from only the start of the range.
+        if let Values::Numbers {
+            count: u64::MAX, ..
+        } = axis.values
+        {
+            let name = axis.field.name;
+            return Err(format!(
+                "the range of `{name}` has over 2^64 steps; leave the step out"
+            ));
+        }
         let stream = Stream::named("latin hypercube").child(axis.field.name);
         let rng = &mut Rng::new(seed, stream);
         let mut strata: Vec<_> = (0..count).collect();
