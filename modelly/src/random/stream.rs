@@ -122,8 +122,9 @@ impl Streams {
     /// Adds streams at consecutive positions, and returns the first.
     pub fn open_all(&mut self, streams: impl Iterator<Item = Stream>) -> u32 {
         let generators = self.generators.get_mut();
-        let position = u32::try_from(generators.len()).expect("there are fewer than 2^32 streams");
         self.names.extend(streams);
+        let [position, _] = [generators.len(), self.names.len()]
+            .map(|end| u32::try_from(end).expect("there are fewer than 2^32 streams"));
         let added = &self.names[generators.len()..];
         generators.extend(added.iter().map(|&stream| Rng::new(self.seed, stream)));
         position

@@ -280,7 +280,9 @@ impl<H: Host> Population<H> {
         self.recount(subscriptions);
         self.censuses.close(Some(&data), H::KIND, subscriptions);
         let index = self.free.pop().unwrap_or_else(|| {
-            u32::try_from(self.slots.len()).expect("fewer than 2^32 agents of one type exist")
+            // The count must fit too, and the last number stands for no slot.
+            let count = u32::try_from(self.slots.len() + 1);
+            count.expect("fewer than 2^32 agents of one type exist") - 1
         });
         let slot = Slot {
             number: NonZeroU64::MIN.saturating_add(self.spawned),

@@ -185,14 +185,13 @@ impl Record {
     }
 }
 
-#[expect(
-    clippy::cast_possible_truncation,
-    reason = "a model has far fewer than 2^15 actions"
-)]
+#[expect(clippy::cast_possible_truncation, reason = "it is checked")]
 fn first_action<M: Model>(kind: u16) -> u16 {
-    (0..kind)
-        .map(|earlier| M::with_host(earlier, |host| host.action_names().len()) as u16)
-        .sum()
+    let actions = |kind| M::with_host(kind, |host| host.action_names().len());
+    let first: usize = (0..kind).map(actions).sum();
+    let fits = first + actions(kind) <= Record::SHARED.into();
+    assert!(fits, "a model's agents list at most 2^15 actions in all");
+    first as u16
 }
 
 /// What the runtime knows of one action of an agent of type `A`, at one moment.
