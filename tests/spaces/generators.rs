@@ -20,6 +20,10 @@ fn draw(network: Network<Ant>, graph: RandomGraph, nodes: u32, seed: u64) -> Edg
             .map(|&(a, b, ())| (a, b)),
     );
     assert!(edges.iter().all(|(a, b)| a != b));
+    assert!(
+        edges.is_sorted_by(|one, next| one < next),
+        "no edge is double"
+    );
     edges
 }
 
@@ -161,4 +165,13 @@ fn impossible_and_huge_graphs_are_refused() {
         assert!(matches!(error(&mut sim), ErrorKind::BadParameter(bad) if bad.name == name));
     }
     assert_eq!(network.edge_count(&sim), 0);
+}
+
+#[test]
+fn a_graph_drawn_over_another_doubles_no_edge() {
+    let (mut sim, network) = field_with(Network::<Ant>::undirected());
+    ants(&mut sim, 10);
+    network.generate(&mut sim, Regular { degree: 4 });
+    network.generate(&mut sim, ErdosRenyi { probability: 1.0 });
+    assert_eq!(network.edge_count(&sim), 45);
 }

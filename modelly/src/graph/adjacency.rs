@@ -184,6 +184,11 @@ impl Adjacency {
             }
             return;
         }
+        self.add(from, to, value);
+    }
+
+    /// Adds an edge that is known to be new, which takes no search.
+    pub fn add<E: EdgeData>(&mut self, from: u32, to: u32, value: E) {
         let out = self.append(self.row(from, Direction::Out), to, value.clone());
         if self.directed || from != to {
             let back = self.append(self.row(to, Direction::In), from, value);

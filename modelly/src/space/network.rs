@@ -139,13 +139,18 @@ impl<A: Agent, E: EdgeData> Network<A, E> {
         let mut live = context.live();
         let slots: Vec<u32> = live.world.population::<A>().occupied().collect();
         let pairs = graph.draw(slots.len() as u32, self.directed, live.rng());
-        for [from, to] in live.or_blame(pairs).unwrap_or_default() {
-            self.link(
-                live.world,
-                slots[from as usize],
-                slots[to as usize],
-                E::default(),
-            );
+        // No pair is drawn twice, and to search for each would take a dense graph cubic time.
+        let is_empty = self.state(live.world).edges() == 0;
+        let join = if is_empty {
+            Adjacency::add
+        } else {
+            Adjacency::connect
+        };
+        for pair in live.or_blame(pairs).unwrap_or_default() {
+            let [from, to] = pair.map(|node| slots[node as usize]);
+            let network = live.world.parts.spaces.networks.get_mut(self.key);
+            join(network, from, to, E::default());
+            live.world.announce_edge(self.key, from, to);
         }
     }
 
