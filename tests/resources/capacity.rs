@@ -118,3 +118,12 @@ fn a_team_keeps_statistics_as_its_members_come_and_go() {
     assert_eq!(team.usage(&sim).utilisation, 4.0 / 8.0);
     assert_eq!(team.free_units(&sim), 0);
 }
+
+#[test]
+fn the_greatest_capacity_is_counted_to_the_unit() {
+    let (mut sim, seats) = site_with(Resource::new(u32::MAX));
+    for (name, units) in [('a', u32::MAX - 1), ('b', 1), ('c', 1)] {
+        sim.ask(0.0, name, job(1.0).using(seats, units));
+    }
+    assert_eq!(sim.starts(), "a@0 b@0 c@1");
+}

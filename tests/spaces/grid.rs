@@ -198,9 +198,16 @@ fn a_bad_query_ends_the_run_after_its_event() {
 
 #[test]
 fn bad_shapes_are_refused() {
-    for (width, height) in [(0, 5), (u32::MAX, u32::MAX), (1 << 15, 1 << 14)] {
-        let (mut sim, _) = field_with(Grid::<Ant>::torus(width, height));
-        assert!(error(&mut sim).to_string().ends_with("from 1 to 2^28"));
+    for (width, height) in [
+        (0, 5),
+        (u32::MAX, u32::MAX),
+        (1_000_000, 1_000_000),
+        (1 << 15, 1 << 14),
+    ] {
+        let grid = Grid::<Ant>::torus(width, height);
+        for mut sim in [field_with(grid).0, field_with(Layer::over(grid, 1.0)).0] {
+            assert!(error(&mut sim).to_string().ends_with("from 1 to 2^28"));
+        }
     }
     let (mut sim, grid) = field_with(Grid::<Ant>::torus(4, 3));
     assert_eq!(grid.around(&sim, [0, 0], Hexagonal(1)).count(), 0);
