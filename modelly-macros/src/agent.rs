@@ -8,7 +8,7 @@ use syn::DeriveInput;
 
 use crate::host::Host;
 use crate::part;
-use crate::syntax::{Mistakes, Options, Style, Successor, local, located_at, take_marked};
+use crate::syntax::{Limit, Mistakes, Options, Style, Successor, local, located_at, take_marked};
 
 const OPTIONS: &[(&str, &str)] = &[
     ("actions", "actions(Forage, Flee)"),
@@ -24,7 +24,7 @@ pub fn expand(
     mistakes: &mut Mistakes,
 ) -> TokenStream {
     let options = &mut Options::parse(options, Style::Equals, OPTIONS, mistakes);
-    let actions = options.list("actions");
+    let actions = options.list("actions", Limit::ACTIONS);
     let host = Host::parse(&item.ident, actions, options);
     let starts = Successor::parse(options, "starts", "Spawned").map(|first| starts(&host, &first));
     let own_streams = options

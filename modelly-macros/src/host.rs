@@ -9,10 +9,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Ident, Path};
 
-use crate::syntax::{Options, checked, local, located_at};
-
-/// Events are numbered with a byte, whose last value the runtime keeps.
-const MOST_EVENTS: usize = 255;
+use crate::syntax::{Limit, Options, checked, local, located_at};
 
 pub struct Host {
     pub runtime: TokenStream,
@@ -23,15 +20,7 @@ pub struct Host {
 
 impl Host {
     pub fn parse(ident: &Ident, actions: Vec<Path>, options: &mut Options) -> Self {
-        let mut events = options.list("events");
-        if let Some(extra) = events.get(MOST_EVENTS) {
-            let advice = "merge some into one event that carries data";
-            options.mistakes.at(
-                extra,
-                format!("at most {MOST_EVENTS} events can be listed; {advice}"),
-            );
-            events.truncate(MOST_EVENTS);
-        }
+        let events = options.list("events", Limit::EVENTS);
         Self {
             runtime: options.runtime.clone(),
             ident: ident.clone(),

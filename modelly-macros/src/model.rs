@@ -9,7 +9,7 @@ use syn::{DeriveInput, Path, Visibility, parse_quote};
 
 use crate::host::Host;
 use crate::part;
-use crate::syntax::{Mistakes, Options, Style, checked, local, located_at, take_marked};
+use crate::syntax::{Limit, Mistakes, Options, Style, checked, local, located_at, take_marked};
 
 const OPTIONS: &[(&str, &str)] = &[
     ("agents", "agents(Sheep, Wolf)"),
@@ -23,7 +23,7 @@ pub fn expand(
     mistakes: &mut Mistakes,
 ) -> TokenStream {
     let options = &mut Options::parse(options, Style::Equals, OPTIONS, mistakes);
-    let agents = options.list("agents");
+    let agents = options.list("agents", Limit::AGENTS);
     make_public(item);
     let host = Host::parse(&item.ident, Vec::new(), options);
     for field in take_marked(item, "count") {

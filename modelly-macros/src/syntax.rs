@@ -2,6 +2,7 @@
 
 mod condition;
 mod formula;
+mod limit;
 mod marks;
 mod mistakes;
 mod options;
@@ -9,6 +10,7 @@ mod successor;
 mod visit;
 
 pub use formula::Formula;
+pub use limit::Limit;
 pub use marks::{Marked, cfgs, take_marked};
 pub use mistakes::Mistakes;
 pub use options::{Options, Style, last_name};
@@ -19,12 +21,15 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Ident};
 pub use visit::without_self;
 
+/// What an attribute macro makes of its options and its item.
+pub type Expand = fn(TokenStream, &mut DeriveInput, &mut Mistakes) -> TokenStream;
+
 /// Runs an attribute macro on a struct or enum. The item is emitted whatever goes wrong.
 pub fn attribute(
     name: &str,
     options: TokenStream,
     item: TokenStream,
-    expand: fn(TokenStream, &mut DeriveInput, &mut Mistakes) -> TokenStream,
+    expand: Expand,
 ) -> TokenStream {
     let mut mistakes = Mistakes::default();
     let (item, generated) = match syn::parse2::<DeriveInput>(item.clone()) {

@@ -4,14 +4,15 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use crate::host::Host;
-use crate::syntax::{Marked, Mistakes, cfgs, checked, local};
+use crate::syntax::{Limit, Marked, Mistakes, cfgs, checked, local};
 
 /// The type that holds the censuses, and its definition.
 pub fn generate(
     host: &Host,
-    fields: Vec<Marked>,
+    mut fields: Vec<Marked>,
     mistakes: &mut Mistakes,
 ) -> (TokenStream, TokenStream) {
+    Limit::COUNTED.apply(&mut fields, |marked| &marked.mark, mistakes);
     let fields = of_distinct_types(fields, mistakes);
     if fields.is_empty() {
         return (quote!(()), TokenStream::new());

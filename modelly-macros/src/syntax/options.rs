@@ -7,7 +7,7 @@ use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::{BinOp, Expr, Ident, Path, Token, parenthesized, token};
 
-use super::Mistakes;
+use super::{Limit, Mistakes};
 
 /// How an option is joined to its value.
 #[derive(Clone, Copy, PartialEq)]
@@ -229,11 +229,11 @@ impl<'m> Options<'m> {
     }
 
     /// The types in `name(A, B)`, without repeats.
-    pub fn list(&mut self, name: &str) -> Vec<Path> {
+    pub fn list(&mut self, name: &str, limit: Limit) -> Vec<Path> {
         let Some(given) = self.take(name) else {
             return Vec::new();
         };
-        let items = match given.value {
+        let mut items = match given.value {
             Value::List(items) => items,
             Value::Garbled => Vec::new(),
             other => {
@@ -252,6 +252,7 @@ impl<'m> Options<'m> {
                 }
             }
         };
+        limit.apply(&mut items, |item| item, self.mistakes);
         self.types(items)
     }
 
