@@ -7,6 +7,8 @@
 mod action;
 mod agent;
 mod conditional;
+#[cfg(test)]
+mod fuzz;
 mod host;
 mod model;
 mod parameters;
