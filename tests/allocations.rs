@@ -2,6 +2,9 @@
 //!
 //! The allocator counts for each thread apart, so the tests can run side by side.
 
+#[path = "../benches/endurance/churn.rs"]
+mod churn;
+
 use allocation_counter::measure;
 use modelly::EventStatus;
 use modelly::prelude::*;
@@ -163,4 +166,21 @@ fn memory_stays_flat_while_events_are_scheduled_and_cancelled() {
     assert_eq!(full.bytes_total, 0);
     assert_eq!(oldest.status(&sim), EventStatus::Forgotten);
     assert_eq!(sim.run().unwrap().events, 0);
+}
+
+/// `cargo bench --bench endurance` runs the same model for a billion events.
+#[test]
+fn memory_stays_flat_while_agents_come_queue_give_up_and_go() {
+    let mut sim = churn::shop();
+    let mut run = || {
+        let mut events = 0;
+        let memory = measure(|| events = sim.run_for(300.0).unwrap().events);
+        assert!(events > 100_000, "{events}");
+        memory
+    };
+    let (warming, steady) = (run(), run());
+    assert!(warming.bytes_current > 0, "the allocator is counting");
+    // Two bytes for each of these 30,000 customers would be too many. The fates take a bit an event.
+    assert!(steady.bytes_current < 60_000, "{steady:?}");
+    churn::check(&sim);
 }
