@@ -201,3 +201,28 @@ fn a_completed_action_is_dropped_with_its_wake() {
     sim.run().unwrap();
     assert_eq!(held(&token), 0);
 }
+
+#[test]
+fn is_doing_names_the_current_action_and_no_other() {
+    let mut sim = Simulation::new(Park { pace: 1.0 }, 1);
+    let mut walker = sim.spawn(Walker { stubborn: false });
+    walker.start_action(Sit);
+    assert!(walker.is_doing::<Sit>() && !walker.is_doing::<Walk>());
+    walker.finish_action();
+    assert!(!walker.is_doing::<Sit>());
+}
+
+impl Action<Walker> for Sit {
+    fn on_start(&mut self, walker: &mut Live<Walker>) {
+        walker.model_mut().pace *= 2.0;
+    }
+}
+
+#[test]
+fn without_an_on_resume_a_resumption_calls_on_start_again() {
+    let mut sim = Simulation::new(Park { pace: 1.0 }, 1);
+    let mut walker = sim.spawn(Walker { stubborn: false });
+    walker.start_action(Sit);
+    assert!(walker.cancel_action() && walker.resume());
+    assert_eq!(sim.model().pace, 4.0);
+}

@@ -239,3 +239,81 @@ proptest! {
         assert_eq!(pair.list.pending(), 0);
     }
 }
+
+/// The targets of all that is left, in order.
+fn drain(list: &mut EventList<usize>) -> Vec<usize> {
+    std::iter::from_fn(|| {
+        let entry = list.pop(Key::MAX, |_| {})?;
+        list.advance(entry.key.time());
+        Some(entry.target)
+    })
+    .collect()
+}
+
+#[test]
+fn both_zeros_are_one_instant() {
+    let mut list = EventList::new(-1.0);
+    for (index, time) in [0.0, -0.0, 0.0].into_iter().enumerate() {
+        list.push(time, Priority::Default, index);
+    }
+    assert_eq!(drain(&mut list), [0, 1, 2]);
+}
+
+#[test]
+fn a_crowd_just_after_the_end_of_a_run_stays_ahead_of_a_latecomer() {
+    let (mut list, crowded) = (EventList::new(0.0), 1.0_f64.next_up());
+    for index in 0..100 {
+        list.push(crowded, Priority::Default, index);
+    }
+    assert!(list.pop(Key::of(1.0), |_| {}).is_none());
+    list.advance(1.0);
+    list.push(crowded, Priority::Default, 100);
+    assert_eq!(drain(&mut list), (0..=100).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_purge_is_due_from_when_a_little_over_half_is_cancelled() {
+    let mut list = EventList::new(0.0);
+    for index in 0..10_000 {
+        list.push(1.0, Priority::Default, index);
+    }
+    let due: Vec<_> = (0..10_000).map(|_| list.cancel()).collect();
+    assert!(!due[..5_000].contains(&true));
+    assert!(!due[5_500..].contains(&false));
+}
+
+/// Keeps `len` entries `gap` apart for six rounds, and gives the sizes of the batches that are shown
+/// in the last. A batch must be the very next entries.
+fn batches(len: usize, gap: f64) -> Vec<usize> {
+    let time = |index: usize| 1024.0 + index as f64 * gap;
+    let mut list = EventList::new(1023.0);
+    for index in 0..len {
+        list.push(time(index), Priority::Default, index);
+    }
+    let mut sizes = Vec::new();
+    for index in 0..6 * len {
+        let mut shown = Vec::new();
+        let entry = list.pop(Key::MAX, |target| shown.push(target)).unwrap();
+        list.advance(entry.key.time());
+        list.push(time(index + len), Priority::Default, index + len);
+        assert!(shown.iter().copied().eq(index..index + shown.len()));
+        sizes.extend(Some(shown.len()).filter(|&size| size > 0 && index >= 5 * len));
+    }
+    sizes
+}
+
+#[test]
+fn a_short_list_shows_nothing_in_advance() {
+    assert!(batches(1_000, 0.001).is_empty());
+}
+
+#[test]
+fn a_long_list_settles_on_batches_of_half_a_chunk_at_any_density() {
+    // These fill buckets with a power of two, and only 16 is from a third to two thirds of a chunk.
+    // The first bucket after a split is spread over lower levels, so this holds for the median.
+    for halvings in 20..26 {
+        let mut sizes = batches(5_000, 0.5_f64.powi(halvings));
+        sizes.sort_unstable();
+        assert_eq!(sizes[sizes.len() / 2], 16, "{halvings} halvings");
+    }
+}

@@ -174,3 +174,14 @@ fn each_dropped_wake_is_a_debug_event() {
     let listener = dispatch.downcast_ref::<Listener>().unwrap();
     assert_eq!(*listener.1.lock().unwrap(), [Level::DEBUG; 2]);
 }
+
+#[test]
+fn the_guard_holds_for_an_action_too_short_to_move_the_clock() {
+    let (mut sim, id) = lab_doing(job("a", 1.0));
+    sim.get_mut(id).unwrap().on_idle = Some(|worker| _ = worker.start_action(job("b", 1e-20)));
+    assert_eq!(sim.run().unwrap().stalled, 1);
+    assert_eq!(
+        sim.model().log[2..],
+        ["1 idle after a Completed", "1 start b", "1 complete b"]
+    );
+}
