@@ -208,3 +208,65 @@ fn memory_stays_flat_while_readers_and_what_they_read_come_and_go() {
         "memory grew by {growth} bytes"
     );
 }
+
+#[model(agents(Kite), events(Flood))]
+#[derive(Default)]
+struct Beach {
+    #[watch]
+    tide: u32,
+    #[watch]
+    wind: u32,
+    #[watch]
+    rain: u32,
+    #[watch]
+    sun: u32,
+}
+
+#[agent(events(Land, Tear, Fade))]
+struct Kite {
+    wear: f64,
+}
+
+conditional_event! {
+    Flood for Beach { when: |beach| counted(beach.tide() > 100), then: |beach| beach.tide = 0 }
+    Land for Kite {
+        when: |kite| counted(kite.model().wind() + kite.model().rain() > 100),
+        then: |kite| kite.remove(),
+    }
+    Tear for Kite { rate: |kite| kite.wear, shared_rate: |_| counted(1.0), then: |kite| kite.remove() }
+    Fade for Kite { when: |kite| counted(kite.model().sun() > 100), then: |kite| kite.remove() }
+}
+
+/// The evaluations that `change` costs on a beach with two kites.
+fn cost_on_beach(change: impl FnOnce(&mut Live<Beach>, Id<Kite>)) -> usize {
+    let mut sim = Simulation::new(Beach::default(), 1);
+    let [kite, _] = [1.0, 1.0].map(|wear| sim.spawn(Kite { wear }).id());
+    sim.run_for(0.0).unwrap();
+    EVALUATIONS.set(0);
+    change(&mut sim.model_mut(), kite);
+    sim.run_for(0.0).unwrap();
+    EVALUATIONS.get()
+}
+
+#[test]
+fn a_field_wakes_only_the_events_that_read_it_on_the_model_or_an_agent() {
+    assert_eq!(cost_on_beach(|beach, _| beach.tide += 1), 1);
+    assert_eq!(cost_on_beach(|beach, _| beach.sun += 1), 2);
+}
+
+#[test]
+fn a_condition_is_looked_at_once_although_two_things_that_it_read_changed() {
+    assert_eq!(
+        cost_on_beach(|beach, _| (beach.wind, beach.rain) = (1, 1)),
+        2
+    );
+}
+
+#[test]
+fn a_change_to_a_hosts_own_rate_costs_no_evaluation_of_the_shared_one() {
+    // The two are this kite's `Land` and `Fade`.
+    assert_eq!(
+        cost_on_beach(|beach, kite| beach.get_mut(kite).unwrap().wear = 3.0),
+        2
+    );
+}

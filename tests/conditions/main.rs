@@ -13,4 +13,5 @@ mod rules;
 mod splitting;
 mod statistics;
 mod tables;
+mod trace;
 mod tram;

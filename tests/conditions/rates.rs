@@ -216,3 +216,66 @@ fn the_models_shared_rate_may_be_undefined_while_its_own_is_zero() {
     sim.model_mut().auditors = 2.0;
     assert_eq!(sim.run().unwrap().events, 1);
 }
+
+#[test]
+fn no_host_of_a_crowd_is_passed_over() {
+    for atoms in [255, 256, 257] {
+        let mut sim = Simulation::new(Dish::default(), 1);
+        for _ in 0..atoms {
+            sim.spawn(atom(0.0, 1.0));
+        }
+        // Each stays dark with a chance of e^-30.
+        sim.run_until(30.0).unwrap();
+        assert!(sim.agents::<Atom>().all(|atom| atom.flashes > 0));
+    }
+}
+
+#[test]
+fn a_rate_of_negative_zero_has_an_infinite_mean_delay() {
+    let mut sim = Simulation::new(Dish::default(), 1);
+    let mean = sim.spawn(atom(-0.0, 0.0)).mean_delay(Decay);
+    assert_eq!(mean, Some(f64::INFINITY));
+}
+
+#[model(events(Ring))]
+struct Shop {
+    #[watch]
+    doors: f64,
+    rings: usize,
+}
+
+conditional_event! {
+    Ring for Shop {
+        rate: |shop| shop.doors(),
+        shared_rate: |shop| 12.0 / shop.doors().sqrt(),
+        repeat: true,
+        then: |shop| shop.rings += 1,
+    }
+}
+
+#[test]
+fn the_hazard_is_the_product_of_the_own_and_the_shared_rate() {
+    let mut sim = Simulation::new(
+        Shop {
+            doors: 16.0,
+            rings: 0,
+        },
+        1,
+    );
+    assert_eq!(sim.model_mut().mean_delay(Ring), Some(1.0 / 48.0));
+    sim.run_until(100.0).unwrap();
+    assert_poisson(sim.model().rings, 4_800.0);
+}
+
+#[test]
+fn a_query_leaves_the_shared_rate_alone_while_the_own_is_zero() {
+    let mut sim = Simulation::new(
+        Shop {
+            doors: 0.0,
+            rings: 0,
+        },
+        1,
+    );
+    assert_eq!(sim.model_mut().mean_delay(Ring), Some(f64::INFINITY));
+    assert_eq!(sim.run().unwrap().events, 0);
+}

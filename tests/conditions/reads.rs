@@ -164,3 +164,14 @@ fn the_model_follows_a_population_and_every_member() {
     sim.schedule_fn(at(4.0), move |keep| keep.get_mut(third).unwrap().remove());
     assert_eq!(run(sim), [("crowded", 1.0), ("all open", 4.0)]);
 }
+
+#[test]
+fn a_count_by_state_includes_a_change_that_is_under_way() {
+    let (mut sim, [door, ..]) = keep();
+    let mut door = sim.get_mut(door).unwrap();
+    door.open = true;
+    assert_eq!(
+        [true, false].map(|open| door.count_where::<Door>(open)),
+        [1, 2]
+    );
+}

@@ -162,3 +162,75 @@ fn a_bad_table_is_an_error_of_the_event_that_uses_it() {
         );
     }
 }
+
+#[test]
+fn tables_are_equal_if_their_rows_and_periods_are() {
+    let table = |rate, period| RateTable::new([(0.0, 1.0), (1.0, rate)]).repeating(period);
+    assert_eq!(table(2.0, 3.0), table(2.0, 3.0));
+    assert_ne!(table(2.0, 3.0), table(5.0, 3.0));
+    assert_ne!(table(2.0, 3.0), table(2.0, 5.0));
+}
+
+#[test]
+fn each_rate_of_a_stepped_table_holds_for_one_step() {
+    let table = RateTable::stepped(60.0, [1.0, 2.0, 3.0]);
+    let rates = [59.0, 60.0, 119.0, 120.0].map(|time| table.at(time).unwrap());
+    assert_eq!(rates, [1.0, 2.0, 2.0, 3.0]);
+}
+
+#[test]
+fn a_cycle_is_counted_from_its_first_row() {
+    let table = RateTable::new([(103.0, 1.0), (107.0, 2.0)]).repeating(10.0);
+    let rates = [102.0, 103.0, 112.0, 113.0, 116.0, 117.0].map(|time| table.at(time).unwrap());
+    assert_eq!(rates, [0.0, 1.0, 2.0, 1.0, 1.0, 2.0]);
+    let mut sim = garden(118.0, table, 1.0);
+    assert_eq!(sim.upcoming().next().unwrap().time, 123.0);
+}
+
+#[test]
+fn a_cycle_begins_exactly_at_each_multiple_of_a_decimal_period() {
+    let table = cycle();
+    for start in (1..1_000).map(|count| f64::from(count) * 0.7) {
+        let rates = [start.next_down(), start].map(|time| table.at(time).unwrap());
+        assert_eq!(rates, [5.0, 2.0], "at {start}");
+    }
+}
+
+#[test]
+fn a_shared_table_keeps_no_run_alive_once_its_last_host_has_fired() {
+    let mut sim = garden(0.0, RateTable::new([(0.0, 1.0), (1e6, 2.0)]), 0.0);
+    let mut plant = sim.spawn(Plant::default());
+    plant.detach(Wilt);
+    let id = plant.id();
+    sim.run().unwrap();
+    assert_eq!(sim.get(id).unwrap().bloomed, Some(sim.now()));
+}
+
+#[model(events(Drip, Pour))]
+struct Gutter {
+    #[watch]
+    rain: RateTable,
+    drips: usize,
+    pours: usize,
+}
+
+conditional_event! {
+    Drip for Gutter { rate: |gutter| gutter.rain().clone(), repeat: true, then: |gutter| gutter.drips += 1 }
+    Pour for Gutter { rate: |gutter| 2.0 * gutter.rain() * 5.0, repeat: true, then: |gutter| gutter.pours += 1 }
+}
+
+#[test]
+fn a_rate_may_be_a_table_of_its_own_or_one_with_several_factors() {
+    let rain = RateTable::new([(0.0, 100.0), (4.0, 0.0)]);
+    let mut sim = Simulation::new(
+        Gutter {
+            rain,
+            drips: 0,
+            pours: 0,
+        },
+        1,
+    );
+    assert_eq!(sim.run_until(9.0).unwrap().ending, Ending::Exhausted);
+    assert_poisson(sim.model().drips, 400.0);
+    assert_poisson(sim.model().pours, 4_000.0);
+}
