@@ -127,3 +127,12 @@ fn the_greatest_capacity_is_counted_to_the_unit() {
     }
     assert_eq!(sim.starts(), "a@0 b@0 c@1");
 }
+
+#[test]
+fn a_request_that_only_a_later_shift_can_meet_waits_for_it() {
+    let (mut sim, staff) = site_with(Resource::new(1));
+    staff.follow_shifts(&mut sim, [(0.0, 1), (8.0, 3), (16.0, 2)], 24.0);
+    sim.ask(1.0, 'a', job(1.0).using(staff, 3));
+    sim.run_until(24.0).unwrap();
+    assert_eq!(sim.times(What::Started), "a@8");
+}

@@ -91,3 +91,26 @@ fn conditions_follow_queue_length_and_free_units() {
     assert_eq!(sim.model().tills.usage(&sim).waits.total(), 1.0);
     assert_eq!(sim.model().lulls, [12.0]);
 }
+
+#[model(agents(Barge))]
+struct Lock {
+    #[watch]
+    water: Level,
+}
+
+#[agent(actions(Enter), starts = Enter)]
+struct Barge;
+
+#[action(agent = Barge, duration = 1.0, patience = 2.0,
+         waits_for = |barge| barge.is_above(barge.model().water(), 50.0))]
+struct Enter;
+
+#[test]
+fn a_level_that_nobody_waits_for_any_more_keeps_no_run_alive() {
+    let mut water = Level::new(0.0);
+    water.set_rate(0.0, 1.0);
+    let mut sim = Simulation::new(Lock { water }, 1);
+    sim.spawn(Barge);
+    sim.run().unwrap();
+    assert_eq!(sim.now(), 2.0);
+}

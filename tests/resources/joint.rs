@@ -185,3 +185,45 @@ fn a_partner_may_be_of_another_type_and_the_hook_learns_that_it_left() {
     sim.get_mut(vet).unwrap().remove();
     assert_eq!(sim.model().blamed.unwrap(), vet);
 }
+
+#[test]
+fn a_freed_unit_passes_a_request_whose_partner_is_busy_for_one_whose_partner_is_free() {
+    let (mut sim, room) = site_with(Resource::new(1));
+    let (busy, free) = (sim.ask(0.0, 'x', job(9.0)), sim.person('y'));
+    sim.ask(0.0, 'a', job(3.0).using(room, 1));
+    sim.ask(1.0, 'b', job(1.0).using(room, 1).with(busy));
+    sim.ask(2.0, 'c', job(1.0).using(room, 1).with(free));
+    assert_eq!(sim.starts(), "x@0 a@0 c@3 b@9");
+}
+
+#[model(agents(Guest))]
+struct Party;
+
+#[agent(actions(Greet, Dine))]
+struct Guest;
+
+#[action(agent = Guest, with = self.0, duration = 1.0, if_interrupted = Dine)]
+struct Greet(Id<Guest>);
+
+#[action(duration = 5.0)]
+struct Dine;
+
+impl Action<Guest> for Greet {
+    fn on_fail(&mut self, guest: &mut Live<Guest>, _: Failure, _: f64) {
+        guest.for_each::<Guest>(|other| _ = other.cancel_action());
+    }
+}
+
+#[test]
+fn a_partners_removal_spares_one_whom_an_earlier_hook_has_moved_on() {
+    let mut sim = Simulation::new(Party, 1);
+    let [host, first, second] = [(); 3].map(|()| sim.spawn(Guest).id());
+    sim.get_mut(host).unwrap().start_action(Dine);
+    for guest in [first, second] {
+        sim.get_mut(guest).unwrap().start_action(Greet(host));
+    }
+    sim.run_until(1.0).unwrap();
+    sim.get_mut(host).unwrap().remove();
+    sim.run().unwrap();
+    assert_eq!(sim.now(), 6.0);
+}

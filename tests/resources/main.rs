@@ -14,5 +14,6 @@ mod queues;
 mod scale;
 mod site;
 mod stores;
+mod trace;
 mod waits;
 mod wakes;

@@ -201,3 +201,52 @@ fn the_diagram_shows_every_declared_transition() {
         "{weighted}"
     );
 }
+
+#[model(agents(Courier))]
+struct Round {
+    delivered: Vec<f64>,
+}
+
+#[agent(actions(Ride, Deliver))]
+struct Courier;
+
+/// Holds its `on_complete`.
+#[action(agent = Courier, duration = 1.0, then = Deliver(1.0))]
+struct Ride(fn(&mut Live<Courier>));
+
+#[action(duration = self.0)]
+struct Deliver(f64);
+
+impl Action<Courier> for Ride {
+    fn on_complete(&mut self, courier: &mut Live<Courier>) {
+        self.0(courier);
+    }
+}
+
+impl Action<Courier> for Deliver {
+    fn on_complete(&mut self, courier: &mut Live<Courier>) {
+        let now = courier.now();
+        courier.model_mut().delivered.push(now);
+    }
+}
+
+#[test]
+fn a_hook_that_starts_an_action_or_removes_the_agent_skips_the_successor() {
+    let deliveries = |ride: Ride| {
+        let mut sim = Simulation::new(
+            Round {
+                delivered: Vec::new(),
+            },
+            1,
+        );
+        sim.spawn(Courier).start_action(ride);
+        sim.run().unwrap();
+        sim.model().delivered.clone()
+    };
+    assert_eq!(deliveries(Ride(|_| {})), [2.0]);
+    assert_eq!(
+        deliveries(Ride(|courier| _ = courier.start_action(Deliver(5.0)))),
+        [6.0]
+    );
+    assert!(deliveries(Ride(|courier| courier.remove())).is_empty());
+}

@@ -132,7 +132,7 @@ struct Harbour {
     berths: Pool<u32>,
 }
 
-#[agent(actions(Moor, Raft, Sail))]
+#[agent(actions(Moor, Raft, Call, Dock, Sail))]
 struct Ship {
     length: u32,
 }
@@ -182,4 +182,43 @@ fn a_loose_need_leaves_the_only_match_to_a_strict_one() {
     sim.get_mut(ship).unwrap().start_action(Raft);
     sim.run_until(0.5).unwrap();
     assert!(berths.granted(&sim.get_mut(ship).unwrap()).eq(&[100, 300]));
+}
+
+#[test]
+fn a_hook_releases_what_is_kept_once() {
+    let (mut sim, berths) = harbour();
+    let ship = sim.spawn(Ship { length: 150 }).id();
+    sim.get_mut(ship).unwrap().start_action(Moor);
+    sim.run().unwrap();
+    let mut ship = sim.get_mut(ship).unwrap();
+    assert!(berths.release(&mut ship));
+    assert!(!berths.release(&mut ship));
+    assert_eq!(berths.free_units(&sim), 3);
+}
+
+#[action(agent = Ship, duration = 1.0,
+         uses = berths.preferring((), |(), &berth| if berth == 100 { -0.0 } else { 0.0 }))]
+struct Call;
+
+#[test]
+fn costs_of_zero_and_negative_zero_are_equal_and_the_longest_idle_is_chosen() {
+    let (mut sim, berths) = harbour();
+    let ship = sim.spawn(Ship { length: 0 }).id();
+    sim.get_mut(ship).unwrap().start_action(Call);
+    sim.run_until(0.5).unwrap();
+    assert!(berths.granted(&sim.get_mut(ship).unwrap()).eq(&[300]));
+}
+
+#[action(agent = Ship, duration = 1.0, uses = berths.matching((), |(), &berth| berth > 300))]
+struct Dock;
+
+#[test]
+fn a_request_with_only_a_preference_is_not_hidden_by_one_with_a_filter() {
+    let (mut sim, berths) = harbour();
+    sim.spawn(Ship { length: 0 }).start_action(Dock);
+    for _ in 0..4 {
+        sim.spawn(Ship { length: 0 }).start_action(Call);
+    }
+    sim.run().unwrap();
+    assert_eq!((sim.now(), berths.queue_length(&sim)), (2.0, 1));
 }

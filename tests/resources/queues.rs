@@ -337,3 +337,20 @@ fn a_waiter_that_gives_back_what_it_kept_no_longer_speaks_for_those_who_keep_it(
     sim.act(3.0, x, move |person| _ = beds.release(person));
     assert_eq!(sim.starts(), "x@0 y@0 z@0 y@10");
 }
+
+#[test]
+fn a_request_for_no_units_waits_for_nobody() {
+    let (mut sim, desk) = site_with(Resource::new(1));
+    for (name, count) in [('a', 1), ('b', 1), ('c', 0)] {
+        sim.ask(0.0, name, job(1.0).using(desk, count));
+    }
+    assert_eq!(sim.starts(), "a@0 c@0 b@1");
+}
+
+#[test]
+fn an_unlimited_resource_keeps_nobody_waiting() {
+    let (mut sim, beds) = site_with(Resource::unlimited());
+    sim.ask(0.0, 'a', job(1.0).using(beds, 1_000_000));
+    sim.ask(0.0, 'b', job(1.0).using(beds, 1));
+    assert_eq!(sim.starts(), "a@0 b@0");
+}

@@ -110,3 +110,42 @@ fn a_queue_of_a_million_can_be_left_from_its_middle() {
     sim.run().unwrap();
     assert_eq!(sim.now(), 3.0);
 }
+
+#[test]
+fn a_member_that_does_not_match_is_tested_once_for_a_whole_line() {
+    let mut sim = centre();
+    let operators = sim.model().operators;
+    for _ in 0..10 {
+        sim.spawn(Caller).start_action(Call((1, 0), false));
+    }
+    sim.run().unwrap();
+    FILTER_CALLS.set(0);
+    for _ in 0..20 {
+        operators.enlist(&mut sim.spawn(Operator { language: 0 }));
+        sim.run().unwrap();
+    }
+    assert_eq!(FILTER_CALLS.get(), 20);
+}
+
+#[test]
+fn memory_stays_flat_while_waiters_come_and_go_behind_a_head_that_stays() {
+    let mut sim = centre();
+    sim.model().line.set_capacity(&mut sim, 0);
+    sim.spawn(Caller).start_action(Hold);
+    let mut churn = |rounds| {
+        for _ in 0..rounds {
+            let callers = [(); 100].map(|()| sim.spawn(Caller).id());
+            for id in callers {
+                sim.get_mut(id).unwrap().start_action(Hold);
+            }
+            sim.run_for(1.0).unwrap();
+            for id in callers {
+                sim.get_mut(id).unwrap().remove();
+            }
+        }
+    };
+    churn(20);
+    let growth = allocation_counter::measure(|| churn(200)).bytes_current;
+    // Any leak would take several bytes for each of the waiters.
+    assert!(growth < 20_000, "memory grew by {growth} bytes");
+}

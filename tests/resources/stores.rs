@@ -11,7 +11,7 @@ struct Office {
     read: Vec<(f64, u32)>,
 }
 
-#[agent(actions(Post, Read))]
+#[agent(actions(Post, Read, Shred))]
 struct Clerk;
 
 #[action(agent = Clerk, puts = tray.item(self.0), duration = 0.0, then = leave)]
@@ -187,4 +187,62 @@ fn a_consumer_who_waits_for_supply_does_not_keep_the_worker_from_its_producer() 
     sim.ask(1.0, 'p', job(1.0).using(worker, 1).moving(tank, 5.0));
     assert_eq!(sim.run().unwrap().waiting, []);
     assert_eq!(sim.times(What::Started), "p@1 c@2");
+}
+
+#[test]
+fn a_waiter_for_any_item_is_not_hidden_by_one_with_a_filter() {
+    let sim = office(9, &[(2.0, 1)], &[(0.0, 0, 1), (1.0, 1, 0)]);
+    assert_eq!(letters_read(sim), [(2.0, 1)]);
+}
+
+#[action(agent = Clerk, takes = self.0, duration = 0.0, then = leave)]
+struct Shred(Store<u32>);
+
+#[test]
+fn a_plain_take_that_may_overtake_is_not_hidden_by_one_with_a_filter() {
+    let (tray, read) = (Store::new(9).overtaking(), Vec::new());
+    let mut sim = Simulation::new(Office { tray, read }, 1);
+    let tray = sim.model().tray;
+    sim.spawn(Clerk).start_action(Read(0, 1));
+    sim.spawn(Clerk).start_action(Shred(tray));
+    sim.run().unwrap();
+    assert_eq!(tray.try_put(&mut sim, 1), Ok(()));
+    sim.run().unwrap();
+    assert_eq!((tray.count(&sim), tray.queue_length(&sim)), (0, 1));
+}
+
+#[test]
+fn trying_a_store_passes_a_waiter_who_blocks_nobody() {
+    let mut sim = office(9, &[(0.0, 1), (0.0, 3)], &[(1.0, 0, 1)]);
+    let tray = sim.model().tray;
+    sim.run().unwrap();
+    assert_eq!((tray.count(&sim), tray.queue_length(&sim)), (2, 1));
+    assert_eq!(tray.try_take(&mut sim), Some(1));
+}
+
+#[test]
+fn trying_to_take_is_not_held_up_by_one_who_has_just_asked_to_put() {
+    let mut sim = office(1, &[(0.0, 1)], &[]);
+    let tray = sim.model().tray;
+    sim.run().unwrap();
+    sim.spawn(Clerk).start_action(Post(2));
+    assert_eq!(tray.try_take(&mut sim), Some(1));
+}
+
+#[test]
+fn a_containers_utilisation_is_how_full_it_was_on_average() {
+    let (mut sim, tank) = site_with(Container::new(8.0).holding(2.0));
+    sim.run_until(3.0).unwrap();
+    assert!(tank.try_put(&mut sim, 4.0));
+    sim.run_until(4.0).unwrap();
+    assert_eq!(tank.usage(&sim).utilisation, (3.0 * 2.0 + 6.0) / 4.0 / 8.0);
+}
+
+#[test]
+fn a_container_of_no_capacity_is_an_error() {
+    let (mut sim, _) = site_with(Container::new(0.0));
+    assert!(matches!(
+        sim.run().unwrap_err().kind(),
+        ErrorKind::BadParameter(_)
+    ));
 }
