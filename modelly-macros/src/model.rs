@@ -135,7 +135,8 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
             const HAS_RATES: ::core::primitive::bool = #(#clocks)||*;
             const HOSTS: ::core::primitive::u16 = #count;
 
-            #[inline(always)]
+            // Unoptimised, each caller would get its own copy of every host's code.
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn with_host<__R>(
                 #kind: ::core::primitive::u16,
                 #visit: impl ::core::ops::FnOnce(&dyn #runtime::__private::Dispatch<Self>) -> __R,

@@ -227,3 +227,15 @@ fn a_partners_removal_spares_one_whom_an_earlier_hook_has_moved_on() {
     sim.run().unwrap();
     assert_eq!(sim.now(), 6.0);
 }
+
+#[test]
+fn the_successor_of_an_action_that_was_called_away_is_not_given_to_a_later_one() {
+    let mut sim = site();
+    let a = sim.ask(0.0, 'a', job(9.0).resuming());
+    sim.ask(1.0, 'b', job(9.0).with(a).preempting(1.0));
+    sim.act(2.0, a, |a| {
+        assert!(a.interrupt_for(job(9.0).ranked(2.0).resuming()));
+    });
+    sim.act(3.0, a, |a| assert!(a.interrupt_for(job(1.0).ranked(3.0))));
+    assert_eq!(sim.starts(), "a@0 b@1 a@2 a@3");
+}

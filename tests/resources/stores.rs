@@ -239,8 +239,8 @@ fn a_containers_utilisation_is_how_full_it_was_on_average() {
 }
 
 #[test]
-fn a_container_of_no_capacity_is_an_error() {
-    let (mut sim, _) = site_with(Container::new(0.0));
+fn a_container_of_negative_capacity_is_an_error() {
+    let (mut sim, _) = site_with(Container::new(-1.0));
     assert!(matches!(
         sim.run().unwrap_err().kind(),
         ErrorKind::BadParameter(_)

@@ -125,6 +125,7 @@ impl<H: Host> Live<'_, H> {
     /// Leaves its action for another agent's. The `if_interrupted` successor follows once the agent
     /// is free again, unless `on_interrupt` starts something.
     fn make_way(&mut self) {
+        self.forget_call();
         let (party, activity) = (self.party(), self.activity());
         if let Task::Running(data) | Task::Waiting(data) = &activity.task
             && data.outline().has_successor(Turn::Interrupted)
@@ -132,8 +133,18 @@ impl<H: Host> Live<'_, H> {
             let kind = data.kind();
             self.world.parts.desk.ties_mut(party).called_from = Some(kind);
         }
-        self.end_early(Deferred::MakeWay);
+        self.cut_short(Deferred::MakeWay);
         if self.activity().is_busy() {
+            self.take_call();
+        }
+    }
+
+    /// An action of the agent's own is to be interrupted, and so kept in place of any that it was
+    /// called away from.
+    #[inline(never)]
+    pub(super) fn forget_call(&mut self) {
+        let activity = self.activity();
+        if activity.is_busy() && !matches!(activity.task, Task::Joined) {
             self.take_call();
         }
     }

@@ -42,6 +42,15 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
     pub(super) fn end_early(&mut self, ending: Deferred) -> bool {
+        if self.activity().tied && !matches!(ending, Deferred::Finish) {
+            self.forget_call();
+        }
+        self.cut_short(ending)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn cut_short(&mut self, ending: Deferred) -> bool {
         let activity = self.activity_mut();
         match (&mut activity.task, ending) {
             (_, Deferred::Finish) if activity.record.state == ActionState::Waiting => return false,

@@ -17,7 +17,7 @@ fn seeded_fairs_give_their_golden_traces() {
             "5909 events, f64e899a0805649d",
             "6197 events, 1b6ada972401c1bd",
             "5781 events, ab9b4f9114824cb9",
-            "5995 events, c088f239d628306d"
+            "5937 events, 3b83ddfa5bad63e4"
         ]
     );
 }
