@@ -274,10 +274,11 @@ impl<'w, H: Host> Live<'w, H> {
 
     #[inline]
     pub(crate) fn check_exists(&self) -> Result<(), ErrorKind> {
-        self.state()
-            .exists()
-            .then_some(())
-            .ok_or(ErrorKind::Removed)
+        if self.state().exists() {
+            Ok(())
+        } else {
+            Err(ErrorKind::Removed)
+        }
     }
 }
 
