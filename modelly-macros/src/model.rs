@@ -94,7 +94,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         let private = located_at(quote!(#runtime::__private), host.span());
         let population = quote!(#private::Population<#alias>);
         fields.push(quote!(#field: #population));
-        clocks.push(quote!(#private::Needs::of::<#alias>().clock));
+        clocks.push(quote!(#private::Needs::of::<#alias>().rates));
         entries.push(quote!(#private::ForHost<#alias>));
         arms.push(quote!(#position => #visit(&#private::Hosts::<#alias>::ALL)));
         let alias = checked(runtime, &alias, check, host);
@@ -132,7 +132,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         impl #runtime::Model for #model {
             type Populations = __Populations;
             type Watched = #watched;
-            const HAS_RATES: ::core::primitive::bool = #(#clocks)||*;
+            const RATES: ::core::primitive::usize = #(#clocks)+*;
             const HOSTS: ::core::primitive::u16 = #count;
 
             // Unoptimised, each caller would get its own copy of every host's code.

@@ -46,6 +46,9 @@ impl<H: Host> Live<'_, H> {
         match (holds_at, status, &rule.timing) {
             (None, Status::Disarmed, _) | (Some(_), Status::Spent, _) => {}
             (None, ..) => self.set_status(event, Status::Disarmed),
+            (Some(rate), Status::Armed(_), Timing::Rate { .. }) if Self::IS_MODEL => {
+                self.set_sole_rate(event, rate);
+            }
             (Some(rate), _, Timing::Rate { .. }) => self.set_rate(event, rate),
             (Some(_), Status::Disarmed, Timing::After { .. }) => self.draw_occurrence(event, rule),
             (Some(_), ..) => {}

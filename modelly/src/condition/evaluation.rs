@@ -31,7 +31,14 @@ impl<H: Host> Live<'_, H> {
             self.report_fault(event);
         }
         let (read, until) = (notes.read.get(), notes.until.get());
-        if read || fields != 0 || until < f64::INFINITY || self.is_watching(event, reader) {
+        let is_unchanged = fields == 0
+            && until == f64::INFINITY
+            && if read {
+                self.read_as_before(event, reader)
+            } else {
+                !self.is_watching(event, reader)
+            };
+        if !is_unchanged {
             self.follow(event, reader, read, fields, until);
         }
         value
@@ -49,6 +56,17 @@ impl<H: Host> Live<'_, H> {
     fn is_watching(&self, event: u8, reader: u32) -> bool {
         let Watch { reads, timer } = self.event_state(event).watch(reader);
         reads.is_some() || timer.is_some()
+    }
+
+    /// Whether the reader follows just what it has now read, as most do most of the time.
+    #[inline(always)]
+    fn read_as_before(&mut self, event: u8, reader: u32) -> bool {
+        let Watch { reads, timer } = self.event_state(event).watch(reader);
+        timer.is_none()
+            && self
+                .world
+                .subscriptions
+                .are(reads, self.world.reads.get_mut())
     }
 
     fn follow(&mut self, event: u8, slot: u32, read: bool, fields: u64, until: f64) {

@@ -11,10 +11,8 @@ impl<H: Host> Live<'_, H> {
         let population = self.population_mut();
         let armed = |place| Instance::Unqueued(Status::Armed(place));
         if Self::IS_MODEL {
-            // There is one host, so no pool to pick from.
             *population.instance_mut(event, 0) = armed(None);
-            let position = population.event(event).hazard.position;
-            return self.world.clock.set(position, rate);
+            return self.set_sole_rate(event, rate);
         }
         if let Status::Armed(Some(place)) = population.instance(event, slot).status() {
             let pool = &mut population.event_mut(event).hazard.pool;
@@ -29,6 +27,13 @@ impl<H: Host> Live<'_, H> {
         *population.instance_mut(event, slot) =
             armed((rate > 0.0).then(|| pool.insert(slot, rate)));
         self.publish(event);
+    }
+
+    /// The model is the only host of its events, so they have no pool to pick from.
+    #[inline(always)]
+    pub(super) fn set_sole_rate(&mut self, event: u8, rate: f64) {
+        let position = self.event_state(event).hazard.position;
+        self.world.clock.set(position, rate);
     }
 
     /// Tells the clock the event's total rate.

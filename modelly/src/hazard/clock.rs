@@ -55,33 +55,39 @@ impl Clock {
     }
 
     /// The time of the next candidate; infinite if there will be none.
+    ///
+    /// `types` is the number registered. As a constant, it has the loops here and in `take` unrolled.
     #[inline(always)]
-    pub fn next(&mut self, now: f64) -> f64 {
-        *self.next.get_or_insert_with(|| {
-            let mut total = 0.0;
-            for (sum, rate) in self.sums.iter_mut().zip(&self.rates) {
-                total += rate;
-                *sum = total;
-            }
-            let from = if now < self.reached {
-                self.reached
-            } else {
-                now
-            };
-            if total > 0.0 {
-                from + unit_exponential(&mut self.rng) / total
-            } else {
-                f64::INFINITY
-            }
-        })
+    pub fn next(&mut self, types: usize, now: f64) -> f64 {
+        *self.next.get_or_insert_with(
+            #[inline(always)]
+            || {
+                let mut total = 0.0;
+                for (sum, rate) in self.sums[..types].iter_mut().zip(&self.rates[..types]) {
+                    total += rate;
+                    *sum = total;
+                }
+                let from = if now < self.reached {
+                    self.reached
+                } else {
+                    now
+                };
+                if total > 0.0 {
+                    from + unit_exponential(&mut self.rng) / total
+                } else {
+                    f64::INFINITY
+                }
+            },
+        )
     }
 
     /// Takes the candidate at `time`, and draws its type.
     #[inline(always)]
-    pub fn take(&mut self, time: f64) -> (u16, u8) {
+    pub fn take(&mut self, types: usize, time: f64) -> (u16, u8) {
         (self.next, self.reached) = (None, time);
         // In (0, total], so a type with no rate is never the first to reach it.
-        let mark = self.sums[self.sums.len() - 1] * (1.0 - self.rng.random::<f64>());
-        self.owners[self.sums.iter().filter(|&&sum| sum < mark).count()]
+        let sums = &self.sums[..types];
+        let mark = sums[types - 1] * (1.0 - self.rng.random::<f64>());
+        self.owners[sums.iter().filter(|&&sum| sum < mark).count()]
     }
 }

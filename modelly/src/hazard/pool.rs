@@ -1,3 +1,5 @@
+use std::num::NonZeroU16;
+
 use rand::{Rng as _, RngExt};
 
 use crate::cache::prefetch;
@@ -10,8 +12,22 @@ const AHEAD: usize = 8;
 #[derive(Clone, Copy, PartialEq)]
 #[repr(Rust, packed(2))]
 pub(crate) struct Place {
-    pub(super) bin: u16,
-    pub(super) index: u32,
+    /// From one, which leaves the tag of a `Status` a plain number.
+    bin: NonZeroU16,
+    index: u32,
+}
+
+impl Place {
+    #[inline]
+    pub(super) fn new(bin: u16, index: u32) -> Self {
+        let bin = NonZeroU16::MIN.saturating_add(bin);
+        Self { bin, index }
+    }
+
+    #[inline]
+    fn bin(self) -> usize {
+        usize::from(self.bin.get()) - 1
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -47,12 +63,15 @@ impl Pool {
     /// The rate at which hosts are proposed.
     #[inline]
     pub fn total(&self) -> f64 {
-        self.bins.iter().map(Bin::total).sum()
+        match &self.bins[..] {
+            [only] => only.total(),
+            bins => bins.iter().map(Bin::total).sum(),
+        }
     }
 
     #[inline]
     pub fn rate(&self, place: Place) -> f64 {
-        self.bins[usize::from(place.bin)].members[place.index as usize].rate
+        self.bins[place.bin()].members[place.index as usize].rate
     }
 
     /// Adds a host with a positive rate.
@@ -82,16 +101,13 @@ impl Pool {
             bin.ceiling = rate;
         }
         bin.members.push(Member { slot, rate });
-        Place {
-            bin: position as u16,
-            index: bin.members.len() as u32 - 1,
-        }
+        Place::new(position as u16, bin.members.len() as u32 - 1)
     }
 
     /// Removes a host, and returns the slot of the one that has taken its place.
     #[inline]
     pub fn remove(&mut self, place: Place) -> Option<u32> {
-        let members = &mut self.bins[usize::from(place.bin)].members;
+        let members = &mut self.bins[place.bin()].members;
         members.swap_remove(place.index as usize);
         Some(members.get(place.index as usize)?.slot)
     }

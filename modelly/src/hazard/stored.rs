@@ -55,7 +55,7 @@ impl Clock {
     pub fn restore(&mut self, stored: StoredClock, now: f64) -> Loaded {
         // This adds them up.
         self.next = None;
-        self.next(now);
+        self.next(self.rates.len(), now);
         let next = stored.next.filter(|(_, rates)| *rates == self.rates);
         (self.rng, self.reached) = (stored.rng, stored.reached);
         self.next = next.map(|(time, _)| time);
@@ -117,7 +117,7 @@ impl Pool {
     pub fn members(&self) -> impl Iterator<Item = (u32, Place)> {
         self.bins.iter().zip(0..).flat_map(|(each, bin)| {
             let members = each.members.iter().zip(0..);
-            members.map(move |(member, index)| (member.slot, Place { bin, index }))
+            members.map(move |(member, index)| (member.slot, Place::new(bin, index)))
         })
     }
 }

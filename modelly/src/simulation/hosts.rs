@@ -128,7 +128,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     #[inline(always)]
     fn fire_rate(&self, world: &mut World<M>, event: u8, time: f64) -> bool {
         let mut host = Live::<H>::new(world, 0);
-        let picked = const { Needs::of::<H>().clock } && host.pick_host(event);
+        let picked = const { Needs::of::<H>().rates > 0 } && host.pick_host(event);
         if picked {
             host.world.list.advance(time);
             host.fire_condition(event);

@@ -218,25 +218,31 @@ impl<M: Model> Simulation<M> {
         let world = &mut self.world;
         loop {
             // Rate events come after all else at their time, so the present is cleared first.
-            let asks_clock = M::HAS_RATES && world.list.is_alone(Key::of(world.now()));
+            let asks_clock = M::RATES > 0
+                && (world.list.is_empty() || world.list.is_alone(Key::of(world.now())));
             let candidate = if asks_clock {
-                world.clock.next(world.now())
+                world.clock.next(M::RATES, world.now())
             } else {
                 f64::INFINITY
             };
-            let limit = if asks_clock {
-                until.min(Key::of(candidate))
-            } else {
-                until
-            };
+            let due = Key::of(candidate);
+            let limit = if asks_clock { until.min(due) } else { until };
             let warm = |target: Target| {
                 M::with_host(target.kind, |host| host.warm(&world.populations, target));
             };
-            let Some(entry) = world.list.pop(limit, warm) else {
-                if candidate == f64::INFINITY || Key::of(candidate) > until {
+            // Many models of rates have nothing else.
+            let has_entries = M::RATES == 0 || !world.list.is_empty();
+            let Some(entry) = has_entries
+                .then(
+                    #[inline(always)]
+                    || world.list.pop(limit, warm),
+                )
+                .flatten()
+            else {
+                if candidate == f64::INFINITY || due > until {
                     return false;
                 }
-                let (kind, event) = world.clock.take(candidate);
+                let (kind, event) = world.clock.take(M::RATES, candidate);
                 if M::with_host(
                     kind,
                     #[inline(always)]

@@ -62,6 +62,13 @@ impl<T: Copy + Default> EventList<T> {
         self.now
     }
 
+    /// Whether it has no entries, cancelled or not.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
     /// The number of entries that are not cancelled.
     #[must_use]
     pub fn pending(&self) -> usize {

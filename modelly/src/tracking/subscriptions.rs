@@ -148,24 +148,33 @@ impl Subscriptions {
         }
     }
 
-    /// Makes `sources` the reads of a reader whose chain was `first`, and returns its chain. The
-    /// part that it read last time too, which is usually all, is only compared.
-    #[inline]
-    pub(crate) fn replace(
+    /// Whether `sources` are the reads of the chain that starts at `first`.
+    #[inline(always)]
+    pub(crate) fn are(&mut self, first: Chain, sources: &[Source]) -> bool {
+        matches!(self.compare(first, sources), (_, None, []))
+    }
+
+    /// The last link that agrees with `sources`, and what follows it in the chain and in them.
+    #[inline(always)]
+    fn compare<'a>(
         &mut self,
-        reader: Reader,
         first: Chain,
-        mut sources: &[Source],
-    ) -> Chain {
+        mut sources: &'a [Source],
+    ) -> (Chain, Chain, &'a [Source]) {
         let (mut last_kept, mut rest) = (None, first);
         while let (Some(index), [source, others @ ..]) = (rest, sources)
             && self.link(index).source == *source
         {
             (last_kept, rest, sources) = (rest, self.link(index).next_read, others);
         }
-        if rest.is_none() && sources.is_empty() {
-            return first;
-        }
+        (last_kept, rest, sources)
+    }
+
+    /// Makes `sources` the reads of a reader whose chain was `first`, and returns its chain. The
+    /// part that it read last time too is only compared.
+    #[inline]
+    pub(crate) fn replace(&mut self, reader: Reader, first: Chain, sources: &[Source]) -> Chain {
+        let (last_kept, mut rest, sources) = self.compare(first, sources);
         while let Some(index) = rest {
             rest = self.unlink(index);
         }

@@ -23,9 +23,9 @@ pub trait Model: Host<Model = Self> + Part {
     #[doc(hidden)]
     const HOSTS: u16;
 
-    /// Whether any host has a `rate:` event.
+    /// How many types of `rate:` event its hosts have.
     #[doc(hidden)]
-    const HAS_RATES: bool;
+    const RATES: usize;
 
     /// What a condition sees of the model: a method for each `#[watch]` field.
     type Watched: Watched<Self>;

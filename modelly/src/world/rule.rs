@@ -45,12 +45,12 @@ pub enum Repeat {
 }
 
 /// What the rules and actions of one type of host need, so that the code for anything else compiles away.
-#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct Needs {
     pub(crate) rules: usize,
     /// Whether a change to a host can change when its own events fire.
     pub(crate) reads_host: bool,
-    pub clock: bool,
+    /// How many of the rules have a `rate:`.
+    pub rates: usize,
     /// Whether any action may have to wait, and whether any waits for a condition.
     pub claims: bool,
     pub(crate) waits_for: bool,
@@ -62,7 +62,7 @@ impl Needs {
         let mut needs = Self {
             rules: 0,
             reads_host: false,
-            clock: false,
+            rates: 0,
             claims: false,
             waits_for: false,
         };
@@ -78,7 +78,7 @@ impl Needs {
                             ..
                         }
                     );
-                needs.clock |= matches!(rule.timing, Timing::Rate { .. });
+                needs.rates += matches!(rule.timing, Timing::Rate { .. }) as usize;
             }
             rules = rest;
         }
