@@ -2,6 +2,9 @@ use rand::RngExt;
 
 use crate::random::{Rng, Stream, Streams, unit_exponential};
 
+/// Seeded results depend on it, through rounding.
+const BLOCK: usize = 4;
+
 /// Draws when the next `rate:` event is, and of which type.
 #[derive(Clone)]
 pub(crate) struct Clock {
@@ -59,35 +62,47 @@ impl Clock {
     /// `types` is the number registered. As a constant, it has the loops here and in `take` unrolled.
     #[inline(always)]
     pub fn next(&mut self, types: usize, now: f64) -> f64 {
-        *self.next.get_or_insert_with(
-            #[inline(always)]
-            || {
-                let mut total = 0.0;
-                for (sum, rate) in self.sums[..types].iter_mut().zip(&self.rates[..types]) {
-                    total += rate;
-                    *sum = total;
-                }
-                let from = if now < self.reached {
-                    self.reached
-                } else {
-                    now
-                };
-                if total > 0.0 {
-                    from + unit_exponential(&mut self.rng) / total
-                } else {
-                    f64::INFINITY
-                }
-            },
-        )
+        if let Some(next) = self.next {
+            return next;
+        }
+        let total = self.add_up(types);
+        let from = if now < self.reached {
+            self.reached
+        } else {
+            now
+        };
+        *self.next.insert(if total > 0.0 {
+            from + unit_exponential(&mut self.rng) / total
+        } else {
+            f64::INFINITY
+        })
+    }
+
+    /// Adds in blocks, whose additions need not wait for each other's. Adding to -0 costs nothing.
+    #[inline(always)]
+    fn add_up(&mut self, types: usize) -> f64 {
+        let mut total = -0.0;
+        let blocks = self.sums[..types].chunks_mut(BLOCK);
+        for (sums, rates) in blocks.zip(self.rates[..types].chunks(BLOCK)) {
+            let (before, mut within) = (total, -0.0);
+            for (sum, rate) in sums.iter_mut().zip(rates) {
+                within += rate;
+                total = before + within;
+                *sum = total;
+            }
+        }
+        total
     }
 
     /// Takes the candidate at `time`, and draws its type.
     #[inline(always)]
     pub fn take(&mut self, types: usize, time: f64) -> (u16, u8) {
         (self.next, self.reached) = (None, time);
-        // In (0, total], so a type with no rate is never the first to reach it.
         let sums = &self.sums[..types];
+        // In (0, total], so a type with no rate is never the first to reach it.
         let mark = sums[types - 1] * (1.0 - self.rng.random::<f64>());
-        self.owners[sums.iter().filter(|&&sum| sum < mark).count()]
+        // Counting without a branch would only put off the misprediction until the event's dispatch.
+        let earlier = sums[..types - 1].iter().take_while(|&&sum| sum < mark);
+        self.owners[earlier.count()]
     }
 }

@@ -230,15 +230,7 @@ impl<M: Model> Simulation<M> {
             let warm = |target: Target| {
                 M::with_host(target.kind, |host| host.warm(&world.populations, target));
             };
-            // Many models of rates have nothing else.
-            let has_entries = M::RATES == 0 || !world.list.is_empty();
-            let Some(entry) = has_entries
-                .then(
-                    #[inline(always)]
-                    || world.list.pop(limit, warm),
-                )
-                .flatten()
-            else {
+            let Some(entry) = world.list.pop(limit, warm) else {
                 if candidate == f64::INFINITY || due > until {
                     return false;
                 }
