@@ -49,6 +49,14 @@ impl PartKey {
         }
     }
 
+    /// Itself, once [`check_joined`](Self::check_joined) has passed.
+    #[inline]
+    #[track_caller]
+    pub fn joined(self) -> Self {
+        self.check_joined();
+        self
+    }
+
     #[cold]
     #[track_caller]
     fn refuse(self) -> ! {

@@ -7,7 +7,9 @@ mod claim;
 mod classes;
 mod desk;
 mod matcher;
+mod plain;
 mod queue;
+mod request;
 mod stock;
 #[cfg(feature = "checkpoints")]
 mod stored;
@@ -15,11 +17,13 @@ mod ties;
 mod transfers;
 mod units;
 
-pub(crate) use claim::{Claim, Need, Stage};
-pub use claim::{ClaimId, Party, Person, Request, Verb};
+pub(crate) use claim::{Claim, Stage};
+pub use claim::{ClaimId, Party, Person};
 pub(crate) use desk::{Desk, Job};
 pub(crate) use matcher::{Criteria, Matcher};
 pub(crate) use queue::Order;
+pub(crate) use request::Need;
+pub use request::{Request, Verb};
 pub(crate) use stock::{Discipline, Sort, Stock};
 #[cfg(feature = "checkpoints")]
 pub(crate) use stored::StoredDesk;

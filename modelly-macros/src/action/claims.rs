@@ -10,17 +10,24 @@ use crate::syntax::{Formula, Options, local, located_at};
 pub struct Need {
     option: &'static str,
     pub formula: Formula,
+    /// Whether it could make a `matching` or `preferring`.
+    pub may_filter: bool,
 }
 
 impl Need {
     /// Outside a closure, a name is a field of the model: `uses = (nurses, beds.units(2))`.
     pub fn parse(options: &mut Options, name: &str, option: &'static str) -> Option<Self> {
         let mut formula = Formula::parse(options, name)?;
+        let may_filter = !only_names(&formula.body);
         if formula.parameter.is_none() {
             let runtime = options.runtime.clone();
             read_from_model(&mut formula.body, &runtime);
         }
-        Some(Self { option, formula })
+        Some(Self {
+            option,
+            formula,
+            may_filter,
+        })
     }
 
     /// A statement that adds to the `request`.
@@ -36,6 +43,20 @@ impl Need {
             |body| quote_spanned!(span=> #add_to(#body, #request);),
         );
         quote!({ #body })
+    }
+}
+
+/// Whether an expression only names handles, and amounts of them.
+fn only_names(expr: &Expr) -> bool {
+    match expr {
+        Expr::Path(_) => true,
+        Expr::Tuple(tuple) => tuple.elems.iter().all(only_names),
+        Expr::Index(index) => only_names(&index.expr),
+        Expr::Field(field) => only_names(&field.base),
+        Expr::MethodCall(call) => {
+            (call.method == "units" || call.method == "model") && only_names(&call.receiver)
+        }
+        _ => false,
     }
 }
 

@@ -153,6 +153,8 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
     });
     let (has_condition, releases) = (waits_for.is_some(), releases.is_some());
     let claims = has_condition || !needs.is_empty();
+    let has_patience = action.pathway.patience.is_some();
+    let may_filter = needs.iter().any(|need| need.may_filter);
     let rows = successors
         .iter()
         .map(|successor| successor.outline(runtime));
@@ -161,6 +163,8 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
         const OUTLINE: #private::Outline = #private::Outline {
             claims: #claims,
             has_condition: #has_condition,
+            has_patience: #has_patience,
+            may_filter: #may_filter,
             releases: #releases,
             successors: &[#(#rows)*],
             location: #location,

@@ -1,15 +1,13 @@
 //! Actions that wait: making the claim, and what follows a grant, a refusal or the end of patience.
 
-use std::mem;
-
 use crate::error::ErrorKind;
 use crate::table::PartKey;
 use crate::time::Rank;
 use crate::trace::TraceKind;
-use crate::waiting::{ClaimId, Party, Request, Stage, Verb};
+use crate::waiting::{ClaimId, Party, Person, Request, Stage};
 use crate::world::{
-    ActionSet, ActionState, Deferred, Due, Failure, Host, Incoming, Live, Model, Purpose, Record,
-    Seniority, Summons, Task, View, WAIT,
+    ActionSet, ActionState, Deferred, Due, Failure, Host, Incoming, Live, Model, Outline, Purpose,
+    Record, Seniority, Summons, Task, View, WAIT,
 };
 
 impl<H: Host> Live<'_, H> {
@@ -37,87 +35,88 @@ impl<H: Host> Live<'_, H> {
     }
 
     /// Writes out an action's claim, which nobody knows of yet. None if it names an agent that is gone.
-    #[inline]
+    // Here and below, inlining without optimisation would swell the frame of every nested hook.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn draft_claim(
         &mut self,
         incoming: &Incoming<H>,
     ) -> Result<Option<ClaimId>, ErrorKind> {
-        let id = self.world.parts.desk.claims.vacancy();
-        let mut request = mem::take(&mut self.world.parts.desk.claims[id].request);
+        let claims = &mut self.world.parts.desk.claims;
+        let id = claims.vacancy();
+        let mut request = claims[id].request.recycled();
         self.write_request(&incoming.data, incoming.record, &mut request);
         let checked = self.check_request(&mut request);
         let preempts = incoming.data.preempts(self);
+        let seniority =
+            checked.and_then(|possible| possible.then(|| self.seniority(incoming)).transpose());
         let party = self.party();
-        let claim = &mut self.world.parts.desk.claims[id];
-        mem::swap(&mut claim.request, &mut request);
+        let claims = &mut self.world.parts.desk.claims;
+        let Ok(Some(seniority)) = seniority else {
+            claims.recycle(id);
+            return seniority.map(|_| None);
+        };
+        let claim = &mut claims[id];
+        claim.request.restore(request);
         (claim.party, claim.preempts) = (party, preempts);
         (claim.priority, claim.interruptible) =
             (incoming.record.priority, incoming.record.is_interruptible());
         (claim.has_condition, claim.has_evicted) = (incoming.data.outline().has_condition, false);
         claim.is_returning = incoming.seniority.is_some();
+        (claim.serial, claim.since, claim.deadline) =
+            (seniority.serial, seniority.since, seniority.deadline);
+        Ok(Some(id))
+    }
 
-        let seniority =
-            checked.and_then(|possible| possible.then(|| self.seniority(incoming)).transpose());
-        let claims = &mut self.world.parts.desk.claims;
-        match seniority {
-            Ok(Some(Seniority {
-                serial,
-                since,
-                deadline,
-            })) => {
-                (claims[id].serial, claims[id].since, claims[id].deadline) =
-                    (serial, since, deadline);
-            }
-            _ => claims.recycle(id),
+    #[inline(always)]
+    pub(crate) fn write_request(&self, data: &H::Actions, record: Record, request: &mut Request) {
+        request.is_resumed = record.has_begun();
+        if data.outline().may_filter {
+            self.write_filters(data, request);
+        } else {
+            data.needs(self, request);
         }
-        Ok(seniority?.map(|_| id))
     }
 
     /// Never inlined: a checkpoint asks again and compares the filters' addresses, of which each copy
     /// of this code could have its own.
     #[inline(never)]
-    pub(crate) fn write_request(&self, data: &H::Actions, record: Record, request: &mut Request) {
+    fn write_filters(&self, data: &H::Actions, request: &mut Request) {
         data.needs(self, request);
-        if record.has_begun() {
-            // What it keeps, took or put, it did the first time.
-            request.needs.retain(|need| need.verb == Verb::Use);
-        }
     }
 
     /// False if a partner is gone.
-    #[inline]
+    #[inline(always)]
     fn check_request(&self, request: &mut Request) -> Result<bool, ErrorKind> {
-        let mut has_empty_need = false;
-        for need in &request.needs {
-            has_empty_need |= ErrorKind::check_amount("amount", need.amount)? == 0.0;
+        for need in request.needs() {
+            ErrorKind::check_amount("amount", need.amount)?;
         }
-        if has_empty_need {
-            request.needs.retain(|need| need.amount > 0.0);
-        }
-        request.add_up();
         let stocks = &self.world.parts.desk.stocks;
-        if let Some((key, amount)) = request
-            .totals()
-            .find(|&(key, amount)| !stocks.get(key).could_ever_give(amount))
-        {
-            let (resource, most) = (stocks.name(key).to_owned(), stocks.get(key).most);
-            return Err(ErrorKind::NeverEnough {
-                resource,
-                amount,
-                most,
-            });
+        for share in request.shares() {
+            let stock = stocks.get(share.stock);
+            if !stock.could_ever_give(share.amount) {
+                return Err(ErrorKind::NeverEnough {
+                    resource: stocks.name(share.stock).to_owned(),
+                    amount: share.amount,
+                    most: stock.most,
+                });
+            }
         }
-        Ok(request.partners.is_empty() || self.check_partners(request))
+        Ok(match &mut request.details {
+            Some(details) if !details.partners.is_empty() => {
+                self.check_partners(&mut details.partners)
+            }
+            _ => true,
+        })
     }
 
     /// Drops repeats and the agent itself. False if a partner is gone.
     #[inline(never)]
-    fn check_partners(&self, request: &mut Request) -> bool {
-        let exist = request.partners.iter().all(|partner| {
+    fn check_partners(&self, partners: &mut Vec<Person>) -> bool {
+        let exist = partners.iter().all(|partner| {
             H::Model::with_host(partner.party.kind, |host| host.exists(self.world, *partner))
         });
         let mut seen = vec![self.party()];
-        request.partners.retain(|partner| {
+        partners.retain(|partner| {
             !seen.contains(&partner.party) && {
                 seen.push(partner.party);
                 true
@@ -126,62 +125,84 @@ impl<H: Host> Live<'_, H> {
         exist
     }
 
-    #[inline]
+    #[inline(always)]
     fn seniority(&mut self, incoming: &Incoming<H>) -> Result<Seniority, ErrorKind> {
         if let Some(seniority) = &incoming.seniority {
             return Ok(**seniority);
         }
-        let (now, stream) = (
-            self.world.now(),
-            self.stream_for(Purpose::Patience(incoming.record.kind)),
-        );
-        let patience = self.draw_time("patience", stream, |agent, rng| {
-            incoming.data.draw_patience(agent, rng)
-        })?;
+        let (now, mut patience) = (self.world.now(), f64::INFINITY);
+        if incoming.data.outline().has_patience {
+            let stream = self.stream_for(Purpose::Patience(incoming.record.kind));
+            patience = self.draw_time("patience", stream, |agent, rng| {
+                incoming.data.draw_patience(agent, rng)
+            })?;
+        }
         Ok(Seniority {
-            serial: self.world.parts.desk.stamp(),
+            serial: self.world.parts.desk.stamps.issue(),
             since: now,
             deadline: now + patience,
         })
     }
 
     /// Starts the action if its claim can be granted on the spot, and otherwise has it wait.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub(super) fn submit(&mut self, id: ClaimId, incoming: Incoming<H>) -> ActionState {
         let now = self.world.now();
         self.set_claim(id);
+        let &Outline {
+            has_patience,
+            has_condition,
+            ..
+        } = incoming.data.outline();
         let activity = self.activity_mut();
         activity.record = incoming.record;
         activity.record.state = ActionState::Waiting;
         activity.record.since = now;
         activity.task = Task::Waiting(incoming.data);
-        if self.world.parts.desk.is_uncontested(id) {
-            self.world.parts.desk.grant(id, &[], now);
+        let (tied, desk) = (activity.tied, &mut self.world.parts.desk);
+        let plainly = if tied {
+            None
+        } else {
+            desk.submit_plain(id, now)
+        };
+        if plainly.unwrap_or_else(|| desk.grant_if_uncontested(id, now)) {
             self.world.heed_desk();
             return self.begin_granted();
         }
 
         self.trace_action(TraceKind::Waiting);
-        let tied = self.activity().tied;
-        self.world.parts.desk.submit(id, tied, now);
-        let claim = &self.world.parts.desk.claims[id];
-        let (deadline, has_condition) = (claim.deadline.max(now), claim.has_condition);
-        for index in 0..claim.request.partners.len() {
-            let partner = self.world.parts.desk.claims[id].request.partners[index].party;
-            self.world.summon(partner, Summons::Tie);
+        if plainly.is_none() {
+            self.submit_any(id, tied);
         }
         if let Some(ended) = self.announce_wait(id) {
             return ended;
         }
-        let target = self.target(Due::Completion);
-        self.activity_mut().completion = self.world.queue(deadline, Rank::Last, target);
         if has_condition {
             self.request_review_of(WAIT);
         }
-        self.note_transition();
+        if has_patience {
+            let deadline = self.world.parts.desk.claims[id].deadline;
+            let target = self.target(Due::Completion);
+            self.activity_mut().completion =
+                self.world.queue(deadline.max(now), Rank::Last, target);
+        }
+        self.note_transition(self.activity().tied);
         self.world.heed_desk();
         ActionState::Waiting
+    }
+
+    #[inline(never)]
+    fn submit_any(&mut self, id: ClaimId, tied: bool) {
+        self.world
+            .parts
+            .desk
+            .submit(id, tied, self.world.list.now());
+        let claim = &self.world.parts.desk.claims[id];
+        for index in 0..claim.request.partners().len() {
+            let partner = self.world.parts.desk.claims[id].request.partners()[index].party;
+            self.world.summon(partner, Summons::Tie);
+        }
     }
 
     /// Starts a waiting action whose claim has been granted.
@@ -191,15 +212,9 @@ impl<H: Host> Live<'_, H> {
         let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
             return ActionState::Pending;
         };
-        let claim = &self.world.parts.desk.claims[id];
-        let is_joint = !claim.joined.is_empty() || !claim.request.partners.is_empty();
-        if claim.request.is_choosy()
-            || claim
-                .request
-                .needs
-                .iter()
-                .any(|need| need.verb != Verb::Use)
-        {
+        let request = &self.world.parts.desk.claims[id].request;
+        let is_joint = !request.joined().is_empty() || !request.partners().is_empty();
+        if is_joint || !request.needs().is_empty() {
             self.activity_mut().tied = true;
         }
         self.stop_watching_wait(&data);
@@ -275,8 +290,16 @@ impl<H: Host> Live<'_, H> {
         else {
             return;
         };
+        if !self.world.parts.desk.close_plain(id, self.world.list.now()) {
+            self.close_any(id);
+        }
+        self.world.heed_desk();
+    }
+
+    #[inline(never)]
+    fn close_any(&mut self, id: ClaimId) {
         let claim = &self.world.parts.desk.claims[id];
-        if !claim.joined.is_empty() {
+        if !claim.request.joined().is_empty() {
             let record = self.shared_record();
             if record.state == ActionState::Interrupted {
                 self.world.note_leaver(id, self.state().name());
@@ -284,7 +307,6 @@ impl<H: Host> Live<'_, H> {
             self.world.disband(id, record);
         }
         self.world.parts.desk.close(id, self.world.list.now());
-        self.world.heed_desk();
     }
 
     /// Gives back what the action `releases`.
@@ -295,8 +317,8 @@ impl<H: Host> Live<'_, H> {
         }
         let mut request = Request::default();
         data.releases(self, &mut request);
-        for need in request.needs {
-            self.release_stock(need.stock);
+        for stock in request.stocks() {
+            self.release_stock(stock);
         }
     }
 

@@ -59,7 +59,7 @@ impl<H: Host> Live<'_, H> {
         location: &'static Location<'static>,
     ) {
         let (order, slot) = (
-            Order::by_priority(priority, self.world.parts.desk.stamp()),
+            Order::by_priority(priority, self.world.parts.desk.stamps.issue()),
             self.slot,
         );
         self.activity_mut().tied = true;
@@ -92,7 +92,6 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     pub(crate) fn obey(&mut self, summons: Summons) {
         match summons {
-            Summons::Begin => _ = self.begin_granted(),
             Summons::Fail(reason) => self.refuse(reason),
             Summons::Interrupt => _ = self.end_early(Deferred::Cancel),
             Summons::MakeWay => self.make_way(),
@@ -108,7 +107,7 @@ impl<H: Host> Live<'_, H> {
                 let activity = self.activity_mut();
                 (activity.record, activity.task) = (record, Task::Joined);
                 self.trace_action(TraceKind::Joined);
-                self.note_transition();
+                self.note_transition(self.activity().tied);
             }
             Summons::Part(record) => {
                 self.activity_mut().record = record;
@@ -193,6 +192,8 @@ impl<H: Host> Live<'_, H> {
         self.world.note_leaver(id, self.state().name());
         // It leaves first, since the leader's ending waits if a starting hook is running.
         self.world.parts.desk.claims[id]
+            .request
+            .details_mut()
             .joined
             .retain(|&other| other != party);
         self.world.parts.desk.ties_mut(party).joined = None;

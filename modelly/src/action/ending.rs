@@ -6,7 +6,7 @@ use crate::random::{Check, choose};
 use crate::trace::TraceKind;
 use crate::world::{
     ActionSet, ActionState, Agent, Context, Deferred, Failure, Hook, Host, Live, Population,
-    Presence, Purpose, Task, Turn,
+    Presence, Purpose, Task, Turn, Wake,
 };
 
 impl<A: Agent> Live<'_, A> {
@@ -94,7 +94,7 @@ impl<H: Host> Live<'_, H> {
             Deferred::Cancel => self.interrupt(data, true),
             Deferred::MakeWay => self.interrupt(data, false),
             Deferred::Finish => {
-                record.duration = record.elapsed();
+                (record.duration, record.banked) = (record.elapsed(), 1.0);
                 self.complete(data)
             }
         }
@@ -109,6 +109,7 @@ impl<H: Host> Live<'_, H> {
             return self.refuse(Failure::Reneged);
         }
         if let Task::Running(data) = mem::replace(&mut activity.task, Task::Ending) {
+            activity.record.banked = 1.0;
             self.complete(data);
         }
     }
@@ -116,7 +117,6 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     #[track_caller]
     fn complete(&mut self, data: H::Actions) -> ActionState {
-        self.activity_mut().record.banked = 1.0;
         let fulfilled = data.can_complete(self);
         self.release_for(&data);
         if !fulfilled {
@@ -200,8 +200,11 @@ impl<H: Host> Live<'_, H> {
         let activity = self.activity_mut();
         activity.record.state = state;
         activity.task = task;
-        self.request_wake();
-        self.note_transition();
+        let (wake, tied) = (activity.wake, activity.tied);
+        if wake != Wake::Imminent {
+            self.request_wake();
+        }
+        self.note_transition(tied);
         if Self::NEEDS.claims {
             self.close_claim();
         }

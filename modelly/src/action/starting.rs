@@ -196,12 +196,13 @@ impl<H: Host> Live<'_, H> {
         let activity = self.activity_mut();
         activity.record = record.started(now);
         activity.task = Task::Starting(None);
+        let tied = activity.tied;
         self.trace_action(if record.has_begun() {
             TraceKind::Resumed
         } else {
             TraceKind::Started
         });
-        self.note_transition();
+        self.note_transition(tied);
         self.call_hook(&mut data, hook);
 
         let remaining = record.remaining();
@@ -220,11 +221,12 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Tells conditions and other agents that this one's action has changed.
+    /// Tells conditions and other agents that this one's action has changed. The caller has the
+    /// activity at hand, and passes its `tied`.
     #[inline(always)]
-    pub(super) fn note_transition(&mut self) {
+    pub(super) fn note_transition(&mut self, tied: bool) {
         self.touch();
-        if self.activity().tied {
+        if tied {
             self.report_standing();
         }
     }

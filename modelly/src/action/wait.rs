@@ -49,7 +49,7 @@ impl<H: Host> Live<'_, H> {
     /// A partner's removal cannot fail an action whose data is lent to a hook.
     #[inline]
     fn has_lost_partner(&self, id: ClaimId) -> bool {
-        let partners = &self.world.parts.desk.claims[id].request.partners;
+        let partners = self.world.parts.desk.claims[id].request.partners();
         partners.iter().any(|&partner| {
             !H::Model::with_host(partner.party.kind, |host| host.exists(self.world, partner))
         })

@@ -32,10 +32,7 @@ impl<A: Agent> Live<'_, A> {
 impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(super) fn request_wake(&mut self) {
-        if H::BEHAVIOUR.is_none() {
-            return;
-        }
-        if self.activity().wake != Wake::Imminent {
+        if H::BEHAVIOUR.is_some() {
             self.queue_wake();
         }
     }

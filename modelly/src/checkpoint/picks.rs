@@ -12,7 +12,7 @@ fn is_code(matcher: &Arc<dyn Matcher>) -> bool {
 }
 
 fn matchers(request: &Request) -> impl Iterator<Item = &Arc<dyn Matcher>> {
-    let needs = request.needs.iter().filter(|need| need.amount > 0.0);
+    let needs = request.needs().iter();
     needs.filter_map(|need| need.matcher.as_ref().filter(|matcher| is_code(matcher)))
 }
 
@@ -61,7 +61,11 @@ pub(super) fn restore<H: Host>(agent: &mut Live<'_, H>, id: ClaimId) -> Loaded {
     }
     let again = asked_again(agent, &claim.request);
     let again = again.ok_or_else(|| unfit("a waiting action picks in another way"))?;
-    let needs = agent.world.parts.desk.claims[id].request.needs.iter_mut();
+    let needs = agent.world.parts.desk.claims[id]
+        .request
+        .details_mut()
+        .needs
+        .iter_mut();
     let own = needs.filter_map(|need| need.matcher.as_mut().filter(|own| is_code(own)));
     for (own, matcher) in own.zip(again) {
         *own = matcher;

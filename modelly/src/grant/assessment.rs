@@ -2,7 +2,7 @@
 
 use super::matching::Candidate;
 use crate::table::PartKey;
-use crate::waiting::{Claim, ClaimId, Party, Verb};
+use crate::waiting::{Claim, ClaimId, Party};
 use crate::world::{Model, Standing, World};
 
 pub(super) enum Verdict {
@@ -47,9 +47,9 @@ impl<M: Model> World<M> {
 
     #[inline(never)]
     fn assess_choice(&mut self, id: ClaimId, mut victim: Option<Victim>) -> Verdict {
-        for index in 0..self.parts.desk.claims[id].request.partners.len() {
+        for index in 0..self.parts.desk.claims[id].request.partners().len() {
             let claim = &self.parts.desk.claims[id];
-            let (partner, preempts) = (claim.request.partners[index].party, claim.preempts);
+            let (partner, preempts) = (claim.request.partners()[index].party, claim.preempts);
             let (has_evicted, outranks) = (claim.has_evicted, |priority| priority < claim.priority);
             match self.standing(partner) {
                 Standing::Available => {}
@@ -92,13 +92,12 @@ impl<M: Model> World<M> {
     /// The claims that use a stock and can be interrupted, with how much each gives up.
     pub(super) fn evictable(&self, stock: PartKey) -> impl Iterator<Item = (&Claim, f64)> {
         let desk = &self.parts.desk;
-        let holders = desk.stocks.get(stock).holders.iter().enumerate();
-        holders.filter_map(move |(place, &id)| {
+        let holders = desk.stocks.get(stock).holders.iter();
+        holders.filter_map(move |&id| {
             let holder = &desk.claims[id];
-            let mut needs = holder.request.needs.iter();
-            let need = needs
-                .find(|need| (need.stock, need.verb, need.place) == (stock, Verb::Use, place))?;
-            holder.interruptible.then_some((holder, need.amount))
+            let mut shares = holder.request.shares().iter();
+            let share = shares.find(|share| share.stock == stock)?;
+            holder.interruptible.then_some((holder, share.used as f64))
         })
     }
 

@@ -9,13 +9,14 @@ impl<M: Model> World<M> {
     #[inline(never)]
     pub(crate) fn gather(&mut self, id: ClaimId, record: Record) {
         let claim = &mut self.parts.desk.claims[id];
-        claim
-            .joined
-            .extend(claim.request.partners.iter().map(|partner| partner.party));
-        let (leader, joined) = (claim.party, claim.joined.clone());
+        let details = claim.request.details_mut();
+        let partners = details.partners.iter().map(|partner| partner.party);
+        details.joined.extend(partners);
+        let (leader, count) = (claim.party, details.joined.len());
         let ties = self.parts.desk.ties_mut(leader);
         (ties.leads, ties.left) = (Some(id), None);
-        for party in joined {
+        for index in 0..count {
+            let party = self.parts.desk.claims[id].request.joined()[index];
             let ties = self.parts.desk.ties_mut(party);
             (ties.joined, ties.left) = (Some(id), None);
             self.summon(party, Summons::Join(record));
@@ -25,20 +26,24 @@ impl<M: Model> World<M> {
     /// Frees and wakes the participants of an action that has ended as its record says.
     #[inline(never)]
     pub(crate) fn disband(&mut self, id: ClaimId, record: Record) {
-        for party in std::mem::take(&mut self.parts.desk.claims[id].joined) {
+        let details = self.parts.desk.claims[id].request.details_mut();
+        let mut joined = std::mem::take(&mut details.joined);
+        for party in joined.drain(..) {
             self.parts.desk.ties_mut(party).joined = None;
             self.summon(party, Summons::Part(record));
         }
+        // For the next claim in this place.
+        self.parts.desk.claims[id].request.details_mut().joined = joined;
     }
 
     /// Tells everyone in a joint action who is breaking it up, unless another has already.
     pub(crate) fn note_leaver(&mut self, id: ClaimId, leaver: Option<AgentName>) {
         let desk = &mut self.parts.desk;
         let claim = &desk.claims[id];
-        if claim.joined.is_empty() {
+        if claim.request.joined().is_empty() {
             return;
         }
-        for party in claim.joined.iter().chain([&claim.party]) {
+        for party in claim.request.joined().iter().chain([&claim.party]) {
             let left = &mut desk.ties.entry(*party).or_default().left;
             *left = left.or(leaver);
         }

@@ -23,7 +23,7 @@ impl<M: Model> World<M> {
     /// A different unit for each that the claim's matchers ask for, in order; none if there are
     /// not enough.
     pub(super) fn pick_units(&mut self, id: ClaimId) -> Option<Vec<Candidate>> {
-        let needs = &self.parts.desk.claims[id].request.needs;
+        let needs = self.parts.desk.claims[id].request.needs();
         let wanted = |need: &Need| {
             if need.matcher.is_some() {
                 whole(need.amount)
@@ -65,7 +65,7 @@ impl<M: Model> World<M> {
     /// claim could pre-empt.
     fn shortlist(&mut self, id: ClaimId, index: usize, length: usize) -> Vec<Candidate> {
         let claim = &self.parts.desk.claims[id];
-        let need = &claim.request.needs[index];
+        let need = &claim.request.needs()[index];
         let Some(matcher) = need.matcher.as_deref() else {
             return Vec::new();
         };
@@ -94,7 +94,7 @@ impl<M: Model> World<M> {
 
         let (stamp, preempts) = (units.stamp, claim.preempts);
         if shortlist.is_empty() {
-            self.parts.desk.claims[id].request.needs[index].tested = stamp;
+            self.parts.desk.claims[id].request.details_mut().needs[index].tested = stamp;
         }
         if preempts && shortlist.len() < length {
             shortlist.extend(self.preemptable(id, index, length - shortlist.len()));
@@ -118,7 +118,7 @@ impl<M: Model> World<M> {
                 if party == claim.party
                     || claim
                         .request
-                        .partners
+                        .partners()
                         .iter()
                         .any(|partner| partner.party == party)
                 {
@@ -143,7 +143,7 @@ impl<M: Model> World<M> {
     /// to start.
     fn preemptable(&mut self, id: ClaimId, index: usize, count: usize) -> Vec<Candidate> {
         let desk = &self.parts.desk;
-        let (claim, need) = (&desk.claims[id], &desk.claims[id].request.needs[index]);
+        let (claim, need) = (&desk.claims[id], &desk.claims[id].request.needs()[index]);
         let (stock, matcher) = (need.stock, need.matcher.as_deref());
         let rank = |(index, unit): (u32, &Unit)| {
             let (party, victim, holder) = match unit.thing {

@@ -19,10 +19,10 @@ impl<M: Model> World<M> {
             Verdict::Evict(_) if matches!(job, Job::Admit(..) | Job::Retry(..)) => true,
             _ => {
                 has_evicted
-                    || request.partners.is_empty()
+                    || request.partners().is_empty()
                         && request
                             .stocks()
-                            .all(|key| desk.stocks.get(key).queue.is_led_by(id))
+                            .all(|key| desk.stocks.get(key).queue.leader() == Some(id))
             }
         };
         if goes_first {
@@ -87,15 +87,15 @@ impl<M: Model> World<M> {
         let desk = &self.parts.desk;
         let claim = &desk.claims[id];
         let is_new = |queue: Job| queue != job && !searched.contains(&queue);
-        for need in &claim.request.needs {
-            let (stock, queue) = (desk.stocks.get(need.stock), Job::Serve(need.stock));
+        for key in claim.request.stocks() {
+            let (stock, queue) = (desk.stocks.get(key), Job::Serve(key));
             if stock.queue.has_passing_lines() && stock.is_on_offer && is_new(queue) {
                 return Some((queue, stock.order(claim)));
             }
         }
         let mut queues = claim
             .request
-            .partners
+            .partners()
             .iter()
             .map(|partner| Job::Freed(partner.party));
         let queue = queues.find(|&queue| is_new(queue))?;

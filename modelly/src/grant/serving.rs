@@ -47,8 +47,15 @@ impl<M: Model> World<M> {
         self.heed_desk();
     }
 
-    #[inline]
+    #[inline(always)]
     fn admit(&mut self, id: ClaimId, job: Job) {
+        if !self.parts.desk.admit_plain(id) {
+            self.admit_any(id, job);
+        }
+    }
+
+    #[inline(never)]
+    fn admit_any(&mut self, id: ClaimId, job: Job) {
         let ready = self.condition_holds(id);
         self.parts.desk.set_ready(id, ready);
         if ready && self.attempt(id, job) {
@@ -71,8 +78,17 @@ impl<M: Model> World<M> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn serve(&mut self, key: PartKey) {
+        let Some(party) = self.parts.desk.serve_plain(key, self.list.now()) else {
+            return self.serve_any(key);
+        };
+        self.begin_granted(party);
+        self.parts.desk.offer_first(key);
+    }
+
+    #[inline(never)]
+    fn serve_any(&mut self, key: PartKey) {
         self.parts.desk.stocks.get_mut(key).is_on_offer = false;
         if self.parts.desk.stocks.get(key).is_overdrawn()
             && let Some(holder) = weakest(self.evictable(key).map(|(holder, _)| holder))
@@ -168,7 +184,16 @@ impl<M: Model> World<M> {
         let now = self.now();
         self.parts.desk.grant(id, picks, now);
         let party = self.parts.desk.claims[id].party;
-        self.summon(party, Summons::Begin);
+        self.begin_granted(party);
+    }
+
+    #[inline(always)]
+    fn begin_granted(&mut self, party: Party) {
+        M::with_host(
+            party.kind,
+            #[inline(always)]
+            |host| host.begin_granted(self, party.slot),
+        );
     }
 
     #[inline(never)]

@@ -109,24 +109,29 @@ options! {
 #[diagnostic::do_not_recommend]
 impl<A: Agent> With for Id<A> {
     fn add_to(self, request: &mut Request) {
-        request.partners.push(self.person());
+        request.details_mut().partners.push(self.person());
     }
 }
 
-/// Implements options for a type, given how it makes a need of a verb.
+/// Implements options for a type, given how it adds itself or how it makes a need of a verb.
 macro_rules! needs {
-    ([$($generics:tt)*] $need:ty: $option:ident = $verb:ident $(, $options:ident = $verbs:ident)* => |$this:ident, $as:ident| $make:expr) => {
+    ([$($generics:tt)*] $need:ty: $option:ident => |$this:ident, $request:ident| $add:expr) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::resource::$option for $need {
             #[inline]
-            fn add_to(self, request: &mut $crate::waiting::Request) {
-                let ($this, $as) = (self, $crate::waiting::Verb::$verb);
-                let need = $make;
-                need.stock.check_joined();
-                request.push(need);
+            fn add_to(self, $request: &mut $crate::waiting::Request) {
+                let $this = self;
+                $add;
             }
         }
-
+    };
+    ([$($generics:tt)*] $need:ty: $option:ident = $verb:ident $(, $options:ident = $verbs:ident)* => |$this:ident, $as:ident| $make:expr) => {
+        $crate::resource::needs::needs!([$($generics)*] $need: $option => |$this, request| {
+            let $as = $crate::waiting::Verb::$verb;
+            let need = $make;
+            need.stock.check_joined();
+            request.push(need);
+        });
         $crate::resource::needs::needs!([$($generics)*] $need: $($options = $verbs),* => |$this, $as| $make);
     };
     ([$($generics:tt)*] $need:ty: => $($rest:tt)*) => {};

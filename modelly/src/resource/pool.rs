@@ -7,7 +7,7 @@ use super::handle::{
 use super::needs::needs;
 use super::pick::pick_methods;
 use crate::table::Handle;
-use crate::waiting::{Discipline, Need, Receipt, Sort, Thing};
+use crate::waiting::{Discipline, Receipt, Sort, Thing};
 use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
 
 /// Things that differ, such as berths of several lengths, which an action `uses` or `keeps` and then
@@ -84,4 +84,4 @@ impl<T: 'static> Part for Pool<T> {
 }
 
 needs!([T: Send + Sync + 'static] Pool<T>: Uses = Use, Keeps = Keep => |pool, verb| pool.units(1).need(verb));
-needs!([T] Pool<T>: Releases = Keep => |pool, verb| Need::new(pool.key, verb, 1.0));
+needs!([T] Pool<T>: Releases => |pool, request| request.name(pool.key.joined()));

@@ -131,5 +131,8 @@ impl Part for Resource {
     }
 }
 
-needs!([] Resource: Uses = Use, Keeps = Keep, Releases = Keep => |resource, verb| Need::new(resource.key, verb, 1.0));
-needs!([] Units: Uses = Use, Keeps = Keep => |units, verb| Need::new(units.0, verb, units.1.into()));
+needs!([] Resource: Uses => |resource, request| request.use_servers(resource.key.joined(), 1));
+needs!([] Units: Uses => |units, request| request.use_servers(units.0.joined(), units.1.into()));
+needs!([] Resource: Keeps = Keep => |resource, verb| Need::new(resource.key, verb, 1.0));
+needs!([] Units: Keeps = Keep => |units, verb| Need::new(units.0, verb, units.1.into()));
+needs!([] Resource: Releases => |resource, request| request.name(resource.key.joined()));

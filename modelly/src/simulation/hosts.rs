@@ -225,6 +225,13 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         Live::<H>::new(world, slot).wait_is_over()
     }
 
+    #[inline(always)]
+    fn begin_granted(&self, world: &mut World<M>, slot: u32) {
+        if Live::<H>::NEEDS.claims {
+            Live::<H>::new(world, slot).begin_granted();
+        }
+    }
+
     #[inline]
     fn summon(&self, world: &mut World<M>, slot: u32, summons: Summons) {
         Live::<H>::new(world, slot).obey(summons);

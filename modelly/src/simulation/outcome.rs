@@ -82,7 +82,7 @@ fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
             .map(|stock| desk.stocks.name(stock).to_owned());
         let partners = claim
             .request
-            .partners
+            .partners()
             .iter()
             .filter_map(|partner| Some(describe(partner.party).0?.to_string()));
         let condition = (claim.stage == Stage::Parked).then(|| "its condition".to_owned());

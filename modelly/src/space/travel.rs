@@ -126,6 +126,8 @@ impl<S: Terrain> Declared<S::Agent> for Travel<S> {
     const OUTLINE: Outline = Outline {
         claims: false,
         has_condition: false,
+        has_patience: false,
+        may_filter: false,
         releases: false,
         successors: &[],
         location: Location::caller(),

@@ -26,19 +26,30 @@ impl Accumulator {
             return self.sketch.add(value, weight);
         }
         let index = 2 * whole.unsigned_abs() as usize - usize::from(whole < 0);
-        if self.whole.len() <= index {
-            self.whole.resize(index + 1, 0.0);
+        match self.whole.get_mut(index) {
+            Some(sum) => *sum += weight,
+            None => self.extend_to(index, weight),
         }
-        self.whole[index] += weight;
+    }
+
+    #[cold]
+    fn extend_to(&mut self, index: usize, weight: f64) {
+        self.whole.resize(index, 0.0);
+        self.whole.push(weight);
     }
 
     /// As `add`, with less to check.
-    #[inline]
+    #[inline(always)]
     pub fn add_count(&mut self, count: usize, weight: f64) {
         match self.whole.get_mut(2 * count) {
             Some(sum) => *sum += weight,
-            None => self.add(count as f64, weight),
+            None => self.add_new_count(count, weight),
         }
+    }
+
+    #[cold]
+    fn add_new_count(&mut self, count: usize, weight: f64) {
+        self.add(count as f64, weight);
     }
 
     /// `timed` says that the weights are times, and not counts.

@@ -88,20 +88,21 @@ impl<T: Copy + Default> EventList<T> {
     pub fn push(&mut self, time: f64, priority: impl Into<Rank>, target: T) -> Ticket {
         debug_assert!(time >= self.now);
         let (key, ticket) = (Key::of(time), self.issue(priority));
-        let entry = Entry {
+        // Made in each branch, or all would copy it through the stack and wait for their own stores.
+        let entry = || Entry {
             key,
             ticket,
             target,
         };
         if time <= self.now {
-            self.lanes.push(entry);
+            self.lanes.push(entry());
         } else if key > self.horizon {
-            self.unfiled.push(entry);
+            self.unfiled.push(entry());
             if self.unfiled.len() == CHUNK {
                 self.file();
             }
         } else {
-            self.run.insert(entry);
+            self.run.insert(entry());
             if self.run.len() > LONGEST_RUN {
                 self.spill();
             }

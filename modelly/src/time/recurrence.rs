@@ -168,6 +168,7 @@ impl Recurrence {
     }
 
     /// Counts a firing.
+    #[inline]
     pub fn fire(&mut self) -> Firing {
         self.firings += 1;
         let position = match &mut self.plan.interval {
@@ -185,6 +186,7 @@ impl Recurrence {
     }
 
     /// The firing that follows one at `now`, or none if the schedule is over.
+    #[inline(always)]
     pub fn next(&mut self, now: f64, rng: &mut Rng) -> Result<Option<f64>, BadParameter> {
         if self.firings >= self.plan.count {
             return Ok(None);

@@ -23,10 +23,14 @@ impl Desk {
         )?;
         let mut totals = vec![Totals::default(); self.stocks.states.len()];
         for (id, claim) in self.claims.iter() {
-            let partners = claim.request.partners.iter().filter(|_| claim.is_waiting());
+            let partners = claim
+                .request
+                .partners()
+                .iter()
+                .filter(|_| claim.is_waiting());
             let mut parties = partners
                 .map(|partner| partner.party)
-                .chain(claim.joined.iter().copied());
+                .chain(claim.request.joined().iter().copied());
             ensure(
                 exists(claim.party) && parties.all(&exists),
                 "a claim names nobody",
@@ -68,7 +72,7 @@ impl Desk {
 
     fn audit_claim(&self, id: ClaimId, claim: &Claim, totals: &mut [Totals]) -> Loaded {
         ensure(
-            claim.stage != Stage::New && claim.serial <= self.stamps,
+            claim.stage != Stage::New && claim.serial <= self.stamps.0,
             "a claim is undecided",
         )?;
         if claim.is_waiting() {
@@ -77,25 +81,27 @@ impl Desk {
                 totals[key.0 as usize].preempting += usize::from(claim.preempts);
             }
             return ensure(
-                claim.picks.is_empty() && claim.joined.is_empty(),
+                claim.request.picks().is_empty() && claim.request.joined().is_empty(),
                 "a waiter holds a unit",
             );
         }
-        for need in claim
-            .request
-            .needs
-            .iter()
-            .filter(|need| need.verb == Verb::Use)
-        {
+        for share in claim.request.shares().iter().filter(|share| share.used > 0) {
+            let holders = &self.stocks.get(share.stock).holders;
+            let holder = holders.get(share.place as usize);
+            ensure(holder == Some(&id), "a resource does not know its holder")?;
+            totals[share.stock.0 as usize].used += share.used as f64;
+            totals[share.stock.0 as usize].holders += 1;
+        }
+        let needs = claim.request.needs().iter();
+        for need in needs.filter(|need| need.verb == Verb::Use) {
             totals[need.stock.0 as usize].used += need.amount;
-            if need.is_held() {
-                let holder = self.stocks.get(need.stock).holders.get(need.place);
-                ensure(holder == Some(&id), "a resource does not know its holder")?;
-                totals[need.stock.0 as usize].holders += 1;
-            }
         }
         ensure(
-            claim.picks.iter().all(|&(key, _)| self.stocks.has(key)),
+            claim
+                .request
+                .picks()
+                .iter()
+                .all(|&(key, _)| self.stocks.has(key)),
             "a resource is unknown",
         )
     }

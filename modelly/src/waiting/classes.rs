@@ -11,13 +11,12 @@ use crate::table::PartKey;
 /// changes no result.
 const REMEMBERED: usize = 64;
 
-/// A stock, an amount, and how units are picked.
-type Asked = (PartKey, f64, Option<Arc<dyn Matcher>>);
-
 #[derive(Clone)]
 struct Signature {
     class: Class,
-    needs: Vec<Asked>,
+    amounts: Vec<(PartKey, f64)>,
+    /// The needs that pick their units.
+    picks: Vec<(PartKey, f64, Arc<dyn Matcher>)>,
     kept: Vec<PartKey>,
     preempts: bool,
     /// Where it bears on whether a claim can be served.
@@ -45,44 +44,56 @@ impl Classes {
         lets_pass: bool,
         is_ranked: bool,
     ) -> Class {
-        let needs = &claim.request.needs;
+        let shares = claim.request.shares();
+        let picks = claim.request.needs().iter();
+        let picks =
+            picks.filter_map(|need| Some((need.stock, need.amount, need.matcher.as_ref()?)));
         let preempts = claim.preempts && lets_pass;
         let priority = (preempts || is_ranked && lets_pass).then_some(claim.priority);
+        let picks_alike = |other: &Signature| {
+            let mut own = picks.clone();
+            other.picks.iter().all(|(stock, amount, matcher)| {
+                own.next().is_some_and(|own| {
+                    (own.0, own.1) == (*stock, *amount) && matcher.accepts_like(&**own.2)
+                })
+            }) && own.next().is_none()
+        };
         let is_alike = |other: &&Signature| {
-            (
-                other.class.lets_pass,
-                other.preempts,
-                other.priority,
-                &other.kept,
-            ) == (lets_pass, preempts, priority, &kept)
-                && other.needs.len() == needs.len()
+            picks_alike(other)
+                && (
+                    other.class.lets_pass,
+                    other.preempts,
+                    other.priority,
+                    &other.kept,
+                ) == (lets_pass, preempts, priority, &kept)
+                && other.amounts.len() == shares.len()
                 && other
-                    .needs
+                    .amounts
                     .iter()
-                    .zip(needs)
-                    .all(|((stock, amount, matcher), need)| {
+                    .zip(shares)
+                    .all(|(&(stock, amount), share)| {
                         // In a line that blocks, the head's amount decides for all, unless they may
                         // pass it for lacking what they keep.
-                        *stock == need.stock
-                            && (*amount == need.amount || !lets_pass && !kept.contains(stock))
-                            && match (matcher, &need.matcher) {
-                                (Some(one), Some(another)) => one.accepts_like(&**another),
-                                (one, another) => one.is_none() && another.is_none(),
-                            }
+                        stock == share.stock
+                            && (amount == share.amount || !lets_pass && !kept.contains(&stock))
                     })
         };
         if let Some(known) = self.recent.iter().find(is_alike) {
             return known.class;
         }
         let class = self.issue(lets_pass);
-        let needs = needs
+        let amounts = shares
             .iter()
-            .map(|need| (need.stock, need.amount, need.matcher.clone()))
+            .map(|share| (share.stock, share.amount))
+            .collect();
+        let picks = picks
+            .map(|(stock, amount, matcher)| (stock, amount, Arc::clone(matcher)))
             .collect();
         self.recent.truncate(REMEMBERED - 1);
         self.recent.push_front(Signature {
             class,
-            needs,
+            amounts,
+            picks,
             kept,
             preempts,
             priority,

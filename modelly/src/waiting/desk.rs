@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::claim::Claims;
 use super::classes::Classes;
-use super::queue::{Class, Place};
+use super::queue::Class;
 use super::ties::Ties;
 use super::{ClaimId, Discipline, Order, Party, Sort, Stage, Stock, Verb};
 use crate::table::{PartKey, Table};
@@ -38,35 +38,43 @@ pub(crate) struct Desk {
     /// stock may make that a lack of what they keep, which lets them pass.
     pub(super) held_up: Vec<PartKey>,
     pub(super) classes: Classes,
-    pub(super) stamps: u64,
+    pub stamps: Stamps,
+}
+
+/// Numbers that put what happens at the desk in order.
+#[derive(Clone, Default)]
+pub(crate) struct Stamps(pub(super) u64);
+
+impl Stamps {
+    #[inline]
+    pub fn issue(&mut self) -> u64 {
+        self.0 += 1;
+        self.0
+    }
 }
 
 impl Desk {
-    #[inline]
-    pub fn stamp(&mut self) -> u64 {
-        self.stamps += 1;
-        self.stamps
-    }
-
     pub fn ties_mut(&mut self, party: Party) -> &mut Ties {
         self.ties.entry(party).or_default()
     }
 
-    /// Whether a new claim can be granted on the spot: there is enough, and nobody else has asked.
-    #[inline]
-    pub fn is_uncontested(&self, id: ClaimId) -> bool {
+    /// Grants a new claim on the spot if there is enough, and nobody else has asked.
+    pub fn grant_if_uncontested(&mut self, id: ClaimId, now: f64) -> bool {
         let claim = &self.claims[id];
-        let is_there = |(stock, amount)| {
-            let stock = self.stocks.get(stock);
-            stock.waiting() == 0 && stock.shortfall(amount) <= 0.0
-        };
-        !claim.has_condition && !claim.request.is_choosy() && claim.request.amounts().all(is_there)
+        let is_there = |(stock, amount)| self.stocks.get(stock).has_to_spare(amount);
+        let is_uncontested = !claim.has_condition
+            && !claim.request.is_choosy()
+            && claim.request.amounts().all(is_there);
+        if is_uncontested {
+            self.grant(id, &[], now);
+        }
+        is_uncontested
     }
 
     /// Whether a claim waits for other agents.
     pub fn seeks_agents(&self, id: ClaimId) -> bool {
         let request = &self.claims[id].request;
-        !request.partners.is_empty()
+        !request.partners().is_empty()
             || request
                 .stocks()
                 .any(|stock| self.stocks.get(stock).sort == Sort::Team)
@@ -93,11 +101,10 @@ impl Desk {
         self.jobs.push_back(Job::Admit(id, claim.serial));
         for key in claim.request.stocks() {
             let stock = self.stocks.get_mut(key);
-            stock.change(now, 0.0, 0.0, 1);
-            stock.preempting += usize::from(claim.preempts);
+            stock.add_waiter(claim, now);
             note(&mut self.news, key, stock);
         }
-        for partner in &claim.request.partners {
+        for partner in claim.request.partners() {
             let order = Order::by_priority(claim.priority, claim.serial);
             let ties = self.ties.entry(partner.party).or_default();
             ties.awaited_by.insert(order, id);
@@ -110,9 +117,11 @@ impl Desk {
         let claim = &self.claims[id];
         let request = &claim.request;
         // Whoever is to fill or empty a store may need the rest of this request in order to do it.
-        let awaits_supply = request.needs.len() > 1
-            && request.needs.iter().any(|need| need.verb == Verb::Consume)
-            && request.stocks().nth(1).is_some();
+        let awaits_supply = request.shares().len() > 1
+            && request
+                .needs()
+                .iter()
+                .any(|need| need.verb == Verb::Consume);
         let lets_pass = request.is_choosy()
             || awaits_supply
             || request
@@ -138,7 +147,7 @@ impl Desk {
             };
             rules().min() != rules().max()
         };
-        if !request.partners.is_empty()
+        if !request.partners().is_empty()
             || lets_pass && disagree(|discipline| discipline.last_first)
             || request.is_choosy() && ties.is_some_and(|ties| !ties.teams.is_empty())
         {
@@ -177,7 +186,7 @@ impl Desk {
             return;
         }
         self.stir();
-        let stamp = self.stamp();
+        let stamp = self.stamps.issue();
         self.claims[id].stage = if ready {
             Stage::Queued(stamp)
         } else {
@@ -188,17 +197,9 @@ impl Desk {
             let stock = self.stocks.get_mut(key);
             stock.admitted += usize::from(former == Stage::New);
             if ready {
-                let order = stock.order(claim);
-                stock.queue.join(
-                    claim.class,
-                    Place {
-                        order,
-                        claim: id,
-                        stamp,
-                    },
-                );
+                stock.line_up(id, claim, stamp);
             } else if matches!(former, Stage::Queued(_)) {
-                stock.queue.leave(claim.class, &self.claims);
+                stock.queue.leave(claim.class, id, &self.claims);
                 offer(&mut self.jobs, key, stock);
             }
         }
@@ -217,9 +218,9 @@ impl Desk {
         self.jobs.push_back(Job::Retry(id, claim.serial));
     }
 
-    /// Moves a claim on to `stage`, and out of every queue that it was waiting in.
+    /// Moves a claim on to `stage`, and out of every queue that it was waiting in. Returns its former stage.
     #[inline(always)]
-    pub(super) fn stop_waiting(&mut self, id: ClaimId, stage: Stage, now: f64) {
+    pub(super) fn stop_waiting(&mut self, id: ClaimId, stage: Stage, now: f64) -> Stage {
         self.stir();
         let claim = &mut self.claims[id];
         let was_waiting = claim.is_waiting();
@@ -227,21 +228,18 @@ impl Desk {
         if was_waiting {
             self.leave_queues(id, former, now);
         }
+        former
     }
 
     #[inline]
     fn leave_queues(&mut self, id: ClaimId, former: Stage, now: f64) {
         let claim = &self.claims[id];
         for key in claim.request.stocks() {
-            let stock = self.stocks.get_mut(key);
-            stock.change(now, 0.0, 0.0, -1);
-            stock.preempting -= usize::from(claim.preempts);
-            stock.admitted -= usize::from(former != Stage::New);
-            if matches!(former, Stage::Queued(_)) {
-                stock.queue.leave(claim.class, &self.claims);
-            }
+            self.stocks
+                .get_mut(key)
+                .remove_waiter(id, former, &self.claims, now);
         }
-        for partner in &claim.request.partners {
+        for partner in claim.request.partners() {
             if let Some(ties) = self.ties.get_mut(&partner.party) {
                 ties.preempting -= usize::from(claim.preempts);
                 ties.awaited_by
@@ -307,7 +305,8 @@ impl Desk {
     /// gave up is not for anyone else.
     #[inline]
     pub fn follow_up(&mut self, job: Job) {
-        follow_up(&mut self.jobs, &self.claims, job);
+        let evicting = is_evicting(&self.jobs, &self.claims);
+        self.jobs.insert(evicting.into(), job);
     }
 
     /// Has a stock's queue looked through, and its readers told, after a change.
@@ -320,27 +319,29 @@ impl Desk {
     }
 
     /// Has a stock's queue looked through before anything else is done, if that could help.
-    #[inline]
+    #[inline(always)]
     pub fn offer_first(&mut self, key: PartKey) {
-        offer_first(&mut self.jobs, &self.claims, key, self.stocks.get_mut(key));
+        let evicting = is_evicting(&self.jobs, &self.claims);
+        offer_first(&mut self.jobs, evicting, key, self.stocks.get_mut(key));
     }
 }
 
-fn follow_up(jobs: &mut VecDeque<Job>, claims: &Claims, job: Job) {
-    let evicting = matches!(jobs.front(), Some(&Job::Retry(id, _)) if claims[id].has_evicted);
-    jobs.insert(evicting.into(), job);
+/// Whether the next job is the sequel of an eviction.
+#[inline(always)]
+pub(super) fn is_evicting(jobs: &VecDeque<Job>, claims: &Claims) -> bool {
+    matches!(jobs.front(), Some(&Job::Retry(id, _)) if claims[id].has_evicted)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn offer_first(
     jobs: &mut VecDeque<Job>,
-    claims: &Claims,
+    evicting: bool,
     key: PartKey,
     stock: &mut Stock,
 ) {
     if stock.could_serve() {
         stock.is_on_offer = true;
-        follow_up(jobs, claims, Job::Serve(key));
+        jobs.insert(evicting.into(), Job::Serve(key));
     }
 }
 

@@ -56,7 +56,7 @@ impl Line {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, place: Place) {
         self.live += 1;
         if self
@@ -65,7 +65,14 @@ impl Line {
             .is_none_or(|last| last.order < place.order)
         {
             self.sorted.push_back(place);
-        } else if place.order < self.sorted[0].order {
+        } else {
+            self.push_early(place);
+        }
+    }
+
+    #[inline(never)]
+    fn push_early(&mut self, place: Place) {
+        if place.order < self.sorted[0].order {
             self.sorted.push_front(place);
         } else {
             self.others.push(Reverse(place));
@@ -73,25 +80,23 @@ impl Line {
     }
 
     #[inline(always)]
-    fn note_departure(&mut self, claims: &Claims) {
+    fn note_departure(&mut self, id: ClaimId, claims: &Claims) {
         self.live -= 1;
+        if self.sorted.front().is_some_and(|first| first.claim == id) {
+            self.sorted.pop_front();
+        }
+        if self.sorted.len() + self.others.len() > self.live {
+            self.tidy(claims);
+        }
+    }
+
+    #[inline(never)]
+    fn tidy(&mut self, claims: &Claims) {
         while self
             .sorted
             .pop_front_if(|first| !first.is_live(claims))
             .is_some()
         {}
-        if !self.others.is_empty() || self.is_mostly_dead() {
-            self.tidy(claims);
-        }
-    }
-
-    #[inline]
-    fn is_mostly_dead(&self) -> bool {
-        self.sorted.len() + self.others.len() > 2 * self.live + 16
-    }
-
-    #[inline(never)]
-    fn tidy(&mut self, claims: &Claims) {
         while self
             .others
             .peek()
@@ -99,7 +104,7 @@ impl Line {
         {
             self.others.pop();
         }
-        if self.is_mostly_dead() {
+        if self.sorted.len() + self.others.len() > 2 * self.live + 16 {
             self.sorted.retain(|place| place.is_live(claims));
             self.others.retain(|place| place.0.is_live(claims));
         }
@@ -118,15 +123,23 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
-    #[inline]
+    #[inline(always)]
     pub(super) fn join(&mut self, class: Class, place: Place) {
-        self.change_line(class, |line| line.push(place));
+        self.change_line(
+            class,
+            #[inline(always)]
+            |line| line.push(place),
+        );
     }
 
     /// Notes that a claim of this class is no longer at its `Queued` stage.
-    #[inline]
-    pub(super) fn leave(&mut self, class: Class, claims: &Claims) {
-        self.change_line(class, |line| line.note_departure(claims));
+    #[inline(always)]
+    pub(super) fn leave(&mut self, class: Class, id: ClaimId, claims: &Claims) {
+        self.change_line(
+            class,
+            #[inline(always)]
+            |line| line.note_departure(id, claims),
+        );
     }
 
     #[inline(always)]
@@ -164,10 +177,10 @@ impl Queue {
         }
     }
 
-    /// Whether this claim heads the only line.
+    /// The head of the only line.
     #[inline]
-    pub fn is_led_by(&self, id: ClaimId) -> bool {
-        self.is_plain() && self.plain.head().is_some_and(|head| head.claim == id)
+    pub fn leader(&self) -> Option<ClaimId> {
+        Some(self.plain.head().filter(|_| self.is_plain())?.claim)
     }
 
     #[inline]

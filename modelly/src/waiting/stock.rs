@@ -1,8 +1,10 @@
 use std::any::TypeId;
 
-use super::queue::Queue;
+use super::claim::Claims;
+use super::queue::{Place, Queue};
+use super::request::Share;
 use super::units::Units;
-use super::{Claim, ClaimId, Order, whole};
+use super::{Claim, ClaimId, Order, Stage};
 use crate::hazard::RateTable;
 use crate::stats::Accumulator;
 use crate::table::PartKey;
@@ -40,7 +42,8 @@ pub(crate) struct Stock {
     /// The type of the items of a pool or store, and its name.
     pub item: Option<(TypeId, &'static str)>,
     pub(super) capacity: f64,
-    pub(super) used: f64,
+    /// Signed, since that converts to a float in one instruction.
+    pub(super) used: i64,
     /// The most that it could ever give at once.
     pub most: f64,
     /// The shift table, and the ticket of its next change.
@@ -75,11 +78,13 @@ pub(crate) struct Statistics {
     pub preempted: u64,
 }
 
-/// Whole units are quicker to record.
+/// The state of a stock since its last change.
 #[derive(Clone, Copy)]
-enum Level {
-    Units(usize),
-    Amount(f64),
+struct Held {
+    is_contents: bool,
+    capacity: f64,
+    used: i64,
+    waiting: usize,
 }
 
 impl Stock {
@@ -92,7 +97,7 @@ impl Stock {
             discipline,
             item: None,
             capacity,
-            used: 0.0,
+            used: 0,
             most,
             shifts: None,
             queue: Queue::default(),
@@ -117,7 +122,7 @@ impl Stock {
 
     #[inline]
     pub fn used(&self) -> f64 {
-        self.used
+        self.used as f64
     }
 
     #[inline]
@@ -128,7 +133,13 @@ impl Stock {
     /// How much must be freed before `amount` can be given; zero or less if none.
     #[inline]
     pub fn shortfall(&self, amount: f64) -> f64 {
-        amount * (1.0 - Self::ROUNDING) - (self.capacity - self.used)
+        amount * (1.0 - Self::ROUNDING) - (self.capacity - self.used())
+    }
+
+    /// Whether there is this much, and nobody else has asked.
+    #[inline(always)]
+    pub(super) fn has_to_spare(&self, amount: f64) -> bool {
+        self.waiting == 0 && self.shortfall(amount) <= 0.0
     }
 
     /// Whether it could ever give this much at once. A pool or team may yet grow.
@@ -146,16 +157,16 @@ impl Stock {
     /// Whether looking through the queue could lead to anything.
     #[inline]
     pub fn could_serve(&self) -> bool {
-        let has_something = match self.sort {
+        let has_something = || match self.sort {
             Sort::Pool | Sort::Team => self.units.has_news(),
-            _ => self.capacity > self.used,
+            _ => self.capacity > self.used(),
         };
-        self.waiting > 0 && (has_something || self.preempting > 0) || self.is_overdrawn()
+        self.waiting > 0 && (has_something() || self.preempting > 0) || self.is_overdrawn()
     }
 
     #[inline]
     pub fn is_overdrawn(&self) -> bool {
-        self.discipline.evicting && self.used > self.capacity
+        self.discipline.evicting && self.used() > self.capacity
     }
 
     #[inline]
@@ -177,39 +188,93 @@ impl Stock {
         }
     }
 
-    /// Changes the three numbers whose history is kept.
+    /// Brings the statistics up to now, before a change to any of the three numbers that they follow.
     #[inline(always)]
-    pub(super) fn change(&mut self, now: f64, capacity: f64, used: f64, waiting: isize) {
+    fn account(&mut self, now: f64) {
         if now > self.statistics.since {
             let held = self.held();
             self.statistics.account(now, held);
         }
-        self.capacity += capacity;
-        self.used += used;
-        self.waiting = self.waiting.wrapping_add_signed(waiting);
+    }
+
+    #[inline(always)]
+    pub(super) fn change_used(&mut self, now: f64, by: i64) {
+        self.account(now);
+        self.used += by;
     }
 
     pub(super) fn set_capacity(&mut self, now: f64, capacity: f64) {
-        self.change(now, 0.0, 0.0, 0);
+        self.account(now);
         self.capacity = capacity;
     }
 
-    #[inline]
-    fn held(&self) -> (Level, usize, f64) {
-        let level = if matches!(self.sort, Sort::Contents(_)) {
-            Level::Amount(self.capacity)
-        } else {
-            Level::Units(whole(self.used))
+    #[inline(always)]
+    pub(super) fn add_waiter(&mut self, claim: &Claim, now: f64) {
+        self.account(now);
+        self.waiting += 1;
+        self.preempting += usize::from(claim.preempts);
+    }
+
+    #[inline(always)]
+    pub(super) fn line_up(&mut self, id: ClaimId, claim: &Claim, stamp: u64) {
+        let place = Place {
+            order: self.order(claim),
+            claim: id,
+            stamp,
         };
-        (
-            level,
-            self.waiting,
-            if self.used > self.capacity {
-                self.used
-            } else {
-                self.capacity
-            },
-        )
+        self.queue.join(claim.class, place);
+    }
+
+    /// Notes that a claim has moved on from the `former` stage of its wait.
+    #[inline(always)]
+    pub(super) fn remove_waiter(&mut self, id: ClaimId, former: Stage, claims: &Claims, now: f64) {
+        let claim = &claims[id];
+        self.account(now);
+        self.waiting -= 1;
+        self.preempting -= usize::from(claim.preempts);
+        self.admitted -= usize::from(former != Stage::New);
+        if matches!(former, Stage::Queued(_)) {
+            self.queue.leave(claim.class, id, claims);
+        }
+    }
+
+    /// Records a grant, and lends any servers that the share uses.
+    #[inline(always)]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "claims are counted in a u32"
+    )]
+    pub(super) fn give(&mut self, id: ClaimId, share: &mut Share, wait: f64, now: f64) {
+        if share.used > 0 {
+            share.place = self.holders.len() as u32;
+            self.change_used(now, share.used);
+            self.holders.push(id);
+        }
+        self.statistics.waits.add(wait, 1.0);
+    }
+
+    /// Takes back the servers that `give` lent.
+    #[inline(always)]
+    pub(super) fn take_back(&mut self, share: Share, claims: &mut Claims, now: f64) {
+        if share.used == 0 {
+            return;
+        }
+        self.change_used(now, -share.used);
+        self.holders.swap_remove(share.place as usize);
+        if let Some(&moved) = self.holders.get(share.place as usize) {
+            let moved = claims[moved].request.share_mut(share.stock);
+            moved.expect("a holder has a share").place = share.place;
+        }
+    }
+
+    #[inline(always)]
+    fn held(&self) -> Held {
+        Held {
+            is_contents: matches!(self.sort, Sort::Contents(_)),
+            capacity: self.capacity,
+            used: self.used,
+            waiting: self.waiting,
+        }
     }
 
     pub fn statistics_up_to(&self, now: f64) -> Statistics {
@@ -230,14 +295,26 @@ impl Stock {
 
 impl Statistics {
     #[inline(always)]
-    fn account(&mut self, now: f64, (level, waiting, staffed): (Level, usize, f64)) {
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_sign_loss,
+        reason = "it is a count"
+    )]
+    fn account(&mut self, now: f64, held: Held) {
         let time = now - std::mem::replace(&mut self.since, now);
-        match level {
-            Level::Units(units) => self.level.add_count(units, time),
-            Level::Amount(amount) => self.level.add(amount, time),
+        let used = held.used as f64;
+        self.staffed += time
+            * if used > held.capacity {
+                used
+            } else {
+                held.capacity
+            };
+        self.queue.add_count(held.waiting, time);
+        if held.is_contents {
+            self.level.add(held.capacity, time);
+        } else {
+            self.level.add_count(held.used as usize, time);
         }
-        self.queue.add_count(waiting, time);
-        self.staffed += staffed * time;
     }
 }
 

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::desk::Stamps;
 use super::matcher::Criteria;
 use super::stock::Statistics;
 use super::ties::Ties;
+use super::transfers::units;
 use super::units::Units;
 use super::{
     Claim, ClaimId, Desk, Discipline, Item, Need, Order, Party, Person, Receipt, Sort, Stage,
@@ -126,14 +128,14 @@ impl Desk {
             claims: claims.collect::<Result<_, _>>()?,
             ties: ties.collect::<Result<_, _>>()?,
             held_up: self.held_up.clone(),
-            stamps: self.stamps,
+            stamps: self.stamps.0,
         })
     }
 
     /// Waiting claims are yet to get their matchers, and then to [`line_up`](Self::line_up).
     pub fn load(stored: StoredDesk, load: LoadItem<'_>, names: &Names) -> Loaded<Self> {
         let mut desk = Self {
-            stamps: stored.stamps,
+            stamps: Stamps(stored.stamps),
             held_up: stored.held_up,
             ..Self::default()
         };
@@ -148,9 +150,9 @@ impl Desk {
         for claim in stored.claims {
             let id = desk.claims.vacancy();
             desk.claims[id] = claim.load(load)?;
-            let is_known = |need: &Need| desk.stocks.has(need.stock);
+            let is_known = |stock| desk.stocks.has(stock);
             ensure(
-                desk.claims[id].request.needs.iter().all(is_known),
+                desk.claims[id].request.stocks().all(is_known),
                 "a resource is unknown",
             )?;
             if desk.claims[id].is_waiting() {
@@ -160,8 +162,13 @@ impl Desk {
             }
         }
         holders.sort_unstable();
-        for (stock, _, id) in holders {
-            desk.stocks.get_mut(stock).holders.push(id);
+        for (key, _, id) in holders {
+            let holders = &mut desk.stocks.get_mut(key).holders;
+            // A claim that names a stock twice may be stored with two places, but has one.
+            if let Some(share) = desk.claims[id].request.share_mut(key) {
+                share.place = u32::try_from(holders.len()).unwrap_or(u32::MAX);
+            }
+            holders.push(id);
         }
         Ok(desk)
     }
@@ -185,7 +192,7 @@ impl Desk {
             stock.admitted += 1;
             stock.preempting += usize::from(claim.preempts);
         }
-        for partner in &claim.request.partners {
+        for partner in claim.request.partners() {
             let ties = self.ties.entry(partner.party).or_default();
             (ties.awaited_by).insert(Order::by_priority(claim.priority, claim.serial), id);
             ties.preempting += usize::from(claim.preempts);
@@ -195,12 +202,12 @@ impl Desk {
     fn count_as_granted(
         &mut self,
         id: ClaimId,
-        holders: &mut Vec<(PartKey, usize, ClaimId)>,
+        holders: &mut Vec<(PartKey, u32, ClaimId)>,
     ) -> Loaded {
         let claim = &self.claims[id];
-        let held = claim.request.needs.iter().filter(|need| need.is_held());
-        holders.extend(held.map(|need| (need.stock, need.place, id)));
-        for &(key, unit) in &claim.picks {
+        let held = claim.request.shares().iter().filter(|share| share.used > 0);
+        holders.extend(held.map(|share| (share.stock, share.place, id)));
+        for &(key, unit) in claim.request.picks() {
             let stock = self.stocks.states.get_mut(key.0 as usize);
             // A member may have left its team since.
             if let Some(stock) = stock.filter(|stock| stock.sort == Sort::Pool) {
@@ -208,7 +215,7 @@ impl Desk {
                 unit.ok_or_else(|| damaged("a unit is unknown"))?.holder = Some(id);
             }
         }
-        for &party in &claim.joined {
+        for &party in claim.request.joined() {
             self.ties.entry(party).or_default().joined = Some(id);
             self.ties.entry(claim.party).or_default().leads = Some(id);
         }
@@ -230,7 +237,7 @@ impl Desk {
                 self.set_ready(id, true);
             }
         }
-        (self.stamps, self.held_up) = (stamps.max(self.stamps), held_up);
+        (self.stamps, self.held_up) = (Stamps(stamps.0.max(self.stamps.0)), held_up);
     }
 }
 
@@ -265,6 +272,7 @@ impl StoredStock {
     }
 
     fn load(self, key: PartKey, load: LoadItem<'_>) -> Loaded<Stock> {
+        let used = units(self.used);
         let mut units = Units {
             vacant: self.vacant,
             stamp: self.stamp,
@@ -292,7 +300,7 @@ impl StoredStock {
             }));
         }
         Ok(Stock {
-            used: self.used,
+            used,
             shifts: self.shifts.map(|table| (table, None)),
             units,
             statistics: self.statistics,
@@ -304,7 +312,7 @@ impl StoredStock {
 impl StoredClaim {
     fn new(claim: &Claim, save: SaveItem<'_>) -> Result<Self, String> {
         let store = |need: &Need| {
-            Ok(StoredNeed {
+            Ok::<_, String>(StoredNeed {
                 stock: need.stock,
                 verb: need.verb,
                 amount: need.amount,
@@ -313,9 +321,32 @@ impl StoredClaim {
                     .as_ref()
                     .map(|by| (need.tested, by.filters() || by.prefers())),
                 item: need.item.as_ref().map(save).transpose()?,
-                place: need.place,
+                place: 0,
             })
         };
+        let request = &claim.request;
+        let (mut needs, mut others) = (Vec::new(), request.needs().iter());
+        // In an order that gives the shares theirs again.
+        for share in request.shares() {
+            if share.used > 0 {
+                let need = Need::new(share.stock, Verb::Use, share.used as f64);
+                let place = share.place as usize;
+                needs.push(StoredNeed {
+                    place,
+                    ..store(&need)?
+                });
+                continue;
+            }
+            for need in others.by_ref() {
+                needs.push(store(need)?);
+                if need.stock == share.stock {
+                    break;
+                }
+            }
+        }
+        for need in others {
+            needs.push(store(need)?);
+        }
         Ok(Self {
             party: claim.party,
             stage: match claim.stage {
@@ -323,13 +354,8 @@ impl StoredClaim {
                 Stage::Parked => StoredStage::Parked,
                 _ => StoredStage::Queued,
             },
-            needs: claim
-                .request
-                .needs
-                .iter()
-                .map(store)
-                .collect::<Result<_, String>>()?,
-            partners: claim.request.partners.clone(),
+            needs,
+            partners: request.partners().to_vec(),
             priority: claim.priority,
             interruptible: claim.interruptible,
             preempts: claim.preempts,
@@ -338,8 +364,8 @@ impl StoredClaim {
             serial: claim.serial,
             since: claim.since,
             deadline: claim.deadline,
-            picks: claim.picks.clone(),
-            joined: claim.joined.clone(),
+            picks: request.picks().to_vec(),
+            joined: request.joined().to_vec(),
         })
     }
 
@@ -359,8 +385,6 @@ impl StoredClaim {
             serial: self.serial,
             since: self.since,
             deadline: self.deadline,
-            picks: self.picks,
-            joined: self.joined,
             ..Claim::default()
         };
         // Any code is asked for again, unless the claim is granted and has no more use for it.
@@ -370,18 +394,27 @@ impl StoredClaim {
             cost: None,
         };
         for need in self.needs {
+            if need.verb == Verb::Use && need.tested.is_none() {
+                claim.request.use_servers(need.stock, units(need.amount));
+                if let Some(share) = claim.request.share_mut(need.stock) {
+                    share.place = u32::try_from(need.place).unwrap_or(u32::MAX);
+                }
+                continue;
+            }
             claim.request.push(Need {
                 matcher: need
                     .tested
                     .map(|(_, is_code)| Arc::new(stand_in(is_code)) as _),
                 tested: need.tested.map_or(0, |(stamp, _)| stamp),
                 item: need.item.map(|blob| load(need.stock, &blob)).transpose()?,
-                place: need.place,
                 ..Need::new(need.stock, need.verb, need.amount)
             });
         }
-        claim.request.partners = self.partners;
-        claim.request.add_up();
+        if !(self.partners.is_empty() && self.picks.is_empty() && self.joined.is_empty()) {
+            let details = claim.request.details_mut();
+            (details.partners, details.picks, details.joined) =
+                (self.partners, self.picks, self.joined);
+        }
         Ok(claim)
     }
 }

@@ -1,6 +1,6 @@
 //! Giving units to claims, and taking them back exactly once.
 
-use super::desk::{note, offer, offer_first};
+use super::desk::{is_evicting, note, offer, offer_first};
 use super::{ClaimId, Desk, Item, Job, Party, Receipt, Sort, Stage, Thing, Verb};
 use crate::table::PartKey;
 
@@ -9,59 +9,47 @@ impl Desk {
     /// matcher, in order.
     #[inline]
     pub fn grant(&mut self, id: ClaimId, picks: &[u32], now: f64) {
-        let stage = Stage::Granted(self.stamp());
+        let stage = Stage::Granted(self.stamps.issue());
         self.stop_waiting(id, stage, now);
-        let claim = &mut self.claims[id];
-        let (wait, mut only_uses) = (now - claim.since, true);
-        for need in &mut claim.request.needs {
-            if need.is_held() {
-                let stock = self.stocks.get_mut(need.stock);
-                need.place = stock.holders.len();
-                stock.holders.push(id);
-                stock.change(now, 0.0, need.amount, 0);
-            } else {
-                only_uses = false;
-            }
-        }
-        if !only_uses {
+        if !self.claims[id].request.needs().is_empty() {
             self.transfer(id, picks, now);
         }
-        for key in self.claims[id].request.stocks() {
-            let stock = self.stocks.get_mut(key);
-            stock.statistics.waits.add(wait, 1.0);
-            note(&mut self.news, key, stock);
+        let evicting = is_evicting(&self.jobs, &self.claims);
+        let claim = &mut self.claims[id];
+        let wait = now - claim.since;
+        for share in claim.request.shares_mut() {
+            let stock = self.stocks.get_mut(share.stock);
+            stock.give(id, share, wait, now);
+            note(&mut self.news, share.stock, stock);
             // Those next in line were waiting before whoever has asked since.
-            offer_first(&mut self.jobs, &self.claims, key, stock);
+            offer_first(&mut self.jobs, evicting, share.stock, stock);
         }
     }
 
     /// The part of a grant that outlasts the action, or that is of particular units.
     #[inline(never)]
     fn transfer(&mut self, id: ClaimId, picks: &[u32], now: f64) {
-        let mut request = std::mem::take(&mut self.claims[id].request);
-        let party = self.claims[id].party;
+        let claim = &mut self.claims[id];
+        let mut needs = std::mem::take(&mut claim.request.details_mut().needs);
+        let party = claim.party;
         if let Some(ties) = self.ties.get_mut(&party) {
             ties.receipts
-                .retain(|(stock, _)| request.stocks().all(|asked| asked != *stock));
+                .retain(|(stock, _)| claim.request.stocks().all(|asked| asked != *stock));
         }
         // Picked units go first, or a need that takes any could take one of them.
         let mut picks = picks.iter();
-        for need in request.needs.iter().filter(|need| need.matcher.is_some()) {
+        for need in needs.iter().filter(|need| need.matcher.is_some()) {
             for &unit in picks.by_ref().take(whole(need.amount)) {
                 self.hand_over(id, need.stock, need.verb, unit, now);
             }
         }
-        for need in request
-            .needs
-            .iter_mut()
-            .filter(|need| need.matcher.is_none())
-        {
+        for need in needs.iter_mut().filter(|need| need.matcher.is_none()) {
             match need.verb {
                 Verb::Use => {}
                 Verb::Keep => {
                     self.stocks
                         .get_mut(need.stock)
-                        .change(now, 0.0, need.amount, 0);
+                        .change_used(now, units(need.amount));
                     self.ties_mut(party)
                         .kept
                         .push((need.stock, need.amount, None));
@@ -69,7 +57,7 @@ impl Desk {
                 Verb::Consume => self.consume(id, need.stock, need.amount, need.item.take(), now),
             }
         }
-        self.claims[id].request = request;
+        self.claims[id].request.details_mut().needs = needs;
     }
 
     fn consume(&mut self, id: ClaimId, key: PartKey, amount: f64, item: Option<Item>, now: f64) {
@@ -77,9 +65,11 @@ impl Desk {
         if stock.units.free_count() == 0 {
             return self.shift(key, amount, item, now);
         }
-        let oldest: Vec<_> = stock.units.free().take(whole(amount)).collect();
-        for unit in oldest {
-            self.hand_over(id, key, Verb::Consume, unit, now);
+        for _ in 0..whole(amount) {
+            let oldest = self.stocks.get(key).units.free().next();
+            if let Some(unit) = oldest {
+                self.hand_over(id, key, Verb::Consume, unit, now);
+            }
         }
     }
 
@@ -93,14 +83,18 @@ impl Desk {
                 .extend(item.map(|item| (key, Receipt::Item(item))));
         }
         let stock = self.stocks.get_mut(key);
-        stock.change(now, 0.0, 1.0, 0);
+        stock.change_used(now, 1);
         stock.units.set_free(unit, false);
         let Some(lent) = stock.units.get_mut(unit) else {
             return;
         };
         let receipt = match lent.thing {
             Thing::Member(member) => {
-                self.claims[id].joined.push(member.party);
+                self.claims[id]
+                    .request
+                    .details_mut()
+                    .joined
+                    .push(member.party);
                 Receipt::Member(member)
             }
             Thing::Item(_) => {
@@ -112,7 +106,11 @@ impl Desk {
         ties.receipts.push((key, receipt));
         match verb {
             Verb::Keep => ties.kept.push((key, 1.0, Some(unit))),
-            _ => self.claims[id].picks.push((key, unit)),
+            _ => self.claims[id]
+                .request
+                .details_mut()
+                .picks
+                .push((key, unit)),
         }
     }
 
@@ -145,60 +143,56 @@ impl Desk {
     /// Ends a claim, waiting or granted, and takes back what it used.
     #[inline]
     pub fn close(&mut self, id: ClaimId, now: f64) {
-        let granted = matches!(self.claims[id].stage, Stage::Granted(_));
-        let makes_room = granted || !self.claims[id].class.lets_pass;
-        self.stop_waiting(id, Stage::Closed, now);
-        for index in 0..self.claims[id].request.needs.len() {
-            let need = &self.claims[id].request.needs[index];
-            let (key, amount, place) = (need.stock, need.amount, need.place);
-            if granted && need.is_held() {
-                let stock = self.stocks.get_mut(key);
-                stock.change(now, 0.0, -amount, 0);
-                stock.holders.swap_remove(place);
-                if let Some(&moved) = stock.holders.get(place) {
-                    let last = stock.holders.len();
-                    let mut needs = self.claims[moved].request.needs.iter_mut();
-                    let held = needs.rfind(|need| {
-                        (need.stock, need.verb, need.place) == (key, Verb::Use, last)
-                    });
-                    held.expect("a holder knows its place").place = place;
-                }
+        let former = self.stop_waiting(id, Stage::Closed, now);
+        let claim = &self.claims[id];
+        let granted = matches!(former, Stage::Granted(_));
+        let (makes_room, is_choosy) =
+            (granted || !claim.class.lets_pass, claim.request.is_choosy());
+        for index in 0..claim.request.shares().len() {
+            let share = self.claims[id].request.shares()[index];
+            let stock = self.stocks.get_mut(share.stock);
+            if granted {
+                stock.take_back(share, &mut self.claims, now);
             }
             if makes_room {
-                self.offer(key);
-            } else {
-                note(&mut self.news, key, self.stocks.get(key));
+                offer(&mut self.jobs, share.stock, stock);
             }
+            note(&mut self.news, share.stock, stock);
         }
-        while let Some((key, unit)) = self.claims[id].picks.pop() {
-            self.give_back(key, 1.0, Some(unit), now);
-        }
-        if !self.ties.is_empty()
-            && let Some(ties) = self.ties.get_mut(&self.claims[id].party)
-        {
-            ties.leads = None;
+        if is_choosy {
+            while let Some((key, unit)) = self.claims[id].request.details_mut().picks.pop() {
+                self.give_back(key, 1.0, Some(unit), now);
+            }
+            if let Some(ties) = self.ties.get_mut(&self.claims[id].party) {
+                ties.leads = None;
+            }
         }
         self.claims.recycle(id);
     }
 
     /// Takes back what an agent keeps of one stock, or of all. False if that was nothing.
     pub fn release(&mut self, party: Party, only: Option<PartKey>, now: f64) -> bool {
-        let Some(ties) = self.ties.get_mut(&party) else {
+        let Some(ties) = self
+            .ties
+            .get_mut(&party)
+            .filter(|ties| !ties.kept.is_empty())
+        else {
             return false;
         };
-        let released: Vec<_> = ties
-            .kept
-            .extract_if(.., |(key, ..)| only.is_none_or(|only| only == *key))
-            .collect();
-        for &(key, amount, unit) in &released {
+        let (mut kept, mut released) = (std::mem::take(&mut ties.kept), false);
+        for (key, amount, unit) in
+            kept.extract_if(.., |(key, ..)| only.is_none_or(|only| only == *key))
+        {
             self.give_back(key, amount, unit, now);
+            released = true;
         }
-        !released.is_empty()
+        self.ties_mut(party).kept = kept;
+        released
     }
 
     fn give_back(&mut self, key: PartKey, amount: f64, unit: Option<u32>, now: f64) {
         let stock = self.stocks.get_mut(key);
-        stock.change(now, 0.0, -amount, 0);
+        stock.change_used(now, -units(amount));
         // A team's member is free when the agent is, which it reports itself.
         if let Some(unit) = unit.filter(|_| stock.sort == Sort::Pool) {
             stock
@@ -221,7 +215,7 @@ impl Desk {
     /// Adds an item to a pool or a member to a team, and returns its unit.
     pub fn add_unit(&mut self, key: PartKey, thing: Thing, free: bool, now: f64) -> u32 {
         let stock = self.stocks.get_mut(key);
-        stock.change(now, 1.0, 0.0, 0);
+        stock.set_capacity(now, stock.capacity() + 1.0);
         let unit = stock.units.insert(thing);
         stock.units.set_free(unit, free);
         self.offer(key);
@@ -230,7 +224,7 @@ impl Desk {
 
     pub fn remove_unit(&mut self, key: PartKey, unit: u32, now: f64) {
         let stock = self.stocks.get_mut(key);
-        stock.change(now, -1.0, 0.0, 0);
+        stock.set_capacity(now, stock.capacity() - 1.0);
         stock.units.remove(unit);
         self.offer(key);
     }
@@ -262,4 +256,11 @@ impl Desk {
 #[inline]
 pub(crate) fn whole(amount: f64) -> usize {
     amount as usize
+}
+
+/// An amount of servers, or of a pool or team.
+#[expect(clippy::cast_possible_truncation, reason = "it is whole")]
+#[inline]
+pub(super) fn units(amount: f64) -> i64 {
+    amount as i64
 }

@@ -175,10 +175,14 @@ pub trait ActionSet<H: Host>: Sized {
 }
 
 /// Which options an action has, so that the code for the others compiles away.
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct Outline {
     /// Whether it may have to wait.
     pub claims: bool,
     pub has_condition: bool,
+    pub has_patience: bool,
+    /// False if its needs only name fields, and so make no `matching` or `preferring`.
+    pub may_filter: bool,
     pub releases: bool,
     /// Each successor as it is written, after its turn and any weight.
     pub successors: &'static [(Turn, &'static str, &'static str)],

@@ -55,8 +55,6 @@ pub enum Standing {
 /// What the desk has decided for an agent.
 #[derive(Clone, Copy)]
 pub enum Summons {
-    /// Its claim is granted.
-    Begin,
     /// Its claim is refused.
     Fail(Failure),
     Interrupt,
@@ -141,6 +139,9 @@ pub trait Dispatch<M: Model> {
 
     /// Whether the condition that the agent's action waits for holds.
     fn wait_is_over(&self, world: &mut World<M>, slot: u32) -> bool;
+
+    /// Starts the action whose claim has been granted.
+    fn begin_granted(&self, world: &mut World<M>, slot: u32);
 
     fn summon(&self, world: &mut World<M>, slot: u32, summons: Summons);
 

@@ -193,24 +193,28 @@ impl<H: Host> Population<H> {
     }
 
     pub(crate) fn standing(&self, slot: u32, desk: &Desk) -> Standing {
-        let Activity { task, record, .. } = self.activity(slot);
+        let activity = self.activity(slot);
+        if !activity.is_busy() {
+            let party = Party {
+                kind: H::KIND,
+                slot,
+            };
+            let has_own_work = self.backlogs.contains_key(&slot) || desk.is_called_away(party);
+            return if has_own_work {
+                Standing::Backlogged
+            } else {
+                Standing::Available
+            };
+        }
         let claim = self.claims.get(slot as usize).copied().flatten();
-        let is_on_call =
-            matches!(task, Task::Waiting(_)) && claim.is_some_and(|claim| desk.seeks_agents(claim));
-        match (
-            self.activity(slot).is_busy(),
-            self.backlogs.contains_key(&slot)
-                || desk.is_called_away(Party {
-                    kind: H::KIND,
-                    slot,
-                }),
-        ) {
-            (true, _) if !is_on_call => Standing::Busy {
-                priority: record.priority,
-                since: record.since,
-            },
-            (false, true) => Standing::Backlogged,
-            _ => Standing::Available,
+        if matches!(activity.task, Task::Waiting(_))
+            && claim.is_some_and(|claim| desk.seeks_agents(claim))
+        {
+            return Standing::Available;
+        }
+        Standing::Busy {
+            priority: activity.record.priority,
+            since: activity.record.since,
         }
     }
 
