@@ -26,7 +26,6 @@ fn replace(worker: &mut Live<Worker>) {
     heir.remove();
 }
 
-/// The tests are built with some optimisation; `docs/time.md` has a case that is built with none.
 #[test]
 fn endless_recursion_is_an_error_within_the_stack_of_a_test_thread() {
     for script in [
@@ -40,7 +39,7 @@ fn endless_recursion_is_an_error_within_the_stack_of_a_test_thread() {
             sim.get_mut(id).unwrap().schedule_fn(at(1.0), script);
             sim.schedule(at(2.0), Note("hooks run again"));
             let error = sim.run().unwrap_err();
-            assert_eq!(error.kind(), &ErrorKind::EndlessRecursion { limit: 256 });
+            assert_eq!(error.kind(), &ErrorKind::EndlessRecursion { limit: 128 });
             assert_eq!(finish(&mut sim).last().unwrap(), "2 hooks run again");
         };
         let thread = std::thread::Builder::new().stack_size(2 << 20);

@@ -149,3 +149,33 @@ fn memory_stays_flat_while_waiters_come_and_go_behind_a_head_that_stays() {
     // Any leak would take several bytes for each of the waiters.
     assert!(growth < 20_000, "memory grew by {growth} bytes");
 }
+
+#[test]
+fn endless_recursion_through_a_resource_is_an_error_within_the_stack_of_a_test_thread() {
+    #[model(agents(Bee))]
+    struct Hive {
+        door: Resource,
+    }
+
+    #[agent(actions(Pass), starts = Pass)]
+    struct Bee;
+
+    #[action(agent = Bee, uses = door, duration = 0.0, then = Pass)]
+    struct Pass;
+
+    let thread = std::thread::Builder::new().stack_size(2 << 20).spawn(|| {
+        let mut sim = Simulation::new(
+            Hive {
+                door: Resource::new(1),
+            },
+            1,
+        );
+        sim.spawn(Bee);
+        sim.run().unwrap_err()
+    });
+    let error = thread.unwrap().join().unwrap();
+    assert_eq!(
+        error.kind(),
+        &modelly::ErrorKind::EndlessRecursion { limit: 128 }
+    );
+}

@@ -13,7 +13,7 @@ use crate::trace::TraceKind;
 use crate::tracking::Source;
 
 /// How deep hooks may set each other off. It fits a 2 MB stack in a debug build.
-const NESTING_LIMIT: u32 = 256;
+const NESTING_LIMIT: u32 = 128;
 
 /// An agent, or the model, inside its simulation. Every hook gets one.
 ///
