@@ -107,7 +107,7 @@ proptest! {
         for id in ids {
             let mut expected = cells.get(&id).map_or(Vec::new(), |&cell| in_cells(&around(cell)));
             expected.retain(|&other| other != id);
-            prop_assert_eq!(sorted(grid.neighbours(&sim.get_mut(id).unwrap(), reach).select().ids()), expected);
+            prop_assert_eq!(sorted(grid.neighbours(&sim.get(id).unwrap(), reach).select().ids()), expected);
         }
         prop_assert!(sim.run().is_ok());
     }

@@ -143,3 +143,14 @@ fn leaves_leave_a_hub_one_by_one() {
     let hub = sim.get_mut(ids[0]).unwrap();
     assert!(star.neighbours(&hub).map(|leaf| leaf.id()).eq([ids[1]]));
 }
+
+#[test]
+fn neighbours_are_read_without_a_mutable_simulation() {
+    let (mut sim, network) = field_with(Network::directed());
+    let ids = ants(&mut sim, 3);
+    for &other in &ids[1..] {
+        network.connect(&mut sim, ids[0], other);
+    }
+    let degrees = sim.agents().map(|ant| network.neighbours(&ant).len());
+    assert!(degrees.eq([2, 0, 0]));
+}

@@ -31,7 +31,7 @@ use crate::world::{
 /// let [leeds, york, hull] = [(); 3].map(|()| sim.spawn(Town).id());
 /// roads.connect_with(&mut sim, leeds, york, 39.0);
 /// roads.connect_with(&mut sim, york, hull, 61.0);
-/// let york = sim.get_mut(york).unwrap();
+/// let york = sim.get(york).unwrap();
 /// assert_eq!(roads.neighbours(&york).map(|town| town.edge()).sum::<f64>(), 100.0);
 /// ```
 #[must_use]

@@ -1,6 +1,6 @@
 //! Who may ask a space about agents.
 
-use crate::world::{Agent, Context, Host, Live, Look, Trackable, View};
+use crate::world::{Agent, AgentRef, Context, Host, Live, Look, Trackable, View};
 
 /// A [`Look`] through which agents of type `A` can be read.
 #[diagnostic::on_unimplemented(
@@ -17,14 +17,19 @@ impl<A: Agent, C: Context<Model = A::Model>> Sees<A> for C {
     const FOLLOWS: bool = false;
 }
 
+impl<A: Agent, B: Agent<Model = A::Model>> Sees<A> for AgentRef<'_, B> {
+    const FOLLOWS: bool = false;
+}
+
 impl<A: Agent + Trackable, H: Host<Model = A::Model>> Sees<A> for View<'_, H> {
     const FOLLOWS: bool = true;
 }
 
-/// An agent of type `A` that asks about its own surroundings: a [`Live`] or a [`View`].
+/// An agent of type `A` that asks about its own surroundings: a [`Live`], an [`AgentRef`] or a
+/// [`View`].
 #[diagnostic::on_unimplemented(
     message = "this space holds agents of type `{A}`, and `{Self}` is not one",
-    note = "to look into it from outside, ask about a cell or a position, or use `get_mut` first"
+    note = "to look into it from outside, ask about a cell or a position, or pass the agent that `get` finds"
 )]
 pub trait Subject<A: Agent>: Sees<A> {
     #[doc(hidden)]
@@ -32,6 +37,13 @@ pub trait Subject<A: Agent>: Sees<A> {
 }
 
 impl<A: Agent> Subject<A> for Live<'_, A> {
+    #[inline]
+    fn own_slot(&self) -> u32 {
+        self.slot
+    }
+}
+
+impl<A: Agent> Subject<A> for AgentRef<'_, A> {
     #[inline]
     fn own_slot(&self) -> u32 {
         self.slot

@@ -2,42 +2,45 @@ use std::ops::Deref;
 
 use super::{ActionRef, Agent, Id, Population, World};
 
-/// A look at an agent, which cannot change it. It derefs to the struct.
+/// A look at an agent, which cannot change it. It derefs to the struct, and a space takes it as it
+/// does a [`Live`](super::Live): `roads.neighbours(&town)`.
 pub struct AgentRef<'w, A: Agent> {
-    population: &'w Population<A>,
-    slot: u32,
-    now: f64,
+    pub(super) world: &'w World<A::Model>,
+    pub(crate) slot: u32,
 }
 
 impl<'w, A: Agent> AgentRef<'w, A> {
     #[inline]
     pub(crate) fn new(world: &'w World<A::Model>, slot: u32) -> Self {
-        Self {
-            population: world.population(),
-            slot,
-            now: world.now(),
-        }
+        Self { world, slot }
+    }
+
+    #[inline]
+    fn population(self) -> &'w Population<A> {
+        self.world.population()
     }
 
     #[must_use]
     pub fn id(&self) -> Id<A> {
-        self.population.id(self.slot)
+        self.population().id(self.slot)
     }
 
     /// The struct, for a borrow that outlasts this value.
     #[must_use]
     pub fn data(&self) -> &'w A {
-        self.population.slot(self.slot).data()
+        self.population().slot(self.slot).data()
     }
 
     #[must_use]
     pub fn is_busy(&self) -> bool {
-        self.population.activity(self.slot).is_busy()
+        self.population().activity(self.slot).is_busy()
     }
 
     #[must_use]
     pub fn current_action(&self) -> Option<ActionRef<'w, A>> {
-        self.population.activity(self.slot).current(self.now)
+        self.population()
+            .activity(self.slot)
+            .current(self.world.now())
     }
 }
 

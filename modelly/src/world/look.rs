@@ -1,8 +1,8 @@
-use super::{Context, Host, Model, View, World};
+use super::{Agent, AgentRef, Context, Host, Model, View, World};
 use crate::tracking::Source;
 
-/// What can read a resource or a space: a [`Context`], or the [`View`] of a condition, which then
-/// follows what it read.
+/// What can read a resource or a space: a [`Context`], an [`AgentRef`], or the [`View`] of a
+/// condition, which then follows what it read.
 pub trait Look {
     type Model: Model;
 
@@ -19,6 +19,18 @@ impl<C: Context> Look for C {
     #[inline]
     fn look(&self) -> &World<C::Model> {
         self.world()
+    }
+
+    #[inline]
+    fn depend_on(&self, _: Source) {}
+}
+
+impl<A: Agent> Look for AgentRef<'_, A> {
+    type Model = A::Model;
+
+    #[inline]
+    fn look(&self) -> &World<A::Model> {
+        self.world
     }
 
     #[inline]
