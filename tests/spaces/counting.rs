@@ -53,7 +53,7 @@ proptest! {
 
     #[test]
     fn counts_agree_with_filtered_neighbours(
-        (width, half_height, wraps) in (1..12_u32, 1..6_u32, any::<bool>()),
+        (width, half_height, wraps) in (1..12, 1..6, any::<bool>()),
         exclusive in prop::bool::weighted(0.9),
         // With 62 parties gone by, only two of the four get a tag.
         former_parties in prop::sample::select(vec![0, 62]),

@@ -51,7 +51,7 @@ proptest! {
     ) {
         let height = height + i32::from(wraps && matches!(reach, Hexagonal(_))) * (height % 2);
         let grid = if wraps { Grid::torus } else { Grid::bounded };
-        let grid = grid(width.cast_unsigned(), height.cast_unsigned());
+        let grid = grid(width, height);
         let (mut sim, grid) = field_with(if exclusive { grid.one_per_cell() } else { grid });
         let around = |cell| reachable(cell, reach, [width, height], wraps);
         let (mut ids, mut cells) = (ants(&mut sim, 40), BTreeMap::new());
@@ -200,7 +200,8 @@ fn a_bad_query_ends_the_run_after_its_event() {
 fn bad_shapes_are_refused() {
     for (width, height) in [
         (0, 5),
-        (u32::MAX, u32::MAX),
+        (-3, -3),
+        (i32::MAX, i32::MAX),
         (1_000_000, 1_000_000),
         (1 << 15, 1 << 14),
     ] {

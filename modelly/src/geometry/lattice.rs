@@ -58,8 +58,11 @@ impl Lattice {
     };
 
     pub fn check(self) -> Result<Self, BadParameter> {
+        for (name, side) in ["width", "height"].into_iter().zip(self.sides()) {
+            Check("Grid").that(name, side.into(), side > 0, "from 1 to 2^28")?;
+        }
         let cells = u64::from(self.width) * u64::from(self.height);
-        let fits = (1..=Self::MOST_CELLS).contains(&cells);
+        let fits = cells <= Self::MOST_CELLS;
         Check("Grid").that("width * height", cells as f64, fits, "from 1 to 2^28")?;
         Ok(self)
     }
@@ -70,7 +73,7 @@ impl Lattice {
     }
 
     #[inline]
-    fn sides(self) -> [i32; 2] {
+    pub fn sides(self) -> [i32; 2] {
         [self.width as i32, self.height as i32]
     }
 

@@ -49,21 +49,21 @@ super::handle!(Grid[A][A]);
 
 impl<A: Agent> Grid<A> {
     /// A grid with edges.
-    pub fn bounded(width: u32, height: u32) -> Self {
+    pub fn bounded(width: i32, height: i32) -> Self {
         Self::new(width, height, false)
     }
 
     /// A grid whose opposite edges are joined.
-    pub fn torus(width: u32, height: u32) -> Self {
+    pub fn torus(width: i32, height: i32) -> Self {
         Self::new(width, height, true)
     }
 
-    fn new(width: u32, height: u32, wraps: bool) -> Self {
+    fn new(width: i32, height: i32, wraps: bool) -> Self {
         Self {
             key: PartKey::LOOSE,
             lattice: Lattice {
-                width,
-                height,
+                width: width.cast_unsigned(),
+                height: height.cast_unsigned(),
                 wraps,
             },
             exclusive: false,
@@ -79,10 +79,10 @@ impl<A: Agent> Grid<A> {
         }
     }
 
-    /// The width and the height.
+    /// The width and the height, of the same type as a cell's coordinates.
     #[must_use]
-    pub fn size(self) -> [u32; 2] {
-        [self.lattice.width, self.lattice.height]
+    pub fn size(self) -> [i32; 2] {
+        self.lattice.sides()
     }
 
     /// Whether these coordinates name a cell.

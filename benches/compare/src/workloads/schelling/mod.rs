@@ -10,7 +10,7 @@ use super::stepped::Case;
 const STEPS: u32 = 20;
 
 pub struct Town {
-    side: u32,
+    side: i32,
     agents: u32,
     /// How many like neighbours make an agent happy.
     wanted: usize,

@@ -5,7 +5,7 @@ use crate::workloads::stepped::Dice;
 
 pub fn run<const RADIUS: usize>(town: &Town, seed: u64) -> f64 {
     let mut dice = Dice::new(seed);
-    let (side, span) = (town.side as usize, 2 * RADIUS + 1);
+    let (side, span) = (town.side.unsigned_abs() as usize, 2 * RADIUS + 1);
     let stride = side + 2 * RADIUS;
     let mut groups = vec![0_u8; stride * stride];
     let mut cells: Vec<u32> = (RADIUS..RADIUS + side)
