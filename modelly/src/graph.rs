@@ -1,4 +1,5 @@
-//! Graphs over numbered nodes: how they are stored, generated and read. Nothing here knows of agents.
+//! Graphs over numbered nodes: how they are stored, generated, read and searched. Nothing here knows
+//! of agents.
 
 mod adjacency;
 #[cfg(feature = "petgraph")]
@@ -7,6 +8,7 @@ mod edge_list;
 mod generators;
 #[cfg(feature = "csv")]
 mod reading;
+mod routes;
 #[cfg(feature = "checkpoints")]
 mod stored;
 
@@ -16,6 +18,7 @@ pub use edge_list::EdgeList;
 pub use generators::RandomGraph;
 #[cfg(feature = "csv")]
 pub use reading::{EdgeListError, Header, Weight};
+pub(crate) use routes::Search;
 #[cfg(feature = "checkpoints")]
 pub(crate) use stored::StoredGraph;
 

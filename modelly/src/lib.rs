@@ -109,7 +109,7 @@ pub use crate::resource::{
 };
 pub use crate::simulation::{Ending, Forkable, Outcome, Simulation, Upcoming, Waiter};
 pub use crate::space::{
-    Continuous, Grid, Layer, Neighbour, Network, Sees, Subject, Terrain, Travel,
+    Continuous, Grid, Layer, Neighbour, Network, Route, Sees, Subject, Terrain, Travel,
 };
 pub use crate::stats::Summary;
 pub use crate::time::{Every, Priority, When, after, at, at_times, every, poisson};

@@ -8,6 +8,7 @@ mod grid;
 mod layer;
 mod neighbour;
 mod network;
+mod route;
 mod sight;
 mod travel;
 
@@ -16,6 +17,7 @@ pub use grid::Grid;
 pub use layer::Layer;
 pub use neighbour::Neighbour;
 pub use network::Network;
+pub use route::Route;
 pub use sight::{Sees, Subject};
 pub use travel::{Terrain, Travel};
 

@@ -9,6 +9,7 @@ mod examples;
 mod generators;
 mod grid;
 mod network;
+mod routes;
 mod stepping;
 mod travel;
 

@@ -8,8 +8,8 @@ use crate::world::{Agent, Found, Id, Population};
 /// An agent that a query found. It derefs to the struct.
 ///
 /// `Link` is how it lies to the asker: an offset in a [`Continuous`](crate::Continuous) space, or
-/// an edge in a [`Network`](crate::Network). To change neighbours, [`select`](crate::Select::select)
-/// them.
+/// an edge or a distance in a [`Network`](crate::Network). To change neighbours,
+/// [`select`](crate::Select::select) them.
 pub struct Neighbour<'w, A: Agent, Link = ()> {
     population: &'w Population<A>,
     slot: u32,
@@ -53,6 +53,15 @@ impl<A: Agent, const D: usize> Neighbour<'_, A, [f64; D]> {
     #[must_use]
     pub fn distance(&self) -> f64 {
         length(self.link)
+    }
+}
+
+impl<A: Agent> Neighbour<'_, A, f64> {
+    /// The length of the shortest way to it through the network.
+    #[inline]
+    #[must_use]
+    pub fn distance(&self) -> f64 {
+        self.link
     }
 }
 

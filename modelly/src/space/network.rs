@@ -38,7 +38,7 @@ use crate::world::{
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Network<A, E = ()> {
-    key: PartKey,
+    pub(super) key: PartKey,
     directed: bool,
     #[cfg_attr(feature = "checkpoints", serde(skip))]
     types: PhantomData<fn() -> (A, E)>,
@@ -270,7 +270,7 @@ impl<A: Agent, E: EdgeData> Network<A, E> {
 
     #[inline]
     #[track_caller]
-    fn state(self, world: &World<A::Model>) -> &Adjacency {
+    pub(super) fn state(self, world: &World<A::Model>) -> &Adjacency {
         world.parts.spaces.networks.get(self.key)
     }
 }

@@ -228,7 +228,7 @@ impl<M: Model> World<M> {
     }
 
     #[cold]
-    fn misread(&self, cause: ErrorKind, location: &'static Location<'static>) {
+    pub(crate) fn misread(&self, cause: ErrorKind, location: &'static Location<'static>) {
         self.alert.set(true);
         match &mut *self.parts.spaces.misread.borrow_mut() {
             Some(first) => first.count_another(),

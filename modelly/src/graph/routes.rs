@@ -1,0 +1,51 @@
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+/// Dijkstra's search, a node at a time. It touches only the part of a graph that it gets to.
+#[derive(Clone, Default)]
+pub(crate) struct Search {
+    /// Only ever looked up, so its order cannot affect a result.
+    ways: FxHashMap<u32, Way>,
+    /// The bits of a distance, which sort as it does; what breaks a tie; and the node.
+    frontier: BinaryHeap<Reverse<(u64, u64, u32)>>,
+}
+
+/// The shortest way to a node that is known so far.
+#[derive(Clone, Copy)]
+struct Way {
+    distance: f64,
+    previous: Option<u32>,
+}
+
+impl Search {
+    /// Notes a way to a node, unless one as short is known. Of nodes at one distance, that of the
+    /// lowest `rank` is settled first.
+    #[inline]
+    pub fn offer(&mut self, node: u32, previous: Option<u32>, distance: f64, rank: u64) {
+        let known = self.ways.get(&node).map(|way| way.distance);
+        if distance < known.unwrap_or(f64::INFINITY) {
+            self.ways.insert(node, Way { distance, previous });
+            self.frontier
+                .push(Reverse((distance.to_bits(), rank, node)));
+        }
+    }
+
+    /// The nearest node that has not yet been settled, and its distance.
+    #[inline]
+    pub fn settle(&mut self) -> Option<(u32, f64)> {
+        loop {
+            let Reverse((bits, _, node)) = self.frontier.pop()?;
+            let distance = self.ways[&node].distance;
+            if distance.to_bits() == bits {
+                return Some((node, distance));
+            }
+        }
+    }
+
+    /// The nodes from a settled one back to the origin.
+    pub fn way_back(&self, node: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(node), |node| self.ways[node].previous)
+    }
+}
