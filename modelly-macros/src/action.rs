@@ -3,6 +3,7 @@
 mod claims;
 mod generate;
 mod parse;
+mod travel;
 
 use proc_macro2::TokenStream;
 use syn::DeriveInput;

@@ -108,9 +108,7 @@ pub use crate::resource::{
     Units, Usage, Uses, With,
 };
 pub use crate::simulation::{Ending, Forkable, Outcome, Simulation, Upcoming, Waiter};
-pub use crate::space::{
-    Continuous, Grid, Layer, Neighbour, Network, Route, Sees, Subject, Terrain, Travel,
-};
+pub use crate::space::{Continuous, Grid, Layer, Neighbour, Network, Route, Sees, Subject};
 pub use crate::stats::Summary;
 pub use crate::time::{Every, Priority, When, after, at, at_times, every, poisson};
 pub use crate::trace::{Trace, TraceEntry, TraceKind, TraceLog};
@@ -200,12 +198,13 @@ pub use modelly_macros::agent;
 /// Makes a struct or enum an action: something that an agent does for a length of time.
 ///
 /// Its [`#[agent]`](macro@agent) must list it, and its hooks go in an optional [`Action`] impl. Only
-/// `duration` is required. A value is an expression, in which `self` is the action, or a closure
+/// `duration` is required, or [`travels`](#travel) in its place. A value is an expression, in which `self` is the action, or a closure
 /// that is given the agent's [`&Live`](Live). Closures, waiting and successors need `agent`.
 ///
 /// | Option | Meaning |
 /// |---|---|
 /// | `duration` | A number or a distribution; see [`Delay`]. |
+/// | `travels`, `to`, `speed` | A space, a place in it, and a number or a distribution. |
 /// | `priority` | A number, 0 by default. The higher interrupts the lower and is served first. |
 /// | `interruptible` | Whether `interrupt_for` may replace it; true by default. |
 /// | `requires`, `completes_if` | What must hold at its start and at its end, or it fails. |
@@ -254,6 +253,42 @@ pub use modelly_macros::agent;
 /// sim.spawn(Patient { wounds: 2 });
 /// sim.run()?;
 /// assert_eq!(sim.count::<Patient>(), 0);
+/// # Ok::<(), modelly::Error>(())
+/// ```
+///
+/// # Travel
+///
+/// An action that `travels` takes its agent through a [`Grid`] or [`Continuous`] space in a straight
+/// line, and lasts the distance over the `speed`. Neither the space nor `to` is a closure, since they
+/// must not change on the way. The agent is moved when the action ends, before its hook: all the way,
+/// or as far as it had got. [`Grid::cell_now`] and [`Continuous::position_now`] tell that meanwhile.
+/// A resumed trip is timed anew, from wherever the agent then is.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Ship))]
+/// struct Ocean {
+///     sea: Continuous<Ship>,
+/// }
+///
+/// #[agent(actions(Sail))]
+/// struct Ship {
+///     knots: f64,
+/// }
+///
+/// #[action(agent = Ship, travels = sea, to = self.0, speed = |ship| ship.knots, then = leave)]
+/// struct Sail([f64; 2]);
+///
+/// let mut sim = Simulation::new(Ocean { sea: Continuous::bounded([100.0, 100.0]) }, 1);
+/// let sea = sim.model().sea;
+/// let mut ship = sim.spawn(Ship { knots: 5.0 });
+/// sea.place(&mut ship, [0.0, 0.0]);
+/// ship.start_action(Sail([30.0, 40.0]));
+/// let id = ship.id();
+///
+/// sim.run_until(5.0)?;
+/// assert_eq!(sea.position_now(&sim, id), Some([15.0, 20.0]));
 /// # Ok::<(), modelly::Error>(())
 /// ```
 pub use modelly_macros::action;
@@ -379,10 +414,10 @@ pub mod prelude {
         Action, ActionRef, ActionState, Behaviour, Container, Context, Continuous, Counter,
         Distribution, Ended, Event, EventHandle, Failure, Grid, Id, Interrupted, Layer, Level,
         Live, Network, Part, Pool, Priority, RandomGraph, RateTable, Resource, ScheduleHandle,
-        Select, Simulation, Store, Summary, Tally, Team, TimeWeighted, Trace, Travel, View, action,
-        after, agent, at, at_times, conditional_event, constant, empirical, every,
-        exponential_mean, exponential_rate, gamma, lognormal, model, normal, poisson, triangular,
-        uniform, weibull, weighted,
+        Select, Simulation, Store, Summary, Tally, Team, TimeWeighted, Trace, View, action, after,
+        agent, at, at_times, conditional_event, constant, empirical, every, exponential_mean,
+        exponential_rate, gamma, lognormal, model, normal, poisson, triangular, uniform, weibull,
+        weighted,
     };
 }
 
@@ -395,14 +430,15 @@ pub mod __private {
     pub use crate::data::{Blob, ByFields, Copied, Fields, Saved, SavedSet, Whole};
     pub use crate::random::Number;
     pub use crate::simulation::Hosts;
+    pub use crate::space::Terrain;
     pub use crate::time::{EventList, Key};
     pub use crate::tracking::{Census, Subscriptions};
     pub use crate::waiting::Request;
     pub use crate::world::checks::*;
     pub use crate::world::{
-        ActionSet, BehaviourHooks, Catalogue, Censuses, CopyProbe, Dispatch, EventSet, ForHost,
-        Hook, HostTable, Incoming, IsWatched, Lend, Member, Needs, NotAPart, NotCopy, Outline,
-        PartProbe, Parts, Population, Repeat, Rule, Timing, Trackable, Turn, Watchable, Watched,
-        check_trackable,
+        ActionSet, BehaviourHooks, Catalogue, Censuses, CopyProbe, Destination, Dispatch, EventSet,
+        ForHost, Hook, HostTable, Incoming, IsWatched, Lend, Member, Needs, NotAPart, NotCopy,
+        Outline, PartProbe, Parts, Population, Repeat, Rule, Timing, Trackable, Turn, Watchable,
+        Watched, check_trackable,
     };
 }

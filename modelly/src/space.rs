@@ -19,7 +19,7 @@ pub use neighbour::Neighbour;
 pub use network::Network;
 pub use route::Route;
 pub use sight::{Sees, Subject};
-pub use travel::{Terrain, Travel};
+pub use travel::Terrain;
 
 /// The traits of a handle. Derived impls would ask the same traits of the agent.
 macro_rules! handle {

@@ -3,7 +3,7 @@
 /// Where a handle's state is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct PartKey(pub u32);
+pub struct PartKey(pub u32);
 
 /// The types of handle. Until one joins a simulation, its key tells which it is.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ impl PartKey {
     const FIRST_LOOSE: u32 = u32::MAX - 255;
 
     /// The key of a handle that has not joined a simulation. The next is that of its room.
-    pub const fn loose(handle: Handle) -> Self {
+    pub(crate) const fn loose(handle: Handle) -> Self {
         Self(Self::FIRST_LOOSE + 2 * handle as u32)
     }
 

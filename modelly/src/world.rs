@@ -57,6 +57,7 @@ pub use record::{ActionRecord, ActionRef, ActionState, Ended, Failure, Interrupt
 pub(crate) use rule::WAIT;
 pub use rule::{Needs, Repeat, Rule, Timing};
 pub use selection::{Found, Select, Selection};
+pub use spaces::Destination;
 pub(crate) use spaces::{Aspect, Home};
 pub use state::World;
 pub use untracked::IsWatched;

@@ -21,13 +21,19 @@ use proptest::test_runner::{Config, RngSeed};
 #[model(agents(Ant, Bee))]
 struct Field;
 
-#[agent(actions(Travel<Grid<Ant>>))]
+#[agent(actions(March))]
 struct Ant {
     load: u32,
 }
 
-#[agent(actions(Travel<Continuous<Bee>>, Rest))]
+#[agent(actions(Fly, Rest))]
 struct Bee;
+
+#[action(agent = Ant, travels = self.0, to = self.1, speed = 1)]
+struct March(Grid<Ant>, [i32; 2]);
+
+#[action(agent = Bee, travels = self.0, to = self.1, speed = self.2)]
+struct Fly(Continuous<Bee>, [f64; 2], f64);
 
 #[action(duration = 1.0, priority = 5)]
 struct Rest;

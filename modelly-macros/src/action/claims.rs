@@ -60,7 +60,7 @@ fn only_names(expr: &Expr) -> bool {
     }
 }
 
-fn read_from_model(expr: &mut Expr, runtime: &TokenStream) {
+pub fn read_from_model(expr: &mut Expr, runtime: &TokenStream) {
     match expr {
         Expr::Tuple(tuple) => tuple
             .elems

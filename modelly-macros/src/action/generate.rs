@@ -102,6 +102,7 @@ fn items(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
 
 fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
     let Pathway {
+        travel,
         needs,
         releases,
         waits_for,
@@ -125,6 +126,7 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
         requests(quote!(needs), needs),
         requests(quote!(releases), releases.as_slice()),
     ];
+    let destination = (travel.as_ref()).map(|travel| travel.generate(runtime, agent_type));
     let is_ready = waits_for.as_ref().map(|formula| {
         let body = formula.applied_to(&agent);
         let mut blamed = agent_type.clone();
@@ -170,6 +172,6 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
             location: #location,
         };
 
-        #(#methods)* #is_ready #follow
+        #(#methods)* #destination #is_ready #follow
     }
 }

@@ -2,6 +2,7 @@ use proc_macro2::TokenStream;
 use syn::{Expr, Ident, Pat, Path};
 
 use super::claims::Need;
+use super::travel::Travel;
 use crate::syntax::{Formula, Mistakes, Options, Style, Successor};
 
 const OPTIONS: &[(&str, &str)] = &[
@@ -12,6 +13,9 @@ const OPTIONS: &[(&str, &str)] = &[
     ("completes_if", "completes_if = |agent| agent.energy > 0.0"),
     ("name", "name = \"grazing\""),
     ("agent", "agent = Sheep"),
+    ("travels", "travels = floor"),
+    ("to", "to = self.shelf"),
+    ("speed", "speed = 1.5"),
     ("uses", "uses = nurses"),
     ("keeps", "keeps = beds"),
     ("releases", "releases = beds"),
@@ -52,6 +56,7 @@ pub struct Action {
     /// None if the action serves any agent.
     pub agents: Option<Vec<Path>>,
     pub name: Option<Expr>,
+    /// For an action that travels, the speed.
     pub duration: Option<Formula>,
     pub priority: Option<Formula>,
     pub interruptible: Option<Formula>,
@@ -63,6 +68,7 @@ pub struct Action {
 /// The options that only an action of named agents can have.
 #[derive(Default)]
 pub struct Pathway {
+    pub travel: Option<Travel>,
     pub needs: Vec<Need>,
     pub releases: Option<Need>,
     pub waits_for: Option<Formula>,
@@ -74,7 +80,8 @@ pub struct Pathway {
 impl Action {
     pub fn parse(tokens: TokenStream, mistakes: &mut Mistakes) -> Self {
         let options = &mut Options::parse(tokens, Style::Equals, OPTIONS, mistakes);
-        if options.is_missing("duration") {
+        let travels = Travel::check(options);
+        if !travels && options.is_missing("duration") {
             let advice = "add `duration = ..` with a number, a distribution or a closure";
             options
                 .mistakes
@@ -88,7 +95,7 @@ impl Action {
                 .iter()
                 .chain(&SUCCESSORS)
                 .map(|(name, _)| *name)
-                .chain(["releases", "waits_for"]),
+                .chain(["releases", "waits_for", "travels"]),
         );
         let agents = options
             .alternatives("agent")
@@ -96,7 +103,10 @@ impl Action {
         let mut action = Self {
             runtime: options.runtime.clone(),
             name: options.value("name"),
-            duration: Formula::parse_not_negative(options, "duration"),
+            duration: Formula::parse_not_negative(
+                options,
+                if travels { "speed" } else { "duration" },
+            ),
             priority: Formula::parse(options, "priority"),
             interruptible: Formula::parse(options, "interruptible"),
             requires: Formula::parse(options, "requires"),
@@ -147,6 +157,7 @@ impl Action {
 impl Pathway {
     fn parse(options: &mut Options) -> Self {
         Self {
+            travel: Travel::parse(options),
             needs: NEEDS
                 .iter()
                 .filter_map(|(name, option)| Need::parse(options, name, option))

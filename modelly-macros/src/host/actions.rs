@@ -34,11 +34,14 @@ pub fn generate(host: &Host) -> TokenStream {
         quote!(::core::primitive::f64),
     );
     let drawn = quote!(::core::result::Result<#number, #runtime::BadParameter>);
+    let destination = quote!(::core::option::Option<#private::Destination>);
+    let context = quote!(&impl #runtime::Context<Model = <#agent_type as #private::Member>::Model>);
     let (rng, request) = (
         Some(quote!(&mut #runtime::Rng)),
         Some(quote!(&mut #private::Request)),
     );
     let methods = [
+        ("destination", context, None, &destination),
         ("priority", quote!(&#live), None, &number),
         ("interruptible", quote!(&#live), None, &boolean),
         ("can_start", quote!(&#live), None, &boolean),

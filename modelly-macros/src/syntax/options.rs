@@ -322,7 +322,7 @@ fn starts_option(input: ParseStream, known: &[Known]) -> bool {
     next.is_some_and(|(name, _)| known.iter().any(|option| name == option.0))
 }
 
-/// An expression, or a type such as `Travel<Grid<Sheep>>`, which would be read as a comparison.
+/// An expression, or a type such as `Signal<Fire>`, which would be read as a comparison.
 fn list_item(input: ParseStream) -> syn::Result<Expr> {
     let ahead = input.fork();
     if ahead.parse::<Path>().is_err() || !(ahead.is_empty() || ahead.peek(Token![,])) {

@@ -88,6 +88,12 @@ impl<H: Host> Live<'_, H> {
     #[track_caller]
     pub(super) fn end(&mut self, data: H::Actions, ending: Deferred) -> ActionState {
         let now = self.world.now();
+        if let Some(to) = data.destination(self)
+            && let share = self.activity().record.share_of_attempt(now)
+            && share > 0.0
+        {
+            self.travel(to, share);
+        }
         let record = &mut self.activity_mut().record;
         *record = record.at(now);
         match ending {
@@ -117,7 +123,8 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     #[track_caller]
     fn complete(&mut self, data: H::Actions) -> ActionState {
-        let fulfilled = data.can_complete(self);
+        let has_arrived = data.destination(self).is_none_or(|to| self.travel(to, 1.0));
+        let fulfilled = has_arrived && data.can_complete(self);
         self.release_for(&data);
         if !fulfilled {
             return self.fail(data, Failure::CompletionRequirement);

@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use crate::random::{BadParameter, Delay, Rng};
 use crate::waiting::Request;
 use crate::world::{
-    ActionRef, Agent, BehaviourHooks, Ended, Failure, Hook, Host, Live, Outline, Turn, View,
+    ActionRef, Agent, BehaviourHooks, Context, Destination, Ended, Failure, Hook, Host, Live,
+    Outline, Turn, View,
 };
 
 /// The hooks of an action when an `A` performs it. An action with none needs no `impl`.
@@ -78,7 +79,13 @@ pub trait Declared<A: Host> {
     const NAME: &'static str;
     const OUTLINE: Outline;
 
+    /// For an action with a destination, the speed.
     fn duration(&self, agent: &Live<'_, A>) -> impl Delay;
+
+    #[inline(always)]
+    fn destination(&self, context: &impl Context<Model = A::Model>) -> Option<Destination> {
+        None
+    }
 
     fn patience(&self, agent: &Live<'_, A>) -> impl Delay {
         f64::INFINITY

@@ -153,21 +153,27 @@ impl<H: Host> Live<'_, H> {
         Ok(())
     }
 
-    /// Draws the duration, unless the action has one from an earlier attempt.
+    /// Draws the duration, unless the action has one from an earlier attempt. A trip is timed anew
+    /// from where the agent stands.
     #[inline(always)]
     pub(super) fn draw_duration(
         &self,
         record: &mut Record,
         data: &H::Actions,
     ) -> Result<(), ErrorKind> {
-        if !record.has_begun() {
+        let destination = data.destination(self);
+        if !record.has_begun() || destination.is_some() {
             let stream = self.stream_for(Purpose::Duration(record.kind));
-            record.duration = self.draw_time(
-                "duration",
+            let drawn = self.draw_time(
+                destination.map_or("duration", |_| "speed"),
                 stream,
                 #[inline(always)]
                 |agent, rng| data.draw_duration(agent, rng),
             )?;
+            match destination {
+                Some(to) => record.set_remaining(self.travel_time(to, drawn)?),
+                None => record.duration = drawn,
+            }
         }
         Ok(())
     }

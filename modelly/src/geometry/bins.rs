@@ -62,6 +62,22 @@ impl<const D: usize> Bins<D> {
         (bin != Self::ABSENT.bin).then_some(position)
     }
 
+    /// How far a slot is from a point, if the space has both.
+    pub fn distance(&self, slot: u32, to: [f64; D]) -> Option<f64> {
+        let (from, to) = (self.position_of(slot)?, self.extent.resolve(to).ok()?);
+        Some(length(self.extent.offset(from, to)))
+    }
+
+    /// The point that is a `share` of that way. All of it is the point itself, to the last bit.
+    pub fn halt(&self, slot: u32, to: [f64; D], share: f64) -> Option<[f64; D]> {
+        let (from, to) = (self.position_of(slot)?, self.extent.resolve(to).ok()?);
+        Some(if share < 1.0 {
+            self.extent.between(from, to, share)
+        } else {
+            to
+        })
+    }
+
     #[inline]
     fn bin_at(&self, position: [f64; D]) -> u32 {
         (0..D).rfold(0, |bin, axis| {

@@ -2,7 +2,7 @@ use std::cell::OnceCell;
 use std::mem;
 use std::ops::Range;
 
-use super::{Cell, Lattice, Runs, Tags};
+use super::{Cell, Lattice, Runs, Tags, length};
 use crate::cache::prefetch;
 use crate::random::{Rng, below};
 
@@ -115,6 +115,22 @@ impl Occupancy {
     pub fn blocker(&self, cell: u32, slot: u32) -> Option<u32> {
         let holder = self.exclusive.then(|| self.at(cell).next())??;
         (holder != slot).then_some(holder)
+    }
+
+    /// How far a slot is from a cell in a straight line, if the grid has both.
+    pub fn distance(&self, slot: u32, to: Cell) -> Option<f64> {
+        let (from, to) = (self.cell_of(slot)?, self.lattice.resolve(to).ok()?);
+        Some(length(self.lattice.offset(from, to).map(f64::from)))
+    }
+
+    /// The cell nearest to a `share` of that line, or the last before it with room for the slot.
+    pub fn halt(&self, slot: u32, to: Cell, share: f64) -> Option<Cell> {
+        let step = self.distance(slot, to)?.recip();
+        let (from, to) = (self.cell_of(slot)?, self.lattice.resolve(to).ok()?);
+        let back = |&share: &f64| (share > 0.0).then(|| (share - step).max(0.0));
+        std::iter::successors(Some(share), back)
+            .map(|share| self.lattice.between(from, to, share))
+            .find(|&cell| self.blocker(self.lattice.index(cell), slot).is_none())
     }
 
     /// Those in a neighbourhood, but for one in its centre.

@@ -40,8 +40,8 @@ use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, Wo
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Continuous<A, const D: usize = 2> {
-    key: PartKey,
-    pub(super) extent: Extent<D>,
+    pub(super) key: PartKey,
+    extent: Extent<D>,
     #[cfg_attr(feature = "checkpoints", serde(skip))]
     agent: PhantomData<fn() -> A>,
 }
@@ -273,7 +273,7 @@ impl<A: Agent, const D: usize> Continuous<A, D> {
 
     #[inline]
     #[track_caller]
-    fn state(self, world: &World<A::Model>) -> &Bins<D> {
+    pub(super) fn state(self, world: &World<A::Model>) -> &Bins<D> {
         world.parts.spaces.bins().get(self.key)
     }
 }

@@ -120,7 +120,7 @@ impl<A: Agent> Grid<A> {
     }
 
     #[inline(always)]
-    pub(super) fn admit(self, agent: &Live<'_, A>, cell: Cell) -> Result<Cell, ErrorKind> {
+    fn admit(self, agent: &Live<'_, A>, cell: Cell) -> Result<Cell, ErrorKind> {
         agent.check_exists()?;
         let cell = self.lattice.resolve(cell)?;
         let blocker = self
@@ -393,7 +393,7 @@ impl<A: Agent> Grid<A> {
 
     #[inline]
     #[track_caller]
-    fn state(self, world: &World<A::Model>) -> &Occupancy {
+    pub(super) fn state(self, world: &World<A::Model>) -> &Occupancy {
         world.parts.spaces.grids.get(self.key)
     }
 }

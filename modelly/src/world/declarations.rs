@@ -3,8 +3,8 @@
 use std::panic::Location;
 
 use super::{
-    ActionRef, Catalogue, Censuses, Dispatch, Ended, Failure, Live, Part, Population, Rule, View,
-    Watched,
+    ActionRef, Catalogue, Censuses, Context, Destination, Dispatch, Ended, Failure, Live, Part,
+    Population, Rule, View, Watched,
 };
 use crate::random::{BadParameter, Rng};
 use crate::waiting::Request;
@@ -154,6 +154,7 @@ pub trait ActionSet<H: Host>: Sized {
     fn kind(&self) -> u16;
     #[doc(hidden)]
     fn draw_duration(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<f64, BadParameter>;
+    fn destination(&self, context: &impl Context<Model = H::Model>) -> Option<Destination>;
     fn priority(&self, agent: &Live<'_, H>) -> f64;
     fn interruptible(&self, agent: &Live<'_, H>) -> bool;
     fn can_start(&self, agent: &Live<'_, H>) -> bool;

@@ -33,7 +33,7 @@ pub enum ActionState {
 pub enum Failure {
     /// `requires` was false at the start or at a resumption.
     StartRequirement,
-    /// `completes_if` was false at the end.
+    /// `completes_if` was false at the end, or a traveller could not stand at its destination.
     CompletionRequirement,
     /// Its `patience` ran out while it waited.
     Reneged,
@@ -174,6 +174,26 @@ impl Record {
     #[inline]
     pub fn remaining(&self) -> f64 {
         self.duration * (1.0 - self.progress())
+    }
+
+    /// How much the present attempt, if there is one, has done of what was left to it.
+    pub fn share_of_attempt(&self, now: f64) -> f64 {
+        if self.state == ActionState::Active && now > self.since {
+            ((now - self.since) / self.remaining()).min(1.0)
+        } else {
+            0.0
+        }
+    }
+
+    /// Makes the duration the time spent so far and this finite time more.
+    pub fn set_remaining(&mut self, time: f64) {
+        let elapsed = self.elapsed();
+        self.duration = elapsed + time;
+        self.banked = if elapsed > 0.0 {
+            elapsed / self.duration
+        } else {
+            0.0
+        };
     }
 
     pub fn elapsed(&self) -> f64 {

@@ -33,6 +33,14 @@ pub(crate) enum Home {
     Volume(PartKey),
 }
 
+/// Where an action that `travels` leads.
+#[derive(Clone, Copy)]
+pub enum Destination {
+    Cell(PartKey, Cell),
+    Plane(PartKey, [f64; 2]),
+    Volume(PartKey, [f64; 3]),
+}
+
 pub(crate) trait Values: Any + Send {
     fn duplicate(&self) -> Box<dyn Values>;
 }
