@@ -23,7 +23,7 @@ struct Work {
 
 #[expect(clippy::unnecessary_wraps, reason = "a model returns a result")]
 fn record(work: &Work, run: &Run) -> modelly::Result<()> {
-    run.metric("value", (run.seed() % 1_000) as f64);
+    run.metric("value", run.seed() % 1_000);
     if work.rows > 0 {
         let table = run.table("rows", ["time", "agent", "state"]);
         for row in 0..work.rows {

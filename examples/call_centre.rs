@@ -124,7 +124,7 @@ struct Lines {
 
 fn morning(lines: &Lines, run: &Run) -> Result<(), Box<dyn Error>> {
     let mut sim = run.observe(centre(&calls()?, lines.queue, run.seed()));
-    sim.series("callers", 120.0, |sim| sim.count::<Caller>() as f64);
+    sim.series("callers", 120.0, |sim| sim.count::<Caller>());
     sim.run()?;
 
     for (language, tally) in &sim.model().on_target {
@@ -136,8 +136,8 @@ fn morning(lines: &Lines, run: &Run) -> Result<(), Box<dyn Error>> {
         }
     }
     let usage = sim.model().operators.usage(&sim);
-    run.metric("hung_up", usage.reneged as f64);
-    run.metric("turned_away", usage.balked as f64);
+    run.metric("hung_up", usage.reneged);
+    run.metric("turned_away", usage.balked);
     Ok(())
 }
 

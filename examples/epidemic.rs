@@ -124,10 +124,10 @@ fn year(policy: &Policy, run: &Run) -> modelly::Result<()> {
             sim.count_where::<Person>(health) as f64
         });
     }
-    sim.series("locked_down", 7.0, |sim| sim.model().locked_down.into());
+    sim.series("locked_down", 7.0, |sim| f64::from(sim.model().locked_down));
     sim.run_until(364.0)?;
-    run.metric("lockdowns", sim.model().lockdowns.into());
-    run.metric("recovered", sim.count_where::<Person>(Recovered) as f64);
+    run.metric("lockdowns", sim.model().lockdowns);
+    run.metric("recovered", sim.count_where::<Person>(Recovered));
     Ok(())
 }
 

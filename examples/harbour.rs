@@ -149,7 +149,7 @@ struct Fleet {
 
 fn year(fleet: &Fleet, run: &Run) -> modelly::Result<()> {
     let mut sim = run.observe(harbour(fleet.tugs, run.seed()));
-    sim.series("ships", 48.0, |sim| sim.count::<Ship>() as f64);
+    sim.series("ships", 48.0, |sim| sim.count::<Ship>());
     sim.warm_up(30.0 * 24.0)?;
     sim.run_for(365.0 * 24.0)?;
 
@@ -158,7 +158,7 @@ fn year(fleet: &Fleet, run: &Run) -> modelly::Result<()> {
         let stays = harbour.stays[class].summary(&sim);
         let diverted = harbour.diverted[class].count(&sim);
         run.metric(format!("served_{length}"), stays.weight());
-        run.metric(format!("diverted_{length}"), diverted as f64);
+        run.metric(format!("diverted_{length}"), diverted);
         run.metric(format!("stay_{length}"), stays.mean());
         run.metric(format!("long_stay_{length}"), stays.quantile(0.9));
     }

@@ -76,7 +76,7 @@ pub(crate) fn outbreak(&Contacts { rewiring }: &Contacts, run: &Run) -> modelly:
         sim.count_where::<Person>(Health::Ill) as f64
     });
     sim.run()?;
-    run.metric("fell_ill", sim.count_where::<Person>(Health::Immune) as f64);
+    run.metric("fell_ill", sim.count_where::<Person>(Health::Immune));
     Ok(())
 }
 

@@ -59,10 +59,10 @@ fn season(flock: &Flock, run: &Run) -> modelly::Result<()> {
     for _ in 0..flock.sheep {
         sim.spawn(Sheep { energy });
     }
-    sim.series("sheep", 1.0, |sim| sim.count::<Sheep>() as f64);
+    sim.series("sheep", 1.0, |sim| sim.count::<Sheep>());
     sim.run_until(100.0)?;
-    run.metric("survivors", sim.count::<Sheep>() as f64);
-    run.metric("meals", sim.model().meals as f64);
+    run.metric("survivors", sim.count::<Sheep>());
+    run.metric("meals", sim.model().meals);
     Ok(())
 }
 

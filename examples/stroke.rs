@@ -128,7 +128,7 @@ pub(crate) fn years(&Demand { demand }: &Demand, run: &Run) -> modelly::Result<(
     }
     let &Hospital { acute, rehab } = sim.model();
     for ((ward, _), beds) in WARDS.into_iter().zip([acute, rehab]) {
-        sim.series(ward, 20.0, move |sim| beds.in_use(sim) as f64);
+        sim.series(ward, 20.0, move |sim| beds.in_use(sim));
     }
     sim.warm_up(WARM_UP)?;
     sim.run_for(COLLECTION)?;

@@ -125,7 +125,7 @@ fn trip(route: &Route, run: &Run) -> modelly::Result<()> {
     let mut sim = run.observe(journey(0.0, &STOPS.map(|stop| stop * route.stretch)));
     sim.series("position", 2.0, |sim| {
         let trams = sim.agents::<Tram>();
-        trams.map(|tram| tram.position.at(sim.now())).sum()
+        trams.map(|tram| tram.position.at(sim.now())).sum::<f64>()
     });
     sim.run()?;
     for (stop, &(time, position)) in (1..).zip(&sim.model().arrivals) {

@@ -98,7 +98,7 @@ pub(crate) fn day(staffing: &Staffing, run: &Run) -> modelly::Result<()> {
         arrived: centre.now(),
         trauma: centre.chance(0.12),
     });
-    sim.series("patients", 30.0, |sim| sim.count::<Patient>() as f64);
+    sim.series("patients", 30.0, |sim| sim.count::<Patient>());
     sim.run_until(1_140.0)?;
 
     let centre = sim.model();

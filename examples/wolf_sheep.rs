@@ -87,15 +87,15 @@ struct Pack {
 fn seasons(start: &Pack, run: &Run) -> modelly::Result<()> {
     let mut sim = run.observe(pasture(start.wolves, run.seed()));
     let &Pasture { flock, pack, .. } = sim.model();
-    sim.series("sheep", 1.0, |sim| sim.count::<Sheep>() as f64);
-    sim.series("wolves", 1.0, |sim| sim.count::<Wolf>() as f64);
+    sim.series("sheep", 1.0, |sim| sim.count::<Sheep>());
+    sim.series("wolves", 1.0, |sim| sim.count::<Wolf>());
     sim.animate(1.0, move |scene| {
         scene.show(flock, |_| "sheep");
         scene.show(pack, |_| "wolf");
     });
     sim.run_until(300.0)?;
-    run.metric("sheep", sim.count::<Sheep>() as f64);
-    run.metric("wolves_left", sim.count::<Wolf>() as f64);
+    run.metric("sheep", sim.count::<Sheep>());
+    run.metric("wolves_left", sim.count::<Wolf>());
     Ok(())
 }
 

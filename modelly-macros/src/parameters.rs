@@ -4,7 +4,10 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, Data, DataEnum, DeriveInput, Expr, ExprLit, Field, Fields, Ident, Lit};
+use syn::{
+    Attribute, Data, DataEnum, DeriveInput, Expr, ExprGroup, ExprLit, ExprUnary, Field, Fields,
+    Ident, Lit, LitFloat,
+};
 
 use crate::syntax::{Mistakes, Options, Style, cfgs, local};
 
@@ -59,7 +62,15 @@ impl Setting {
             let advice = "write `#[parameter(default = ..)]` above it";
             (options.mistakes).at(&ident, format!("`{ident}` needs a default; {advice}"));
         }
-        let default = match options.value("default") {
+        let is_float = field.ty.to_token_stream().to_string() == "f64";
+        let [default, range] = ["default", "range"].map(|name| {
+            let mut value = options.value(name)?;
+            if is_float {
+                make_floats(&mut value);
+            }
+            Some(value)
+        });
+        let default = match default {
             Some(Expr::Lit(ExprLit {
                 lit: Lit::Str(text),
                 ..
@@ -72,9 +83,31 @@ impl Setting {
         Some(Self {
             ident,
             default,
-            range: options.value("range"),
+            range,
             field: field.clone(),
         })
+    }
+}
+
+/// Rewrites a whole number, or those that end a range, as an `f64` would have them.
+fn make_floats(value: &mut Expr) {
+    match value {
+        Expr::Lit(ExprLit { lit, .. }) => {
+            if let Lit::Int(whole) = lit
+                && whole.suffix().is_empty()
+            {
+                let digits = format!("{}.0", whole.base10_digits());
+                *lit = Lit::Float(LitFloat::new(&digits, whole.span()));
+            }
+        }
+        Expr::Unary(ExprUnary { expr, .. }) | Expr::Group(ExprGroup { expr, .. }) => {
+            make_floats(expr);
+        }
+        Expr::Range(range) => {
+            let ends = range.start.iter_mut().chain(&mut range.end);
+            ends.for_each(|end| make_floats(end));
+        }
+        _ => {}
     }
 }
 
@@ -108,14 +141,14 @@ fn settings_impls(api: &TokenStream, item: &DeriveInput, settings: &[Setting]) -
         #(#checks)*
 
         #[automatically_derived]
-        #[allow(unreachable_code)]
+        #[allow(unreachable_code, clippy::unreadable_literal)]
         impl ::core::default::Default for #ident {
             fn default() -> Self {
                 Self { #(#initial,)* }
             }
         }
 
-        #[allow(unused_variables)]
+        #[allow(unused_variables, clippy::unreadable_literal)]
         impl #api::Parameters for #ident {
             const ABOUT: &'static ::core::primitive::str = #about;
             const VERSION: &'static ::core::primitive::str = match ::core::option_env!("CARGO_PKG_VERSION") {

@@ -91,7 +91,7 @@ pub fn day(branch: &Branch, run: &Run) -> Result<(), Box<dyn Error>> {
         arrived: bank.now(),
         served: false,
     });
-    sim.series("inside", 10.0, |sim| sim.count::<Customer>() as f64);
+    sim.series("inside", 10.0, |sim| sim.count::<Customer>());
     sim.run_until(branch.minutes)?;
 
     let stays = sim.model().stays.summary(&sim);

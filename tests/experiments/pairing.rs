@@ -34,7 +34,7 @@ fn variances<A: modelly::Agent<Model = Centre>>(caller: fn() -> A) -> [f64; 2] {
         // By then the scenarios are about 100 draws apart in a shared stream, more than are measured.
         sim.warm_up(1_000.0)?;
         sim.run_for(60.0)?;
-        run.metric("lost", sim.model().operators.usage(&sim).reneged as f64);
+        run.metric("lost", sim.model().operators.usage(&sim).reneged);
         modelly::Result::<()>::Ok(())
     };
     let experiment = Experiment::new(day).sweep("operators", "4, 5");

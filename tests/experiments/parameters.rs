@@ -154,7 +154,7 @@ fn a_changed_input_file_makes_another_experiment() {
 
     let sandbox = Sandbox::new();
     let size = |input: &Input, run: &Run| {
-        fs::read(&input.file).map(|bytes| run.metric("size", bytes.len() as f64))
+        fs::read(&input.file).map(|bytes| run.metric("size", bytes.len()))
     };
     let file = sandbox.path("input.txt");
     let experiment = Experiment::new(size)
@@ -165,4 +165,31 @@ fn a_changed_input_file_makes_another_experiment() {
     fs::write(&file, "two").unwrap();
     let refusal = experiment.run().unwrap_err().to_string();
     assert!(refusal.contains("an input file has changed"), "{refusal}");
+}
+
+#[test]
+fn any_number_will_do_for_a_float_a_metric_and_a_series() {
+    #[parameters]
+    struct Lab {
+        #[parameter(default = -1, range = -2..=0.5)]
+        shift: f64,
+    }
+
+    #[model]
+    struct Empty;
+
+    let lab = || {
+        Experiment::new(|lab: &Lab, run: &Run| {
+            let mut sim = run.observe(Simulation::new(Empty, run.seed()));
+            sim.series("size", 1.0, |_| usize::from(true));
+            run.metric("shift", lab.shift);
+            run.metric("events", sim.run_until(0.0)?.events);
+            modelly::Result::<()>::Ok(())
+        })
+    };
+    let results = lab().run().unwrap();
+    let means = ["shift", "events"].map(|name| results.baseline().mean(name));
+    assert_eq!(means, [-1.0, 0.0]);
+    assert_eq!(results.baseline().series("size").unwrap()[0].1.mean, 1.0);
+    assert!(refusal(&lab().set("shift", 1)).ends_with("a number from -2 to 0.5"));
 }

@@ -91,7 +91,7 @@ fn only_the_runs_after_a_tear_in_the_journal_are_done_again() {
     let (sandbox, calls) = (Sandbox::new(), AtomicU64::new(0));
     let model = |run: &Run| {
         calls.fetch_add(1, Ordering::Relaxed);
-        run.metric("x", (run.seed() % 1_000) as f64);
+        run.metric("x", run.seed() % 1_000);
         run.table("t", ["seed"]).record((run.seed(),));
     };
     let run = |folder: &str| {

@@ -95,7 +95,7 @@ fn intervals_cover_a_known_mean_95_times_in_100() {
     let arrivals = |run: &Run| {
         let mut sim = Simulation::new(Empty, run.seed());
         sim.schedule_fn(every(exponential_mean(1.0)), |_| {});
-        run.metric("arrivals", sim.run_until(100.0).unwrap().events as f64);
+        run.metric("arrivals", sim.run_until(100.0).unwrap().events);
     };
     let covers = |&seed: &u32| {
         let few = experiment(arrivals).replications(5).threads(1);

@@ -7,7 +7,7 @@ use crate::harness::{Sandbox, column, numbers, refusal};
 /// An experiment whose metrics are its parameters.
 fn echo() -> Experiment<'static, Branch> {
     let model = |branch: &Branch, run: &Run| {
-        run.metric("tellers", branch.tellers.into());
+        run.metric("tellers", branch.tellers);
         run.metric("gap", branch.gap);
         modelly::Result::<()>::Ok(())
     };

@@ -64,7 +64,7 @@ enum Order {
 /// Its runs fail on any value that should have been refused.
 fn ward() -> Experiment<'static, Ward> {
     let model = |ward: &Ward, run: &Run| {
-        run.metric("beds", ward.beds.into());
+        run.metric("beds", ward.beds);
         let is_sound = (1..=20).contains(&ward.beds)
             && (0.0..1.0).contains(&ward.share)
             && ward.gap.is_finite()

@@ -5,6 +5,7 @@ use std::thread;
 use super::resume::{Call, Keeper};
 use super::{Run, details};
 use crate::error::Result;
+use crate::random::Number;
 use crate::simulation::{Ending, Outcome, Simulation};
 use crate::time::Grid;
 use crate::world::{Access, Context, Live, Model, World};
@@ -53,15 +54,15 @@ impl Run {
 }
 
 impl<'r, M: Model> Observed<'r, M> {
-    /// Records a value now and at every `interval`, for the `series` table and the report's bands.
-    pub fn series(
+    /// Records a number now and at every `interval`, for the `series` table and the report's bands.
+    pub fn series<N: Number>(
         &mut self,
         name: impl Into<Cow<'static, str>>,
         interval: f64,
-        value: impl Fn(&Simulation<M>) -> f64 + Sync + 'r,
+        value: impl Fn(&Simulation<M>) -> N + Sync + 'r,
     ) {
         let add = self.run.series(name.into());
-        self.add_sampler(interval, move |sim, _| add(sim.now(), value(sim)));
+        self.add_sampler(interval, move |sim, _| add(sim.now(), value(sim).value()));
     }
 
     /// Calls `look` now and at every `interval`, each time after all the events of that instant.

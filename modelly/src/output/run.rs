@@ -8,6 +8,7 @@ use rand_xoshiro::SplitMix64;
 use super::record::{Name, Schema};
 use super::table::{Buffer, Sink};
 use super::{Checkpoints, Error, Record, Result, Row, Table, Writer};
+use crate::random::Number;
 use crate::trace::Trace;
 
 /// A thread's part of the journal, which its tables share.
@@ -84,10 +85,10 @@ impl Run {
         self.replication
     }
 
-    /// Gives a result of this run, to be averaged over replications. NaN means that it has none,
-    /// as with the mean wait on a day when nobody came.
-    pub fn metric(&self, name: impl Into<Cow<'static, str>>, value: f64) {
-        let name = name.into();
+    /// Gives a result of this run, an `f64` or an integer, to be averaged over replications. NaN means
+    /// that it has none, as with the mean wait on a day when nobody came.
+    pub fn metric(&self, name: impl Into<Cow<'static, str>>, value: impl Number) {
+        let (name, value) = (name.into(), value.value());
         let mut record = self.record();
         let problem = if value.is_infinite() {
             "is infinite; give NaN where there is no value"
