@@ -48,7 +48,7 @@ fn text_stays_text() {
     let page = page(
         Experiment::new(day)
             .set("errs", 2)
-            .scenario(attack, [("label", attack)]),
+            .scenario(attack, &format!("label={attack}")),
     );
     assert!(!page.contains("<script") && !page.contains("<b>impatient"));
     assert!(page.contains("&lt;/title&gt;&lt;script&gt;alert(&quot;x&quot;)"));

@@ -57,9 +57,7 @@ fn sweeps_make_a_grid_for_each_named_scenario() {
         Some(0.5)
     );
 
-    let crossed = echo()
-        .sweep("gap", "2, 3")
-        .scenario("big", [("tellers", 9)]);
+    let crossed = echo().sweep("gap", "2, 3").scenario("big", "tellers=9");
     assert_eq!(values(&crossed, "tellers"), [1.0, 1.0, 9.0, 9.0]);
     assert_eq!(
         names(&crossed.baseline("big, gap=2")),
@@ -111,7 +109,7 @@ fn a_bad_or_huge_sweep_is_refused() {
             "`label` is over the limit of 64 KiB",
         ),
         (
-            echo().scenario(&"x".repeat(65 << 10), [("gap", 2)]),
+            echo().scenario(&"x".repeat(65 << 10), "gap=2"),
             "scenario is over the limit of 64 KiB",
         ),
         (echo().sweep("errs", "500, 1,000"), "commas separate"),
@@ -125,7 +123,7 @@ fn a_bad_or_huge_sweep_is_refused() {
             "`tellers=2` is given twice",
         ),
         (
-            echo().sweep("gap", "1").scenario("a", [("gap", 2)]),
+            echo().sweep("gap", "1").scenario("a", "gap=2"),
             "also swept",
         ),
         (
@@ -156,7 +154,7 @@ fn a_parameter_and_a_metric_of_one_name_get_a_column_each() {
 #[test]
 fn differences_are_paired_by_replication_and_skip_a_pair_with_a_failure() {
     let sandbox = Sandbox::new();
-    let experiment = Experiment::new(day).scenario("two", [("tellers", 2), ("errs", 4)]);
+    let experiment = Experiment::new(day).scenario("two", "tellers=2,errs=4");
     experiment.out(sandbox.path("out")).run().unwrap_err();
     let mut runs = sandbox.rows("out/runs.csv");
     runs.retain(|run| run["replication"] != "4");
@@ -167,4 +165,15 @@ fn differences_are_paired_by_replication_and_skip_a_pair_with_a_failure() {
     summary.retain(|row| row["scenario"] == "two" && row["metric"] == "stay");
     assert!((numbers(&summary, "diff")[0] - mean).abs() < 1e-12);
     assert_eq!(column(&summary, "diff_n"), ["9"]);
+}
+
+#[test]
+fn a_scenario_is_written_as_on_the_command_line() {
+    let mixed = echo().scenario("busy", "tellers=3, gap=0.25");
+    assert_eq!(values(&mixed, "tellers"), [1.0, 3.0]);
+    assert_eq!(values(&mixed, "gap"), [1.0, 0.25]);
+    assert_eq!(
+        refusal(&echo().scenario("busy", "tellers=3, gap")),
+        "in the scenario `busy`, `gap` needs `=` and a value"
+    );
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
-use super::design::Settings;
+use super::design::{self, Settings, assignment};
 use super::{Experiment, Field, Parameters};
 use crate::output::{Error, Format, Result, Shard};
 use crate::trace::Trace;
@@ -189,7 +189,7 @@ impl Definition {
             experiment = experiment.sweep(name, values);
         }
         for (name, settings) in &self.scenario {
-            experiment = experiment.scenario(name, settings.clone());
+            experiment.options.design.scenario(name, settings.clone());
         }
         Ok(experiment)
     }
@@ -218,21 +218,10 @@ fn describe(fields: &[Field]) -> String {
     text
 }
 
-fn assignment(text: &str) -> Result<(String, String), String> {
-    let (name, value) = text
-        .split_once('=')
-        .ok_or(format!("`{text}` needs `=` and a value"))?;
-    Ok((name.trim().to_owned(), value.trim().to_owned()))
-}
-
 fn scenario(text: &str) -> Result<(String, Settings), String> {
     let advice = "write a title, a colon and settings, as in `'more staff:clerks=2,nurses=5'`";
     let (title, settings) = text.split_once(':').ok_or(advice)?;
-    let settings = settings.split(',').filter(|one| !one.trim().is_empty());
-    Ok((
-        title.trim().to_owned(),
-        settings.map(assignment).collect::<Result<_, _>>()?,
-    ))
+    Ok((title.trim().to_owned(), design::settings(settings)?))
 }
 
 fn agents(text: &str) -> Result<(String, RangeInclusive<u64>), String> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, io};
 
-use super::design::Design;
+use super::design::{self, Design};
 use super::runner::Runner;
 use super::sweep::Levels;
 use super::{Field, Kind, Parameters, file};
@@ -39,7 +39,7 @@ pub(super) type Printer<'m> = Box<dyn Fn(&Scenario) + 'm>;
 #[derive(Default)]
 pub(super) struct Options {
     pub design: Design,
-    /// What was wrong with a parameter file.
+    /// What was wrong with a parameter file, or with the settings of a scenario.
     fault: Option<String>,
     pub seed: u64,
     pub replications: Option<u64>,
@@ -93,15 +93,16 @@ impl<'m, P: Parameters> Experiment<'m, P> {
         self
     }
 
-    /// Adds a scenario with these settings, beside the one named `baseline` that has none.
-    pub fn scenario(
-        mut self,
-        name: &str,
-        settings: impl IntoIterator<Item = (impl Into<String>, impl Display)>,
-    ) -> Self {
-        let settings = settings.into_iter();
-        let settings = settings.map(|(name, value)| (name.into(), value.to_string()));
-        self.options.design.scenario(name, settings.collect());
+    /// Adds a scenario with settings such as `beds=12, gap=0.25`, beside the one named `baseline` that
+    /// has none. For a value with a comma in it, use a [file](Self::parameters).
+    pub fn scenario(mut self, name: &str, settings: &str) -> Self {
+        match design::settings(settings) {
+            Ok(settings) => self.options.design.scenario(name, settings),
+            Err(problem) => {
+                let fault = format!("in the scenario `{name}`, {problem}");
+                self.options.fault.get_or_insert(fault);
+            }
+        }
         self
     }
 

@@ -136,6 +136,20 @@ impl Design {
     }
 }
 
+/// Reads `name=value`.
+pub(super) fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text
+        .split_once('=')
+        .ok_or(format!("`{text}` needs `=` and a value"))?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+/// Reads `a=1, b=0.25`.
+pub(super) fn settings(text: &str) -> Result<Settings, String> {
+    let assignments = text.split(',').map(str::trim).filter(|one| !one.is_empty());
+    assignments.map(assignment).collect()
+}
+
 fn borrowed(settings: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {
     settings.iter().map(|(name, text)| (&**name, &**text))
 }
