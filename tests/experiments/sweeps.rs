@@ -177,3 +177,30 @@ fn a_scenario_is_written_as_on_the_command_line() {
         "in the scenario `busy`, `gap` needs `=` and a value"
     );
 }
+
+#[test]
+fn a_scenario_that_blocks_a_sweep_can_be_left_out() {
+    let blocked = || {
+        let named = echo()
+            .scenario("big", "tellers=9")
+            .scenario("slow", "gap=5");
+        named.sweep("tellers", "1, 2")
+    };
+    assert!(refusal(&blocked()).ends_with("name the others with `--only`"));
+    assert_eq!(
+        names(&blocked().only("slow")),
+        ["slow, tellers=1", "slow, tellers=2"]
+    );
+    assert_eq!(names(&blocked().only("slow").only("baseline")).len(), 4);
+    assert!(refusal(&blocked().only("slew")).ends_with("did you mean `slow`?"));
+
+    let sandbox = Sandbox::new();
+    let design = "--scenario big:tellers=9 --replications 2";
+    (sandbox.run(&format!(
+        "{design} --sweep tellers=1,2 --only baseline --out out"
+    )))
+    .ok();
+    let runs = sandbox.rows("out/runs.csv");
+    assert_eq!(numbers(&runs, "tellers"), [1.0, 2.0, 1.0, 2.0]);
+    sandbox.run(&format!("{design} --trace --only big")).ok();
+}

@@ -71,6 +71,9 @@ pub(super) struct Definition {
     /// Add a named scenario
     #[arg(long, value_name = "TITLE:NAME=VALUE,...", value_parser = scenario)]
     scenario: Vec<(String, Settings)>,
+    /// Run only this named scenario, such as `baseline`; repeat it for several
+    #[arg(long, value_name = "TITLE")]
+    only: Vec<String>,
     /// The scenario that the others are compared with [default: the first]
     #[arg(long, value_name = "TITLE")]
     baseline: Option<String>,
@@ -143,7 +146,7 @@ impl Arguments {
         options.trace = trace.or(options.trace.take());
         options.shows_progress = replay.is_none();
         if options.trace.is_some() && experiment.manifest()?.scenarios.len() > 1 {
-            let problem = "a trace is of one scenario; choose it with `--set`";
+            let problem = "a trace is of one scenario; choose it with `--set` or `--only`";
             return Err(Error::Invalid(problem.to_owned()));
         }
         Ok(experiment)
@@ -159,8 +162,12 @@ impl Definition {
         let options = &mut experiment.options;
         if replay.is_some() {
             // A replay command sets every parameter, which the program's own scenarios would undo.
-            options.design.narrow();
+            options.design.narrow(&self.only);
             (options.replay, options.out) = (replay, None);
+        }
+        if !self.only.is_empty() {
+            // The program's own baseline may be among those left out.
+            (options.design.only, options.design.baseline) = (self.only.clone(), None);
         }
         if !self.precision.is_empty() {
             // The program's usual number is no limit for a precision.

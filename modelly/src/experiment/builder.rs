@@ -106,6 +106,13 @@ impl<'m, P: Parameters> Experiment<'m, P> {
         self
     }
 
+    /// Runs this named scenario, which may be `baseline`, and any other that is chosen so. The rest
+    /// are left out.
+    pub fn only(mut self, scenario: &str) -> Self {
+        self.options.design.only.push(scenario.to_owned());
+        self
+    }
+
     /// Compares the others with this scenario, and not with the first.
     pub fn baseline(mut self, scenario: &str) -> Self {
         self.options.design.baseline = Some(scenario.to_owned());

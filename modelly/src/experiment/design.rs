@@ -11,6 +11,7 @@ use crate::output::{Point, Value, unknown};
 const BASELINE: &str = "baseline";
 
 pub(super) type Settings = Vec<(String, String)>;
+type Named<'d> = (&'d str, &'d [(String, String)]);
 
 /// All as text, which is checked when the scenarios are made.
 #[derive(Default)]
@@ -18,6 +19,8 @@ pub(super) struct Design {
     settings: Settings,
     sweeps: Vec<(String, Levels)>,
     scenarios: Vec<(String, Settings)>,
+    /// If there are any, the other named scenarios are left out.
+    pub only: Vec<String>,
     pub latin: Option<usize>,
     pub baseline: Option<String>,
 }
@@ -38,10 +41,12 @@ impl Design {
         self.scenarios.push((name.to_owned(), settings));
     }
 
-    /// Drops all that makes more than one scenario.
-    pub fn narrow(&mut self) {
+    /// Drops the sweeps, and the scenarios that are not `wanted`.
+    pub fn narrow(&mut self, wanted: &[String]) {
+        self.scenarios.retain(|(name, _)| wanted.contains(name));
         *self = Self {
             settings: std::mem::take(&mut self.settings),
+            scenarios: std::mem::take(&mut self.scenarios),
             ..Self::default()
         };
     }
@@ -63,7 +68,7 @@ impl Design {
             Some(count) => sweep::latin(&axes, count, seed)?,
             None => sweep::grid(&axes)?,
         };
-        let named = self.named();
+        let named = self.chosen()?;
         sweep::check_size((named.len() * swept.len()) as u64)?;
 
         let mut points = Vec::new();
@@ -73,7 +78,10 @@ impl Design {
             let mut parameters = base.clone();
             apply(&mut parameters, fields, borrowed(settings)).map_err(within)?;
             if let Some((name, _)) = borrowed(settings).find(|&(name, _)| self.is_swept(name)) {
-                return Err(within(format!("`{name}` is set, but it is also swept")));
+                let advice = "to leave this scenario out, name the others with `--only`";
+                return Err(within(format!(
+                    "`{name}` is set, but it is also swept; {advice}"
+                )));
             }
             for (position, values) in swept.iter().enumerate() {
                 let keys = axes.iter().map(|axis| axis.field.name.to_owned());
@@ -92,7 +100,7 @@ impl Design {
     }
 
     /// The named scenarios, after one that changes nothing unless that has been given too.
-    fn named(&self) -> Vec<(&str, &[(String, String)])> {
+    fn named(&self) -> Vec<Named<'_>> {
         let named = self.scenarios.iter();
         let mut named: Vec<_> = named
             .map(|(name, settings)| (&**name, &**settings))
@@ -102,6 +110,17 @@ impl Design {
             None => named.insert(0, (BASELINE, &[])),
         }
         named
+    }
+
+    fn chosen(&self) -> Result<Vec<Named<'_>>, String> {
+        let mut named = self.named();
+        let known = named.iter().map(|&(name, _)| name);
+        let is_unknown = |wanted: &&String| !known.clone().any(|name| name == *wanted);
+        if let Some(wanted) = self.only.iter().find(is_unknown) {
+            return Err(unknown("scenario", wanted, known));
+        }
+        named.retain(|&(name, _)| self.only.is_empty() || self.only.iter().any(|one| one == name));
+        Ok(named)
     }
 
     fn name(&self, scenario: &str, position: usize, values: &[Value]) -> String {
