@@ -30,7 +30,7 @@ pub struct Branch {
     pub panics: u64,
     /// The replication that, while this directory exists, leaves a file there and waits.
     #[parameter(default = 0)]
-    pub stalls: u64,
+    pub stalls: u32,
     #[parameter(default = "")]
     pub gate: String,
 }
@@ -99,7 +99,7 @@ pub fn day(branch: &Branch, run: &Run) -> Result<(), Box<dyn Error>> {
     run.metric("visits", stays.weight());
 
     let gate = Path::new(&branch.gate);
-    while run.replication() == branch.stalls && gate.exists() {
+    while run.replication() == u64::from(branch.stalls) && gate.exists() {
         std::fs::write(gate.join("reached"), "")?;
         std::thread::sleep(Duration::from_millis(20));
     }

@@ -17,9 +17,11 @@ fn help_gives_defaults_ranges_and_doc_comments() {
         "tellers=1  (a whole number from 1 to 20)\n      Tellers on duty.",
         "gap=1  (a number, at least 0.1)",
         "order=FirstCome  (one of FirstCome, LastCome)",
+        "stalls=0  (a whole number, at least 0)",
     ] {
         assert!(help.contains(expected), "{help}");
     }
+    assert!(help.find("tellers=1") < help.find("--set"), "{help}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::builder::{Resettable, StyledStr};
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
 use super::design::{self, Settings, assignment};
@@ -128,7 +129,10 @@ impl Arguments {
             .version(P::VERSION)
             .mut_arg("seed", with_default(options.seed))
             .mut_arg("replications", with_default(options.replications(1)))
-            .after_help(describe(&P::fields()));
+            .before_help(describe(&P::fields()))
+            .help_template(
+                "{about-with-newline}\n{usage-heading} {usage}\n\n{before-help}{all-args}",
+            );
         Self::from_arg_matches(&command.try_get_matches()?)
     }
 
@@ -213,16 +217,17 @@ impl Tracing {
     }
 }
 
-fn describe(fields: &[Field]) -> String {
+fn describe(fields: &[Field]) -> Resettable<StyledStr> {
     let mut text = String::new();
     for field in fields {
         let help = field.help.lines().map(|line| format!("      {line}\n"));
         let heading = if text.is_empty() { "Parameters:\n" } else { "" };
-        let (name, default, expected) = (field.name, &field.default, field.expected());
+        let (name, default, expected) = (field.name, &field.default, field.summary());
         _ = writeln!(text, "{heading}  {name}={default}  ({expected})");
         text.extend(help);
     }
-    text
+    let text = text.trim_end().to_owned();
+    (!text.is_empty()).then(|| text.into()).into()
 }
 
 fn scenario(text: &str) -> Result<(String, Settings), String> {

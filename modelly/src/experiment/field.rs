@@ -98,7 +98,17 @@ impl Field {
     }
 
     /// What it may be, in words.
-    pub(super) fn expected(&self) -> String {
+    fn expected(&self) -> String {
+        self.describe(u32::MAX.into())
+    }
+
+    /// The same for `--help`, where a limit of billions would only be noise.
+    pub(super) fn summary(&self) -> String {
+        self.describe(u16::MAX.into())
+    }
+
+    /// The limits of an integer's type are left out if they are beyond `widest`.
+    fn describe(&self, widest: i128) -> String {
         let (mut low, mut high) = self.range;
         let sort = match self.kind {
             Kind::Flag => return "true or false".to_owned(),
@@ -107,11 +117,10 @@ impl Field {
             Kind::Choice(choices) => return format!("one of {}", choices.join(", ")),
             Kind::Number => "a number",
             Kind::Integer { min, max } => {
-                // The limits of wide types would only be noise.
-                if low == Bound::Unbounded && min >= i32::MIN.into() {
+                if low == Bound::Unbounded && min >= -widest {
                     low = Bound::Included(min as f64);
                 }
-                if high == Bound::Unbounded && max <= u32::MAX.into() {
+                if high == Bound::Unbounded && max <= widest {
                     high = Bound::Included(max as f64);
                 }
                 "a whole number"
