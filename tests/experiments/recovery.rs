@@ -41,6 +41,24 @@ fn failed_runs_are_reported_and_the_others_finish() {
 }
 
 #[test]
+fn identical_failures_are_told_once() {
+    let sandbox = Sandbox::new();
+    let exit = sandbox
+        .run("--set panics=2 --set errs=3 --sweep tellers=1..=20 --replications 3 --out out");
+    let exit = exit.fails(
+        1,
+        "Replication 2 of tellers=1 and 19 other runs failed: panicked",
+    );
+    let exit = exit.fails(
+        1,
+        "Replication 3 of tellers=1 and 19 other runs failed: high",
+    );
+    let counts = ["panicked at", "replay it with"].map(|text| exit.err.matches(text).count());
+    assert_eq!(counts, [1, 2]);
+    assert_eq!(sandbox.rows("out/failures.csv").len(), 40);
+}
+
+#[test]
 fn the_replay_command_repeats_a_failure_and_runs_no_text() {
     let sandbox = Sandbox::new();
     let label = "a b'c \"d\" $(touch hit) `touch hit`; *";

@@ -1,9 +1,12 @@
 //! What the command line does, and what it prints.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write};
+use std::panic;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Mutex;
 
 use super::arguments::{Arguments, Definition};
 use super::{Experiment, Parameters, merge, slurm};
@@ -13,7 +16,8 @@ impl<P: Parameters> Experiment<'_, P> {
     /// Runs the experiment as the program's arguments say; try `--help`.
     ///
     /// The exit code is 0 if all went well, 2 if the arguments or parameters were refused, and 1 for
-    /// anything else, such as a run that failed.
+    /// anything else, such as a run that failed. Of the panics at one place in the source, only the
+    /// first reaches the process's panic hook; the rest are reported with the results.
     #[must_use = "return it from `main`, or a failure exits with 0"]
     pub fn main(self) -> ExitCode {
         let arguments = match Arguments::parse_for(&self) {
@@ -23,6 +27,7 @@ impl<P: Parameters> Experiment<'_, P> {
                 return ExitCode::from(if message.use_stderr() { 2 } else { 0 });
             }
         };
+        hush_repeated_panics();
         let outcome = (arguments.apply(self)).and_then(|experiment| experiment.obey(&arguments));
         outcome.unwrap_or_else(|error| {
             note(&format!("error: {error}"));
@@ -102,6 +107,17 @@ impl<P: Parameters> Experiment<'_, P> {
     }
 }
 
+/// Or a mistake that every run makes would print the same lines for each.
+fn hush_repeated_panics() {
+    let (hook, seen) = (panic::take_hook(), Mutex::new(BTreeSet::new()));
+    panic::set_hook(Box::new(move |info| {
+        let place = info.location().map(ToString::to_string);
+        if seen.lock().map_or(true, |mut seen| seen.insert(place)) {
+            hook(info);
+        }
+    }));
+}
+
 fn show_trace(results: &Results, perfetto: Option<&Path>) -> Result<()> {
     let Some(log) = results.trace() else {
         note("There is no trace, because the model gave no simulation to `Run::observe`");
@@ -125,9 +141,8 @@ fn show_trace(results: &Results, perfetto: Option<&Path>) -> Result<()> {
 fn report(failure: &FailedRun) {
     let program = std::env::args_os().next().unwrap_or_default();
     note(&format!(
-        "Replication {} of {} failed: {}\n  replay it with: {} {}",
-        failure.replication,
-        failure.scenario,
+        "{} failed: {}\n  replay it with: {} {}",
+        failure.subject(),
         failure.message,
         quote(&program.to_string_lossy()),
         failure.replay,

@@ -46,7 +46,10 @@ impl Collector {
         let scenario = &mut results.scenarios[position];
         if let Some(message) = record.failure {
             scenario.failed += 1;
-            if results.failures.len() < LISTED_FAILURES {
+            let mut listed = results.failures.iter_mut();
+            if let Some(first) = listed.find(|first| first.message == message) {
+                first.repeats += 1;
+            } else if results.failures.len() < LISTED_FAILURES {
                 let failure = FailedRun::new(&results.manifest, results.runs, message);
                 results.failures.push(failure);
             }

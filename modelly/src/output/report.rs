@@ -175,7 +175,7 @@ fn warnings(results: &Results) -> Markup {
                 " The means leave them out, and so may be biased. All are listed in failures.csv."
                 @for run in results.failures() {
                     p {
-                        "Replication " (run.replication) " of " (run.scenario) ": " (run.message) br;
+                        (run.subject()) ": " (run.message) br;
                         code { (quote(&results.manifest.program)) " " (run.replay) }
                     }
                 }

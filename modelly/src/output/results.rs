@@ -52,7 +52,8 @@ impl Results {
         self.scenarios.iter().map(|scenario| scenario.failed).sum()
     }
 
-    /// The first ten runs that failed. A folder's `failures.csv` has them all.
+    /// The first run to fail with each message, for up to ten messages. A folder's `failures.csv` has
+    /// every run that failed.
     #[must_use]
     pub fn failures(&self) -> &[FailedRun] {
         &self.failures
@@ -214,6 +215,8 @@ pub struct FailedRun {
     pub replication: u64,
     /// The error, or the message of the panic.
     pub message: String,
+    /// How many later runs, of any scenario, failed with the same message.
+    pub repeats: u64,
     /// The arguments with which the program repeats it alone, quoted for a POSIX shell.
     pub replay: String,
 }
@@ -225,7 +228,17 @@ impl FailedRun {
             scenario: manifest.scenarios[scenario].name.clone(),
             replication,
             message,
+            repeats: 0,
             replay: manifest.replay_arguments(run),
+        }
+    }
+
+    /// `Replication 3 of baseline`, with any others that failed alike.
+    pub(crate) fn subject(&self) -> String {
+        let first = format!("Replication {} of {}", self.replication, self.scenario);
+        match self.repeats {
+            0 => first,
+            others => format!("{first} and {}", counted(others, "other run")),
         }
     }
 }
