@@ -160,13 +160,48 @@ fn damaged_rows_and_the_runs_of_another_folder_are_refused() {
 }
 
 #[test]
+fn a_folder_grows_to_more_replications() {
+    let sandbox = Sandbox::new();
+    let run = |rest: &str| sandbox.run(&format!("--sweep tellers=1,2 {rest}")).ok();
+    run("--replications 6 --out whole");
+    run("--replications 4 --out grown");
+    let manifest = sandbox.read("grown/manifest.json");
+    let checkpoint = sandbox.path("grown/journal/7-0.checkpoint");
+    fs::write(&checkpoint, "").unwrap();
+    let early = sandbox.run("--sweep tellers=1,2 --replications 6 --out grown");
+    early.fails(1, "has checkpoints of unfinished runs");
+    fs::remove_file(checkpoint).unwrap();
+    run("--replications 6 --out grown");
+    sandbox.assert_same("whole", "grown");
+
+    // As if it had been cut short between the journal and the manifest. Nothing is left to run.
+    let files = sandbox.journal("grown", "runs").len();
+    fs::write(sandbox.path("grown/manifest.json"), manifest).unwrap();
+    run("--replications 6 --out grown");
+    sandbox.assert_same("whole", "grown");
+    assert_eq!(sandbox.journal("grown", "runs").len(), files);
+}
+
+#[test]
+fn only_the_added_replications_are_run() {
+    let (sandbox, runs) = (Sandbox::new(), AtomicU64::new(0));
+    for replications in [5, 6] {
+        let counting = experiment(|_| _ = runs.fetch_add(1, Ordering::Relaxed));
+        let counting = counting.replications(replications).out(sandbox.path("out"));
+        assert_eq!(counting.run().unwrap().replications(), replications);
+    }
+    assert_eq!(runs.into_inner(), 6);
+}
+
+#[test]
 fn a_folder_that_holds_something_else_is_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.run("--out out").ok();
     let before = sandbox.files("out");
     for (arguments, message) in [
         ("--seed 1", "its seed is 0, not 1"),
-        ("--replications 11", "replications is 10, not 11"),
+        ("--replications 9", "replications is 10, not 9"),
+        ("--replications 11 --set gap=2", "its `gap` is 1, not 2"),
         ("--set tellers=2 --shard 1/2", "its `tellers` is 1, not 2"),
         ("--sweep tellers=1,2 --merge", "other scenarios"),
     ] {

@@ -152,7 +152,7 @@ impl<'m, P: Parameters> Experiment<'m, P> {
     }
 
     /// Keeps finished runs in this folder, and writes the tables and the report there. If it holds a
-    /// part of this same experiment, only the rest is run.
+    /// part of this same experiment, or fewer replications of it, only the rest is run.
     pub fn out(mut self, folder: impl Into<PathBuf>) -> Self {
         self.options.out = Some(folder.into());
         self

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::journal::{self, Journal};
-use super::{AtPath, Checkpoints, Error, Manifest, Reader, Result, Writer};
+use super::{AtPath, Checkpoints, Error, Manifest, Reader, Result, Writer, resume};
 
 const MANIFEST: &str = "manifest.json";
 const JOURNAL: &str = "journal";
@@ -22,7 +22,8 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Opens the folder of this very experiment, or makes it where there is nothing.
+    /// Opens the folder of this very experiment, or makes it where there is nothing. One that has
+    /// fewer replications of it is grown.
     pub fn claim(path: &Path, manifest: &Manifest) -> Result<Self> {
         // In this order, because another shard may be making the folder at the same time.
         let is_vacant = is_vacant(path)?;
@@ -33,9 +34,34 @@ impl Folder {
             }
             create(path, manifest)?;
         }
-        let folder = Self::open(path)?;
+        let mut folder = Self::open(path)?;
+        if folder.manifest.replications < manifest.replications {
+            let _lock = folder.lock()?;
+            // Another shard may have grown it meanwhile.
+            Self::open(path)?.grow(manifest)?;
+            folder = Self::open(path)?;
+        }
         folder.check_holds(manifest)?;
         Ok(folder)
+    }
+
+    /// Runs count through the replications in turn, so those that are finished keep their numbers.
+    /// The manifest is replaced last: if this is cut short, the same command does it again.
+    fn grow(mut self, manifest: &Manifest) -> Result<()> {
+        if self.manifest.replications >= manifest.replications {
+            return Ok(());
+        }
+        self.manifest.replications = manifest.replications;
+        self.check_holds(manifest)?;
+        if !resume::files(&self.journal.directory)?.is_empty() {
+            let problem =
+                "has checkpoints of unfinished runs; finish those before adding replications";
+            return Err(refusal(&self.path, problem));
+        }
+        let (text, mut draft) = (manifest_text(manifest), self.draft(MANIFEST)?);
+        draft.file.write_all(text.as_bytes()).at(&draft.path)?;
+        self.journal.hand_over(fingerprint(text.as_bytes()))?;
+        draft.publish()
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -68,7 +94,7 @@ impl Folder {
             manifest,
             journal: Journal {
                 directory,
-                experiment: crc32fast::hash(&bytes).to_le_bytes(),
+                experiment: fingerprint(&bytes),
             },
         })
     }
@@ -175,7 +201,7 @@ fn is_vacant(path: &Path) -> Result<bool> {
 fn create(path: &Path, manifest: &Manifest) -> Result<()> {
     let (journal, target) = (path.join(JOURNAL), path.join(MANIFEST));
     fs::create_dir_all(&journal).at(path)?;
-    let text = serde_json::to_string_pretty(manifest).at(&target)? + "\n";
+    let text = manifest_text(manifest);
     let draft = tempfile::Builder::new().make_in(&journal, |path| File::create_new(path));
     let mut draft = draft.at(&target)?;
     draft.write_all(text.as_bytes()).at(&target)?;
@@ -184,6 +210,14 @@ fn create(path: &Path, manifest: &Manifest) -> Result<()> {
         Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost).at(&target),
         _ => Ok(()),
     }
+}
+
+fn manifest_text(manifest: &Manifest) -> String {
+    serde_json::to_string_pretty(manifest).expect("its keys are text") + "\n"
+}
+
+fn fingerprint(manifest: &[u8]) -> [u8; 4] {
+    crc32fast::hash(manifest).to_le_bytes()
 }
 
 fn refusal(path: &Path, problem: &str) -> Error {

@@ -1,7 +1,7 @@
 //! The finished runs of an experiment.
 //!
 //! Each thread of each process appends to files of its own, in rising order of run. So writers need
-//! no lock, nothing is ever rewritten, and merging the files gives all runs in order in flat memory.
+//! no lock, no run is ever rewritten, and merging the files gives all runs in order in flat memory.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -149,6 +149,19 @@ impl Journal {
         let mut runs = FrameWriter::new(file, path);
         runs.write(&self.experiment)?;
         Ok(runs)
+    }
+
+    /// Heads this experiment's files with the checksum of another manifest, of which it is a part.
+    pub fn hand_over(&self, experiment: [u8; 4]) -> Result<()> {
+        for path in files(&self.directory)? {
+            if FrameReader::new(path.clone(), 0).read()? == Some(&self.experiment[..]) {
+                let file = File::options().write(true).open(&path).at(&path)?;
+                let mut head = FrameWriter::new(file, path);
+                head.write(&experiment)?;
+                head.sync()?;
+            }
+        }
+        Ok(())
     }
 }
 

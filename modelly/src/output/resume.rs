@@ -74,7 +74,7 @@ impl Checkpoints {
     }
 }
 
-fn files(directory: &Path) -> Result<Vec<(u64, PathBuf)>> {
+pub(super) fn files(directory: &Path) -> Result<Vec<(u64, PathBuf)>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(directory).at(directory)? {
         let entry = entry.at(directory)?;
