@@ -179,3 +179,24 @@ fn endless_recursion_through_a_resource_is_an_error_within_the_stack_of_a_test_t
         &modelly::ErrorKind::EndlessRecursion { limit: 128 }
     );
 }
+
+/// Time that was cubic in the partners would not end.
+#[test]
+fn a_meeting_of_thousands_begins() {
+    #[model(agents(Member))]
+    struct Assembly;
+
+    #[agent(actions(Convene))]
+    struct Member;
+
+    #[action(agent = Member, with = self.0.clone(), duration = 1.0)]
+    struct Convene(Vec<Id<Member>>);
+
+    let mut sim = Simulation::new(Assembly, 1);
+    let members: Vec<_> = (0..5_000).map(|_| sim.spawn(Member).id()).collect();
+    for _ in 0..2 {
+        sim.spawn(Member).start_action(Convene(members.clone()));
+    }
+    sim.run().unwrap();
+    assert_eq!(sim.now(), 2.0);
+}

@@ -98,8 +98,14 @@ impl<M: Model> World<M> {
             .partners()
             .iter()
             .map(|partner| Job::Freed(partner.party));
-        let queue = queues.find(|&queue| is_new(queue))?;
-        Some((queue, Order::by_priority(claim.priority, claim.serial)))
+        let own = Order::by_priority(claim.priority, claim.serial);
+        // Searching queues with nobody ahead would make a grant cubic in its partners.
+        let has_earlier = |queue| {
+            desk.next_in(queue, None)
+                .is_some_and(|(first, _)| first < own)
+        };
+        let queue = queues.find(|&queue| has_earlier(queue) && is_new(queue))?;
+        Some((queue, own))
     }
 
     /// A claim ahead of this one in a queue where it may not overtake.
