@@ -27,6 +27,7 @@ mod spaces;
 mod state;
 #[cfg(feature = "checkpoints")]
 mod stored;
+mod survivors;
 mod turns;
 mod untracked;
 mod view;

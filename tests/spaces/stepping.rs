@@ -93,3 +93,27 @@ fn a_draw_from_a_selection_is_uniform_among_the_living() {
     all.for_each(&mut sim, |ant| ant.remove());
     assert!(all.random(&mut sim).is_none());
 }
+
+#[test]
+fn the_few_who_are_left_are_all_found_as_they_come_and_go() {
+    let (mut sim, _) = field_with(Grid::<Ant>::torus(1, 1));
+    let mut alive = ants(&mut sim, 2_000);
+    for wanted in [10, 14, 5, 150, 8, 400, 0, 6] {
+        while alive.len() > wanted {
+            let mut ant = sim.random_agent::<Ant>().unwrap();
+            alive.retain(|&id| id != ant.id());
+            ant.remove();
+        }
+        sim.run().unwrap();
+        while alive.len() < wanted {
+            alive.extend(ants(&mut sim, 1));
+        }
+        let (mut turns, mut shuffled) = (Vec::new(), Vec::new());
+        sim.for_each::<Ant>(|ant| turns.push(ant.id()));
+        sim.for_each_shuffled::<Ant>(|ant| shuffled.push(ant.id()));
+        assert!(sim.agents::<Ant>().map(|ant| ant.id()).eq(turns.clone()));
+        assert_eq!(sorted(turns), sorted(alive.clone()));
+        assert_eq!(sorted(shuffled), sorted(alive.clone()));
+    }
+    assert_uniform((0..600).map(|_| sim.random_agent::<Ant>().unwrap().id()), 6);
+}

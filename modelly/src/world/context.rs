@@ -119,9 +119,14 @@ pub trait Context: Access {
     /// Calls `visit` with each agent of type `A`. Those spawned meanwhile are left out, and so are
     /// those removed before their turn.
     fn for_each<A: Agent<Model = Self::Model>>(&mut self, mut visit: impl FnMut(&mut Live<'_, A>)) {
-        let newest = self.world().population::<A>().spawned;
-        let slots = self.world().population::<A>().slots.len();
-        for slot in (0..).take(slots) {
+        let population = self.world().population::<A>();
+        let (newest, listed) = (
+            population.spawned,
+            population.survivors().map(<[u32]>::to_vec),
+        );
+        let turns = listed.as_ref().map_or(population.slots.len(), Vec::len);
+        for turn in (0..).take(turns) {
+            let slot = listed.as_ref().map_or(turn, |listed| listed[turn as usize]);
             let mut agent = self.live().switch_to::<A>(slot);
             if !agent.is_removed() && agent.id().number() <= newest {
                 visit(&mut agent);

@@ -6,6 +6,7 @@ use std::panic::Location;
 use rustc_hash::FxHashMap;
 
 use super::agenda::Agenda;
+use super::survivors::Survivors;
 use super::{
     ActionSet, Activity, Censuses, Counted, EventSet, EventState, Host, Id, Incoming, Instance,
     Kept, Needs, Rule, Standing, Status, Task, Timing,
@@ -42,6 +43,7 @@ pub struct Population<H: Host> {
     /// Whether any condition has read one of these agents from outside.
     pub(crate) is_read: Cell<bool>,
     pub(crate) free: Vec<u32>,
+    survivors: Survivors,
     pub(crate) spawned: u64,
     pub(crate) count: usize,
     /// How many sources of arrivals it has had, which names their streams.
@@ -126,6 +128,7 @@ impl<H: Host> Default for Population<H> {
             uncounted: None,
             is_read: Cell::new(false),
             free: Vec::new(),
+            survivors: Survivors::default(),
             spawned: 0,
             count: 0,
             sources: 0,
@@ -153,6 +156,7 @@ impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
             censuses: self.censuses.clone(),
             is_read: self.is_read.clone(),
             free: self.free.clone(),
+            survivors: self.survivors.clone(),
             own_streams: self.own_streams.clone(),
             ..*self
         }
@@ -257,9 +261,18 @@ impl<H: Host> Population<H> {
 
     /// The slots of the hosts that exist.
     pub(crate) fn occupied(&self) -> impl Iterator<Item = u32> + Clone {
-        (0..)
-            .zip(&self.slots)
-            .filter_map(|(index, slot)| slot.exists().then_some(index))
+        let (listed, scanned) = match self.survivors() {
+            Some(listed) => (listed, &[][..]),
+            None => (&[][..], &self.slots[..]),
+        };
+        listed.iter().copied().chain(scan(scanned))
+    }
+
+    /// The same as a list, if nearly all slots are vacant.
+    #[inline]
+    pub(crate) fn survivors(&self) -> Option<&[u32]> {
+        let slots = &self.slots;
+        (self.survivors).list(self.count, slots.len(), || scan(slots).collect())
     }
 
     /// Starts to fetch a host's state into the cache.
@@ -301,6 +314,7 @@ impl<H: Host> Population<H> {
         self.count += 1;
         let at = index as usize;
         put(&mut self.slots, at, slot);
+        self.survivors.toggle(index, self.slots.len());
         if Self::ACTS || at < self.activities.len() {
             put(&mut self.activities, at, Activity::idle());
         }
@@ -322,6 +336,7 @@ impl<H: Host> Population<H> {
         self.censuses.close(None, H::KIND, subscriptions);
         self.slot_mut(slot).presence = Presence::Gone;
         self.count -= 1;
+        self.survivors.toggle(slot, self.slots.len());
     }
 
     #[inline]
@@ -420,6 +435,12 @@ impl<H: Host> Population<H> {
                 Purpose::Effect(kind) => 4 * actions + 2 * u32::from(kind) + 2,
             }
     }
+}
+
+fn scan<H: Host>(slots: &[Slot<H>]) -> impl Iterator<Item = u32> + Clone {
+    (0..)
+        .zip(slots)
+        .filter_map(|(index, slot)| slot.exists().then_some(index))
 }
 
 /// Sets an element, or adds it at the end.

@@ -39,8 +39,12 @@ impl<'w, H: Host> Live<'w, H> {
         if population.count == 0 {
             return None;
         }
-        let mut draws = std::iter::repeat_with(|| below(rng, population.slots.len() as u32));
-        let slot = draws.find(|&slot| population.slot(slot).exists())?;
+        let slot = if let Some(listed) = population.survivors() {
+            listed[below(rng, listed.len() as u32) as usize]
+        } else {
+            let mut draws = std::iter::repeat_with(|| below(rng, population.slots.len() as u32));
+            draws.find(|&slot| population.slot(slot).exists())?
+        };
         Some(Live {
             world,
             slot,
@@ -55,6 +59,9 @@ impl<'w, H: Host> Live<'w, H> {
 fn living<A: Agent>(population: &Population<A>) -> Vec<u32> {
     if population.count == population.slots.len() {
         return (0..population.count as u32).collect();
+    }
+    if let Some(listed) = population.survivors() {
+        return listed.to_vec();
     }
     let (mut living, mut count) = (vec![0; population.count + 1], 0);
     // Without a branch, since which slots are free cannot be predicted.
