@@ -38,12 +38,27 @@ impl<'de> Deserialize<'de> for Empirical {
     }
 }
 
+/// The named streams, as a sorted list of names and positions.
+pub(super) mod pairs {
+    use std::collections::BTreeMap;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(map: &BTreeMap<u64, u32>, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(map)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<u64, u32>, D::Error> {
+        Vec::<(u64, u32)>::deserialize(from).map(BTreeMap::from_iter)
+    }
+}
+
 impl Streams {
     /// Takes up the streams of a file. They begin with those that any simulation of the model opens.
     pub fn restore(&mut self, stored: Self) -> Loaded {
         let is_whole = stored.names.starts_with(&self.names)
             && stored.generators.borrow().len() == stored.names.len()
-            && stored.named.iter().all(|&(_, first)| stored.has(first, 1));
+            && stored.named.values().all(|&first| stored.has(first, 1));
         *self = stored;
         ensure(is_whole, "a random stream is missing")
     }

@@ -1,4 +1,5 @@
 use std::cell::{RefCell, RefMut};
+use std::collections::BTreeMap;
 use std::convert::Infallible;
 
 use rand::{Rng as _, SeedableRng, TryRng};
@@ -80,7 +81,9 @@ pub(crate) struct Streams {
     pub(super) generators: RefCell<Vec<Rng>>,
     /// Whose each generator is, so that it can be reseeded.
     pub(super) names: Vec<Stream>,
-    pub(super) named: Vec<(Stream, u32)>,
+    /// The position of each stream that the model named.
+    #[cfg_attr(feature = "checkpoints", serde(with = "super::stored::pairs"))]
+    pub(super) named: BTreeMap<u64, u32>,
 }
 
 impl Streams {
@@ -89,7 +92,7 @@ impl Streams {
             seed,
             generators: RefCell::default(),
             names: Vec::new(),
-            named: Vec::new(),
+            named: BTreeMap::new(),
         }
     }
 
@@ -132,17 +135,12 @@ impl Streams {
 
     /// The position of a stream that the model named, which is opened at its first use.
     pub fn named(&mut self, stream: Stream) -> u32 {
-        match self
-            .named
-            .binary_search_by_key(&stream.0, |(name, _)| name.0)
-        {
-            Ok(found) => self.named[found].1,
-            Err(place) => {
-                let position = self.open(stream);
-                self.named.insert(place, (stream, position));
-                position
-            }
+        if let Some(&position) = self.named.get(&stream.0) {
+            return position;
         }
+        let position = self.open(stream);
+        self.named.insert(stream.0, position);
+        position
     }
 
     #[inline]
