@@ -184,3 +184,27 @@ fn memory_stays_flat_while_agents_come_queue_give_up_and_go() {
     assert!(steady.bytes_current < 60_000, "{steady:?}");
     churn::check(&sim);
 }
+
+#[test]
+fn a_period_of_few_values_takes_little_room() {
+    #[model]
+    struct Ledger {
+        balances: Tally,
+    }
+
+    const PERIODS: u32 = 100;
+    let balances = Tally::new().by_period(1.0);
+    let mut sim = Simulation::new(Ledger { balances }, 1);
+    let balances = sim.model().balances;
+    let values = [-7.5, 0.001, 2.5, 3.0, 4_000.0, 1e9];
+    let used = measure(|| {
+        for period in 0..PERIODS {
+            for value in values {
+                balances.record_at(&mut sim, period.into(), value);
+            }
+        }
+    });
+    assert!(used.bytes_max < u64::from(PERIODS) * 1_000, "{used:?}");
+    let (_, last) = balances.periods(&sim).pop().unwrap();
+    assert_eq!((last.quantile(0.6), last.quantile(0.8)), (3.0, 4_000.0));
+}

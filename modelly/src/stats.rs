@@ -3,6 +3,7 @@
 mod accumulator;
 mod series;
 mod sketch;
+mod sparse;
 #[cfg(feature = "checkpoints")]
 mod stored;
 mod summary;

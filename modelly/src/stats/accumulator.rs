@@ -1,4 +1,5 @@
 use super::sketch::{Bucket, Sketch};
+use super::sparse::Sparse;
 use super::summary::{Moments, Summary};
 
 /// Whole numbers up to this far from zero are kept exactly.
@@ -7,12 +8,19 @@ const WHOLE: u32 = 4096;
 /// Weighted values, as they come.
 #[derive(Clone, Debug, Default)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "checkpoints",
+    serde(into = "super::stored::StoredAccumulator")
+)]
 pub(crate) struct Accumulator {
     /// The weight of each small whole number, in the order 0, -1, 1, -2, 2. Queue lengths and the
     /// like cost this one addition.
-    whole: Vec<f64>,
-    others: Moments,
-    sketch: Sketch,
+    pub(super) whole: Vec<f64>,
+    /// The same beyond the end of `whole`, until it has been added to often.
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
+    beyond: Sparse<usize>,
+    pub(super) others: Moments,
+    pub(super) sketch: Sketch,
 }
 
 impl Accumulator {
@@ -34,8 +42,23 @@ impl Accumulator {
 
     #[cold]
     fn extend_to(&mut self, index: usize, weight: f64) {
-        self.whole.resize(index, 0.0);
-        self.whole.push(weight);
+        /// A table of this length takes no more room than a list.
+        const SHORT: usize = 64;
+
+        let is_near = self.beyond.weights.is_empty() && index < SHORT.max(2 * self.whole.len());
+        if is_near || !self.beyond.add(index, weight) {
+            self.tabulate();
+            self.whole.resize(self.whole.len().max(index + 1), 0.0);
+            self.whole[index] += weight;
+        }
+    }
+
+    /// Moves what is beyond `whole` into it.
+    pub(super) fn tabulate(&mut self) {
+        for (index, weight) in std::mem::take(&mut self.beyond).weights {
+            self.whole.resize(index, 0.0);
+            self.whole.push(weight);
+        }
     }
 
     /// As `add`, with less to check.
@@ -62,12 +85,11 @@ impl Accumulator {
             ..bucket
         };
         let mut buckets: Vec<_> = self.sketch.buckets().map(within).collect();
-        for (value, &weight) in (0_i32..)
-            .flat_map(|whole| [whole, -whole - 1])
-            .map(f64::from)
-            .zip(&self.whole)
-            .filter(|&(_, &weight)| weight > 0.0)
-        {
+        let tabled = self.whole.iter().copied().enumerate();
+        let weights = tabled.chain(self.beyond.weights.iter().copied());
+        for (index, weight) in weights.filter(|&(_, weight)| weight > 0.0) {
+            let size = index.div_ceil(2) as f64;
+            let value = if index % 2 == 0 { size } else { -size };
             moments.add(value, weight);
             buckets.push(Bucket {
                 low: value,

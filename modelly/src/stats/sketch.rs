@@ -1,6 +1,9 @@
 //! The distribution of weighted values, in buckets that are a fixed share of their value wide.
 
 use std::collections::VecDeque;
+use std::mem;
+
+use super::sparse::Sparse;
 
 /// A bucket is a value's bits less the low ones, so finding it takes no logarithm, and a number with
 /// few binary digits, such as 20 or 7.5, is exactly on an edge.
@@ -10,6 +13,8 @@ const OCTAVE: usize = 1 << KEPT_BITS;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sketch {
+    /// The buckets, until they have been added to often and move to `octaves`.
+    few: Sparse<i64>,
     first_octave: i64,
     octaves: VecDeque<Option<Box<[f64; OCTAVE]>>>,
 }
@@ -35,14 +40,23 @@ impl Sketch {
         let ordinal = if value < 0.0 { -magnitude } else { magnitude };
         let bucket = (ordinal + ((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS;
         let octave = bucket >> KEPT_BITS;
-        let weights = match self.octaves.get_mut((octave - self.first_octave) as usize) {
-            Some(Some(weights)) => weights,
-            _ => self.open(octave),
-        };
-        weights[bucket as usize % OCTAVE] += weight;
+        match self.octaves.get_mut((octave - self.first_octave) as usize) {
+            Some(Some(weights)) => weights[bucket as usize % OCTAVE] += weight,
+            _ => self.add_elsewhere(bucket, weight),
+        }
     }
 
     #[cold]
+    fn add_elsewhere(&mut self, bucket: i64, weight: f64) {
+        if self.octaves.is_empty() && self.few.add(bucket, weight) {
+            return;
+        }
+        let few = mem::take(&mut self.few).weights;
+        for (bucket, weight) in few.into_iter().chain([(bucket, weight)]) {
+            self.open(bucket >> KEPT_BITS)[bucket as usize % OCTAVE] += weight;
+        }
+    }
+
     fn open(&mut self, octave: i64) -> &mut [f64; OCTAVE] {
         if self.octaves.is_empty() {
             self.first_octave = octave;
@@ -55,7 +69,7 @@ impl Sketch {
         if self.octaves.len() <= index {
             self.octaves.resize(index + 1, None);
         }
-        self.octaves[index].insert(Box::new([0.0; OCTAVE]))
+        self.octaves[index].get_or_insert_with(|| Box::new([0.0; OCTAVE]))
     }
 
     /// The buckets in use, in order.
@@ -65,8 +79,11 @@ impl Sketch {
         };
         let octaves = (self.first_octave..).zip(&self.octaves);
         octaves
-            .filter_map(|(octave, weights)| Some((octave << KEPT_BITS..).zip(**weights.as_ref()?)))
+            .filter_map(|(octave, weights)| {
+                Some((octave << KEPT_BITS..).zip(weights.as_ref()?.iter().copied()))
+            })
             .flatten()
+            .chain(self.few.weights.iter().copied())
             .filter(|&(_, weight)| weight > 0.0)
             .map(move |(bucket, weight)| Bucket {
                 low: edge(bucket - 1),

@@ -1,7 +1,28 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Accumulator;
 use super::sketch::Sketch;
+use super::summary::Moments;
+
+/// With every whole number in one table.
+#[derive(Serialize)]
+pub(super) struct StoredAccumulator {
+    whole: Vec<f64>,
+    others: Moments,
+    sketch: Sketch,
+}
+
+impl From<Accumulator> for StoredAccumulator {
+    fn from(mut all: Accumulator) -> Self {
+        all.tabulate();
+        Self {
+            whole: all.whole,
+            others: all.others,
+            sketch: all.sketch,
+        }
+    }
+}
 
 /// The upper edge and the weight of each bucket in use.
 impl Serialize for Sketch {
