@@ -12,6 +12,8 @@ use super::{Source, Subscriptions};
 pub struct Census<V> {
     /// Only ever looked up, so its order cannot affect a result.
     groups: FxHashMap<V, Group>,
+    /// The values with the lowest tags, in order. Comparing them all is quicker than a hash.
+    earliest: [Option<V>; 4],
     /// What the open agent is counted as.
     open: Option<V>,
 }
@@ -27,6 +29,7 @@ impl<V> Default for Census<V> {
     fn default() -> Self {
         Self {
             groups: FxHashMap::default(),
+            earliest: Default::default(),
             open: None,
         }
     }
@@ -72,6 +75,9 @@ impl<V: Clone + Eq + Hash> Census<V> {
                 let tag = u8::try_from(self.groups.len() + 1)
                     .ok()
                     .filter(|&tag| tag <= Self::FEW);
+                if let Some(place) = self.earliest.get_mut(self.groups.len()) {
+                    *place = Some(value.clone());
+                }
                 self.groups.insert(value.clone(), Group { count: 1, tag });
             }
             subscriptions.notify(Source::group(kind, field, value));
@@ -81,7 +87,15 @@ impl<V: Clone + Eq + Hash> Census<V> {
     /// A number from 1 to 64 that no other value ever has.
     #[inline(always)]
     pub(crate) fn tag_of(&self, value: &V) -> Option<u8> {
-        self.groups.get(value)?.tag
+        // Without a branch, since which value is asked for cannot be predicted.
+        let tags = self.earliest.iter().zip(1..);
+        match tags
+            .map(|(known, tag)| tag * u8::from(known.as_ref() == Some(value)))
+            .sum()
+        {
+            0 => self.groups.get(value)?.tag,
+            tag => Some(tag),
+        }
     }
 
     /// The number of agents with `value`, given the present value of the open agent.
