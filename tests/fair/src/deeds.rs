@@ -4,7 +4,7 @@ use modelly::prelude::*;
 use modelly::rand::RngExt;
 
 use crate::events::{Lonely, Nudge, Recover};
-use crate::work::{Job, Rest, Travel, WhenOpen};
+use crate::work::{Job, Rest, Row, WhenOpen};
 use crate::{Fair, Statue, Visitor, note};
 
 /// Beyond this many, a visitor leaves as soon as it is idle.
@@ -116,7 +116,7 @@ fn act(visitor: &mut Live<Visitor>) {
         }
         4 => {
             let to = lake.random_position(visitor);
-            visitor.interrupt_for(Travel::to(to));
+            visitor.interrupt_for(Row { to });
         }
         5 => visitor.paused = visitor.take_interrupted(),
         6 => match visitor.paused.take() {

@@ -97,7 +97,8 @@ conditional_event! {
     pub Lonely for Visitor {
         when: |visitor| {
             let admired = visitor.admired.and_then(|id| visitor.get(id));
-            admired.is_some_and(|admired| admired.is_busy()) && visitor.model().booths()[0].queue_length(visitor) == 0
+            admired.is_some_and(|admired| admired.is_busy()) && visitor.is_past(visitor.arrived + 3.0)
+                && visitor.model().booths()[0].queue_length(visitor) == 0
         },
         priority: Priority::Low,
         then: |visitor| visitor.admired = None,

@@ -14,7 +14,7 @@ use modelly::rand::RngExt;
 use modelly::{Delay, Rng, Stream, Trace};
 
 use events::{Bell, Catch, Crowded, Ebb, Lonely, Nudge, Recover, Storm, Tire};
-use work::{Carry, Fetch, Job, Rest, Travel, WhenOpen};
+use work::{Carry, Fetch, Job, Rest, Row, WhenOpen};
 
 pub use deeds::meddle;
 
@@ -67,7 +67,7 @@ pub enum Health {
 }
 
 #[agent(
-    actions(Rest, Job, WhenOpen, Travel),
+    actions(Rest, Job, WhenOpen, Row),
     events(Nudge, Tire, Catch, Recover, Crowded, Lonely)
 )]
 #[derive(Clone)]

@@ -91,6 +91,7 @@ impl Job {
         let crew = fair.crew.granted(visitor).map(Id::number);
         let left = visitor.who_left().map(|agent| agent.number);
         note(visitor, boats.chain(crew).chain(left).sum());
+        note(visitor, visitor.time_waited().map_or(0, f64::to_bits));
         if std::mem::take(&mut self.meddles) {
             deeds::upset_somebody(visitor);
         }
@@ -98,6 +99,10 @@ impl Job {
 }
 
 impl Action<Visitor> for Job {
+    fn on_wait(&mut self, visitor: &mut Live<Visitor>) {
+        self.look_around(visitor);
+    }
+
     fn on_resume(&mut self, visitor: &mut Live<Visitor>) {
         self.look_around(visitor);
     }
@@ -121,49 +126,11 @@ pub struct WhenOpen {
     pub tide: f64,
 }
 
-/// A trip that keeps its own books, and cannot be resumed from elsewhere.
-#[action(agent = Visitor,
-         duration = |visitor| visitor.model().lake.distance(afloat(visitor), self.to) / 2.0,
-         requires = |visitor| self.from.is_none() || self.halt == Some(afloat(visitor)))]
+#[action(agent = Visitor, travels = lake, to = self.to, speed = 2.0)]
 #[derive(Clone)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-pub struct Travel {
-    to: [f64; 2],
-    from: Option<[f64; 2]>,
-    halt: Option<[f64; 2]>,
-}
-
-impl Travel {
-    pub fn to(to: [f64; 2]) -> Self {
-        let (from, halt) = (None, None);
-        Self { to, from, halt }
-    }
-}
-
-fn afloat(visitor: &Live<Visitor>) -> [f64; 2] {
-    visitor.model().lake.position(visitor).unwrap()
-}
-
-impl Action<Visitor> for Travel {
-    fn on_start(&mut self, visitor: &mut Live<Visitor>) {
-        self.from.get_or_insert(afloat(visitor));
-    }
-
-    fn on_complete(&mut self, visitor: &mut Live<Visitor>) {
-        visitor.model().lake.place(visitor, self.to);
-    }
-
-    fn on_interrupt(&mut self, visitor: &mut Live<Visitor>, progress: f64) {
-        let lake = visitor.model().lake;
-        if let Some(from) = self.from {
-            let way = lake.offset(from, self.to);
-            lake.place(
-                visitor,
-                [0, 1].map(|axis| from[axis] + progress * way[axis]),
-            );
-        }
-        self.halt = lake.position(visitor);
-    }
+pub struct Row {
+    pub to: [f64; 2],
 }
 
 #[action(agent = Porter, takes = depot.shelf, duration = |porter| time(porter), then = Carry)]

@@ -14,10 +14,10 @@ fn seeded_fairs_give_their_golden_traces() {
     assert_eq!(
         found,
         [
-            "5909 events, f64e899a0805649d",
-            "6197 events, 1b6ada972401c1bd",
-            "5781 events, ab9b4f9114824cb9",
-            "5937 events, 3b83ddfa5bad63e4"
+            "5822 events, 0dac351bc986be0e",
+            "5958 events, 8716e96462e2173a",
+            "5286 events, d8022048630841a9",
+            "5652 events, 796a0893422adbe4"
         ]
     );
 }
