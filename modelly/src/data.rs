@@ -20,6 +20,7 @@ pub struct ByFields;
 pub struct Probed;
 
 /// The data of an action: `()` for a unit struct, which thus needs no derives, and otherwise itself.
+#[doc(hidden)]
 pub trait Fields {
     type All;
 
@@ -31,6 +32,7 @@ pub trait Fields {
     message = "a fork cannot copy `{Self}`",
     note = "write `#[derive(Clone)]` above `{Self}`"
 )]
+#[doc(hidden)]
 pub trait Copied<How> {
     #[must_use]
     fn copied(&self) -> Self;
@@ -56,6 +58,7 @@ impl<T: Fields<All: Clone>> Copied<ByFields> for T {
     note = "write `#[derive(Serialize, Deserialize)]`, from serde, above `{Self}`"
 )]
 #[expect(clippy::missing_errors_doc)]
+#[doc(hidden)]
 pub trait Saved<How = Whole>: Sized {
     fn save(&self) -> Result<Blob, String>;
     fn load(blob: &Blob) -> Result<Self, String>;
@@ -73,6 +76,7 @@ impl<T: Fields<All: Saved>> Saved<ByFields> for T {
 
 /// The enum of a host's actions or events. The kind is stored beside the blob.
 #[expect(clippy::missing_errors_doc)]
+#[doc(hidden)]
 pub trait SavedSet: Sized {
     fn save(&self) -> Result<Blob, String>;
 

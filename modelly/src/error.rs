@@ -32,7 +32,10 @@ struct Report {
 pub enum ErrorKind {
     /// An action was started while another was under way.
     #[error("the agent is busy with `{current}`; use `interrupt_for`, or `cancel_action` first")]
-    Busy { current: &'static str },
+    Busy {
+        /// The action under way.
+        current: &'static str,
+    },
     /// An agent was put to work after its removal.
     #[error("the agent has been removed")]
     Removed,
@@ -46,15 +49,21 @@ pub enum ErrorKind {
         "{amount} of `{resource}` can never be had, since its capacity has never been more than {most}"
     )]
     NeverEnough {
+        /// Its name.
         resource: String,
+        /// What was asked for.
         amount: f64,
+        /// The greatest that there can be.
         most: f64,
     },
     /// A duration, delay, priority, rate or time was out of range.
     #[error("the {what} is {value}, but must be {expected}")]
     BadValue {
+        /// What the value is of.
         what: &'static str,
+        /// The value that was given.
         value: f64,
+        /// What it should have been.
         expected: &'static str,
     },
     /// A distribution or a schedule had a parameter out of range.
@@ -62,18 +71,33 @@ pub enum ErrorKind {
     BadParameter(#[from] BadParameter),
     /// An event or the end of a run was put before now.
     #[error("time {time} is in the past")]
-    InThePast { time: f64 },
+    InThePast {
+        /// The time that was asked for.
+        time: f64,
+    },
     /// [`checked_mean_delay`](crate::Live::checked_mean_delay) found no mean.
     #[error("the delay has no known mean")]
     UnknownMean,
     /// A cell or a position lay outside a bounded space.
     #[error("{axis} is {value}, which is outside the space; it must be from 0 to {most}")]
-    Outside { axis: char, value: f64, most: f64 },
+    Outside {
+        /// `x`, `y` or `z`.
+        axis: char,
+        /// The value that was given.
+        value: f64,
+        /// The greatest that there can be.
+        most: f64,
+    },
     /// An agent was put in a cell that has no room.
     #[error(
         "cell {cell:?} is occupied by {by}; use `try_place`, or find a cell with `random_empty`"
     )]
-    Occupied { cell: [i32; 2], by: AgentName },
+    Occupied {
+        /// Where it was to go.
+        cell: [i32; 2],
+        /// Who is there.
+        by: AgentName,
+    },
     /// An agent was scattered on a grid that has no room.
     #[error("every cell of the grid is occupied")]
     GridFull,
@@ -84,35 +108,62 @@ pub enum ErrorKind {
     #[error(
         "the edge list has {nodes} nodes, but there are {agents} agents; spawn one for each name"
     )]
-    NodeCount { nodes: usize, agents: usize },
+    NodeCount {
+        /// How many the list names.
+        nodes: usize,
+        /// How many there are of the type.
+        agents: usize,
+    },
     /// A store or pool holds items that a fork cannot copy.
     #[error(
         "`{part}` cannot be forked: `{item}` must be `Clone`, and a handle of its type must be a field of the model, an agent or a `#[derive(Part)]` struct, alone or in a standard collection"
     )]
-    NotForkable { part: String, item: &'static str },
+    NotForkable {
+        /// Its name.
+        part: String,
+        /// The type of its items.
+        item: &'static str,
+    },
     /// The simulation holds something that a checkpoint cannot.
     #[error("the simulation cannot be saved: {why}")]
-    NotSaveable { why: String },
+    NotSaveable {
+        /// What it holds, and what to do.
+        why: String,
+    },
     /// A file is no checkpoint, is damaged, or is of another model or a later release.
     #[error("{} {problem}", path.display())]
-    BadCheckpoint { path: PathBuf, problem: String },
+    BadCheckpoint {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: String,
+    },
     /// A checkpoint could not be read or written.
     #[error("{}: {message}", path.display())]
     File {
+        /// The file.
         path: PathBuf,
+        /// Such as `NotFound`.
         kind: io::ErrorKind,
+        /// What the system said.
         message: String,
     },
     /// Hooks set each other off without returning.
     #[error(
         "hooks are nested {limit} deep; if an action of zero duration restarts itself, give it a duration"
     )]
-    EndlessRecursion { limit: u32 },
+    EndlessRecursion {
+        /// The greatest depth.
+        limit: u32,
+    },
     /// Events set each other off without time passing.
     #[error(
         "{events} events ran without time passing; they seem to schedule each other for ever, or an `on_idle` to keep starting an action that ends at once"
     )]
-    EndlessInstant { events: u64 },
+    EndlessInstant {
+        /// How many ran.
+        events: u64,
+    },
 }
 
 impl ErrorKind {

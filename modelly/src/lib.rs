@@ -45,6 +45,8 @@
 //!
 //! The manual is in the repository's `docs` folder.
 
+#![warn(missing_docs)]
+
 mod action;
 #[cfg(feature = "csv")]
 mod arrival_log;

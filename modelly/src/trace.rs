@@ -66,6 +66,7 @@ impl Trace {
 #[non_exhaustive]
 pub struct TraceLog {
     pub(crate) filter: Trace,
+    /// What happened, in order.
     pub entries: Vec<TraceEntry>,
     /// How many more entries there would have been without the limit.
     pub left_out: u64,
@@ -96,9 +97,11 @@ impl TraceLog {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TraceEntry {
+    /// The simulated time.
     pub time: f64,
     /// None for the model.
     pub agent: Option<AgentName>,
+    /// What happened.
     pub kind: TraceKind,
     /// The action or event concerned, if any.
     pub name: Option<&'static str>,
@@ -109,28 +112,41 @@ pub struct TraceEntry {
 #[non_exhaustive]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum TraceKind {
+    /// The agent was added.
     Spawned,
     /// Any action is abandoned, with no entry of its own.
     Removed,
+    /// An action began to wait for what it needs.
     Waiting,
+    /// An action was given what it needs.
     Granted,
+    /// An action began.
     Started,
+    /// An interrupted action went on.
     Resumed,
     /// It takes part in another agent's action, and gives up any wait of its own.
     Joined,
     /// An action was not let in by `interrupt_for`.
     Refused,
+    /// An action ran to its end.
     Completed,
+    /// An action was stopped part way.
     Interrupted,
     /// A requirement did not hold, or a partner was gone.
     Failed,
+    /// A waiting action's patience ran out.
     Reneged,
+    /// An action found a queue at its limit.
     Balked,
+    /// `on_idle` was called.
     Woke,
     /// A second wake in one instant was dropped.
     WakeDropped,
+    /// An event's condition came true.
     Armed,
+    /// It turned false before the event fired.
     Disarmed,
+    /// An event happened.
     Fired,
 }
 

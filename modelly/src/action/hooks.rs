@@ -75,6 +75,7 @@ pub(super) fn outranks<A: Host>(incoming: &ActionRef<'_, A>, current: &ActionRef
     note = "write `#[action(duration = ..)]` above `{Self}`; if it has an `agent = ..`, add `| {A}` to that"
 )]
 #[expect(unused_variables)]
+#[doc(hidden)]
 pub trait Declared<A: Host> {
     const NAME: &'static str;
     const OUTLINE: Outline;
@@ -139,8 +140,10 @@ pub trait Declared<A: Host> {
 // The probes make both `impl`s optional. Where its bound holds, a probe's inherent item is found
 // first; elsewhere the name falls through to `NoHooks`.
 
+#[doc(hidden)]
 pub struct ActionProbe<T, A>(PhantomData<(T, A)>);
 
+#[doc(hidden)]
 impl<T: Action<A>, A: Agent> ActionProbe<T, A> {
     #[inline(always)]
     pub fn call(action: &mut T, agent: &mut Live<'_, A>, hook: Hook) {
@@ -155,8 +158,10 @@ impl<T: Action<A>, A: Agent> ActionProbe<T, A> {
     }
 }
 
+#[doc(hidden)]
 pub struct BehaviourProbe<A>(PhantomData<A>);
 
+#[doc(hidden)]
 impl<A: Behaviour> BehaviourProbe<A> {
     pub const HOOKS: Option<BehaviourHooks<A>> = Some(BehaviourHooks {
         on_spawn: A::on_spawn,
@@ -166,6 +171,7 @@ impl<A: Behaviour> BehaviourProbe<A> {
     });
 }
 
+#[doc(hidden)]
 pub trait NoHooks<T, A: Host> {
     const HOOKS: Option<BehaviourHooks<A>> = None;
 

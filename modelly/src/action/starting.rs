@@ -75,6 +75,7 @@ impl<A: Agent> Live<'_, A> {
             .state)
     }
 
+    /// Whether it has an action, active or waiting.
     #[inline]
     #[must_use]
     pub fn is_busy(&self) -> bool {

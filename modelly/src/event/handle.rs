@@ -47,6 +47,7 @@ pub struct EventHandle {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum EventStatus {
+    /// It is yet to fire.
     Pending,
     /// It has fired, or is firing now.
     Fired,
@@ -64,11 +65,13 @@ impl EventHandle {
         self.time
     }
 
+    /// Its place among the events of its instant.
     #[must_use]
     pub fn priority(self) -> Priority {
         self.priority
     }
 
+    /// What has become of the event.
     pub fn status(self, context: &impl Context) -> EventStatus {
         let world = context.world();
         if self.reference.booking(world).is_some() {
@@ -115,6 +118,7 @@ impl ScheduleHandle {
         self.recurrence(context).is_some()
     }
 
+    /// Whether it is active, but paused.
     pub fn is_paused(self, context: &impl Context) -> bool {
         self.recurrence(context)
             .is_some_and(|recurrence| recurrence.paused)

@@ -9,6 +9,7 @@ use crate::output::{Value, unknown};
 /// A float holds every whole number up to this.
 const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
+#[doc(hidden)]
 pub struct Field {
     pub(super) name: &'static str,
     pub(super) help: &'static str,
@@ -18,6 +19,7 @@ pub struct Field {
 }
 
 #[derive(Clone, Copy, PartialEq)]
+#[doc(hidden)]
 pub enum Kind {
     Flag,
     Integer { min: i128, max: i128 },
@@ -27,6 +29,7 @@ pub enum Kind {
     Choice(&'static [&'static str]),
 }
 
+#[doc(hidden)]
 impl Kind {
     #[must_use]
     pub const fn is_numeric(self) -> bool {
@@ -34,6 +37,7 @@ impl Kind {
     }
 }
 
+#[doc(hidden)]
 impl Field {
     pub fn new<T: Parameter>(
         name: &'static str,

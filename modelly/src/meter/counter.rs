@@ -19,6 +19,7 @@ pub struct Counter {
     reason = "totals are whole"
 )]
 impl Counter {
+    /// One that starts at zero.
     pub fn new() -> Self {
         Self::default()
     }
@@ -39,6 +40,7 @@ impl Counter {
         live.or_blame(added);
     }
 
+    /// The total since the start or the warm-up.
     #[track_caller]
     pub fn count(self, context: &impl Context) -> u64 {
         context

@@ -33,6 +33,7 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// One with no observations.
     pub fn new() -> Self {
         Self::default()
     }
@@ -59,6 +60,7 @@ impl Tally {
         live.or_blame(added);
     }
 
+    /// The observations since the start or the warm-up.
     #[track_caller]
     pub fn summary(self, context: &impl Context) -> Summary {
         context.world().parts.tallies.get(self.key).summary(false)

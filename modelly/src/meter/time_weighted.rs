@@ -26,6 +26,7 @@ impl TimeWeighted {
 
     super::by_period!();
 
+    /// The present value.
     #[inline]
     #[track_caller]
     pub fn value(self, context: &impl Context) -> f64 {
@@ -45,6 +46,7 @@ impl TimeWeighted {
         live.or_blame(set);
     }
 
+    /// Changes the value by this much.
     #[inline]
     #[track_caller]
     pub fn add(self, context: &mut impl Context, change: impl Number) {

@@ -64,6 +64,7 @@ impl Format {
 /// The value of a parameter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
+#[doc(hidden)]
 pub enum Value {
     Flag(bool),
     Integer(i64),

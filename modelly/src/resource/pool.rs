@@ -26,6 +26,7 @@ typed_handle!(Pool);
 item_holder!(Pool);
 
 impl<T: Send + Sync + 'static> Pool<T> {
+    /// An empty pool.
     pub fn new() -> Self {
         Self::default()
     }
@@ -33,6 +34,7 @@ impl<T: Send + Sync + 'static> Pool<T> {
     queue_methods!();
     pick_methods!(T);
 
+    /// Adds a unit, which is free at once.
     #[track_caller]
     pub fn add(self, context: &mut impl Context, item: T) {
         change(context, self.key, |desk, now| {
@@ -40,6 +42,7 @@ impl<T: Send + Sync + 'static> Pool<T> {
         });
     }
 
+    /// How many units nobody holds.
     #[track_caller]
     pub fn free_units(self, look: &impl Look) -> usize {
         read(look, self.key).units.free_count()

@@ -44,6 +44,7 @@ pub struct Resource {
 pub struct Units(PartKey, u32);
 
 impl Resource {
+    /// So many units, served first come, first served.
     pub fn new(capacity: u32) -> Self {
         Self {
             key: PartKey::loose(Handle::Resource),
@@ -75,16 +76,19 @@ impl Resource {
         Units(self.key, count)
     }
 
+    /// How many units there are now.
     #[track_caller]
     pub fn capacity(self, look: &impl Look) -> usize {
         whole(read(look, self.key).capacity())
     }
 
+    /// How many are held. After a fall in capacity, that may be more than there are.
     #[track_caller]
     pub fn in_use(self, look: &impl Look) -> usize {
         whole(read(look, self.key).used())
     }
 
+    /// How many units nobody holds.
     #[track_caller]
     pub fn free_units(self, look: &impl Look) -> usize {
         self.capacity(look).saturating_sub(self.in_use(look))

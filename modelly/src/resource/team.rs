@@ -22,6 +22,7 @@ pub struct Team<A> {
 typed_handle!(Team);
 
 impl<A: Agent> Team<A> {
+    /// A team with no members.
     pub fn new() -> Self {
         Self::default()
     }

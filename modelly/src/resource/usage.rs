@@ -18,7 +18,9 @@ pub struct Usage {
     pub queue_length: Summary,
     /// The wait before each grant, zero or not. Its weight is the number of grants.
     pub waits: Summary,
+    /// How many actions found the queue at its limit.
     pub balked: u64,
+    /// How many ran out of patience.
     pub reneged: u64,
     /// How many actions were interrupted for another's sake, or by a fall in capacity.
     pub preempted: u64,

@@ -13,6 +13,7 @@ use crate::world::{
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.
 pub struct Hosts<H>(PhantomData<H>);
 
+#[doc(hidden)]
 impl<H> Hosts<H> {
     pub const ALL: Self = Self(PhantomData);
 }

@@ -9,6 +9,7 @@ use crate::world::{Due, Model, Target, World};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
+    /// Why the run ended.
     pub ending: Ending,
     /// How many events ran, wakes included.
     pub events: u64,
@@ -26,7 +27,9 @@ pub struct Outcome {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Waiter {
+    /// Who waits.
     pub agent: AgentName,
+    /// The name of the action that waits.
     pub action: &'static str,
     /// The resources and partners that the action needs, by name, and `its condition` if that is false.
     pub needs: Vec<String>,
@@ -118,7 +121,9 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Upcoming {
+    /// When it is due.
     pub time: f64,
+    /// Its place among the events of that time.
     pub priority: Priority,
     /// Whose it is; none for the model's.
     pub agent: Option<AgentName>,

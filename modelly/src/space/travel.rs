@@ -10,6 +10,7 @@ use crate::world::{ActionSet, Agent, Context, Destination, Id, Task};
     label = "expected a `Grid<{A}>` or a `Continuous<{A}>`",
     note = "nobody stands on a `Network`: take the nodes of its `shortest_path`, and give each edge an action with that edge's `duration`"
 )]
+#[doc(hidden)]
 pub trait Terrain<A> {
     type Place;
 

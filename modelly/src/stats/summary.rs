@@ -100,6 +100,7 @@ impl Summary {
         self.moments.origin * self.weight() + self.moments.sum
     }
 
+    /// The mean, weighted by time for a value over time; NaN with no data.
     #[must_use]
     pub fn mean(&self) -> f64 {
         self.moments.origin + self.moments.sum / self.weight()
@@ -118,11 +119,13 @@ impl Summary {
         ((squares - sum * sum / weight) / degrees).clamp(0.0, f64::INFINITY)
     }
 
+    /// The square root of the [`variance`](Self::variance).
     #[must_use]
     pub fn sd(&self) -> f64 {
         self.variance().sqrt()
     }
 
+    /// The least value; NaN with no data.
     #[must_use]
     pub fn min(&self) -> f64 {
         if self.weight() > 0.0 {
@@ -132,6 +135,7 @@ impl Summary {
         }
     }
 
+    /// The greatest value; NaN with no data.
     #[must_use]
     pub fn max(&self) -> f64 {
         if self.weight() > 0.0 {

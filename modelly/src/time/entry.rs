@@ -69,6 +69,7 @@ impl Ticket {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key(pub(super) u64);
 
+#[doc(hidden)]
 impl Key {
     pub const MAX: Self = Self(u64::MAX);
     const SIGN: u64 = 1 << 63;

@@ -39,6 +39,7 @@ pub struct EventList<T> {
     cancelled: usize,
 }
 
+#[doc(hidden)]
 impl<T: Copy + Default> EventList<T> {
     #[must_use]
     pub fn new(now: f64) -> Self {

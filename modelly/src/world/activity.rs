@@ -72,6 +72,7 @@ pub(crate) struct Seniority {
     pub deadline: f64,
 }
 
+#[doc(hidden)]
 impl<H: Host> Incoming<H> {
     #[inline]
     pub fn new(action: impl ActionOf<H>) -> Self {

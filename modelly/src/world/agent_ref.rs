@@ -20,6 +20,7 @@ impl<'w, A: Agent> AgentRef<'w, A> {
         self.world.population()
     }
 
+    /// The agent's id.
     #[must_use]
     pub fn id(&self) -> Id<A> {
         self.population().id(self.slot)
@@ -31,11 +32,13 @@ impl<'w, A: Agent> AgentRef<'w, A> {
         self.population().slot(self.slot).data()
     }
 
+    /// Whether it has an action, active or waiting.
     #[must_use]
     pub fn is_busy(&self) -> bool {
         self.population().activity(self.slot).is_busy()
     }
 
+    /// The action that it is doing or waiting to do.
     #[must_use]
     pub fn current_action(&self) -> Option<ActionRef<'w, A>> {
         self.population()

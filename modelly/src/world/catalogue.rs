@@ -19,6 +19,7 @@ pub type Field = (&'static str, &'static str);
 type CopyItem = fn(&Item) -> Item;
 
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Catalogue {
     pub(crate) fields: Vec<Field>,
     /// The parts whose fields are listed, since a struct may hold more of its own kind.
@@ -111,6 +112,7 @@ macro_rules! collections {
 
 collections!([] Vec<P>, [] Option<P>, [const N: usize] [P; N], [K] BTreeMap<K, P>, [K, S] HashMap<K, P, S>, [] VecDeque<P>, [] Box<P>);
 
+#[doc(hidden)]
 impl<P: Part> PartProbe<P> {
     pub fn list_fields(catalogue: &mut Catalogue, _: Field) {
         let part = std::any::type_name::<P>();
@@ -121,6 +123,7 @@ impl<P: Part> PartProbe<P> {
     }
 }
 
+#[doc(hidden)]
 impl<P: Holder<Contents: Clone>> PartProbe<P> {
     pub fn add_copier(catalogue: &mut Catalogue, _: Field) {
         let copy = |item: &Item| Arc::new(downcast::<P::Contents>(&**item).clone()) as Item;
@@ -128,6 +131,7 @@ impl<P: Holder<Contents: Clone>> PartProbe<P> {
     }
 }
 
+#[doc(hidden)]
 impl<P: Holder<Contents: Saved<Probed>>> PartProbe<P> {
     pub fn add_codec(catalogue: &mut Catalogue, field: Field) {
         P::add_codec(catalogue, field);

@@ -10,6 +10,7 @@ use super::{Agent, Host, Model, Population, Watchable};
 
 /// `Local` is any type of the model's crate. Without one, rustc would allow for other impls on a
 /// foreign type, and take the checked forms of `u32` and `bool` to be possibly the same.
+#[doc(hidden)]
 pub trait Checked<Local, const PASSED: bool> {
     type Type;
 }
@@ -21,26 +22,31 @@ impl<T, Local> Checked<Local, true> for T {
 // Written out, since rustc would quote a macro that made them in every message.
 
 #[must_use]
+#[doc(hidden)]
 pub const fn check_agent<T: Agent>() -> bool {
     true
 }
 
 #[must_use]
+#[doc(hidden)]
 pub const fn check_countable<T: Countable>() -> bool {
     true
 }
 
 #[must_use]
+#[doc(hidden)]
 pub const fn check_host<T: Host>() -> bool {
     true
 }
 
 #[must_use]
+#[doc(hidden)]
 pub const fn check_listed<T: InOneModel>() -> bool {
     true
 }
 
 #[must_use]
+#[doc(hidden)]
 pub const fn check_watchable<T: Watchable>() -> bool {
     true
 }
@@ -53,6 +59,7 @@ pub const fn check_watchable<T: Watchable>() -> bool {
     label = "this agent is not listed",
     note = "add it to the model's list: `#[model(agents({Self}))]`"
 )]
+#[doc(hidden)]
 pub trait InOneModel: Sized {
     type Owner: Model;
 
@@ -72,6 +79,7 @@ pub trait InOneModel: Sized {
     label = "must be `Clone`, `Eq` and `Hash`",
     note = "count by an enum with `#[derive(Clone, PartialEq, Eq, Hash)]`, a `bool` or an integer"
 )]
+#[doc(hidden)]
 pub trait Countable {}
 
 #[diagnostic::do_not_recommend]

@@ -54,6 +54,7 @@ pub trait Context: Access {
         world.alert.set(true);
     }
 
+    /// The model's fields, to read.
     #[inline]
     fn model(&self) -> &Self::Model {
         self.world().population().slot(0).data()

@@ -99,6 +99,7 @@ pub trait Host: Member {
     label = "expected a struct marked `#[agent]` or `#[model]`",
     note = "write `#[agent]` above the definition of `{Self}`"
 )]
+#[doc(hidden)]
 pub trait Member: Sized + 'static {
     /// The model that lists this type.
     type Model: Model;
@@ -116,16 +117,19 @@ pub trait Member: Sized + 'static {
 }
 
 /// Something made for one type of host, which may ask more of it than every host has.
+#[doc(hidden)]
 pub trait ForHost<H> {
     const ENTRY: Self;
 }
 
 /// A `T` for each of a model's types of host, in order of kind.
+#[doc(hidden)]
 pub trait HostTable<T> {
     fn entries() -> impl Iterator<Item = T>;
 }
 
 /// An agent's `impl Behaviour`, as a constant, so that an agent may have none.
+#[doc(hidden)]
 pub struct BehaviourHooks<H: Host> {
     pub on_spawn: fn(&mut Live<'_, H>),
     pub on_idle: fn(&mut Live<'_, H>, Option<Ended<H>>),
@@ -135,6 +139,7 @@ pub struct BehaviourHooks<H: Host> {
 
 /// Which of an action's hooks to call.
 #[derive(Clone, Copy)]
+#[doc(hidden)]
 pub enum Hook {
     Wait,
     Start,
@@ -145,6 +150,7 @@ pub enum Hook {
 }
 
 /// The enum of an agent's actions. Each method forwards to the action that it holds.
+#[doc(hidden)]
 pub trait ActionSet<H: Host>: Sized {
     /// The actions as the agent lists them, which names their random streams.
     const LISTED: &'static [&'static str];
@@ -177,6 +183,7 @@ pub trait ActionSet<H: Host>: Sized {
 
 /// Which options an action has, so that the code for the others compiles away.
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
+#[doc(hidden)]
 pub struct Outline {
     /// Whether it may have to wait.
     pub claims: bool,
@@ -199,6 +206,7 @@ impl Outline {
 
 /// What a successor follows.
 #[derive(Clone, Copy, PartialEq)]
+#[doc(hidden)]
 pub enum Turn {
     Spawned,
     Completed,
@@ -227,6 +235,7 @@ pub trait ActionOf<A: Host>: Sized {
 }
 
 /// The enum of a host's events.
+#[doc(hidden)]
 pub trait EventSet<H: Host>: Sized {
     const NAMES: &'static [&'static str];
     /// The rule of each event that is conditional.

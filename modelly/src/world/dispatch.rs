@@ -80,6 +80,7 @@ pub struct Pathways {
 }
 
 /// The operations on a host whose type is known only by its kind. `simulation` implements it.
+#[doc(hidden)]
 pub trait Dispatch<M: Model> {
     /// Opens the type's random streams, and puts its `rate:` events on the clock.
     fn open(&self, world: &mut World<M>);

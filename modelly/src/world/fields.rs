@@ -8,6 +8,7 @@ use super::Host;
 use crate::tracking::{Census, Subscriptions};
 
 /// A copy of a model's watched fields, which is what conditions read. Field `i` has bit `i % 64`.
+#[doc(hidden)]
 pub trait Watched<M> {
     const ANY: bool;
 
@@ -29,6 +30,7 @@ pub trait Watched<M> {
     label = "must be `Clone` and `PartialEq`, with no `Cell`, `RefCell` or `Rc` in it",
     note = "write `#[derive(Clone, PartialEq)]` above `{Self}`"
 )]
+#[doc(hidden)]
 pub trait Watchable: Clone + PartialEq + Sync {
     #[must_use]
     fn copy(&self) -> Self {
@@ -50,6 +52,7 @@ pub trait Watchable: Clone + PartialEq + Sync {
 impl<T: Clone + PartialEq + Sync> Watchable for T {}
 
 /// A condition gets a watched field by value if `COPY`, and otherwise by reference.
+#[doc(hidden)]
 pub trait Lend<const COPY: bool> {
     type Output<'a>
     where
@@ -85,10 +88,12 @@ impl<T> Lend<false> for T {
 /// `COPY` is the inherent constant where its bound holds, and otherwise that of `NotCopy`.
 pub struct CopyProbe<T>(PhantomData<T>);
 
+#[doc(hidden)]
 impl<T: Copy> CopyProbe<T> {
     pub const COPY: bool = true;
 }
 
+#[doc(hidden)]
 pub trait NotCopy {
     const COPY: bool = false;
 }
@@ -96,6 +101,7 @@ pub trait NotCopy {
 impl<T> NotCopy for CopyProbe<T> {}
 
 /// A [`Census`] for each of an agent's counted fields. Each method forwards to all of them.
+#[doc(hidden)]
 pub trait Censuses<H>: Clone + Default {
     const ANY: bool;
 

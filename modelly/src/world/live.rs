@@ -27,6 +27,7 @@ pub struct Live<'w, H: Host> {
 }
 
 impl<A: Agent> Live<'_, A> {
+    /// The agent's id.
     #[inline]
     #[must_use]
     pub fn id(&self) -> Id<A> {

@@ -4,6 +4,7 @@ use crate::tracking::Source;
 /// What can read a resource or a space: a [`Context`], an [`AgentRef`], or the [`View`] of a
 /// condition, which then follows what it read.
 pub trait Look {
+    /// The model being simulated.
     type Model: Model;
 
     #[doc(hidden)]

@@ -124,6 +124,7 @@ impl<K: std::fmt::Debug, P: Part> Part for BTreeMap<K, P> {
 /// Each function is the inherent one where its bound holds, and otherwise that of `NotAPart`.
 pub struct PartProbe<T>(PhantomData<T>);
 
+#[doc(hidden)]
 impl<T: Part> PartProbe<T> {
     pub fn join(field: &mut T, parts: &mut Parts, owner: &str, name: &str) {
         let dot = if owner.is_empty() { "" } else { "." };
@@ -131,6 +132,7 @@ impl<T: Part> PartProbe<T> {
     }
 }
 
+#[doc(hidden)]
 pub trait NotAPart<T> {
     fn join(_: &mut T, _: &mut Parts, _: &str, _: &str) {}
     fn list_fields(_: &mut Catalogue, _: Field) {}

@@ -241,16 +241,19 @@ impl<A: Host> ActionRecord<A> {
         self.record.name::<A>()
     }
 
+    /// Where it is in its life.
     #[must_use]
     pub fn state(&self) -> ActionState {
         self.record.state
     }
 
+    /// The priority that it was given when it was first started.
     #[must_use]
     pub fn priority(&self) -> f64 {
         self.record.priority
     }
 
+    /// Whether `interrupt_for` may replace it.
     #[must_use]
     pub fn is_interruptible(&self) -> bool {
         self.record.is_interruptible()
@@ -268,6 +271,7 @@ impl<A: Host> ActionRecord<A> {
         self.record.progress()
     }
 
+    /// The time that it still needs; infinite if it is open-ended.
     #[must_use]
     pub fn remaining_time(&self) -> f64 {
         self.record.remaining()

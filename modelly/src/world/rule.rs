@@ -10,6 +10,7 @@ use crate::time::Priority;
 pub(crate) const WAIT: u8 = u8::MAX;
 
 /// One conditional event of one type of host.
+#[doc(hidden)]
 pub struct Rule<H: Host> {
     pub when: Option<fn(&View<'_, H>) -> bool>,
     pub timing: Timing<H>,
@@ -20,6 +21,7 @@ pub struct Rule<H: Host> {
 }
 
 /// When an event fires while its condition holds.
+#[doc(hidden)]
 pub enum Timing<H: Host> {
     After {
         sample: fn(&Live<'_, H>, &mut Rng) -> Result<f64, BadParameter>,
@@ -38,6 +40,7 @@ pub type SharedRate<M> = fn(&View<'_, M>) -> f64;
 
 /// What becomes of a conditional event once it has fired.
 #[derive(Clone, Copy, PartialEq)]
+#[doc(hidden)]
 pub enum Repeat {
     Never,
     WhileTrue,
@@ -56,6 +59,7 @@ pub struct Needs {
     pub(crate) waits_for: bool,
 }
 
+#[doc(hidden)]
 impl Needs {
     #[must_use]
     pub const fn of<H: Host>() -> Self {

@@ -35,6 +35,7 @@ pub(crate) enum Home {
 
 /// Where an action that `travels` leads.
 #[derive(Clone, Copy)]
+#[doc(hidden)]
 pub enum Destination {
     Cell(PartKey, Cell),
     Plane(PartKey, [f64; 2]),

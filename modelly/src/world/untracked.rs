@@ -40,6 +40,7 @@ pub trait ReadsProgress {}
     label = "changes to this field are not tracked",
     note = "write `#[watch]` above the field"
 )]
+#[doc(hidden)]
 pub trait IsWatched {}
 
 #[diagnostic::on_unimplemented(

@@ -54,6 +54,7 @@ pub trait Trackable {}
 #[diagnostic::do_not_recommend]
 impl<T: Sync> Trackable for T {}
 
+#[doc(hidden)]
 pub const fn check_trackable<H: Host<Exposed: Trackable>>() {}
 
 impl<'w, H: Host> View<'w, H> {
@@ -209,11 +210,13 @@ impl<'w, H: Host> View<'w, H> {
 }
 
 impl<'w, A: Agent> View<'w, A> {
+    /// The agent's id.
     #[must_use]
     pub fn id(&self) -> Id<A> {
         self.world.population().id(self.slot)
     }
 
+    /// Whether it has an action, active or waiting.
     #[must_use]
     pub fn is_busy(&self) -> bool {
         self.current_action().is_some()
@@ -225,6 +228,7 @@ impl<'w, A: Agent> View<'w, A> {
         self.current_action().is_some_and(|action| action.is::<T>())
     }
 
+    /// The action that it is doing or waiting to do.
     #[must_use]
     pub fn current_action(&self) -> Option<Doing<'w, A>> {
         let activity = self.activity();
@@ -268,6 +272,7 @@ impl<'w, A: Host> Doing<'w, A> {
         self.0.data()
     }
 
+    /// Its `name` option, or else the name of its type.
     #[must_use]
     pub fn name(&self) -> &'static str {
         self.0.name()
@@ -279,6 +284,7 @@ impl<'w, A: Host> Doing<'w, A> {
         self.0.state()
     }
 
+    /// The priority that it was given when it was first started.
     #[must_use]
     pub fn priority(&self) -> f64 {
         self.0.priority()
