@@ -57,7 +57,6 @@ impl<T: Fields<All: Clone>> Copied<ByFields> for T {
     message = "a checkpoint cannot hold `{Self}`",
     note = "write `#[derive(Serialize, Deserialize)]`, from serde, above `{Self}`"
 )]
-#[expect(clippy::missing_errors_doc)]
 #[doc(hidden)]
 pub trait Saved<How = Whole>: Sized {
     fn save(&self) -> Result<Blob, String>;
@@ -75,7 +74,6 @@ impl<T: Fields<All: Saved>> Saved<ByFields> for T {
 }
 
 /// The enum of a host's actions or events. The kind is stored beside the blob.
-#[expect(clippy::missing_errors_doc)]
 #[doc(hidden)]
 pub trait SavedSet: Sized {
     fn save(&self) -> Result<Blob, String>;

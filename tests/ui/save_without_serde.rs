@@ -1,0 +1,12 @@
+use modelly::prelude::*;
+
+#[model(agents(Sheep))]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Pasture;
+
+#[agent]
+struct Sheep;
+
+fn main() {
+    _ = Simulation::new(Pasture, 1).save("pasture");
+}
