@@ -201,3 +201,37 @@ fn a_trip_goes_on_from_a_checkpoint() {
     loaded.run_until(3.0).unwrap();
     assert_eq!(sea.position_now(&loaded, id), Some([6.0, 0.0]));
 }
+
+#[test]
+fn a_trip_to_where_the_agent_stands_still_wakes_it() {
+    #[model(agents(Robot))]
+    struct Depot {
+        floor: Grid<Robot>,
+    }
+
+    #[agent(actions(Drive))]
+    struct Robot(Vec<i32>);
+
+    #[action(agent = Robot, travels = floor, to = [self.0, 0], speed = 1.0)]
+    struct Drive(i32);
+
+    impl Behaviour for Robot {
+        fn on_idle(robot: &mut Live<Self>, _: Option<Ended<Self>>) {
+            if let Some(stop) = robot.0.pop() {
+                robot.start_action(Drive(stop));
+            }
+        }
+    }
+
+    let mut sim = Simulation::new(
+        Depot {
+            floor: Grid::bounded(9, 1),
+        },
+        1,
+    );
+    let floor = sim.model().floor;
+    let mut robot = sim.spawn(Robot(vec![8, 3, 3, 0]));
+    floor.place(&mut robot, [0, 0]);
+    robot.wake();
+    assert_eq!((sim.run().unwrap().stalled, sim.now()), (0, 8.0));
+}

@@ -126,6 +126,7 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
         requests(quote!(needs), needs),
         requests(quote!(releases), releases.as_slice()),
     ];
+    let travels = travel.is_some();
     let destination = (travel.as_ref()).map(|travel| travel.generate(runtime, agent_type));
     let is_ready = waits_for.as_ref().map(|formula| {
         let body = formula.applied_to(&agent);
@@ -168,6 +169,7 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
             has_patience: #has_patience,
             may_filter: #may_filter,
             releases: #releases,
+            travels: #travels,
             successors: &[#(#rows)*],
             location: #location,
         };

@@ -52,11 +52,11 @@ impl<H: Host> Live<'_, H> {
         self.activity_mut().wake = Wake::Queued(self.world.list.push(now, Priority::Low, target));
     }
 
-    /// Refuses a second wake in one instant after an action that cannot wait. Whether any other
-    /// ends at once depends on the load, so the next decision must not be lost with it.
+    /// Refuses a second wake in one instant after a plain action. Whether any other ends at once
+    /// depends on the load or the distance, so the next decision must not be lost with it.
     #[cold]
     fn guard(&mut self) {
-        if self.activity().record.can_wait::<H>() {
+        if !self.activity().record.is_plain::<H>() {
             return self.push_wake();
         }
         let time = self.world.now();

@@ -192,6 +192,7 @@ pub struct Outline {
     /// False if its needs only name fields, and so make no `matching` or `preferring`.
     pub may_filter: bool,
     pub releases: bool,
+    pub travels: bool,
     /// Each successor as it is written, after its turn and any weight.
     pub successors: &'static [(Turn, &'static str, &'static str)],
     pub location: &'static Location<'static>,

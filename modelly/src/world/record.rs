@@ -126,9 +126,10 @@ impl Record {
         (usize::from(own) < H::Actions::NAMES.len()).then_some(own)
     }
 
-    /// Whether the action needs something, or is another agent's.
-    pub fn can_wait<H: Host>(&self) -> bool {
-        self.kind >= Self::SHARED || H::Actions::OUTLINES[usize::from(self.kind)].claims
+    /// Whether it is the agent's own action, needs nothing and goes nowhere.
+    pub fn is_plain<H: Host>(&self) -> bool {
+        let outline = H::Actions::OUTLINES.get(usize::from(self.kind));
+        outline.is_some_and(|outline| !outline.claims && !outline.travels)
     }
 
     pub fn name<H: Host>(&self) -> &'static str {
