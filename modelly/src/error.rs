@@ -2,7 +2,7 @@ use std::panic::Location;
 use std::path::PathBuf;
 use std::{fmt, io};
 
-pub use crate::name::AgentName;
+use crate::name::AgentName;
 use crate::random::{BadParameter, is_amount};
 
 /// The result of a run, or of a `try_` method.

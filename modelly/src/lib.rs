@@ -91,7 +91,7 @@ pub use crate::arrival_log::{ArrivalLog, LogError, LogFormat};
 #[cfg(feature = "checkpoints")]
 pub use crate::checkpoint::Saveable;
 pub use crate::condition::{Conditional, Timed};
-pub use crate::error::{AgentName, Error, ErrorKind, Result};
+pub use crate::error::{Error, ErrorKind, Result};
 pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle, Timetable};
 pub use crate::geometry::{Cell, Neighbourhood};
 pub use crate::graph::{EdgeData, EdgeList, RandomGraph};
@@ -100,6 +100,7 @@ pub use crate::graph::{EdgeListError, Header, Weight};
 pub use crate::hazard::{Rate, RateTable, ScaledTable};
 pub use crate::level::Level;
 pub use crate::meter::{Counter, Tally, TimeWeighted};
+pub use crate::name::AgentName;
 pub use crate::random::{
     BadParameter, Delay, Distribution, Empirical, FromRand, Number, RandomOne, Rng, Stream,
     constant, empirical, exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal,

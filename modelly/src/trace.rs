@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::error::AgentName;
+use crate::name::AgentName;
 
 /// What to log. See [`Simulation::start_trace`](crate::Simulation::start_trace).
 #[derive(Clone, Debug, PartialEq)]

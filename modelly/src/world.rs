@@ -32,7 +32,6 @@ mod turns;
 mod untracked;
 mod view;
 
-pub(crate) use crate::table::PartKey;
 pub use activity::Incoming;
 pub(crate) use activity::{Activity, Deferred, Kept, Seniority, Task, Wake};
 pub use agenda::{Booking, Payload};

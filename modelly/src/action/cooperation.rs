@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::panic::Location;
 
 use super::Startable;
-use crate::error::AgentName;
+use crate::name::AgentName;
 use crate::trace::TraceKind;
 use crate::waiting::{Job, Order};
 use crate::world::{

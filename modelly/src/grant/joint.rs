@@ -1,6 +1,6 @@
 //! Gathering the participants of an action, and letting them go.
 
-use crate::error::AgentName;
+use crate::name::AgentName;
 use crate::waiting::{ClaimId, Party};
 use crate::world::{Failure, Model, Record, Summons, World};
 

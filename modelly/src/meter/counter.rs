@@ -1,8 +1,8 @@
 use crate::error::ErrorKind;
 use crate::random::Number;
 use crate::stats::{Periods, Series};
-use crate::table::Handle;
-use crate::world::{Context, Part, PartKey, Parts};
+use crate::table::{Handle, PartKey};
+use crate::world::{Context, Part, Parts};
 
 /// Counts occurrences since the warm-up. For groups, keep an array, `Vec` or `BTreeMap` of them.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,8 +1,8 @@
 use crate::error::ErrorKind;
 use crate::random::Number;
 use crate::stats::{Periods, Series, Summary};
-use crate::table::Handle;
-use crate::world::{Context, Part, PartKey, Parts};
+use crate::table::{Handle, PartKey};
+use crate::world::{Context, Part, Parts};
 
 /// Summarises observations, such as waits, in bounded memory. For groups, keep an array, `Vec` or
 /// `BTreeMap` of them.

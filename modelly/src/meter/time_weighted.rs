@@ -1,8 +1,8 @@
 use crate::error::ErrorKind;
 use crate::random::{Check, Number};
 use crate::stats::{Periods, Summary, Trace};
-use crate::table::Handle;
-use crate::world::{Context, Part, PartKey, Parts};
+use crate::table::{Handle, PartKey};
+use crate::world::{Context, Part, Parts};
 
 /// A value that changes in steps, such as the beds in use, summarised by the time at each level. For
 /// groups, keep an array, `Vec` or `BTreeMap` of them.

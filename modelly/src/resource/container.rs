@@ -2,9 +2,9 @@ use super::handle::{can_have, change, join_vessel, queue_methods, read, room};
 use super::needs::needs;
 use crate::error::ErrorKind;
 use crate::random::{Check, Number};
-use crate::table::Handle;
+use crate::table::{Handle, PartKey};
 use crate::waiting::{Discipline, Need};
-use crate::world::{Context, Look, Part, PartKey, Parts};
+use crate::world::{Context, Look, Part, Parts};
 
 /// An amount of something, such as fuel, that actions `take` and `put`, waiting until they can.
 #[derive(Clone, Copy, Debug, PartialEq)]

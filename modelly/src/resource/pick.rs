@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use super::needs::needs;
 use super::{Pool, Store, Team};
+use crate::table::PartKey;
 use crate::waiting::{Criteria, Need, Verb};
-use crate::world::PartKey;
 
 /// Which units of a [`Pool`], [`Team`] or [`Store`] `S` a request will accept, and which it prefers.
 /// Among equals it gets the longest idle. While nothing matches, it holds up nobody.

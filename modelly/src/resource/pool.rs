@@ -6,9 +6,9 @@ use super::handle::{
 };
 use super::needs::needs;
 use super::pick::pick_methods;
-use crate::table::Handle;
+use crate::table::{Handle, PartKey};
 use crate::waiting::{Discipline, Receipt, Sort, Thing};
-use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
+use crate::world::{Agent, Context, Live, Look, Part, Parts};
 
 /// Things that differ, such as berths of several lengths, which an action `uses` or `keeps` and then
 /// gives back. It starts empty.

@@ -1,9 +1,9 @@
 use super::handle::{change, join, queue_methods, read};
 use super::needs::needs;
 use crate::hazard::RateTable;
-use crate::table::Handle;
+use crate::table::{Handle, PartKey};
 use crate::waiting::{Discipline, Need, Sort, whole};
-use crate::world::{Agent, Context, Live, Look, Part, PartKey, Parts};
+use crate::world::{Agent, Context, Live, Look, Part, Parts};
 
 /// A number of identical units: nurses, beds, machines. An action `uses` or `keeps` them.
 ///

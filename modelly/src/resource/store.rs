@@ -8,9 +8,9 @@ use super::handle::{
 };
 use super::needs::needs;
 use super::pick::pick_methods;
-use crate::table::Handle;
+use crate::table::{Handle, PartKey};
 use crate::waiting::{self, Discipline, Need, Receipt, whole};
-use crate::world::{Agent, Catalogue, Context, Live, Look, Model, Part, PartKey, Parts};
+use crate::world::{Agent, Catalogue, Context, Live, Look, Model, Part, Parts};
 
 /// Items of one type that actions `put` and `take`, waiting until they can: a buffer, or a mailbox.
 /// The oldest item goes first.

@@ -3,9 +3,9 @@ use std::marker::PhantomData;
 use super::handle::{change, join, queue_methods, read, receipts, typed_handle};
 use super::needs::needs;
 use super::pick::pick_methods;
-use crate::table::Handle;
+use crate::table::{Handle, PartKey};
 use crate::waiting::{Discipline, Receipt, Sort, Thing};
-use crate::world::{Agent, Id, Live, Look, Part, PartKey, Parts, Summons};
+use crate::world::{Agent, Id, Live, Look, Part, Parts, Summons};
 
 /// Agents who serve others, such as the operators of a call centre. One that an action `uses` takes
 /// part in it, and is busy until it ends. It starts empty.

@@ -1,6 +1,7 @@
 use crate::stats::Summary;
+use crate::table::PartKey;
 use crate::waiting::Sort;
-use crate::world::{Context, PartKey};
+use crate::world::Context;
 
 /// What a resource, pool, team, store or container records of itself. For the last two, the queue
 /// is of those who take.

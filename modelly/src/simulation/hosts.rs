@@ -2,12 +2,13 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use crate::cache::prefetch;
-use crate::error::AgentName;
+use crate::name::AgentName;
+use crate::table::PartKey;
 use crate::time::Entry;
 use crate::waiting::Person;
 use crate::world::{
     ActionSet, Booking, Catalogue, Command, Dispatch, Due, EventSet, Host, Id, Live, Model, Needs,
-    PartKey, Parts, Pathways, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake, World,
+    Parts, Pathways, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake, World,
 };
 
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::error::AgentName;
+use crate::name::AgentName;
 use crate::time::Priority;
 use crate::waiting::{Claim, Party, Stage};
 use crate::world::{Due, Model, Target, World};

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::{ClaimId, Item, Order, Person};
-use crate::error::AgentName;
+use crate::name::AgentName;
 use crate::table::PartKey;
 
 /// What binds one agent to stocks and to other agents, beyond its own claim. Most have none.

@@ -1,7 +1,7 @@
 use std::any::Any;
 
 use super::{Booking, Catalogue, Failure, Model, Outline, Parts, Record, Turn, World};
-use crate::error::AgentName;
+use crate::name::AgentName;
 use crate::time::Entry;
 use crate::waiting::Person;
 

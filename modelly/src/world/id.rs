@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::num::NonZeroU64;
 
 use super::Host;
-use crate::error::AgentName;
+use crate::name::AgentName;
 use crate::waiting::{Party, Person};
 
 /// Names one agent of type `A`, for good: once the agent is removed, the id finds nobody.

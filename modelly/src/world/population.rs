@@ -12,8 +12,8 @@ use super::{
     Kept, Needs, Rule, Standing, Status, Task, Timing,
 };
 use crate::cache::prefetch;
-use crate::error::AgentName;
 use crate::hazard::Clock;
+use crate::name::AgentName;
 use crate::random::{Stream, Streams};
 use crate::tracking::Subscriptions;
 use crate::waiting::{ClaimId, Desk, Order, Party};
