@@ -9,7 +9,7 @@ mod stored;
 mod summary;
 
 pub(crate) use accumulator::Accumulator;
-pub(crate) use series::{Periods, Series, Trace};
+pub(crate) use series::{Periods, Series, Stepwise};
 #[cfg(feature = "experiments")]
 pub(crate) use summary::Moments;
 pub use summary::Summary;

@@ -36,7 +36,7 @@ pub use activity::Incoming;
 pub(crate) use activity::{Activity, Deferred, Kept, Seniority, Task, Wake};
 pub use agenda::{Booking, Payload};
 pub use agent_ref::AgentRef;
-pub use catalogue::{Catalogue, Field, Holder};
+pub use catalogue::{Catalogue, FieldName, Holder};
 pub use closure::Closure;
 pub use context::{Access, Context};
 pub use declarations::{

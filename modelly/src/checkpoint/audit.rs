@@ -1,7 +1,7 @@
 //! What must hold between events. A loaded file is refused unless it does.
 
 use super::Saveable;
-use super::hosts::{census, savers};
+use super::hosts::{exists_in, savers};
 use super::pending::{conditional, is_current};
 use crate::stored::{Loaded, ensure};
 use crate::tracking::Reader;
@@ -12,14 +12,14 @@ use crate::world::{
 
 /// Also looks at every condition, none of which may have gone stale.
 pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {
-    world.parts.desk.audit(census(world))?;
+    world.parts.desk.audit(exists_in(world))?;
     structure(world)?;
     savers::<M>().try_for_each(|host| host.audit_conditions(world))
 }
 
 /// Checks that agents, claims, spaces and the event list agree.
 pub(super) fn structure<M: Saveable>(world: &mut World<M>) -> Loaded {
-    world.parts.spaces.audit(census(world))?;
+    world.parts.spaces.audit(exists_in(world))?;
     let stocks = world.parts.desk.stocks.states.iter();
     let mut tickets = stocks
         .filter(|stock| matches!(stock.shifts, Some((_, Some(_)))))

@@ -24,7 +24,7 @@ pub(super) fn savers<M: Saveable>() -> impl Iterator<Item = &'static dyn Saves<M
 }
 
 /// Says whether an agent exists, whatever the numbers.
-pub(super) fn census<M: Saveable>(world: &World<M>) -> impl Fn(Party) -> bool {
+pub(super) fn exists_in<M: Saveable>(world: &World<M>) -> impl Fn(Party) -> bool {
     let hosts: Vec<_> = savers::<M>().collect();
     move |Party { kind, slot }| {
         hosts

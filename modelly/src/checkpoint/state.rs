@@ -4,7 +4,7 @@ use std::panic::{self, AssertUnwindSafe, Location};
 
 use serde::{Deserialize, Serialize};
 
-use super::hosts::{census, savers};
+use super::hosts::{exists_in, savers};
 use super::log::StoredLog;
 use super::pending::{self, Pending};
 use super::{Saveable, audit, outline};
@@ -94,9 +94,9 @@ impl State {
         world.watched = M::Watched::copy(world.population::<M>().slot(0).data());
         let parts = self
             .parts
-            .load(&Catalogue::of::<M>(), &names, &census(&world))?;
+            .load(&Catalogue::of::<M>(), &names, &exists_in(&world))?;
         world.parts = parts;
-        world.parts.desk.audit(census(&world))?;
+        world.parts.desk.audit(exists_in(&world))?;
         pending::load(&self.pending, &mut world)?;
 
         // The model's own code runs from here on, on data that it may not have made.

@@ -7,7 +7,7 @@ use super::Field;
 use super::field::{finite, whole};
 use crate::output::{Manifest, Value};
 use crate::random::{Rng, Stream};
-use crate::time::Grid;
+use crate::time::Progression;
 
 /// A sweep's values as they were given.
 pub(super) enum Levels {
@@ -24,9 +24,20 @@ pub(super) struct Axis<'f> {
 /// Ranges are not listed, so that one of any length can be sampled, or refused at once.
 enum Values {
     Listed(Vec<Value>),
-    Integers { low: i128, step: i128, count: u64 },
-    Numbers { grid: Grid, high: f64, count: u64 },
-    Continuous { low: f64, high: f64 },
+    Integers {
+        low: i128,
+        step: i128,
+        count: u64,
+    },
+    Numbers {
+        levels: Progression,
+        high: f64,
+        count: u64,
+    },
+    Continuous {
+        low: f64,
+        high: f64,
+    },
 }
 
 #[expect(
@@ -92,8 +103,12 @@ impl<'f> Axis<'f> {
                 let step = step.ok_or_else(|| bad("needs a positive step"))?;
                 // Rounding must not lose the last level.
                 let count = (((high - low) / step + 1e-9) as u64).saturating_add(1);
-                let grid = Grid::new(low, step);
-                Ok(Values::Numbers { grid, high, count })
+                let levels = Progression::new(low, step);
+                Ok(Values::Numbers {
+                    levels,
+                    high,
+                    count,
+                })
             }
             _ => Err(bad("runs backwards")),
         }
@@ -113,9 +128,9 @@ impl<'f> Axis<'f> {
             Values::Integers { low, step, .. } => {
                 Value::Integer((low + step * i128::from(position)) as i64)
             }
-            Values::Numbers { ref grid, high, .. } => {
-                Value::Number(grid.at(position as f64).min(high))
-            }
+            Values::Numbers {
+                ref levels, high, ..
+            } => Value::Number(levels.at(position as f64).min(high)),
             Values::Continuous { .. } => unreachable!("it has no count"),
         }
     }

@@ -1,6 +1,6 @@
 use crate::error::ErrorKind;
 use crate::random::{Check, Number};
-use crate::stats::{Periods, Summary, Trace};
+use crate::stats::{Periods, Stepwise, Summary};
 use crate::table::{Handle, PartKey};
 use crate::world::{Context, Part, Parts};
 
@@ -30,7 +30,7 @@ impl TimeWeighted {
     #[inline]
     #[track_caller]
     pub fn value(self, context: &impl Context) -> f64 {
-        context.world().parts.traces.get(self.key).value()
+        context.world().parts.time_weighted.get(self.key).value()
     }
 
     /// Changes the value. One that is not finite ends the run with an error.
@@ -40,9 +40,9 @@ impl TimeWeighted {
         let value = value.value();
         let mut live = context.live();
         let now = live.now();
-        let trace = live.world.parts.traces.get_mut(self.key);
+        let state = live.world.parts.time_weighted.get_mut(self.key);
         let set = ErrorKind::check("value", value, value.is_finite(), "finite")
-            .and_then(|value| Ok(trace.set(now, value)?));
+            .and_then(|value| Ok(state.set(now, value)?));
         live.or_blame(set);
     }
 
@@ -59,7 +59,7 @@ impl TimeWeighted {
         context
             .world()
             .parts
-            .traces
+            .time_weighted
             .get(self.key)
             .summary(context.now())
     }
@@ -70,8 +70,8 @@ impl TimeWeighted {
     /// If there are more than a million.
     #[track_caller]
     pub fn periods(self, context: &impl Context) -> Vec<(f64, Summary)> {
-        let trace = context.world().parts.traces.get(self.key);
-        match trace.up_to(context.now()) {
+        let state = context.world().parts.time_weighted.get(self.key);
+        match state.up_to(context.now()) {
             Ok(series) => series.summaries(true),
             Err(bad) => panic!("{bad}"),
         }
@@ -96,7 +96,7 @@ impl Part for TimeWeighted {
         let usable = parts.or_fault(Check("TimeWeighted").finite("initial", self.initial));
         let initial = usable.map_or(0.0, |()| self.initial);
         self.key = parts
-            .traces
-            .add(name, Trace::new(parts.now, initial, periods));
+            .time_weighted
+            .add(name, Stepwise::new(parts.now, initial, periods));
     }
 }

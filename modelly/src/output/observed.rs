@@ -7,7 +7,7 @@ use super::{Run, details};
 use crate::error::Result;
 use crate::random::Number;
 use crate::simulation::{Ending, Outcome, Simulation};
-use crate::time::Grid;
+use crate::time::Progression;
 use crate::world::{Access, Context, Live, Model, World};
 
 /// More samples than this in one call are taken for a mistake in the interval.
@@ -26,14 +26,14 @@ pub struct Observed<'r, M: Model> {
 
 pub(super) struct Sampler<'r, M: Model> {
     interval: f64,
-    ticks: Grid,
+    ticks: Progression,
     pub taken: u64,
     pub next: f64,
-    look: Look<'r, M>,
+    look: Sample<'r, M>,
 }
 
 /// It is also told how many samples came before.
-type Look<'r, M> = Box<dyn Fn(&Simulation<M>, u64) + 'r>;
+type Sample<'r, M> = Box<dyn Fn(&Simulation<M>, u64) + 'r>;
 
 impl Run {
     /// Takes a simulation in, to sample it, trace it and report on it. The trace begins here, so
@@ -79,7 +79,7 @@ impl<'r, M: Model> Observed<'r, M> {
         }
         self.samplers.push(Sampler {
             interval,
-            ticks: Grid::new(self.now(), interval),
+            ticks: Progression::new(self.now(), interval),
             taken: 0,
             next: self.now(),
             look: Box::new(look),

@@ -144,7 +144,7 @@ macro_rules! item_holder {
         impl<T: Send + Sync + 'static> $crate::world::Holder for $handle<T> {
             type Contents = T;
 
-            fn add_codec(catalogue: &mut $crate::world::Catalogue, field: $crate::world::Field)
+            fn add_codec(catalogue: &mut $crate::world::Catalogue, field: $crate::world::FieldName)
             where
                 T: $crate::data::Saved<$crate::data::Probed>,
             {

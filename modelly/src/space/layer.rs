@@ -4,7 +4,7 @@ use super::Grid;
 use crate::data::{Probed, Saved};
 use crate::geometry::{Cell, Lattice};
 use crate::table::PartKey;
-use crate::world::{Aspect, Catalogue, Context, Field, Holder, Look, Part, Parts};
+use crate::world::{Aspect, Catalogue, Context, FieldName, Holder, Look, Part, Parts};
 
 /// A value in each cell of a grid, such as the height of the grass.
 ///
@@ -128,7 +128,7 @@ impl<T: Copy + Send + Sync + 'static> Layer<T> {
 impl<T: Copy + Send + Sync + 'static> Holder for Layer<T> {
     type Contents = Vec<T>;
 
-    fn add_codec(catalogue: &mut Catalogue, field: Field)
+    fn add_codec(catalogue: &mut Catalogue, field: FieldName)
     where
         Vec<T>: Saved<Probed>,
     {

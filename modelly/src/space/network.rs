@@ -7,7 +7,7 @@ use crate::graph::{Adjacency, Direction, EdgeData, EdgeList, RandomGraph};
 use crate::random::below;
 use crate::table::PartKey;
 use crate::world::{
-    Agent, Aspect, Catalogue, Context, Field, Holder, Home, Id, Live, Look, Part, Parts, World,
+    Agent, Aspect, Catalogue, Context, FieldName, Holder, Home, Id, Live, Look, Part, Parts, World,
 };
 
 /// Edges between agents of type `A`, each with an `E`.
@@ -282,7 +282,7 @@ fn both_exist<A: Agent>(world: &World<A::Model>, from: Id<A>, to: Id<A>) -> bool
 impl<A, E: EdgeData> Holder for Network<A, E> {
     type Contents = Vec<Vec<E>>;
 
-    fn add_codec(catalogue: &mut Catalogue, field: Field)
+    fn add_codec(catalogue: &mut Catalogue, field: FieldName)
     where
         Vec<Vec<E>>: Saved<Probed>,
     {

@@ -152,13 +152,13 @@ impl Series {
 /// A value that changes in steps, and the time that it has spent at each level.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Trace {
+pub(crate) struct Stepwise {
     value: f64,
     since: f64,
     series: Series,
 }
 
-impl Trace {
+impl Stepwise {
     pub fn new(now: f64, value: f64, periods: Option<Periods>) -> Self {
         Self {
             value,

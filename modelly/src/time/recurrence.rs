@@ -116,7 +116,7 @@ pub(crate) struct Firing {
 pub(crate) struct Recurrence {
     pub plan: Every,
     /// The ticks of a fixed interval.
-    pub(super) grid: Option<Grid>,
+    pub(super) ticks: Option<Progression>,
     pub firings: u64,
     pub paused: bool,
     /// Where drawn intervals come from.
@@ -152,7 +152,7 @@ impl Recurrence {
         }
         Ok(Self {
             plan,
-            grid: None,
+            ticks: None,
             firings: 0,
             paused: false,
             stream,
@@ -182,7 +182,7 @@ impl Recurrence {
     /// Ends a pause. Ticks are counted afresh, from the time that `next` is given.
     pub fn resume(&mut self) {
         self.paused = false;
-        self.grid = None;
+        self.ticks = None;
     }
 
     /// The firing that follows one at `now`, or none if the schedule is over.
@@ -194,8 +194,10 @@ impl Recurrence {
         let from = self.plan.start.map_or(now, |start| start.max(now));
         let mut time = match &mut self.plan.interval {
             Interval::Fixed(interval) => {
-                let grid = self.grid.get_or_insert_with(|| Grid::new(now, *interval));
-                grid.tick().max(now)
+                let ticks = self
+                    .ticks
+                    .get_or_insert_with(|| Progression::new(now, *interval));
+                ticks.tick().max(now)
             }
             Interval::Drawn(interval) => {
                 let drawn = interval.sample(rng)?;
@@ -218,7 +220,7 @@ impl Recurrence {
             }
         };
         if let Some(start) = self.plan.start.filter(|&start| time < start) {
-            self.grid = None;
+            self.ticks = None;
             time = start;
         }
         Ok((time <= self.plan.end).then_some(time))
@@ -229,14 +231,14 @@ impl Recurrence {
 /// The sum is then exact, and the one division rounds as a decimal literal does.
 #[derive(Clone)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Grid {
+pub(crate) struct Progression {
     origin: f64,
     interval: f64,
     units: f64,
     ticks: f64,
 }
 
-impl Grid {
+impl Progression {
     pub fn new(origin: f64, interval: f64) -> Self {
         const EXACT_BELOW: f64 = 1e15;
         let whole = |value: f64, units: f64| {

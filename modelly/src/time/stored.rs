@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::recurrence::{Grid, Interval};
+use super::recurrence::{Interval, Progression};
 use super::{Every, Origin, Priority, Rank, Recurrence, Ticket};
 use crate::hazard::RateTable;
 use crate::random::{Distribution, Empirical};
@@ -43,7 +43,7 @@ pub(crate) struct StoredRecurrence {
     pub plan: StoredPlan,
     /// How many of any listed times have passed.
     passed: usize,
-    grid: Option<Grid>,
+    grid: Option<Progression>,
     firings: u64,
     paused: bool,
     pub stream: u32,
@@ -90,7 +90,7 @@ impl Recurrence {
                 priority,
             },
             passed,
-            grid: self.grid.clone(),
+            grid: self.ticks.clone(),
             firings: self.firings,
             paused: self.paused,
             stream: self.stream,
@@ -135,7 +135,7 @@ impl Recurrence {
         let origin = twin.map_or(origin, |twin| twin.origin);
         let fresh = Self::new(plan, stored.stream, origin, f64::NEG_INFINITY);
         Ok(Self {
-            grid: stored.grid,
+            ticks: stored.grid,
             firings: stored.firings,
             paused: stored.paused,
             ..fresh.map_err(|bad| damaged(&bad.to_string()))?

@@ -14,14 +14,14 @@ use crate::graph::Data;
 use crate::waiting::Item;
 
 /// A field, by its struct and its own name.
-pub type Field = (&'static str, &'static str);
+pub type FieldName = (&'static str, &'static str);
 
 type CopyItem = fn(&Item) -> Item;
 
 #[derive(Default)]
 #[doc(hidden)]
 pub struct Catalogue {
-    pub(crate) fields: Vec<Field>,
+    pub(crate) fields: Vec<FieldName>,
     /// The parts whose fields are listed, since a struct may hold more of its own kind.
     listed: Vec<&'static str>,
     copiers: Vec<(TypeId, CopyItem)>,
@@ -40,7 +40,7 @@ impl Catalogue {
     }
 
     /// `probes` enter what the field holds.
-    pub fn enter(&mut self, field: Field, probes: [fn(&mut Self, Field); 3]) {
+    pub fn enter(&mut self, field: FieldName, probes: [fn(&mut Self, FieldName); 3]) {
         self.fields.push(field);
         for probe in probes {
             probe(self, field);
@@ -55,7 +55,7 @@ impl Catalogue {
 /// How to save contents of one type, and load them as an `E`. A file names the type by its `field`.
 #[cfg_attr(not(feature = "checkpoints"), expect(dead_code))]
 pub(crate) struct Codec<E> {
-    pub field: Field,
+    pub field: FieldName,
     pub contents: (TypeId, &'static str),
     pub save: fn(&dyn Any) -> Result<Blob, String>,
     pub load: Loader<E>,
@@ -72,7 +72,7 @@ impl<E> Default for Codecs<E> {
 }
 
 impl<E: 'static> Codecs<E> {
-    pub fn add<T: Saved<Probed> + 'static>(&mut self, field: Field, erase: fn(T) -> E) {
+    pub fn add<T: Saved<Probed> + 'static>(&mut self, field: FieldName, erase: fn(T) -> E) {
         self.0.push(Codec {
             field,
             contents: (TypeId::of::<T>(), std::any::type_name::<T>()),
@@ -90,7 +90,7 @@ fn downcast<T: 'static>(contents: &dyn Any) -> &T {
 pub trait Holder {
     type Contents: Send + Sync + 'static;
 
-    fn add_codec(catalogue: &mut Catalogue, field: Field)
+    fn add_codec(catalogue: &mut Catalogue, field: FieldName)
     where
         Self::Contents: Saved<Probed>;
 }
@@ -100,7 +100,7 @@ macro_rules! collections {
         impl<P: Holder, $($generics)*> Holder for $collection {
             type Contents = P::Contents;
 
-            fn add_codec(catalogue: &mut Catalogue, field: Field)
+            fn add_codec(catalogue: &mut Catalogue, field: FieldName)
             where
                 P::Contents: Saved<Probed>,
             {
@@ -114,7 +114,7 @@ collections!([] Vec<P>, [] Option<P>, [const N: usize] [P; N], [K] BTreeMap<K, P
 
 #[doc(hidden)]
 impl<P: Part> PartProbe<P> {
-    pub fn list_fields(catalogue: &mut Catalogue, _: Field) {
+    pub fn list_fields(catalogue: &mut Catalogue, _: FieldName) {
         let part = std::any::type_name::<P>();
         if !catalogue.listed.contains(&part) {
             catalogue.listed.push(part);
@@ -125,7 +125,7 @@ impl<P: Part> PartProbe<P> {
 
 #[doc(hidden)]
 impl<P: Holder<Contents: Clone>> PartProbe<P> {
-    pub fn add_copier(catalogue: &mut Catalogue, _: Field) {
+    pub fn add_copier(catalogue: &mut Catalogue, _: FieldName) {
         let copy = |item: &Item| Arc::new(downcast::<P::Contents>(&**item).clone()) as Item;
         catalogue.copiers.push((TypeId::of::<P::Contents>(), copy));
     }
@@ -133,7 +133,7 @@ impl<P: Holder<Contents: Clone>> PartProbe<P> {
 
 #[doc(hidden)]
 impl<P: Holder<Contents: Saved<Probed>>> PartProbe<P> {
-    pub fn add_codec(catalogue: &mut Catalogue, field: Field) {
+    pub fn add_codec(catalogue: &mut Catalogue, field: FieldName) {
         P::add_codec(catalogue, field);
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
-use super::{Catalogue, Field};
+use super::{Catalogue, FieldName};
 use crate::random::BadParameter;
-use crate::stats::{Series, Trace};
+use crate::stats::{Series, Stepwise};
 use crate::table::Table;
 use crate::waiting::Desk;
 
@@ -37,7 +37,7 @@ pub struct Parts {
     pub(crate) desk: Desk,
     pub(crate) counters: Table<Series>,
     pub(crate) tallies: Table<Series>,
-    pub(crate) traces: Table<Trace>,
+    pub(crate) time_weighted: Table<Stepwise>,
     pub(crate) spaces: super::spaces::Spaces,
 }
 
@@ -58,10 +58,10 @@ impl Parts {
             .iter_mut()
             .chain(&mut self.tallies.states)
             .for_each(Series::reset);
-        self.traces
+        self.time_weighted
             .states
             .iter_mut()
-            .for_each(|trace| trace.reset(now));
+            .for_each(|state| state.reset(now));
     }
 }
 
@@ -135,9 +135,9 @@ impl<T: Part> PartProbe<T> {
 #[doc(hidden)]
 pub trait NotAPart<T> {
     fn join(_: &mut T, _: &mut Parts, _: &str, _: &str) {}
-    fn list_fields(_: &mut Catalogue, _: Field) {}
-    fn add_copier(_: &mut Catalogue, _: Field) {}
-    fn add_codec(_: &mut Catalogue, _: Field) {}
+    fn list_fields(_: &mut Catalogue, _: FieldName) {}
+    fn add_copier(_: &mut Catalogue, _: FieldName) {}
+    fn add_codec(_: &mut Catalogue, _: FieldName) {}
 }
 
 impl<T> NotAPart<T> for PartProbe<T> {}

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::Blob;
 use crate::geometry::{Bins, Occupancy, StoredBins, StoredGrid};
 use crate::graph::{Adjacency, StoredGraph};
-use crate::stats::{Series, Trace};
+use crate::stats::{Series, Stepwise};
 use crate::stored::{Loaded, Names, damaged, ensure, unfit};
 use crate::table::{PartKey, Table};
 use crate::waiting::{Desk, Item, Party, StoredDesk};
@@ -21,7 +21,7 @@ pub(crate) struct StoredParts {
     items: Vec<Option<TypeName>>,
     counters: Vec<(String, Series)>,
     tallies: Vec<(String, Series)>,
-    time_weighted: Vec<(String, Trace)>,
+    time_weighted: Vec<(String, Stepwise)>,
     layers: Vec<(String, TypeName, Blob)>,
     /// Each with its name, and the kind of its agents.
     spaces: Vec<(String, u16, StoredSpace)>,
@@ -116,7 +116,7 @@ impl StoredParts {
             items,
             counters: parts.counters.rows(),
             tallies: parts.tallies.rows(),
-            time_weighted: parts.traces.rows(),
+            time_weighted: parts.time_weighted.rows(),
             layers: layers.collect::<Result<_, String>>()?,
             spaces: spaces.collect::<Result<_, String>>()?,
         })
@@ -142,7 +142,7 @@ impl StoredParts {
             desk: Desk::load(self.desk, &load, names)?,
             counters: Table::of_rows(self.counters),
             tallies: Table::of_rows(self.tallies),
-            traces: Table::of_rows(self.time_weighted),
+            time_weighted: Table::of_rows(self.time_weighted),
             ..Parts::default()
         };
         for (stock, codec) in parts.desk.stocks.states.iter_mut().zip(items) {
