@@ -125,3 +125,35 @@ impl<T> Table<T> {
         state
     }
 }
+
+/// `Copy` and its companions for a handle with type parameters, of which derives would ask the same.
+macro_rules! typed_handle {
+    ($name:ident) => {
+        $crate::table::typed_handle!($name [T] [T]);
+    };
+    ($name:ident [$($generics:tt)*] [$($arguments:tt)*]) => {
+        #[allow(clippy::expl_impl_clone_on_copy)]
+        impl<$($generics)*> Clone for $name<$($arguments)*> {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<$($generics)*> Copy for $name<$($arguments)*> {}
+
+        /// Handles are equal if they have the same state.
+        impl<$($generics)*> PartialEq for $name<$($arguments)*> {
+            fn eq(&self, other: &Self) -> bool {
+                self.key == other.key
+            }
+        }
+
+        impl<$($generics)*> std::fmt::Debug for $name<$($arguments)*> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&self.key.0).finish()
+            }
+        }
+    };
+}
+
+pub(crate) use typed_handle;

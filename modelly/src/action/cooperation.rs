@@ -8,8 +8,8 @@ use crate::name::AgentName;
 use crate::trace::TraceKind;
 use crate::waiting::{Job, Order};
 use crate::world::{
-    ActionRef, ActionSet, ActionState, Agent, Deferred, Host, Incoming, Live, Record, Standing,
-    Summons, Task, Turn,
+    ActionSet, ActionState, Agent, Deferred, Host, Incoming, Live, Record, Standing, Summons, Task,
+    Turn,
 };
 
 impl<A: Agent> Live<'_, A> {
@@ -207,13 +207,8 @@ impl<H: Host> Live<'_, H> {
         self.world.summon(leader, Summons::Interrupt);
     }
 
-    /// The record of the current action, as agents of other types can hold it.
-    pub(crate) fn shared_record(&self) -> Record {
-        self.activity().record.shared::<H>()
-    }
-
-    pub(crate) fn would_yield_to_record(&self, incoming: Record) -> bool {
-        self.would_yield_to(ActionRef::new(incoming, None))
+    pub(super) fn shared_record(&self) -> Record {
+        self.population().shared_record(self.slot)
     }
 
     /// Takes a removed agent out of every team, queue and joint action. No grant is made until the

@@ -111,7 +111,7 @@ impl<H: Host> Live<'_, H> {
     }
 
     #[inline]
-    pub(super) fn would_yield_to(&self, incoming: ActionRef<'_, H>) -> bool {
+    pub(crate) fn would_yield_to(&self, incoming: ActionRef<'_, H>) -> bool {
         let activity = self.activity();
         let current = activity.current(self.world.now());
         let Some(current) = current.filter(|_| !matches!(activity.task, Task::Starting(_))) else {

@@ -1,10 +1,11 @@
 //! Files of frames: a length, a CRC-32 and that many bytes. A torn frame ends its file.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::{AtPath, Result};
+use crate::checkpoint::checksum_of;
 
 const HEADER: u64 = 8;
 const BUFFER: usize = 32 << 10;
@@ -100,13 +101,7 @@ impl FrameReader {
 
     fn checksum_ahead(&self, length: u64) -> io::Result<u32> {
         let ahead = Self::new(self.path().to_owned(), self.position + HEADER);
-        let (mut payload, mut hasher) = (ahead.file.take(length), crc32fast::Hasher::new());
-        while let bytes @ [_, ..] = payload.fill_buf()? {
-            hasher.update(bytes);
-            let read = bytes.len();
-            payload.consume(read);
-        }
-        Ok(hasher.finalize())
+        checksum_of(&mut ahead.file.take(length))
     }
 }
 

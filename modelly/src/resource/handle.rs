@@ -50,34 +50,7 @@ macro_rules! queue_methods {
     };
 }
 
-/// `Copy` and its companions for a handle with a type parameter, of which derives would ask the same.
-macro_rules! typed_handle {
-    ($handle:ident) => {
-        impl<T> Clone for $handle<T> {
-            fn clone(&self) -> Self {
-                *self
-            }
-        }
-
-        impl<T> Copy for $handle<T> {}
-
-        impl<T> PartialEq for $handle<T> {
-            fn eq(&self, other: &Self) -> bool {
-                self.key == other.key
-            }
-        }
-
-        impl<T> std::fmt::Debug for $handle<T> {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.debug_tuple(stringify!($handle))
-                    .field(&self.key.0)
-                    .finish()
-            }
-        }
-    };
-}
-
-pub(super) use {queue_methods, typed_handle};
+pub(super) use queue_methods;
 
 /// A stock, which a condition then follows.
 #[track_caller]

@@ -1,12 +1,10 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::handle::{
-    change, holds, item_holder, join, queue_methods, read, receipts, typed_handle,
-};
+use super::handle::{change, holds, item_holder, join, queue_methods, read, receipts};
 use super::needs::needs;
 use super::pick::pick_methods;
-use crate::table::{Handle, PartKey};
+use crate::table::{Handle, PartKey, typed_handle};
 use crate::waiting::{Discipline, Receipt, Sort, Thing};
 use crate::world::{Agent, Context, Live, Look, Part, Parts};
 

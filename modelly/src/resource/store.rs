@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use super::handle::{
     can_have, change, holds, item_holder, join_vessel, queue_methods, read, receipts, room,
-    typed_handle,
 };
 use super::needs::needs;
 use super::pick::pick_methods;
-use crate::table::{Handle, PartKey};
+use crate::table::{Handle, PartKey, typed_handle};
 use crate::waiting::{self, Discipline, Need, Receipt, whole};
 use crate::world::{Agent, Catalogue, Context, Live, Look, Model, Part, Parts};
 

@@ -1,9 +1,9 @@
 use std::marker::PhantomData;
 
-use super::handle::{change, join, queue_methods, read, receipts, typed_handle};
+use super::handle::{change, join, queue_methods, read, receipts};
 use super::needs::needs;
 use super::pick::pick_methods;
-use crate::table::{Handle, PartKey};
+use crate::table::{Handle, PartKey, typed_handle};
 use crate::waiting::{Discipline, Receipt, Sort, Thing};
 use crate::world::{Agent, Id, Live, Look, Part, Parts, Summons};
 

@@ -7,8 +7,9 @@ use crate::table::PartKey;
 use crate::time::Entry;
 use crate::waiting::Person;
 use crate::world::{
-    ActionSet, Booking, Catalogue, Command, Dispatch, Due, EventSet, Host, Id, Live, Model, Needs,
-    Parts, Pathways, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake, World,
+    ActionRef, ActionSet, Booking, Catalogue, Command, Dispatch, Due, EventSet, Host, Id, Live,
+    Model, Needs, Parts, Pathways, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake,
+    World,
 };
 
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.
@@ -216,11 +217,11 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     }
 
     fn shared_record(&self, world: &World<M>, slot: u32) -> Record {
-        world.population::<H>().activity(slot).record.shared::<H>()
+        world.population::<H>().shared_record(slot)
     }
 
     fn would_yield(&self, world: &mut World<M>, slot: u32, incoming: Record) -> bool {
-        Live::<H>::new(world, slot).would_yield_to_record(incoming)
+        Live::<H>::new(world, slot).would_yield_to(ActionRef::new(incoming, None))
     }
 
     fn wait_is_over(&self, world: &mut World<M>, slot: u32) -> bool {

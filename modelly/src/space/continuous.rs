@@ -7,7 +7,7 @@ use super::{Neighbour, Sees, Subject};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Bins, Extent, length};
 use crate::scratch::Scratch;
-use crate::table::PartKey;
+use crate::table::{PartKey, typed_handle};
 use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, World};
 
 /// A box in `D` dimensions, two or three, in which agents of type `A` have positions. For several
@@ -46,7 +46,7 @@ pub struct Continuous<A, const D: usize = 2> {
     agent: PhantomData<fn() -> A>,
 }
 
-super::handle!(Continuous [A, const D: usize] [A, D]);
+typed_handle!(Continuous [A, const D: usize] [A, D]);
 
 impl<A: Agent, const D: usize> Continuous<A, D> {
     /// A space with walls, from the origin up to and including `size`.

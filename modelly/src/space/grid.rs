@@ -4,7 +4,7 @@ use super::{Neighbour, Sees, Subject};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Cell, Lattice, Neighbourhood, Occupancy, Tags};
 use crate::random::{Rng, below};
-use crate::table::PartKey;
+use crate::table::{PartKey, typed_handle};
 use crate::world::{
     Access, Agent, Aspect, Context, Counted, Home, Id, Live, Look, Part, Parts, World,
 };
@@ -45,7 +45,7 @@ pub struct Grid<A> {
     agent: PhantomData<fn() -> A>,
 }
 
-super::handle!(Grid[A][A]);
+typed_handle!(Grid);
 
 impl<A: Agent> Grid<A> {
     /// A grid with edges.

@@ -3,7 +3,7 @@ use std::any::Any;
 use super::Grid;
 use crate::data::{Probed, Saved};
 use crate::geometry::{Cell, Lattice};
-use crate::table::PartKey;
+use crate::table::{PartKey, typed_handle};
 use crate::world::{Aspect, Catalogue, Context, FieldName, Holder, Look, Part, Parts};
 
 /// A value in each cell of a grid, such as the height of the grass.
@@ -38,7 +38,7 @@ pub struct Layer<T> {
     initial: T,
 }
 
-super::handle!(Layer [T: Copy] [T]);
+typed_handle!(Layer [T: Copy] [T]);
 
 impl<T: Copy + Send + Sync + 'static> Layer<T> {
     const FOREIGN: &str = "a handle is used with the simulation that it joined";

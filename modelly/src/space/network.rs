@@ -5,7 +5,7 @@ use crate::data::{Probed, Saved};
 use crate::error::ErrorKind;
 use crate::graph::{Adjacency, Direction, EdgeData, EdgeList, RandomGraph};
 use crate::random::below;
-use crate::table::PartKey;
+use crate::table::{PartKey, typed_handle};
 use crate::world::{
     Agent, Aspect, Catalogue, Context, FieldName, Holder, Home, Id, Live, Look, Part, Parts, World,
 };
@@ -44,7 +44,7 @@ pub struct Network<A, E = ()> {
     types: PhantomData<fn() -> (A, E)>,
 }
 
-super::handle!(Network [A, E] [A, E]);
+typed_handle!(Network [A, E] [A, E]);
 
 impl<A: Agent> Network<A> {
     /// Adds an edge, if there is none. With a removed agent, the run ends with an error.

@@ -9,7 +9,7 @@ use super::agenda::Agenda;
 use super::survivors::Survivors;
 use super::{
     ActionSet, Activity, Censuses, Counted, EventSet, EventState, Host, Id, Incoming, Instance,
-    Kept, Needs, Rule, Standing, Status, Task, Timing,
+    Kept, Needs, Record, Rule, Standing, Status, Task, Timing,
 };
 use crate::cache::prefetch;
 use crate::hazard::Clock;
@@ -194,6 +194,11 @@ impl<H: Host> Population<H> {
                 .resize_with(slot as usize + 1, Activity::idle);
         }
         &mut self.activities[slot as usize]
+    }
+
+    /// The record of an agent's action, as agents of other types can hold it.
+    pub(crate) fn shared_record(&self, slot: u32) -> Record {
+        self.activity(slot).record.shared::<H>()
     }
 
     pub(crate) fn standing(&self, slot: u32, desk: &Desk) -> Standing {
