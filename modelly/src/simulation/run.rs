@@ -1,13 +1,12 @@
-use std::mem;
 use std::panic::Location;
 
 use super::instant::InstantGuard;
 use super::{Ending, Outcome, Upcoming};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::event::{ScheduleHandle, Timetable};
 use crate::time::{Every, Key};
 use crate::trace::{Trace, TraceLog};
-use crate::world::{Access, Agent, Context, EventOf, Live, Model, Target, World};
+use crate::world::{Access, Agent, Context, EventOf, Live, Model, World};
 
 /// A model, its agents and its pending events. Most of what it can do is in [`Context`].
 pub struct Simulation<M: Model> {
@@ -183,144 +182,6 @@ impl<M: Model> Simulation<M> {
             self.stop();
         }
         Ok(())
-    }
-
-    /// Runs the events up to `until`, or only the first of them.
-    fn advance(
-        &mut self,
-        until: Key,
-        only_one: bool,
-        caller: &'static Location<'static>,
-    ) -> Result<Ending> {
-        let mut done = false;
-        loop {
-            if !self.world.alert.get() {
-                self.world.review_conditions();
-            }
-            if self.world.alert.get() && self.attend(caller)? {
-                return Ok(Ending::Stopped);
-            }
-            if done || !self.fire_next(until, !only_one) {
-                let exhausted = self.world.list.pending() == 0 && self.world.clock.is_silent();
-                return Ok(if exhausted {
-                    Ending::Exhausted
-                } else {
-                    Ending::TimeReached
-                });
-            }
-            done = only_one;
-            self.guard_instant(caller);
-        }
-    }
-
-    #[inline(always)]
-    fn fire_next(&mut self, until: Key, and_wake: bool) -> bool {
-        let world = &mut self.world;
-        loop {
-            // Rate events come after all else at their time, so the present is cleared first.
-            let asks_clock = M::RATES > 0
-                && (world.list.is_empty() || world.list.is_alone(Key::of(world.now())));
-            let candidate = if asks_clock {
-                world.clock.next(M::RATES, world.now())
-            } else {
-                f64::INFINITY
-            };
-            let due = Key::of(candidate);
-            let limit = if asks_clock { until.min(due) } else { until };
-            let warm = |target: Target| {
-                M::with_host(target.kind, |host| host.warm(&world.populations, target));
-            };
-            let Some(entry) = world.list.pop(limit, warm) else {
-                if candidate == f64::INFINITY || due > until {
-                    return false;
-                }
-                let (kind, event) = world.clock.take(M::RATES, candidate);
-                if M::with_host(
-                    kind,
-                    #[inline(always)]
-                    |host| host.fire_rate(world, event, candidate),
-                ) {
-                    self.events += 1;
-                    return true;
-                }
-                continue;
-            };
-            let ran = M::with_host(
-                entry.target.kind,
-                #[inline(always)]
-                |host| host.fire(world, entry, and_wake),
-            );
-            if ran > 0 {
-                self.events += ran;
-                return true;
-            }
-            world.list.discard();
-        }
-    }
-
-    /// Deals with what the last event left: claims to decide, conditions, removals and errors. True if
-    /// it asked to stop.
-    #[inline]
-    fn attend(&mut self, caller: &'static Location<'static>) -> Result<bool> {
-        loop {
-            // Conditions are looked at once the grants are made, and may allow more.
-            while self.world.error.is_none()
-                && let Some(job) = self.world.parts.desk.jobs.pop_front()
-            {
-                self.world.work(job);
-                self.jobs += 1;
-                self.guard_instant(caller);
-            }
-            self.world.review_conditions();
-            if self.world.error.is_some() || self.world.parts.desk.jobs.is_empty() {
-                break;
-            }
-        }
-        if !self.world.unwoken.is_empty() {
-            self.world.count_stalls();
-        }
-        self.release_removed();
-        self.world.report_misread();
-        if let Some(error) = self.world.error.take() {
-            (self.world.depth, self.world.stop_requested) = (0, false);
-            return Err(error);
-        }
-        self.world.alert.set(false);
-        Ok(mem::take(&mut self.world.stop_requested))
-    }
-
-    #[inline(always)]
-    fn release_removed(&mut self) {
-        while let Some((kind, slot)) = self.world.removed.pop() {
-            M::with_host(kind, |host| host.release(&mut self.world, slot));
-        }
-    }
-
-    #[inline(always)]
-    fn guard_instant(&mut self, caller: &'static Location<'static>) {
-        if self.events + self.jobs >= self.guard.due {
-            self.check_instant(caller);
-        }
-    }
-
-    #[cold]
-    fn check_instant(&mut self, caller: &'static Location<'static>) {
-        let (world, now) = (&self.world, self.world.now());
-        let agents = |kind| M::with_host(kind, |host| host.count(world));
-        let size = || {
-            world.list.pending()
-                + world.parts.desk.claims.open()
-                + (0..M::HOSTS).map(agents).sum::<usize>()
-        };
-        if let Some(events) = self.guard.overrun(now, self.events + self.jobs, size) {
-            let next = self.upcoming().next();
-            let agent = next.and_then(|next| next.agent);
-            let error = Error::new(ErrorKind::EndlessInstant { events }, now, agent, caller);
-            self.world.report(match next {
-                Some(next) => error.about(next.name),
-                None => error,
-            });
-        }
     }
 }
 
