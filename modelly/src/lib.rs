@@ -431,7 +431,6 @@ pub mod __private {
 
     pub use crate::action::{ActionProbe, BehaviourProbe, Declared, NoHooks};
     pub use crate::data::{Blob, ByFields, Copied, Fields, Saved, SavedSet, Whole};
-    pub use crate::random::Number;
     pub use crate::simulation::Hosts;
     pub use crate::space::Terrain;
     pub use crate::time::{EventList, Key};
