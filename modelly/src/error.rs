@@ -41,12 +41,14 @@ pub enum ErrorKind {
     Removed,
     /// An action was resumed or taken out inside its own `on_interrupt`.
     #[error(
-        "an action cannot be resumed or taken inside its own `on_interrupt`; do it after the call that interrupted it, or in `on_idle`"
+        "an action cannot be resumed or taken inside its own `on_interrupt`; \
+         do it after the call that interrupted it, or in `on_idle`"
     )]
     StillInterrupting,
     /// An action asked for more than a resource, store or container could ever give.
     #[error(
-        "{amount} of `{resource}` can never be had, since its capacity has never been more than {most}"
+        "{amount} of `{resource}` can never be had, since its capacity has never been more than \
+         {most}"
     )]
     NeverEnough {
         /// Its name.
@@ -116,7 +118,9 @@ pub enum ErrorKind {
     },
     /// A store or pool holds items that a fork cannot copy.
     #[error(
-        "`{part}` cannot be forked: `{item}` must be `Clone`, and a handle of its type must be a field of the model, an agent or a `#[derive(Part)]` struct, alone or in a standard collection"
+        "`{part}` cannot be forked: `{item}` must be `Clone`, and a handle of its type must be a \
+         field of the model, an agent or a `#[derive(Part)]` struct, alone or in a standard \
+         collection"
     )]
     NotForkable {
         /// Its name.
@@ -150,7 +154,8 @@ pub enum ErrorKind {
     },
     /// Hooks set each other off without returning.
     #[error(
-        "hooks are nested {limit} deep; if an action of zero duration restarts itself, give it a duration"
+        "hooks are nested {limit} deep; if an action of zero duration restarts itself, give it a \
+         duration"
     )]
     EndlessRecursion {
         /// The greatest depth.
@@ -158,7 +163,9 @@ pub enum ErrorKind {
     },
     /// Events set each other off without time passing.
     #[error(
-        "{events} events ran without time passing; they seem to schedule each other for ever, or an `on_idle` to keep starting an action that ends at once"
+        "{events} events ran without time passing; \
+         they seem to schedule each other for ever, or an `on_idle` to keep starting an action \
+         that ends at once"
     )]
     EndlessInstant {
         /// How many ran.

@@ -130,7 +130,7 @@ pub use crate::world::{
 /// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
 ///
 /// A condition can read a field marked `#[watch]`, as a method. Its type must be `Clone`,
-/// `PartialEq` and `Sync`. Resources and statistics in the fields are set up as for a
+/// `PartialEq` and `Sync`. Resources, statistics and spaces in the fields are set up as for a
 /// [`Part`](trait@Part).
 ///
 /// The struct is made `pub`, since a `pub` agent names its model in a trait impl, where Rust allows
@@ -171,6 +171,7 @@ pub use modelly_macros::model;
 /// | `actions(A, B)` | Every action that it can perform. |
 /// | `events(E, F)` | Every event that it hosts, conditional or scheduled. |
 /// | `starts = A` | What it does once spawned, written as a [successor](macro@action#successors). |
+/// | `own_streams = true` | Gives each agent random streams of its own, in place of its type's. |
 /// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
 ///
 /// Agents are counted by the value of each field marked `#[count]`, which
@@ -201,8 +202,9 @@ pub use modelly_macros::agent;
 /// Makes a struct or enum an action: something that an agent does for a length of time.
 ///
 /// Its [`#[agent]`](macro@agent) must list it, and its hooks go in an optional [`Action`] impl. Only
-/// `duration` is required, or [`travels`](#travel) in its place. A value is an expression, in which `self` is the action, or a closure
-/// that is given the agent's [`&Live`](Live). Closures, waiting and successors need `agent`.
+/// `duration` is required, or [`travels`](#travel) in its place. A value is an expression, in which
+/// `self` is the action, or a closure that is given the agent's [`&Live`](Live). Closures, travel,
+/// waiting and successors need `agent`.
 ///
 /// | Option | Meaning |
 /// |---|---|
@@ -296,7 +298,7 @@ pub use modelly_macros::agent;
 /// ```
 pub use modelly_macros::action;
 
-/// Lets a struct within the model hold resources and statistics.
+/// Lets a struct within the model hold resources, statistics and spaces.
 ///
 /// Each is named after its path of fields, such as `ward.beds`; other fields are left alone. If the
 /// dependency is renamed, add `#[part(crate = ::name)]`.

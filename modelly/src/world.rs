@@ -1,6 +1,6 @@
 //! What a simulation stores, the handles that reach it, and the traits that the macros implement.
 //!
-//! The rules that change this state are in the modules below, each of which adds methods to [`Live`].
+//! The rules that change this state are in later modules, which add methods to [`Live`].
 
 mod activity;
 mod agenda;

@@ -96,7 +96,8 @@ fn of_distinct_types(fields: Vec<Marked>, mistakes: &mut Mistakes) -> Vec<Marked
             .iter()
             .any(|earlier| spelling(earlier) == spelling(&marked))
         {
-            let message = "two counted fields have this type, so `count_where` could not tell them apart; give one an enum of its own";
+            let message = "two counted fields have this type, so `count_where` could not tell them \
+                           apart; give one an enum of its own";
             mistakes.at(&marked.field.ty, message);
         } else {
             distinct.push(marked);

@@ -132,7 +132,8 @@ fn repeat(options: &mut Options, is_rate: bool) -> Repeat {
             )
         }
         _ => {
-            let mistake = "`repeat` is `true` (while the condition holds), `on_rise` (each time it comes true) or `false`";
+            let mistake = "`repeat` is `true` (while the condition holds), `on_rise` (each time it \
+                           comes true) or `false`";
             (Repeat::Never, Some(mistake))
         }
     };

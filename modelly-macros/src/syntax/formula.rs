@@ -60,7 +60,8 @@ impl Formula {
         Some(formula)
     }
 
-    /// As `parse`, for an option that makes no sense without its parameter. A path names a function of it.
+    /// As `parse`, for an option that makes no sense without its parameter. A path names a
+    /// function of it.
     pub fn parse_closure(options: &mut Options, name: &str) -> Option<Self> {
         let mut formula = Self::parse(options, name)?;
         if formula.parameter.is_none()

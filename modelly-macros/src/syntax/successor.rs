@@ -83,7 +83,8 @@ impl Rewriter<'_> {
                 if let Some((_, otherwise)) = &mut choice.else_branch {
                     self.rewrite(otherwise, weight);
                 } else {
-                    let message = "say what follows otherwise: add `else { .. }` with an action, `leave` or `idle`";
+                    let message = "say what follows otherwise: add `else { .. }` with an action, \
+                                   `leave` or `idle`";
                     self.mistakes.at(choice.if_token, message);
                     choice.else_branch =
                         Some((syn::token::Else::default(), syn::parse_quote!({ false })));

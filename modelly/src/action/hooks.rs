@@ -45,7 +45,8 @@ pub trait Behaviour: Agent {
     /// An action ended and nothing took its place, or [`Live::wake`] was called.
     ///
     /// It runs at low priority in the same instant. Once it has, the end of an action that needs
-    /// nothing does not bring it round again in that instant: see [`Outcome::stalled`](crate::Outcome::stalled).
+    /// nothing does not bring it round again in that instant: see
+    /// [`Outcome::stalled`](crate::Outcome::stalled).
     fn on_idle(agent: &mut Live<'_, Self>, previous: Option<Ended<Self>>) {}
 
     /// The agent is about to be removed. Call `cancel_action` here to have `on_interrupt` run.

@@ -60,9 +60,10 @@ pub(super) fn plain(text: &str, mark: Option<Mark>) -> Result<String, &'static s
         (Some(Mark::Comma), _, comma) => {
             comma.ok_or("expected a number with a decimal comma, like the others")
         }
-        (None, Some(point), Some(comma)) if point != comma => Err(
-            "this may be a fraction or thousands; say which with `decimal_point` or `decimal_comma`",
-        ),
+        (None, Some(point), Some(comma)) if point != comma => {
+            Err("this may be a fraction or thousands; \
+                 say which with `decimal_point` or `decimal_comma`")
+        }
         (None, Some(plain), _) | (None, _, Some(plain)) => Ok(plain),
     }
 }

@@ -93,7 +93,8 @@ impl<'a> Sheet<'a> {
         let columns = self.names.len();
         if cells.iter().skip(columns).any(|cell| !cell.is_empty()) {
             return Err(LogError::new(format_args!(
-                "the row has more cells than the header's {columns}; put quotes around any that holds {:?}",
+                "the row has more cells than the header's {columns}; \
+                 put quotes around any that holds {:?}",
                 char::from(self.delimiter)
             )));
         }

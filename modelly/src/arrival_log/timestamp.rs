@@ -85,7 +85,8 @@ impl Calendar {
             }
             (None, AmbiguousOffset::Fold { before, after }) => {
                 return Err(format!(
-                    "the clocks of {name} showed this time twice; add its offset, {before} or {after}"
+                    "the clocks of {name} showed this time twice; \
+                     add its offset, {before} or {after}"
                 ));
             }
         };
@@ -129,15 +130,15 @@ fn in_any_form(text: &str, order: Option<DateOrder>) -> Result<Reading, &'static
             Err("this is a number; save the column as dates, or read it with `LogFormat::numbers`")
         }
         (_, [None, None]) => Err(
-            "expected a real date and time, such as `2024-03-04 09:30:00`; for another form, give a `date_format`",
+            "expected a real date and time, such as `2024-03-04 09:30:00`; \
+             for another form, give a `date_format`",
         ),
         (Some(order), _) => order
             .read(text)
             .ok_or("its day and month are not in the order of an earlier row's"),
         (None, [Some(one), other]) if Some(one) == other => Ok(one),
-        (None, _) => Err(
-            "the day or the month may be first; say which with a `date_format` such as `%d/%m/%Y %H:%M`",
-        ),
+        (None, _) => Err("the day or the month may be first; \
+                          say which with a `date_format` such as `%d/%m/%Y %H:%M`"),
     }
 }
 

@@ -71,15 +71,18 @@ enum Cause {
     #[error("{0}")]
     Malformed(csv::Error),
     #[error(
-        "a field holds a line break or a control character; close any open quote, and save the file as UTF-8 with LF or CRLF"
+        "a field holds a line break or a control character; \
+         close any open quote, and save the file as UTF-8 with LF or CRLF"
     )]
     Control,
     #[error(
-        "an edge needs two ids, with a comma, semicolon, tab or space between; start a title or comment with `#`"
+        "an edge needs two ids, with a comma, semicolon, tab or space between; \
+         start a title or comment with `#`"
     )]
     TooFew,
     #[error(
-        "there are {found} fields, but {expected} on line {first}; quote an id that holds the separator, and start a title or comment with `#`"
+        "there are {found} fields, but {expected} on line {first}; \
+         quote an id that holds the separator, and start a title or comment with `#`"
     )]
     Ragged {
         found: usize,
@@ -91,7 +94,8 @@ enum Cause {
     #[error("the weight is `{0}`, but must be a finite number, such as 0.5")]
     BadWeight(String),
     #[error(
-        "`{0}` and `{1}` could be a header or an edge; name the columns `source` and `target`, or pass `Header::Present` or `Header::Absent`"
+        "`{0}` and `{1}` could be a header or an edge; \
+         name the columns `source` and `target`, or pass `Header::Present` or `Header::Absent`"
     )]
     Ambiguous(String, String),
     #[error("the header comes again")]

@@ -74,7 +74,10 @@ fn describe_failed(results: &Results) -> String {
 fn describe_imprecise(results: &Results) -> String {
     let example = results.too_wide().map(|(scenario, metric, estimate)| {
         let (values, fewest) = (counted(estimate.n, "value"), Precision::FEWEST);
-        format!(": `{metric}` in {scenario} is {estimate} from {values}, of which it needs at least {fewest}")
+        format!(
+            ": `{metric}` in {scenario} is {estimate} from {values}, of which it needs at least \
+             {fewest}"
+        )
     });
     let replications = counted(results.replications(), "replication");
     format!(

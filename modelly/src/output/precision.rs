@@ -47,7 +47,8 @@ impl FromStr for Precision {
                 percent,
             }),
             _ => Err(format!(
-                "the precision `{text}` is not a positive half-width, such as `5%`, `wait=5%` or `wait=0.5`"
+                "the precision `{text}` is not a positive half-width, such as `5%`, `wait=5%` or \
+                 `wait=0.5`"
             )),
         }
     }

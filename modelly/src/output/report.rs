@@ -102,7 +102,8 @@ fn sections(results: &Results) -> Vec<Section> {
     let paired = only(
         compares,
         format!(
-            " Changes are from {baseline}, paired by replication, and in bold if their interval excludes zero."
+            " Changes are from {baseline}, paired by replication, and in bold if their interval \
+             excludes zero."
         ),
     );
     vec![

@@ -71,13 +71,15 @@ impl Container {
         }
     }
 
-    /// Adds an amount without waiting. False, with nothing done, if it does not fit or others wait to put.
+    /// Adds an amount without waiting. False, with nothing done, if it does not fit or others
+    /// wait to put.
     #[track_caller]
     pub fn try_put(self, context: &mut impl Context, amount: f64) -> bool {
         try_shift(context, room(self.key), amount)
     }
 
-    /// Takes an amount without waiting. False, with nothing done, if it is not there or others wait to take.
+    /// Takes an amount without waiting. False, with nothing done, if it is not there or others
+    /// wait to take.
     #[track_caller]
     pub fn try_take(self, context: &mut impl Context, amount: f64) -> bool {
         try_shift(context, self.key, amount)

@@ -58,7 +58,8 @@ macro_rules! options {
 }
 
 options! {
-    /// What an action `uses` while it lasts: a resource or its `units`, or a pool or team or a pick from one.
+    /// What an action `uses` while it lasts: a resource or its `units`, or a pool or team or a
+    /// pick from one.
     #[diagnostic::on_unimplemented(
         message = "an action cannot use `{Self}`",
         label = "expected a `Resource`, `Pool` or `Team`",
@@ -66,7 +67,8 @@ options! {
     )]
     Uses;
 
-    /// What an action `keeps` for the agent beyond its end: a resource or its `units`, or a pool or a pick from one.
+    /// What an action `keeps` for the agent beyond its end: a resource or its `units`, or a pool or
+    /// a pick from one.
     #[diagnostic::on_unimplemented(
         message = "an agent cannot keep `{Self}`",
         label = "expected a `Resource` or `Pool`",

@@ -48,7 +48,8 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             Due::Wake => population.activity(index).wake == Wake::Queued(ticket),
             Due::Condition(event) => population.instance(event, index).ticket() == Some(ticket),
             Due::Shift => {
-                matches!(parts.desk.stocks.get(PartKey(index)).shifts, Some((_, held)) if held == Some(ticket))
+                let stock = parts.desk.stocks.get(PartKey(index));
+                matches!(stock.shifts, Some((_, held)) if held == Some(ticket))
             }
             Due::Review(event) => {
                 let timer = population.event(event).watch(index).timer;

@@ -127,6 +127,6 @@ pub struct Upcoming {
     pub priority: Priority,
     /// Whose it is; none for the model's.
     pub agent: Option<AgentName>,
-    /// The name of the event or of the action that completes, or `on_idle`, or `closure`.
+    /// The name of the event or of the action that completes, or `on_idle`, `closure` or `shift`.
     pub name: &'static str,
 }

@@ -1,3 +1,5 @@
+//! The simulation as a model holds it: making it, scheduling on it and running it.
+
 use std::panic::Location;
 
 use super::instant::InstantGuard;

@@ -110,7 +110,10 @@ macro_rules! collections {
     )*};
 }
 
-collections!([] Vec<P>, [] Option<P>, [const N: usize] [P; N], [K] BTreeMap<K, P>, [K, S] HashMap<K, P, S>, [] VecDeque<P>, [] Box<P>);
+collections! {
+    [] Vec<P>, [] Option<P>, [const N: usize] [P; N], [K] BTreeMap<K, P>,
+    [K, S] HashMap<K, P, S>, [] VecDeque<P>, [] Box<P>
+}
 
 #[doc(hidden)]
 impl<P: Part> PartProbe<P> {

@@ -19,8 +19,8 @@ pub struct Target {
 #[derive(Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Due {
-    #[default]
     /// An action ends, or the patience of one that waits.
+    #[default]
     Completion,
     Wake,
     Scheduled,

@@ -111,7 +111,7 @@ impl<'w, H: Host> Live<'w, H> {
         }
     }
 
-    /// Calls `on_spawn`, starts the first action, and hands the agent to its maker, whose stream it goes on with.
+    /// Calls `on_spawn`, starts the first action, and hands the agent over with its maker's stream.
     #[inline]
     #[track_caller]
     pub(crate) fn introduce(mut self, stream: u32) -> Self {

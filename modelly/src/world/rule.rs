@@ -47,7 +47,7 @@ pub enum Repeat {
     OnRise,
 }
 
-/// What the rules and actions of one type of host need, so that the code for anything else compiles away.
+/// What the rules and actions of one type of host need, so that all other code compiles away.
 pub struct Needs {
     pub(crate) rules: usize,
     /// Whether a change to a host can change when its own events fire.
