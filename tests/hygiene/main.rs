@@ -1,4 +1,5 @@
 //! The macros work wherever ordinary Rust would, and set off no lint of their own.
+//! The library keeps to its layers.
 
 #![forbid(unsafe_code)]
 #![deny(
@@ -13,6 +14,7 @@
 mod closures;
 mod configured;
 pub mod every_option;
+mod layers;
 mod names;
 mod places;
 mod shapes;
