@@ -114,6 +114,46 @@ fn a_long_replay_is_thinned_and_shows_each_agent_in_its_place() {
 }
 
 #[test]
+fn a_replay_shows_a_traveller_on_its_way() {
+    #[model(agents(Ship))]
+    struct Ocean {
+        chart: Grid<Ship>,
+        sea: Continuous<Ship>,
+    }
+
+    #[agent(actions(Plot, Sail))]
+    struct Ship;
+
+    #[action(agent = Ship, travels = chart, to = [40, 0], speed = 10.0)]
+    struct Plot;
+
+    #[action(agent = Ship, travels = sea, to = [0.0, 40.0], speed = 10.0)]
+    struct Sail;
+
+    let page = page(experiment(|run| {
+        let (chart, sea) = (Grid::bounded(100, 100), Continuous::bounded([100.0, 100.0]));
+        let mut sim = run.observe(Simulation::new(Ocean { chart, sea }, 0));
+        let Ocean { chart, sea } = *sim.model();
+        let mut ship = sim.spawn(Ship);
+        chart.place(&mut ship, [0, 0]);
+        ship.start_action(Plot);
+        let mut ship = sim.spawn(Ship);
+        sea.place(&mut ship, [0.0, 0.0]);
+        ship.start_action(Sail);
+        sim.animate(2.0, move |scene| {
+            scene.show(chart, |_| "ship");
+            scene.show(sea, |_| "ship");
+        });
+        sim.run_until(4.0).unwrap();
+    }));
+    let replay = section(&page, "replay");
+    assert!(
+        replay.contains("data-time=\"2\"><path class=\"c0\" d=\"M205 5h0M0 200h0\""),
+        "{replay}"
+    );
+}
+
+#[test]
 fn steps_that_hooks_take_are_drawn_dashed_and_interruptions_are_marked() {
     #[model(agents(Cat))]
     struct House;

@@ -29,7 +29,7 @@ impl<A: Agent> Drawable<A> for Grid<A> {
     }
 
     fn spot(self, sim: &Simulation<A::Model>, id: Id<A>) -> Option<[f64; 2]> {
-        Some(self.cell_of(sim, id)?.map(|index| f64::from(index) + 0.5))
+        Some(self.cell_now(sim, id)?.map(|index| f64::from(index) + 0.5))
     }
 }
 
@@ -39,7 +39,7 @@ impl<A: Agent> Drawable<A> for Continuous<A> {
     }
 
     fn spot(self, sim: &Simulation<A::Model>, id: Id<A>) -> Option<[f64; 2]> {
-        self.position_of(sim, id)
+        self.position_now(sim, id)
     }
 }
 
@@ -53,7 +53,8 @@ pub struct Scene<'a, M: Model> {
 
 impl<M: Model> Scene<'_, M> {
     /// Draws the agents in a space as dots, with a colour for each label and the origin at the top
-    /// left. A later space is drawn over the first, and stretched to its size.
+    /// left. A later space is drawn over the first, and stretched to its size. An agent that
+    /// `travels` is drawn as far as it has got.
     #[expect(
         clippy::cast_possible_truncation,
         clippy::cast_sign_loss,
