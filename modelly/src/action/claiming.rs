@@ -1,5 +1,7 @@
 //! Actions that wait: making the claim, and what follows a grant, a refusal or the end of patience.
 
+use rustc_hash::FxHashSet;
+
 use crate::error::ErrorKind;
 use crate::table::PartKey;
 use crate::time::Rank;
@@ -115,13 +117,9 @@ impl<H: Host> Live<'_, H> {
         let exist = partners.iter().all(|partner| {
             H::Model::with_host(partner.party.kind, |host| host.exists(self.world, *partner))
         });
-        let mut seen = vec![self.party()];
-        partners.retain(|partner| {
-            !seen.contains(&partner.party) && {
-                seen.push(partner.party);
-                true
-            }
-        });
+        let (own, mut seen) = (self.party(), FxHashSet::default());
+        seen.reserve(partners.len());
+        partners.retain(|partner| partner.party != own && seen.insert(partner.party));
         exist
     }
 
