@@ -15,5 +15,6 @@ mod scale;
 mod site;
 mod stores;
 mod trace;
+mod victims;
 mod waits;
 mod wakes;

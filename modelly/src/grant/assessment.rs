@@ -81,24 +81,17 @@ impl<M: Model> World<M> {
     /// Whom a claim would pre-empt first, if it can make up the whole shortfall so.
     #[inline(never)]
     fn first_victim(&self, claim: &Claim, stock: PartKey, shortfall: f64) -> Option<Party> {
-        let below = || {
-            self.evictable(stock)
-                .filter(|(holder, _)| holder.priority < claim.priority)
-        };
-        let enough = below().map(|(_, amount)| amount).sum::<f64>() >= shortfall;
-        weakest(below().map(|(holder, _)| holder)).filter(|_| enough)
+        let desk = &self.parts.desk;
+        desk.could_free(stock, shortfall, claim.priority, self.ends())
+            .then(|| desk.weakest_holder(stock, self.ends()))?
     }
 
-    /// The claims that use a stock and can be interrupted, with how much each gives up.
-    pub(super) fn evictable(&self, stock: PartKey) -> impl Iterator<Item = (&Claim, f64)> {
-        let desk = &self.parts.desk;
-        let holders = desk.stocks.get(stock).holders.iter();
-        holders.filter_map(move |&id| {
-            let holder = &desk.claims[id];
-            let mut shares = holder.request.shares().iter();
-            let share = shares.find(|share| share.stock == stock)?;
-            holder.interruptible.then_some((holder, share.used as f64))
-        })
+    /// When the time of an agent's action is up, which the desk does not know.
+    pub(super) fn ends(&self) -> impl Fn(Party) -> f64 {
+        |party| {
+            let record = M::with_host(party.kind, |host| host.shared_record(self, party.slot));
+            record.since + record.remaining()
+        }
     }
 
     pub(super) fn standing(&self, party: Party) -> Standing {
@@ -113,14 +106,4 @@ impl<M: Model> World<M> {
             host.would_yield(self, party.slot, incoming)
         })
     }
-}
-
-/// The lowest priority, and then the latest to start.
-pub(super) fn weakest<'a>(holders: impl Iterator<Item = &'a Claim>) -> Option<Party> {
-    let weaker = |a: &&Claim, b: &&Claim| {
-        (a.priority + 0.0)
-            .total_cmp(&(b.priority + 0.0))
-            .then(b.started().cmp(&a.started()))
-    };
-    holders.min_by(weaker).map(|holder| holder.party)
 }

@@ -1,7 +1,7 @@
 //! Working through the desk's jobs. Each job makes at most one grant or eviction, and then queues
 //! its own sequel, since the hooks that it sets off may change anything.
 
-use super::assessment::{Verdict, Victim, weakest};
+use super::assessment::{Verdict, Victim};
 use crate::table::PartKey;
 use crate::tracking::Source;
 use crate::waiting::{ClaimId, Job, Party, Stage};
@@ -91,11 +91,12 @@ impl<M: Model> World<M> {
     fn serve_any(&mut self, key: PartKey) {
         self.parts.desk.stocks.get_mut(key).is_on_offer = false;
         if self.parts.desk.stocks.get(key).is_overdrawn()
-            && let Some(holder) = weakest(self.evictable(key).map(|(holder, _)| holder))
+            && let Some(holder) = self.parts.desk.weakest_holder(key, self.ends())
         {
             self.parts.desk.offer_first(key);
             // Work that ends with the shift must not wait for the next one with nothing left to do.
-            return match self.holder_out_of_time(key) {
+            let desk = &self.parts.desk;
+            return match desk.holder_out_of_time(key, self.now(), self.ends()) {
                 Some(finished) => self.summon(finished, Summons::Finish),
                 None => self.evict(Victim::Holder(holder, key)),
             };
@@ -113,21 +114,6 @@ impl<M: Model> World<M> {
         }
         let units = &mut self.parts.desk.stocks.get_mut(key).units;
         units.offered = units.stamp;
-    }
-
-    #[inline(never)]
-    fn holder_out_of_time(&self, key: PartKey) -> Option<Party> {
-        let desk = &self.parts.desk;
-        let mut holders = desk
-            .stocks
-            .get(key)
-            .holders
-            .iter()
-            .map(|&id| desk.claims[id].party);
-        holders.find(|holder| {
-            let record = M::with_host(holder.kind, |host| host.shared_record(self, holder.slot));
-            record.since + record.remaining() <= self.now()
-        })
     }
 
     /// Gives a free agent the next action of its own queue, or else to a claim that names it.

@@ -1,5 +1,9 @@
-use std::any::TypeId;
+mod ranking;
 
+use std::any::TypeId;
+use std::cell::RefCell;
+
+use self::ranking::Ranking;
 use super::claim::Claims;
 use super::queue::{Place, Queue};
 use super::request::Share;
@@ -56,7 +60,8 @@ pub(crate) struct Stock {
     pub(super) admitted: usize,
     pub preempting: usize,
     /// The claims that use it now.
-    pub holders: Vec<ClaimId>,
+    pub(super) holders: Vec<ClaimId>,
+    pub(super) ranking: RefCell<Ranking>,
     pub units: Units,
     pub statistics: Statistics,
     /// Whether anything has read it, which may have been a condition.
@@ -106,6 +111,7 @@ impl Stock {
             admitted: 0,
             preempting: 0,
             holders: Vec::new(),
+            ranking: RefCell::default(),
             units: Units::default(),
             statistics: Statistics {
                 since: now,
@@ -265,6 +271,8 @@ impl Stock {
             let moved = claims[moved].request.share_mut(share.stock);
             moved.expect("a holder has a share").place = share.place;
         }
+        let ranking = self.ranking.get_mut();
+        ranking.vacate(share.place as usize, self.holders.len());
     }
 
     #[inline(always)]
