@@ -13,6 +13,7 @@ use crate::table::PartKey;
 impl Desk {
     /// Grants a new claim on the spot or counts it as waiting, for an agent with no ties. Returns
     /// whether it was granted.
+    // Unoptimised, inlining would swell the frame of every nested hook.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn submit_plain(&mut self, id: ClaimId, now: f64) -> Option<bool> {
         let claim = &mut self.claims[id];
