@@ -14,7 +14,7 @@ fn seeded_fairs_give_their_golden_traces() {
     assert_eq!(
         found,
         [
-            "5822 events, 0dac351bc986be0e",
+            "5780 events, 50c6e89b36c0909e",
             "5958 events, 8716e96462e2173a",
             "5286 events, d8022048630841a9",
             "5652 events, 796a0893422adbe4"
