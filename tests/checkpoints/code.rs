@@ -208,3 +208,17 @@ fn a_misuse_is_returned_by_the_save_and_a_stop_is_kept() {
         assert_eq!(sim.run_until(1.0).unwrap().ending, modelly::Ending::Stopped);
     }
 }
+
+#[test]
+fn a_unit_that_was_in_use_is_given_back_after_loading() {
+    let (_directory, path) = scratch();
+    let mut sim = post();
+    sim.model().vans.add(&mut sim, 5);
+    for load in [1, 2] {
+        sim.spawn(Clerk { load }).start_action(Drive);
+    }
+    sim.save(&path).unwrap();
+    sim.load(&path).unwrap();
+    sim.run().unwrap();
+    assert_eq!((sim.now(), sim.model().vans.free_units(&sim)), (20.0, 1));
+}

@@ -222,3 +222,30 @@ fn a_request_with_only_a_preference_is_not_hidden_by_one_with_a_filter() {
     sim.run().unwrap();
     assert_eq!((sim.now(), berths.queue_length(&sim)), (2.0, 1));
 }
+
+#[test]
+fn a_request_for_any_unit_does_not_wait_behind_one_with_a_filter() {
+    #[model(agents(Ship))]
+    #[derive(Default)]
+    struct Port {
+        berths: Pool<u32>,
+    }
+
+    #[agent(actions(Moor), starts = Moor)]
+    struct Ship(Option<u32>);
+
+    #[action(agent = Ship, duration = 1.0, then = leave, uses = |ship| {
+        let berths = ship.model().berths;
+        let fitting = ship.0.map(|length| berths.matching(length, |ship, berth| berth >= ship));
+        (fitting, ship.0.is_none().then_some(berths))
+    })]
+    struct Moor;
+
+    let mut sim = Simulation::new(Port::default(), 1);
+    sim.model().berths.add(&mut sim, 1);
+    for length in [None, Some(5), None] {
+        sim.spawn(Ship(length));
+    }
+    sim.run().unwrap();
+    assert_eq!((sim.now(), sim.count::<Ship>()), (2.0, 1));
+}

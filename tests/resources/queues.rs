@@ -354,3 +354,24 @@ fn an_unlimited_resource_keeps_nobody_waiting() {
     sim.ask(0.0, 'b', job(1.0).using(beds, 1));
     assert_eq!(sim.starts(), "a@0 b@0");
 }
+
+#[test]
+fn a_resource_named_twice_is_asked_for_the_sum_and_waits_are_recorded_for_each_resource() {
+    let (mut sim, beds) = site_with(Resource::new(6));
+    let nurse = sim.add("nurse", Resource::new(1));
+    sim.ask(0.0, 'a', job(7.0).using(beds, 2));
+    sim.ask(
+        2.0,
+        'b',
+        job(9.0).using(beds, 2).using(nurse, 1).using(beds, 3),
+    );
+    sim.run_until(8.0).unwrap();
+    assert_eq!(
+        (sim.times(What::Started), beds.in_use(&sim)),
+        ("a@0 b@7".to_owned(), 5)
+    );
+    assert_eq!(
+        [beds, nurse].map(|each| each.usage(&sim).waits.max()),
+        [5.0; 2]
+    );
+}

@@ -246,3 +246,13 @@ fn a_container_of_negative_capacity_is_an_error() {
         ErrorKind::BadParameter(_)
     ));
 }
+
+#[test]
+fn a_level_can_be_set_up_or_down_and_leaves_the_rest_as_room() {
+    let (mut sim, tank) = site_with(Container::new(10.0).holding(4.0));
+    for level in [9.0, 2.0, 3.0] {
+        tank.set_level(&mut sim, level);
+        assert_eq!(tank.level(&sim), level);
+    }
+    assert!(!tank.try_put(&mut sim, 7.5) && tank.try_put(&mut sim, 7.0));
+}

@@ -2,6 +2,8 @@
 
 use modelly::prelude::*;
 
+use crate::site::{Scene, What, job, site_with};
+
 #[model(agents(Job))]
 #[derive(Clone)]
 struct Farm {
@@ -150,4 +152,43 @@ fn at_the_end_of_a_large_shift_those_whose_time_is_up_complete_and_the_rest_are_
     sim.run_until(1.5).unwrap();
     unfinished.reverse();
     assert!(sim.model().interrupted == unfinished);
+}
+
+#[test]
+fn whichever_holder_is_out_of_time_at_the_end_of_a_shift_finishes_and_nobody_is_evicted() {
+    for finisher in 'a'..='k' {
+        let (mut sim, staff) = site_with(Resource::new(11).evicting());
+        staff.follow_shifts(&mut sim, [(0.0, 11), (5.0, 10)], 100.0);
+        for name in 'a'..='k' {
+            let time = if name == finisher { 5.0 } else { 9.0 };
+            sim.ask(0.0, name, job(time).using(staff, 1));
+        }
+        sim.run_until(6.0).unwrap();
+        assert_eq!(sim.times(What::Completed), format!("{finisher}@5"));
+        assert_eq!((staff.in_use(&sim), staff.usage(&sim).preempted), (10, 0));
+    }
+}
+
+#[test]
+fn a_large_request_preempts_only_if_the_weaker_holders_have_enough_between_them() {
+    let holders = [
+        (2, 0.0),
+        (1, 9.0),
+        (3, 0.0),
+        (2, 9.0),
+        (1, 0.0),
+        (2, 0.0),
+        (1, 9.0),
+    ];
+    for wanted in 1..=12 {
+        let (mut sim, cranes) = site_with(Resource::new(12));
+        for (name, (units, priority)) in ('a'..).zip(holders) {
+            sim.ask(0.0, name, job(10.0).using(cranes, units).ranked(priority));
+        }
+        sim.ask(1.0, 'z', job(1.0).using(cranes, wanted).preempting(5.0));
+        sim.run_until(1.5).unwrap();
+        let has_started = sim.times(What::Started).ends_with("z@1");
+        let has_preempted = cranes.usage(&sim).preempted > 0;
+        assert_eq!([has_started, has_preempted], [wanted <= 8; 2], "{wanted}");
+    }
 }
