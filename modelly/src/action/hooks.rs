@@ -12,6 +12,34 @@ use crate::world::{
 /// The hooks of an action when an `A` performs it. An action with none needs no `impl`.
 ///
 /// The agent is already idle in the three that end an action, so they may start another.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Sheep))]
+/// struct Pasture;
+///
+/// #[agent(actions(Graze), starts = Graze)]
+/// struct Sheep {
+///     eaten: f64,
+/// }
+///
+/// #[action(duration = 4.0)]
+/// struct Graze;
+///
+/// impl Action<Sheep> for Graze {
+///     fn on_interrupt(&mut self, sheep: &mut Live<Sheep>, progress: f64) {
+///         sheep.eaten += 20.0 * progress;
+///     }
+/// }
+///
+/// let mut sim = Simulation::new(Pasture, 1);
+/// let id = sim.spawn(Sheep { eaten: 0.0 }).id();
+/// sim.run_until(1.0)?;
+/// sim.get_mut(id).unwrap().cancel_action();
+/// assert_eq!(sim.get(id).unwrap().eaten, 5.0);
+/// # Ok::<(), modelly::Error>(())
+/// ```
 #[expect(unused_variables)]
 pub trait Action<A: Agent> {
     /// The action cannot have what it needs on the spot, and begins to wait. It may yet be granted,
@@ -37,6 +65,36 @@ pub trait Action<A: Agent> {
 }
 
 /// How an agent decides what to do. An agent with none of these hooks needs no `impl`.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Courier))]
+/// struct Town;
+///
+/// #[agent(actions(Deliver))]
+/// struct Courier {
+///     rounds: Vec<f64>,
+/// }
+///
+/// #[action(duration = self.0)]
+/// struct Deliver(f64);
+///
+/// impl Behaviour for Courier {
+///     fn on_idle(courier: &mut Live<Self>, _: Option<Ended<Self>>) {
+///         match courier.rounds.pop() {
+///             Some(minutes) => _ = courier.start_action(Deliver(minutes)),
+///             None => courier.remove(),
+///         }
+///     }
+/// }
+///
+/// let mut sim = Simulation::new(Town, 1);
+/// sim.spawn(Courier { rounds: vec![20.0, 35.0] }).wake();
+/// sim.run()?;
+/// assert_eq!((sim.now(), sim.count::<Courier>()), (55.0, 0));
+/// # Ok::<(), modelly::Error>(())
+/// ```
 #[expect(unused_variables)]
 pub trait Behaviour: Agent {
     /// The agent was just spawned. No wake follows by itself, so start it off here.

@@ -21,7 +21,7 @@ const MOST_THREADS: usize = 1_024;
 const REPLICATIONS: u64 = 10;
 const REPLICATIONS_FOR_PRECISION: u64 = 1_000_000;
 
-/// A model, and what to do with it.
+/// A model, and what to do with it. The [module](super) has an example.
 ///
 /// Each method has a switch of the same name on the command line that [`main`](Self::main) gives,
 /// and there they set the defaults. Nothing is checked until the experiment runs, and then all of it

@@ -13,6 +13,28 @@ use crate::world::{Agent, Catalogue, Context, Live, Look, Model, Part, Parts};
 
 /// Items of one type that actions `put` and `take`, waiting until they can: a buffer, or a mailbox.
 /// The oldest item goes first.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Packer))]
+/// struct Line {
+///     belt: Store<u32>,
+/// }
+///
+/// #[agent(actions(Pack), starts = Pack)]
+/// struct Packer;
+///
+/// #[action(agent = Packer, takes = belt, duration = 2.0, then = Pack)]
+/// struct Pack;
+///
+/// let mut sim = Simulation::new(Line { belt: Store::new(10) }, 1);
+/// sim.spawn(Packer);
+/// sim.schedule_fn(every(5.0).count(3), |line| line.belt.try_put(line, 7).unwrap());
+/// sim.run()?;
+/// assert_eq!(sim.now(), 17.0);
+/// # Ok::<(), modelly::Error>(())
+/// ```
 #[must_use]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "checkpoints", serde(bound = ""))]

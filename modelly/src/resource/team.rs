@@ -9,6 +9,37 @@ use crate::world::{Agent, Id, Live, Look, Part, Parts, Summons};
 
 /// Agents who serve others, such as the operators of a call centre. One that an action `uses` takes
 /// part in it, and is busy until it ends. It starts empty.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Nurse, Patient))]
+/// struct Clinic {
+///     nurses: Team<Nurse>,
+/// }
+///
+/// #[agent]
+/// struct Nurse {
+///     grade: u8,
+/// }
+///
+/// #[agent(actions(Suture), starts = Suture)]
+/// struct Patient;
+///
+/// #[action(agent = Patient, duration = 10.0,
+///          uses = nurses.matching(2, |least, nurse| nurse.grade >= *least))]
+/// struct Suture;
+///
+/// let mut sim = Simulation::new(Clinic { nurses: Team::new() }, 1);
+/// let nurses = sim.model().nurses;
+/// for grade in [1, 3] {
+///     nurses.enlist(&mut sim.spawn(Nurse { grade }));
+///     sim.spawn(Patient);
+/// }
+/// sim.run()?;
+/// assert_eq!(sim.now(), 20.0);
+/// # Ok::<(), modelly::Error>(())
+/// ```
 #[must_use]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "checkpoints", serde(bound = ""))]

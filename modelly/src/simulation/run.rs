@@ -11,6 +11,21 @@ use crate::trace::{Trace, TraceLog};
 use crate::world::{Access, Agent, Context, EventOf, Live, Model, World};
 
 /// A model, its agents and its pending events. Most of what it can do is in [`Context`].
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model]
+/// struct Tower {
+///     chimes: u32,
+/// }
+///
+/// let mut sim = Simulation::new(Tower { chimes: 0 }, 42);
+/// sim.schedule_fn(every(15.0), |tower| tower.chimes += 1);
+/// sim.run_until(60.0)?;
+/// assert_eq!((sim.now(), sim.model().chimes), (60.0, 4));
+/// # Ok::<(), modelly::Error>(())
+/// ```
 pub struct Simulation<M: Model> {
     pub(crate) world: World<M>,
     pub(super) events: u64,

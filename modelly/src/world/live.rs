@@ -19,6 +19,33 @@ const NESTING_LIMIT: u32 = 128;
 ///
 /// It derefs to the struct, so `sheep.energy += 1.0` works, and through [`Context`](super::Context)
 /// it reaches the clock, the model and every other agent.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Cell))]
+/// struct Dish {
+///     divisions: u32,
+/// }
+///
+/// #[agent]
+/// struct Cell {
+///     mass: f64,
+/// }
+///
+/// fn divide(cell: &mut Live<Cell>) {
+///     cell.mass /= 2.0;
+///     let mass = cell.mass;
+///     cell.spawn(Cell { mass });
+///     cell.model_mut().divisions += 1;
+/// }
+///
+/// let mut sim = Simulation::new(Dish { divisions: 0 }, 1);
+/// sim.spawn(Cell { mass: 8.0 }).schedule_fn(every(1.0).count(2), divide);
+/// sim.run()?;
+/// assert_eq!((sim.count::<Cell>(), sim.model().divisions), (3, 2));
+/// # Ok::<(), modelly::Error>(())
+/// ```
 pub struct Live<'w, H: Host> {
     pub(crate) world: &'w mut World<H::Model>,
     pub(crate) slot: u32,
