@@ -4,12 +4,13 @@
 
 #[path = "endurance/churn.rs"]
 mod churn;
+mod common;
 #[path = "endurance/crowd.rs"]
 mod crowd;
 
 use std::error::Error;
+use std::fs;
 use std::time::Instant;
-use std::{env, fs};
 
 use modelly::Context;
 
@@ -56,11 +57,9 @@ fn crowd(agents: u64) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    // `cargo test --all-targets` runs this too, without the switch.
-    if !env::args().any(|word| word == "--bench") {
+    let Some(mut arguments) = common::arguments() else {
         return Ok(());
-    }
-    let mut arguments = env::args().skip(1).filter(|word| word != "--bench");
+    };
     let name = arguments.next();
     let count = arguments.next().map(|count| count.parse()).transpose()?;
     match name.as_deref() {

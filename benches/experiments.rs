@@ -2,13 +2,14 @@
 //!
 //! Folders go to the temporary directory, which `TMPDIR` can move.
 
+mod common;
 #[expect(dead_code, reason = "its `main` is not called")]
 #[path = "../examples/treatment_centre.rs"]
 mod treatment_centre;
 
 use std::error::Error;
+use std::fs;
 use std::time::Instant;
-use std::{env, fs};
 
 use modelly::experiment::{Format, Parameters};
 use modelly::prelude::*;
@@ -99,11 +100,9 @@ fn peak_memory() -> String {
 }
 
 fn main() -> Result<()> {
-    // `cargo test --all-targets` runs this too, without the switch.
-    if !env::args().any(|word| word == "--bench") {
+    let Some(mut arguments) = common::arguments() else {
         return Ok(());
-    }
-    let mut arguments = env::args().skip(1).filter(|word| word != "--bench");
+    };
     let name = arguments.next();
     let count = arguments.next().map(|count| count.parse()).transpose()?;
     match name.as_deref() {

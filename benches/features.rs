@@ -4,6 +4,7 @@
 //! is the least CPU time of a few runs, and growth is that of the time for one unit, so 1 is flat
 //! and 10 is in proportion to the size.
 
+mod common;
 mod features {
     pub mod agents;
     pub mod conditions;
@@ -90,14 +91,9 @@ fn main() -> ExitCode {
     if env::var_os(experiments::SUBJECT).is_some() {
         return experiments::subject();
     }
-    // `cargo test --all-targets` runs this too, without the switch.
-    if !env::args().any(|word| word == "--bench") {
+    let Some(names) = common::arguments().map(Vec::from_iter) else {
         return ExitCode::SUCCESS;
-    }
-    let names: Vec<_> = env::args()
-        .skip(1)
-        .filter(|word| word != "--bench")
-        .collect();
+    };
     let mut chosen = GROUPS.concat();
     chosen.retain(|(name, ..)| names.is_empty() || names.iter().any(|part| name.contains(part)));
     if chosen.is_empty() {
