@@ -1,4 +1,4 @@
-//! Files that are old, damaged or somebody else's.
+//! Files that are damaged or somebody else's.
 
 use std::fs::{self, File};
 use std::io;
@@ -16,9 +16,6 @@ use crate::post::{assert_refused, post, scratch};
 
 const HEADER: usize = 26;
 
-/// The fair of seed 2 at time 40.
-const FORMAT_1: &str = "tests/checkpoints/format-1.checkpoint";
-
 fn saved_fair(seed: u64, path: &Path) -> Vec<u8> {
     let mut sim = fair::set_up(seed);
     sim.run_until(15.0).unwrap();
@@ -27,19 +24,6 @@ fn saved_fair(seed: u64, path: &Path) -> Vec<u8> {
     sim.step().unwrap();
     sim.save(path).unwrap();
     fs::read(path).unwrap()
-}
-
-#[test]
-fn a_file_of_format_1_opens_whole_and_goes_on() {
-    let (mut loaded, mut whole) = (fair::set_up(2), fair::set_up(2));
-    loaded.load(FORMAT_1).unwrap();
-    assert_eq!((loaded.now(), loaded.audit()), (40.0, Ok(())));
-    for end in [40.0, 100.0] {
-        loaded.run_until(end).unwrap();
-        whole.run_until(end).unwrap();
-        assert_eq!(fair::results(&loaded), fair::results(&whole));
-        assert!(loaded.trace() == whole.trace());
-    }
 }
 
 #[test]
@@ -95,7 +79,7 @@ fn each_kind_of_wrong_file_has_its_own_message() {
         "Cargo.toml is not a modelly checkpoint",
     );
     assert_refused(
-        sim.load(FORMAT_1),
+        sim.load("tests/checkpoints/format-1/fair-2.checkpoint"),
         "is of another model: it has the model `Fair` where this one has the model `Post`",
     );
     assert_refused(sim.save(path.join("below")), "saved/below: ");

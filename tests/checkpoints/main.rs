@@ -3,5 +3,7 @@
 mod code;
 mod files;
 mod forks;
+mod frozen;
+mod museum;
 mod post;
 mod property;

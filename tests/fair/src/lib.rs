@@ -1,11 +1,12 @@
 //! A fair whose visitors do, at random, all that the library allows. The seed also decides its rules,
 //! and in half of all fairs times are whole, so that much happens at once.
 //!
-//! `tests/checkpoints/format-1.checkpoint` is of this model, so its declarations must stay as they are.
+//! The frozen files in `tests/checkpoints` are of this model, so its declarations must stay as they are.
 
 #![expect(clippy::must_use_candidate)]
 
 mod deeds;
+mod description;
 mod events;
 mod work;
 
@@ -17,6 +18,7 @@ use events::{Bell, Catch, Crowded, Ebb, Lonely, Nudge, Recover, Storm, Tire};
 use work::{Carry, Fetch, Job, Rest, Row, WhenOpen};
 
 pub use deeds::meddle;
+pub use description::describe;
 
 #[model(agents(Visitor, Porter, Statue), events(Bell, Storm, Ebb))]
 #[derive(Clone)]
