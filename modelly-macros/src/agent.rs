@@ -2,8 +2,8 @@
 
 mod counted;
 
-use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::DeriveInput;
 
 use crate::host::Host;
@@ -44,10 +44,12 @@ pub fn expand(
         ident.span(),
     );
     let list_fields = part::list_fields(runtime, item, &quote!(list_host_fields));
+    let shares_state = names_shared_state(item.to_token_stream());
     let mut generated = host.generate(&quote! {
         #list_fields
         #starts
         #own_streams
+        const SHARES_STATE: ::core::primitive::bool = #shares_state;
         type Censuses = #censuses;
         type Seen = Self;
         type Exposed = Self;
@@ -58,9 +60,23 @@ pub fn expand(
         }
     });
     generated.extend(counted);
+    generated.extend(host.refuse_clashes("agent"));
     generated.extend(quote!(#[diagnostic::do_not_recommend]));
     generated.extend(quote_spanned!(ident.span()=> impl #agent for #ident {}));
     generated
+}
+
+/// Whether the tokens name a type that is `Sync` and yet changes behind a shared reference. No trait
+/// tells those apart, and a hook may have good use for one, so the runtime checks such a model's conditions.
+fn names_shared_state(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Group(group) => names_shared_state(group.stream()),
+        TokenTree::Ident(ident) => {
+            let name = ident.to_string();
+            name.starts_with("Atomic") || ["Mutex", "RwLock", "OnceLock"].contains(&&*name)
+        }
+        _ => false,
+    })
 }
 
 fn starts(host: &Host, first: &Successor) -> TokenStream {

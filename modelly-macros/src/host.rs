@@ -45,15 +45,23 @@ impl Host {
         };
         let host = quote_spanned!(ident.span()=> impl #host for #ident { #items });
         let member = self.member();
+        let clashes = self.refuse_clashes("host");
         quote! {
             #[allow(unused_imports)]
             use #runtime::__private::NoHooks as _;
 
-            #member #actions #events
+            #member #actions #events #clashes
 
             #[diagnostic::do_not_recommend]
             #host
         }
+    }
+
+    /// Refuses the struct's own methods that have the names of one `list` of the handle's.
+    pub fn refuse_clashes(&self, list: &str) -> TokenStream {
+        let (Self { runtime, ident, .. }, list) = (self, format_ident!("{list}"));
+        let refuse = located_at(quote!(#runtime::__refuse_clashes), ident.span());
+        quote_spanned!(ident.span()=> #refuse! { #list #ident })
     }
 
     /// Forwards to what `#[model]` generates, so that an agent that no model lists still has it.

@@ -79,7 +79,14 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
     let watched = watched::type_name(host);
     let count = Literal::usize_unsuffixed(hosts.len());
 
-    let [mut fields, mut members, mut arms, mut clocks, mut entries] = [const { Vec::new() }; 5];
+    let [
+        mut fields,
+        mut members,
+        mut arms,
+        mut clocks,
+        mut sharers,
+        mut entries,
+    ] = [const { Vec::new() }; 6];
     for (position, host) in hosts.iter().enumerate() {
         let check = if position == 0 {
             "check_host"
@@ -95,6 +102,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         let population = quote!(#private::Population<#alias>);
         fields.push(quote!(#field: #population));
         clocks.push(quote!(#private::Needs::of::<#alias>().rates));
+        sharers.push(quote!(<#alias as #runtime::Host>::SHARES_STATE));
         entries.push(quote!(#private::ForHost<#alias>));
         arms.push(quote!(#position => #visit(&#private::Hosts::<#alias>::ALL)));
         let alias = checked(runtime, &alias, check, host);
@@ -134,6 +142,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
             type Watched = #watched;
             const RATES: ::core::primitive::usize = #(#clocks)+*;
             const HOSTS: ::core::primitive::u16 = #count;
+            const HAS_SHARED_STATE: ::core::primitive::bool = #(#sharers)||*;
 
             // Unoptimised, each caller would get its own copy of every host's code.
             #[cfg_attr(not(debug_assertions), inline(always))]

@@ -7,6 +7,7 @@ mod ending;
 mod hooks;
 mod interruption;
 mod starting;
+mod successor;
 mod travel;
 mod wait;
 mod wake;

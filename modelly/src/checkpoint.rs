@@ -54,7 +54,8 @@ impl<M: Model> Simulation<M> {
     ///
     /// # Errors
     /// If the file cannot be read, is damaged, is of another model or a later release, or needs a
-    /// closure that this simulation lacks. Nothing is then changed.
+    /// closure that this simulation lacks, or at a misuse that no run has returned yet. Nothing is then
+    /// changed.
     #[track_caller]
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<()>
     where
@@ -100,6 +101,7 @@ impl<M: Model> Simulation<M> {
         M: Saveable,
     {
         let (now, caller) = (self.now(), Location::caller());
+        self.world.take_error()?;
         let blame = |cause| Error::new(cause, now, None, caller);
         let (outline, state, extra): (Vec<String>, State, _) = file::read(path).map_err(blame)?;
         let world = outline::check::<M>(&outline).and_then(|()| state.load(&self.world, caller));

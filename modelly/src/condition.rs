@@ -5,5 +5,6 @@ mod evaluation;
 mod queries;
 mod rates;
 mod review;
+mod staleness;
 
 pub use queries::{Conditional, Timed};

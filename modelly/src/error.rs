@@ -1,6 +1,10 @@
+mod pending;
+
 use std::panic::Location;
 use std::path::PathBuf;
 use std::{fmt, io};
+
+pub(crate) use pending::PendingError;
 
 use crate::name::AgentName;
 use crate::random::{BadParameter, is_amount};
@@ -45,6 +49,44 @@ pub enum ErrorKind {
          do it after the call that interrupted it, or in `on_idle`"
     )]
     StillInterrupting,
+    /// An action with a `then` failed, and nothing said what the agent was to do instead.
+    #[error(
+        "the action {ending}, and nothing follows that, so the agent would be idle for ever; \
+         add `{option} = leave` or another successor, or `{option} = idle` if that is meant"
+    )]
+    NoSuccessor {
+        /// How it failed.
+        ending: &'static str,
+        /// The option of `#[action]` that it lacks.
+        option: &'static str,
+    },
+    /// Agents each wait for units that the others keep, and would for ever.
+    #[error(
+        "these agents are in deadlock: {agents}; have them ask in one order or for all at once, or \
+         give them `patience`; to study deadlocks, call `allow_deadlock()`"
+    )]
+    Deadlock {
+        /// Who keeps what, and waits for what.
+        agents: String,
+    },
+    /// A condition gave another answer, although nothing that it is known to read had changed.
+    #[error(
+        "the condition has changed unnoticed, so it reads something that cannot be followed, such as \
+         a `Mutex` or an atomic; keep that value in a plain field, or in a `#[watch]` field of the model"
+    )]
+    StaleCondition,
+    /// An action was queued with `enqueue` on an agent whose successors never leave it free.
+    #[error(
+        "the agent has actions in its own queue, but the successors of this one never leave it free \
+         to start them; use `interrupt_for`, or let a successor be `idle` while `queued_actions() > 0`"
+    )]
+    NeverFree,
+    /// The model went back through more interruptions than were kept for it.
+    #[error(
+        "the action to resume was dropped, because so many interrupted actions had piled up with \
+         no sign that they were wanted; write `then = resume` on the actions that interrupt"
+    )]
+    TooManyInterrupted,
     /// An action asked for more than a resource, store or container could ever give.
     #[error(
         "{amount} of `{resource}` can never be had, since its capacity has never been more than \
@@ -164,8 +206,8 @@ pub enum ErrorKind {
     /// Events set each other off without time passing.
     #[error(
         "{events} events ran without time passing; \
-         they seem to schedule each other for ever, or an `on_idle` to keep starting an action \
-         that ends at once"
+         they seem to schedule each other for ever, or a successor or `on_idle` to keep starting \
+         an action that ends at once"
     )]
     EndlessInstant {
         /// How many ran.
@@ -223,7 +265,7 @@ impl Error {
         self
     }
 
-    pub(crate) fn count_another(&mut self) {
+    fn count_another(&mut self) {
         self.0.further += 1;
     }
 

@@ -55,6 +55,7 @@ mod cache;
 mod checkpoint;
 mod condition;
 mod data;
+mod decimal;
 mod error;
 mod event;
 #[cfg(feature = "experiments")]
@@ -64,6 +65,7 @@ mod grant;
 mod graph;
 mod hazard;
 mod level;
+mod lineage;
 mod meter;
 mod name;
 #[cfg(feature = "experiments")]
@@ -72,6 +74,7 @@ mod random;
 mod resource;
 mod scratch;
 mod simulation;
+mod slab;
 mod space;
 mod stats;
 #[cfg(feature = "checkpoints")]
@@ -108,7 +111,7 @@ pub use crate::random::{
 };
 pub use crate::resource::{
     Amount, Container, Item, Keeps, Pick, Pool, Puts, Releases, Resource, Store, Takes, Team,
-    Units, Usage, Uses, With,
+    Units, Unserved, Usage, Uses, With,
 };
 pub use crate::simulation::{Ending, Forkable, Outcome, Simulation, Upcoming, Waiter};
 pub use crate::space::{Continuous, Grid, Layer, Neighbour, Network, Route, Sees, Subject};
@@ -433,12 +436,14 @@ pub mod __private {
 
     pub use crate::action::{ActionProbe, BehaviourProbe, Declared, NoHooks};
     pub use crate::data::{Blob, ByFields, Copied, Fields, Saved, SavedSet, Whole};
+    pub use crate::random::Sampled;
     pub use crate::simulation::Hosts;
     pub use crate::space::Terrain;
     pub use crate::time::{EventList, Key};
     pub use crate::tracking::{Census, Subscriptions};
     pub use crate::waiting::Request;
     pub use crate::world::checks::*;
+    pub use crate::world::clashes;
     pub use crate::world::{
         ActionSet, BehaviourHooks, Catalogue, Censuses, CopyProbe, Destination, Dispatch, EventSet,
         ForHost, Hook, HostTable, Incoming, IsWatched, Lend, Member, Needs, NotAPart, NotCopy,

@@ -8,11 +8,12 @@ mod parameter;
 #[cfg(feature = "checkpoints")]
 mod stored;
 mod stream;
+mod ziggurat;
 
 pub use choice::RandomOne;
 pub(crate) use choice::{below, chance, choose, shuffle};
-pub use delay::{Delay, FromRand, Number, from_rand};
-pub(crate) use distribution::unit_exponential;
+pub use delay::{Delay, FromRand, Number, Sampled, from_rand};
+
 pub use distribution::{
     Distribution, constant, exponential_mean, exponential_rate, gamma, lognormal, normal,
     triangular, uniform, weibull,
@@ -22,3 +23,4 @@ pub use parameter::BadParameter;
 pub(crate) use parameter::{Check, is_amount};
 pub(crate) use stream::Streams;
 pub use stream::{Rng, Stream};
+pub(crate) use ziggurat::unit_exponential;

@@ -17,4 +17,4 @@ pub use pool::Pool;
 pub use servers::{Resource, Units};
 pub use store::{Item, Store};
 pub use team::Team;
-pub use usage::Usage;
+pub use usage::{Unserved, Usage};

@@ -1,5 +1,6 @@
 //! The run loop, and the dispatch from an entry of the event list to the rule that handles it.
 
+mod checks;
 mod event_loop;
 mod fork;
 mod hosts;

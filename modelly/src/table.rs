@@ -1,9 +1,59 @@
 //! Where the state behind a model's handles lies.
 
-/// Where a handle's state is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+use std::cmp::Ordering;
+
+use crate::random::Stream;
+
+/// Where a handle's state is. Keys are equal if their indices are.
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-pub struct PartKey(pub u32);
+#[cfg_attr(feature = "checkpoints", serde(from = "u64", into = "u64"))]
+pub struct PartKey {
+    pub(crate) index: u32,
+    /// A hash of the part's name, or 0 if that is unknown. So a handle works in a fork, or in another
+    /// simulation that was set up alike, but never reads some other part there.
+    tag: u32,
+}
+
+impl From<u64> for PartKey {
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "each half is taken in turn"
+    )]
+    fn from(bits: u64) -> Self {
+        Self {
+            index: bits as u32,
+            tag: (bits >> 32) as u32,
+        }
+    }
+}
+
+impl From<PartKey> for u64 {
+    fn from(key: PartKey) -> Self {
+        Self::from(key.tag) << 32 | Self::from(key.index)
+    }
+}
+
+impl PartialEq for PartKey {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl Eq for PartKey {}
+
+impl PartialOrd for PartKey {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for PartKey {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.index.cmp(&other.index)
+    }
+}
 
 /// The types of handle. Until one joins a simulation, its key tells which it is.
 #[derive(Clone, Copy, Debug)]
@@ -33,18 +83,31 @@ impl Handle {
 
 impl PartKey {
     /// The key of a space that has not joined a simulation.
-    pub const LOOSE: Self = Self(u32::MAX);
+    pub const LOOSE: Self = Self::at(u32::MAX);
     const FIRST_LOOSE: u32 = u32::MAX - 255;
 
     /// The key of a handle that has not joined a simulation. The next is that of its room.
     pub(crate) const fn loose(handle: Handle) -> Self {
-        Self(Self::FIRST_LOOSE + 2 * handle as u32)
+        Self::at(Self::FIRST_LOOSE + 2 * handle as u32)
+    }
+
+    /// The key of whatever part has this index.
+    pub(crate) const fn at(index: u32) -> Self {
+        Self { index, tag: 0 }
+    }
+
+    /// The key of the part that was added [beside](Table::add_beside) this one.
+    pub(crate) fn next(self) -> Self {
+        Self {
+            index: self.index.saturating_add(1),
+            ..self
+        }
     }
 
     #[inline]
     #[track_caller]
     pub fn check_joined(self) {
-        if self.0 >= Self::FIRST_LOOSE {
+        if self.index >= Self::FIRST_LOOSE {
             self.refuse();
         }
     }
@@ -57,14 +120,25 @@ impl PartKey {
         self
     }
 
+    #[inline(always)]
+    #[track_caller]
+    fn check_untagged(self) {
+        std::hint::cold_path();
+        if self.tag != 0 {
+            self.refuse();
+        }
+    }
+
     #[cold]
     #[track_caller]
     fn refuse(self) -> ! {
-        let is_this = |&handle: &Handle| Self::loose(handle).0 / 2 == self.0 / 2;
+        let is_this = |&handle: &Handle| Self::loose(handle).index / 2 == self.index / 2;
         let what = match Handle::ALL.into_iter().find(is_this) {
             Some(handle) => format!("`{handle:?}`"),
             None if self == Self::LOOSE => "space".to_owned(),
-            None => "handle".to_owned(),
+            None => panic!(
+                "this handle belongs to another simulation, or was added to a fork of this one; take handles from this simulation's `model()`"
+            ),
         };
         panic!(
             "this {what} is not part of the simulation: put it in a field of the model, with \
@@ -77,8 +151,9 @@ impl PartKey {
 /// The names and states of the parts of one sort.
 #[derive(Clone)]
 pub(crate) struct Table<T> {
-    pub names: Vec<String>,
-    pub states: Vec<T>,
+    names: Vec<String>,
+    /// Each with the tag of its key.
+    states: Vec<(u32, T)>,
 }
 
 impl<T> Default for Table<T> {
@@ -92,36 +167,67 @@ impl<T> Default for Table<T> {
 
 impl<T> Table<T> {
     pub fn add(&mut self, name: &str, state: T) -> PartKey {
-        let key = u32::try_from(self.states.len()).expect("there are fewer than 2^32 parts");
+        let hash = Stream::named(name).keyed(0).id();
+        self.push(name, (hash >> 32) as u32 | 1, state)
+    }
+
+    /// Adds a part that is reached through the handle of the last one.
+    pub fn add_beside(&mut self, name: &str, state: T) -> PartKey {
+        self.push(name, self.states.last().map_or(0, |&(tag, _)| tag), state)
+    }
+
+    fn push(&mut self, name: &str, tag: u32, state: T) -> PartKey {
+        let index = u32::try_from(self.states.len()).expect("there are fewer than 2^32 parts");
         self.names.push(name.to_owned());
-        self.states.push(state);
-        PartKey(key)
+        self.states.push((tag, state));
+        PartKey { index, tag }
     }
 
     #[cfg(feature = "checkpoints")]
     pub fn has(&self, key: PartKey) -> bool {
-        (key.0 as usize) < self.states.len()
+        let state = self.states.get(key.index as usize);
+        state.is_some_and(|&(tag, _)| key.tag == tag || key.tag == 0)
     }
 
     pub fn name(&self, key: PartKey) -> &str {
-        &self.names[key.0 as usize]
+        &self.names[key.index as usize]
+    }
+
+    /// Each part's key, name and state.
+    pub fn iter(&self) -> impl Iterator<Item = (PartKey, &str, &T)> {
+        let named = (0..).zip(self.names.iter().zip(&self.states));
+        named.map(|(index, (name, (tag, state)))| (PartKey { index, tag: *tag }, &**name, state))
+    }
+
+    pub fn states(&self) -> impl ExactSizeIterator<Item = &T> {
+        self.states.iter().map(|(_, state)| state)
+    }
+
+    pub fn states_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.states.iter_mut().map(|(_, state)| state)
     }
 
     #[inline]
     #[track_caller]
     pub fn get(&self, key: PartKey) -> &T {
-        let Some(state) = self.states.get(key.0 as usize) else {
+        let Some((tag, state)) = self.states.get(key.index as usize) else {
             key.refuse()
         };
+        if *tag != key.tag {
+            key.check_untagged();
+        }
         state
     }
 
     #[inline]
     #[track_caller]
     pub fn get_mut(&mut self, key: PartKey) -> &mut T {
-        let Some(state) = self.states.get_mut(key.0 as usize) else {
+        let Some((tag, state)) = self.states.get_mut(key.index as usize) else {
             key.refuse()
         };
+        if *tag != key.tag {
+            key.check_untagged();
+        }
         state
     }
 }
@@ -150,7 +256,7 @@ macro_rules! typed_handle {
 
         impl<$($generics)*> std::fmt::Debug for $name<$($arguments)*> {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.debug_tuple(stringify!($name)).field(&self.key.0).finish()
+                f.debug_tuple(stringify!($name)).field(&self.key.index).finish()
             }
         }
     };

@@ -11,10 +11,10 @@ mod run;
 mod stored;
 mod when;
 
+#[cfg(feature = "experiments")]
+pub(crate) use crate::decimal::Progression;
 pub use entry::{Entry, Key, Priority, Rank, Ticket};
 pub use event_list::EventList;
-#[cfg(feature = "experiments")]
-pub(crate) use recurrence::Progression;
 pub use recurrence::{Every, at_times, every, poisson};
 pub(crate) use recurrence::{Firing, Origin, Recurrence};
 #[cfg(feature = "checkpoints")]

@@ -5,6 +5,7 @@
 mod audit;
 mod claim;
 mod classes;
+mod deadlock;
 mod desk;
 mod matcher;
 mod plain;

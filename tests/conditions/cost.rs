@@ -163,7 +163,8 @@ fn a_shared_rate_costs_one_evaluation_per_change_whatever_the_population() {
         for _ in 0..100 {
             assert!(sim.step().unwrap());
         }
-        assert_eq!(EVALUATIONS.get(), 100);
+        // Each infection has the shared rate looked at, and the condition of the one who was infected.
+        assert_eq!(EVALUATIONS.get(), 200);
     }
 }
 

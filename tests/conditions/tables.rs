@@ -179,10 +179,10 @@ fn each_rate_of_a_stepped_table_holds_for_one_step() {
 }
 
 #[test]
-fn a_cycle_is_counted_from_its_first_row() {
+fn the_last_row_of_a_cycle_runs_on_into_the_first() {
     let table = RateTable::new([(103.0, 1.0), (107.0, 2.0)]).repeating(10.0);
     let rates = [102.0, 103.0, 112.0, 113.0, 116.0, 117.0].map(|time| table.at(time).unwrap());
-    assert_eq!(rates, [0.0, 1.0, 2.0, 1.0, 1.0, 2.0]);
+    assert_eq!(rates, [2.0, 1.0, 2.0, 1.0, 1.0, 2.0]);
     let mut sim = garden(118.0, table, 1.0);
     assert_eq!(sim.upcoming().next().unwrap().time, 123.0);
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const ARCHITECTURE: &str = include_str!("../../docs/architecture.md");
-const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/modelly/src");
+pub(super) const SOURCE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/modelly/src");
 
 /// The modules in the order of the table.
 fn listed() -> Vec<&'static str> {
@@ -18,7 +18,7 @@ fn listed() -> Vec<&'static str> {
 }
 
 /// Each Rust file at or below a path, but for the crate's root.
-fn files(path: PathBuf) -> Vec<PathBuf> {
+pub(super) fn files(path: PathBuf) -> Vec<PathBuf> {
     if path.is_dir() {
         let entries = fs::read_dir(path).unwrap();
         return entries
@@ -37,7 +37,9 @@ fn module_of(file: &Path) -> &str {
 /// The name after each `crate::`. That of `crate::{..}` is empty, and so is never allowed.
 fn imports(line: &str) -> impl Iterator<Item = &str> {
     let code = line.split_once("//").map_or(line, |(code, _)| code);
-    let paths = code.split("crate::").skip(1);
+    // A macro's `$crate::` is resolved in the model, and is no import.
+    let paths = code.split("crate::").zip(code.split("crate::").skip(1));
+    let paths = paths.filter_map(|(before, path)| (!before.ends_with('$')).then_some(path));
     paths.filter_map(|path| {
         path.split(|c: char| !c.is_alphanumeric() && c != '_')
             .next()

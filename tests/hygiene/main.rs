@@ -11,6 +11,7 @@
 )]
 #![allow(clippy::float_cmp, reason = "the times are exact")]
 
+mod clashes;
 mod closures;
 mod configured;
 pub mod every_option;

@@ -367,5 +367,6 @@ fn a_condition_is_looked_at_once_for_each_event_that_changes_its_host() {
     let looks = sim
         .agents::<Spy>()
         .map(|spy| spy.looks.load(Ordering::Relaxed));
-    assert_eq!(looks.collect::<Vec<_>>(), [4, 1]);
+    // Since a spy has an atomic, each is looked at once more when the run ends.
+    assert_eq!(looks.collect::<Vec<_>>(), [5, 2]);
 }

@@ -184,6 +184,7 @@ fn the_handle_of_a_refused_event_is_harmless() {
     assert!(!refused.cancel(&mut sim));
     assert_eq!(refused.status(&sim), EventStatus::Cancelled);
     assert_eq!(good.status(&sim), EventStatus::Pending);
+    assert!(sim.run().is_err());
 }
 
 #[test]

@@ -91,13 +91,14 @@ fn nested_interruptions_are_taken_out_and_resumed_in_any_order() {
 }
 
 #[test]
-fn an_interrupted_action_left_in_place_is_dropped_by_the_next() {
+fn a_model_that_never_resumes_piles_nothing_up() {
     let ((mut sim, id), token) = (lab_with_worker(), Token::default());
     let mut worker = sim.get_mut(id).unwrap();
-    for label in ["a", "b", "c", "d"] {
+    for label in ["a", "b", "c", "d"].repeat(2_500) {
         worker.interrupt_for(job(label, 1.0).holding(&token));
+        assert!(held(&token) < 70);
     }
-    assert_eq!((kept(&worker), held(&token)), (Some("c"), 2));
+    assert_eq!(kept(&worker), Some("c"));
 }
 
 #[test]

@@ -347,7 +347,7 @@ fn seeded_values_never_change() {
     ];
     for (distribution, value) in recorded {
         let drawn = sim.draw(distribution);
-        // The last digits of `exp`, `ln` and `powf` belong to the platform.
+
         assert!(
             (drawn - value).abs() < 1e-12,
             "{distribution:?} drew {drawn}"

@@ -42,10 +42,10 @@ fn ticks_land_on_decimals_from_the_start_and_from_the_latest_resume() {
 
 #[test]
 fn an_interval_that_is_no_decimal_is_multiplied_and_not_summed() {
-    let (mut sim, third) = (lab(), 1.0 / 3.0);
-    sim.schedule(every(third).count(3_000), Note("tick"));
+    let (mut sim, root) = (lab(), std::f64::consts::SQRT_2);
+    sim.schedule(every(root).count(3_000), Note("tick"));
     sim.run().unwrap();
-    let products: Vec<_> = (1..=3_000).map(|tick| f64::from(tick) * third).collect();
+    let products: Vec<_> = (1..=3_000).map(|tick| f64::from(tick) * root).collect();
     assert_eq!(times(&sim), products);
 }
 

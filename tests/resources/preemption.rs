@@ -211,7 +211,7 @@ fn a_waiting_preemptor_is_not_hidden_by_its_like_that_does_not_preempt() {
 #[test]
 fn a_preemptor_that_has_had_to_wait_stays_behind_a_head_that_lacks_units() {
     let (mut sim, lathes) = site_with(Resource::new(2));
-    let cranes = sim.add("cranes", Resource::new(2));
+    let cranes = sim.add("cranes", Resource::new(2).first_come());
     sim.ask(0.0, 'a', job(3.0).using(lathes, 1).firm());
     sim.ask(0.0, 'b', job(20.0).using(lathes, 1));
     sim.ask(0.0, 'c', job(10.0).using(cranes, 1).firm());

@@ -19,14 +19,22 @@ fn order_of_service(resource: Resource) -> String {
 #[test]
 fn grants_follow_the_discipline_and_then_arrival() {
     let one = Resource::new(1);
-    assert_eq!(order_of_service(one), "a@0 b@1 c@2 d@3 e@4");
+    assert_eq!(order_of_service(one), "a@0 c@1 e@2 b@3 d@4");
+    assert_eq!(order_of_service(one.first_come()), "a@0 b@1 c@2 d@3 e@4");
+    assert_eq!(
+        order_of_service(one.last_first().by_priority()),
+        "a@0 e@1 c@2 b@3 d@4"
+    );
     assert_eq!(order_of_service(one.last_first()), "a@0 e@1 d@2 c@3 b@4");
     assert_eq!(order_of_service(one.by_priority()), "a@0 c@1 e@2 b@3 d@4");
     assert_eq!(
         order_of_service(one.by_priority().last_first()),
         "a@0 e@1 c@2 b@3 d@4"
     );
-    assert_eq!(order_of_service(Resource::new(2)), "a@0 b@0 c@1 d@1 e@2");
+    assert_eq!(
+        order_of_service(Resource::new(2).first_come()),
+        "a@0 b@0 c@1 d@1 e@2"
+    );
 }
 
 #[test]
@@ -307,6 +315,7 @@ fn bad_patience_is_an_error() {
 #[test]
 fn a_run_that_ends_with_agents_waiting_says_who_waits_for_what() {
     let (mut sim, fork) = site_with(Resource::new(1));
+    sim.allow_deadlock();
     let knife = sim.add("knife", Resource::new(1));
     for (name, first, second) in [('a', fork, knife), ('b', knife, fork)] {
         let id = sim.ask(0.0, name, job(0.0).keeping(first, 1));

@@ -151,7 +151,7 @@ fn memory_stays_flat_while_waiters_come_and_go_behind_a_head_that_stays() {
 }
 
 #[test]
-fn endless_recursion_through_a_resource_is_an_error_within_the_stack_of_a_test_thread() {
+fn an_endless_chain_of_successors_is_an_error_within_the_stack_of_a_test_thread() {
     #[model(agents(Bee))]
     struct Hive {
         door: Resource,
@@ -174,10 +174,11 @@ fn endless_recursion_through_a_resource_is_an_error_within_the_stack_of_a_test_t
         sim.run().unwrap_err()
     });
     let error = thread.unwrap().join().unwrap();
-    assert_eq!(
+    assert!(matches!(
         error.kind(),
-        &modelly::ErrorKind::EndlessRecursion { limit: 128 }
-    );
+        modelly::ErrorKind::EndlessInstant { .. }
+    ));
+    assert_eq!(error.action(), Some("Pass"));
 }
 
 /// Time that was cubic in the partners would not end.

@@ -18,7 +18,7 @@ struct Farm {
 struct Job;
 
 #[action(agent = Job, uses = cores.units(self.units), priority = self.priority, preempts = true,
-         interruptible = !self.firm, duration = self.time)]
+         interruptible = !self.firm, duration = self.time, if_interrupted = idle)]
 #[derive(Clone, Copy)]
 struct Run {
     units: u32,

@@ -157,6 +157,7 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
     let (has_condition, releases) = (waits_for.is_some(), releases.is_some());
     let claims = has_condition || !needs.is_empty();
     let has_patience = action.pathway.patience.is_some();
+    let has_requirement = action.requires.is_some();
     let may_filter = needs.iter().any(|need| need.may_filter);
     let rows = successors
         .iter()
@@ -167,6 +168,7 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
             claims: #claims,
             has_condition: #has_condition,
             has_patience: #has_patience,
+            has_requirement: #has_requirement,
             may_filter: #may_filter,
             releases: #releases,
             travels: #travels,

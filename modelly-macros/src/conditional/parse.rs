@@ -112,7 +112,12 @@ fn rate(options: &mut Options, name: &str) -> Option<Formula> {
 
 fn repeat(options: &mut Options, is_rate: bool) -> Repeat {
     let Some(value) = options.value("repeat") else {
-        return Repeat::Never;
+        let can_rise = is_rate && !options.is_missing("when");
+        return if can_rise {
+            Repeat::OnRise
+        } else {
+            Repeat::Never
+        };
     };
     let (repeat, mistake) = match &value {
         Expr::Lit(literal) if matches!(&literal.lit, Lit::Bool(repeat) if !repeat.value) => {

@@ -33,7 +33,7 @@ pub fn generate(host: &Host) -> TokenStream {
         quote!(::core::primitive::bool),
         quote!(::core::primitive::f64),
     );
-    let drawn = quote!(::core::result::Result<#number, #runtime::BadParameter>);
+    let drawn = quote!(::core::result::Result<#private::Sampled, #runtime::BadParameter>);
     let destination = quote!(::core::option::Option<#private::Destination>);
     let context = quote!(&impl #runtime::Context<Model = <#agent_type as #private::Member>::Model>);
     let (rng, request) = (

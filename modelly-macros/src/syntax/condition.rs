@@ -3,14 +3,15 @@
 use syn::{BinOp, Expr, Ident, Member, Stmt, parse_quote_spanned};
 
 use super::visit::each_expr;
-use super::{Formula, Mistakes};
+use super::{Formula, Mistakes, local};
 
 impl Formula {
     /// The formula of the option `name`, which is given a `View`.
     pub fn read_only(mut self, name: &str, mistakes: &mut Mistakes) -> Option<Self> {
-        let Some(host) = self.parameter_name().cloned() else {
-            return Some(self);
-        };
+        let host = self
+            .parameter_name()
+            .cloned()
+            .unwrap_or_else(|| local("host"));
         if let Some(assignment) = assignment_to(&host, &self.body) {
             let advice = "compare with `==`, or move the change to `then`";
             mistakes.at(
@@ -20,6 +21,9 @@ impl Formula {
             return None;
         }
         each_expr(&mut self.body, |expr| {
+            if let Some(call) = shared_read(&host, expr) {
+                mistakes.at(call, format!("`{name}` cannot follow a lock or an atomic, and would go stale; keep the value in a plain field, or in a `#[watch]` field of the model"));
+            }
             if let Some(field) = field_of_model(&host, expr) {
                 let advice = format!("write `{field}()`, and see that the field has `#[watch]`");
                 mistakes.at(
@@ -31,6 +35,31 @@ impl Formula {
         });
         Some(self)
     }
+}
+
+/// The method's name in `x.lock().unwrap()`, `x.read().unwrap()` or `x.load(Relaxed)`.
+fn shared_read<'a>(host: &Ident, expr: &'a Expr) -> Option<&'a Ident> {
+    let is_any = |ident: &Ident, names: &[&str]| names.iter().any(|name| ident == name);
+    let Expr::MethodCall(call) = expr else {
+        return None;
+    };
+    if let (true, Some(Expr::Path(order))) = (call.method == "load", call.args.first()) {
+        let order = &order.path.segments.last()?.ident;
+        return is_any(order, &["Relaxed", "Acquire", "SeqCst"]).then_some(&call.method);
+    }
+    let Expr::MethodCall(locking) = &*call.receiver else {
+        return None;
+    };
+    // A canal's model may well watch a field that is called `lock`.
+    let is_own_method = match &*locking.receiver {
+        Expr::Path(path) => path.path.is_ident(host),
+        Expr::MethodCall(inner) => inner.method == "model",
+        _ => false,
+    };
+    let locks = is_any(&locking.method, &["lock", "read", "try_lock", "try_read"])
+        && locking.args.is_empty();
+    (locks && !is_own_method && is_any(&call.method, &["unwrap", "expect"]))
+        .then_some(&locking.method)
 }
 
 /// `raining` of `host.model().raining`.

@@ -63,7 +63,9 @@ impl<H: Host> Live<'_, H> {
         (claim.priority, claim.interruptible) =
             (incoming.record.priority, incoming.record.is_interruptible());
         (claim.has_condition, claim.has_evicted) = (incoming.data.outline().has_condition, false);
-        claim.is_returning = incoming.seniority.is_some();
+        claim.is_excused = false;
+        claim.has_requirement = incoming.data.outline().has_requirement;
+        claim.is_returning = incoming.seniority.is_some() || incoming.place.is_some();
         (claim.serial, claim.since, claim.deadline) =
             (seniority.serial, seniority.since, seniority.deadline);
         Ok(Some(id))
@@ -128,17 +130,19 @@ impl<H: Host> Live<'_, H> {
         if let Some(seniority) = &incoming.seniority {
             return Ok(**seniority);
         }
-        let (now, mut patience) = (self.world.now(), f64::INFINITY);
+        let mut deadline = f64::INFINITY;
         if incoming.data.outline().has_patience {
             let stream = self.stream_for(Purpose::Patience(incoming.record.kind));
-            patience = self.draw_time("patience", stream, |agent, rng| {
+            let patience = self.draw_time("patience", stream, |agent, rng| {
                 incoming.data.draw_patience(agent, rng)
             })?;
+            deadline = self.world.time_after(patience);
         }
+        let stamps = &mut self.world.parts.desk.stamps;
         Ok(Seniority {
-            serial: self.world.parts.desk.stamps.issue(),
-            since: now,
-            deadline: now + patience,
+            serial: incoming.place.map_or_else(|| stamps.issue(), u64::from),
+            since: self.world.now(),
+            deadline,
         })
     }
 
@@ -224,10 +228,7 @@ impl<H: Host> Live<'_, H> {
             self.world.gather(id, self.shared_record());
         }
         if let Err(cause) = drawn {
-            let error = self
-                .error_at(cause, data.outline().location)
-                .about(H::Actions::NAMES[usize::from(record.kind)]);
-            self.world.report(error);
+            self.blame_action(record.kind, cause);
             self.activity_mut().record = record;
             return self.end(data, Deferred::MakeWay);
         }
@@ -252,7 +253,8 @@ impl<H: Host> Live<'_, H> {
         let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
             return;
         };
-        let claim = &self.world.parts.desk.claims[id];
+        let claim = &mut self.world.parts.desk.claims[id];
+        claim.is_excused = true;
         let seniority = Seniority {
             serial: claim.serial,
             since: claim.since,
@@ -272,6 +274,7 @@ impl<H: Host> Live<'_, H> {
             data,
             ranked: true,
             seniority: Some(Box::new(seniority)),
+            place: None,
         };
         self.add_to_backlog(incoming, f64::INFINITY, location);
     }
@@ -344,6 +347,11 @@ impl<H: Host> Live<'_, H> {
             _ => {}
         }
         self.world.heed_desk();
+    }
+
+    /// Whether the `requires` of the waiting action still holds.
+    pub(crate) fn still_meets_requirement(&self) -> bool {
+        matches!(&self.activity().task, Task::Waiting(data) if data.can_start(self))
     }
 
     pub(crate) fn wait_is_over(&mut self) -> bool {

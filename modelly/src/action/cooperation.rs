@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::panic::Location;
 
 use super::Startable;
+use crate::error::ErrorKind;
 use crate::name::AgentName;
 use crate::trace::TraceKind;
 use crate::waiting::{Job, Order};
@@ -80,6 +81,9 @@ impl<H: Host> Live<'_, H> {
             self.population()
                 .standing(self.slot, &self.world.parts.desk),
         );
+        if self.queued_work_is_stranded() {
+            self.blame_action(self.activity().record.kind, ErrorKind::NeverFree);
+        }
         let desk = &mut self.world.parts.desk;
         desk.set_available(party, standing == Standing::Available);
         if standing == Standing::Backlogged {
@@ -88,13 +92,22 @@ impl<H: Host> Live<'_, H> {
         self.world.heed_desk();
     }
 
+    /// Whether an action is starting whose successors would never let the agent's own queue drain.
+    fn queued_work_is_stranded(&self) -> bool {
+        let (population, activity) = (self.population(), self.activity());
+        matches!(activity.task, Task::Starting(_))
+            && population.backlogs.contains_key(&self.slot)
+            && population.route(activity.record.kind).never_frees
+    }
+
     /// Does what the desk has decided for this agent.
     #[inline]
     pub(crate) fn obey(&mut self, summons: Summons) {
         match summons {
             Summons::Fail(reason) => self.refuse(reason),
-            Summons::Interrupt => _ = self.end_early(Deferred::Cancel),
-            Summons::MakeWay => self.make_way(),
+            Summons::Cancel => _ = self.end_early(Deferred::Cancel),
+            Summons::Displace => _ = self.end_early(Deferred::Displace),
+            Summons::CallAway => self.call_away(),
             Summons::Finish => _ = self.end_early(Deferred::Finish),
             Summons::Drain => self.drain(),
             Summons::Tie => {
@@ -116,23 +129,21 @@ impl<H: Host> Live<'_, H> {
                     ActionState::Failed => TraceKind::Failed,
                     _ => TraceKind::Interrupted,
                 });
-                self.vacate(record.state, Task::SetAside);
+                self.leave_joint_action(record.state);
             }
         }
     }
 
     /// Leaves its action for another agent's. The `if_interrupted` successor follows once the agent
     /// is free again, unless `on_interrupt` starts something.
-    fn make_way(&mut self) {
+    fn call_away(&mut self) {
         self.forget_call();
         let (party, activity) = (self.party(), self.activity());
-        if let Task::Running(data) | Task::Waiting(data) = &activity.task
-            && data.outline().has_successor(Turn::Interrupted)
-        {
+        if let Task::Running(data) | Task::Waiting(data) = &activity.task {
             let kind = data.kind();
             self.world.parts.desk.ties_mut(party).called_from = Some(kind);
         }
-        self.cut_short(Deferred::MakeWay);
+        self.cut_short(Deferred::CallAway);
         if self.activity().is_busy() {
             self.take_call();
         }
@@ -161,7 +172,7 @@ impl<H: Host> Live<'_, H> {
 
     fn drain(&mut self) {
         if let Some(kind) = self.take_call() {
-            self.follow_kept(kind);
+            self.return_from_call(kind);
             return self.report_standing();
         }
         let slot = self.slot;
@@ -202,9 +213,23 @@ impl<H: Host> Live<'_, H> {
             let record = &mut self.activity_mut().record;
             *record = record.at(now);
             self.trace_action(TraceKind::Interrupted);
-            self.vacate(ActionState::Interrupted, Task::SetAside);
+            self.leave_joint_action(ActionState::Interrupted);
         }
-        self.world.summon(leader, Summons::Interrupt);
+        let summons = match ending {
+            Deferred::Cancel => Summons::Cancel,
+            _ => Summons::Displace,
+        };
+        self.world.summon(leader, summons);
+    }
+
+    /// Frees a participant. An action of its own that was pre-empted is still to be resumed.
+    fn leave_joint_action(&mut self, state: ActionState) {
+        let undecided = self
+            .activity()
+            .undecided
+            .filter(|&turn| turn == Turn::Interrupted);
+        self.vacate(state, Task::SetAside);
+        self.activity_mut().undecided = undecided;
     }
 
     pub(super) fn shared_record(&self) -> Record {
@@ -216,7 +241,7 @@ impl<H: Host> Live<'_, H> {
     pub(super) fn abandon_ties(&mut self) {
         let (slot, party) = (self.slot, self.party());
         self.population_mut().backlogs.remove(&slot);
-        self.break_up(Deferred::Cancel);
+        self.break_up(Deferred::Displace);
         self.world.untie(party);
     }
 }

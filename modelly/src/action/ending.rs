@@ -1,12 +1,11 @@
-//! Bringing an action to its end, and going on to its successor.
+//! Bringing an action to its end.
 
 use std::mem;
 
-use crate::random::{Check, choose};
 use crate::trace::TraceKind;
 use crate::world::{
-    ActionSet, ActionState, Agent, Context, Deferred, Failure, Hook, Host, Live, Population,
-    Presence, Purpose, Task, Turn, Wake,
+    ActionSet, ActionState, Agent, Deferred, Failure, Hook, Host, Live, Population, Task, Turn,
+    Wake,
 };
 
 impl<A: Agent> Live<'_, A> {
@@ -26,19 +25,6 @@ impl<A: Agent> Live<'_, A> {
 }
 
 impl<H: Host> Live<'_, H> {
-    /// Picks among weighted successors.
-    #[doc(hidden)]
-    #[inline]
-    #[track_caller]
-    pub fn __route(&mut self, weights: &[f64]) -> Option<usize> {
-        let chosen = choose(self.rng(), weights.iter().copied()).and_then(|chosen| {
-            Check("choose")
-                .positive("sum of weights", chosen.map_or(0.0, |_| 1.0))
-                .map(|()| chosen)
-        });
-        self.or_blame(chosen)?
-    }
-
     #[inline]
     #[track_caller]
     pub(super) fn end_early(&mut self, ending: Deferred) -> bool {
@@ -97,12 +83,11 @@ impl<H: Host> Live<'_, H> {
         let record = &mut self.activity_mut().record;
         *record = record.at(now);
         match ending {
-            Deferred::Cancel => self.interrupt(data, true),
-            Deferred::MakeWay => self.interrupt(data, false),
             Deferred::Finish => {
                 (record.duration, record.banked) = (record.elapsed(), 1.0);
                 self.complete(data)
             }
+            cause => self.interrupt(data, cause),
         }
     }
 
@@ -139,18 +124,25 @@ impl<H: Host> Live<'_, H> {
 
     #[track_caller]
     pub(super) fn fail(&mut self, data: H::Actions, reason: Failure) -> ActionState {
+        let kind = data.kind();
         let hook = Hook::Fail(reason, self.activity().record.progress());
         let turn = match reason {
             Failure::Reneged => Turn::Reneged,
             Failure::Balked => Turn::Balked,
             _ => Turn::Failed,
         };
-        let turn = if data.outline().has_successor(turn) {
-            turn
-        } else {
-            Turn::Failed
-        };
-        self.conclude(data, ActionState::Failed, hook, turn)
+        let outline = data.outline();
+        let declared = [turn, Turn::Failed]
+            .into_iter()
+            .find(|&turn| outline.has_successor(turn));
+        let state = self.conclude(data, ActionState::Failed, hook, declared.unwrap_or(turn));
+        // Another kind of action may have begun and ended within the hook.
+        let is_latest =
+            self.activity().record.state == state && self.activity().record.kind == kind;
+        if declared.is_none() && outline.leads_on() && is_latest && self.is_free() {
+            self.leave_undecided(turn);
+        }
+        state
     }
 
     /// Ends an action for good, and holds its data for `on_idle`.
@@ -171,34 +163,8 @@ impl<H: Host> Live<'_, H> {
         });
         self.vacate(state, Task::Ending);
         self.call_hook(&mut data, hook);
-        let resumes = self.follow_on(&data, turn);
-        // Any action that began meanwhile has moved the task on.
-        if let task @ Task::Ending = &mut self.activity_mut().task {
-            *task = Task::Ended(data);
-        }
-        if resumes {
-            self.resume_as_successor();
-        }
+        self.go_on(data, turn);
         state
-    }
-
-    /// Goes on to the successor, unless a hook has decided otherwise. True if that is to resume,
-    /// which has to wait until the data is put away.
-    #[inline(always)]
-    #[track_caller]
-    pub(super) fn follow_on(&mut self, data: &H::Actions, turn: Turn) -> bool {
-        let mut resumes = false;
-        if data.outline().has_successor(turn)
-            && self.state().presence == Presence::Here
-            && !self.activity().is_busy()
-        {
-            self.run_hook(
-                Purpose::Route(data.kind()),
-                #[inline(always)]
-                |agent| resumes = data.follow(agent, turn),
-            );
-        }
-        resumes
     }
 
     /// What every ending does before its hook.
@@ -207,6 +173,7 @@ impl<H: Host> Live<'_, H> {
         let activity = self.activity_mut();
         activity.record.state = state;
         activity.task = task;
+        activity.undecided = None;
         let (wake, tied) = (activity.wake, activity.tied);
         if wake != Wake::Imminent {
             self.request_wake();
@@ -229,7 +196,8 @@ impl<H: Host> Live<'_, H> {
         }
         self.activity_mut().task = Task::None;
         self.drop_wake();
-        self.take_kept();
+        let slot = self.slot;
+        self.population_mut().suspended.clear(slot);
         if Self::NEEDS.claims && self.claim().is_some() {
             let now = self.world.now();
             let record = &mut self.activity_mut().record;

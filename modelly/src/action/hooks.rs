@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::random::{BadParameter, Delay, Rng};
+use crate::random::{BadParameter, Delay, Rng, Sampled};
 use crate::waiting::Request;
 use crate::world::{
     ActionRef, Agent, BehaviourHooks, Context, Destination, Ended, Failure, Hook, Host, Live,
@@ -103,7 +103,7 @@ pub trait Behaviour: Agent {
     /// An action ended and nothing took its place, or [`Live::wake`] was called.
     ///
     /// It runs at low priority in the same instant. Once it has, the end of an action that needs
-    /// nothing does not bring it round again in that instant: see
+    /// nothing and has a fixed duration does not bring it round again in that instant: see
     /// [`Outcome::stalled`](crate::Outcome::stalled).
     fn on_idle(agent: &mut Live<'_, Self>, previous: Option<Ended<Self>>) {}
 
@@ -153,8 +153,8 @@ pub trait Declared<A: Host> {
 
     #[doc(hidden)]
     #[inline(always)]
-    fn draw_patience(&self, agent: &Live<'_, A>, rng: &mut Rng) -> Result<f64, BadParameter> {
-        self.patience(agent).sample(rng)
+    fn draw_patience(&self, agent: &Live<'_, A>, rng: &mut Rng) -> Result<Sampled, BadParameter> {
+        Sampled::from(&self.patience(agent), rng)
     }
 
     fn needs(&self, agent: &Live<'_, A>, request: &mut Request) {}
@@ -175,8 +175,8 @@ pub trait Declared<A: Host> {
 
     #[doc(hidden)]
     #[inline(always)]
-    fn draw_duration(&self, agent: &Live<'_, A>, rng: &mut Rng) -> Result<f64, BadParameter> {
-        self.duration(agent).sample(rng)
+    fn draw_duration(&self, agent: &Live<'_, A>, rng: &mut Rng) -> Result<Sampled, BadParameter> {
+        Sampled::from(&self.duration(agent), rng)
     }
 
     fn priority(&self, agent: &Live<'_, A>) -> f64 {

@@ -1,6 +1,5 @@
 //! Pre-empting an action, keeping it, and taking it up again.
 
-use std::mem;
 use std::panic::Location;
 
 use super::Startable;
@@ -9,7 +8,7 @@ use crate::error::{ErrorKind, Result};
 use crate::trace::TraceKind;
 use crate::world::{
     ActionRecord, ActionRef, ActionSet, ActionState, Agent, Deferred, Hook, Host, Incoming,
-    Interrupted, Kept, Live, Purpose, Record, Task, Turn,
+    Interrupted, Live, Purpose, Record, Suspended, Task, Turn,
 };
 
 impl<A: Agent> Live<'_, A> {
@@ -28,63 +27,91 @@ impl<A: Agent> Live<'_, A> {
 
     /// Resumes the latest interrupted action for the time that it has left. False if there is none,
     /// or its requirement no longer holds. On a busy agent it is an error, as `start_action` is.
+    ///
+    /// Interruptions nest: if that action had itself interrupted another, the next call resumes that.
     #[inline]
     #[track_caller]
     pub fn resume(&mut self) -> bool {
-        self.resume_kept()
+        self.population_mut().suspended.is_resumed_by_hand = true;
+        self.resume_latest()
     }
 
-    /// The latest interrupted action. The agent keeps it until it is resumed or taken, or another
-    /// is interrupted.
+    /// The action that [`resume`](Self::resume) would go on with.
     #[must_use]
     pub fn interrupted_action(&self) -> Option<ActionRef<'_, A>> {
-        match self.population().kept.get(self.slot as usize)? {
-            Kept::None => None,
-            Kept::Lent(record) => Some(ActionRef::new(*record, None)),
-            Kept::Some(action) => Some(ActionRef::new(action.record.record, Some(&action.data))),
-        }
+        let latest = self.population().suspended.stack(self.slot).next()?;
+        Some(ActionRef::new(latest.record, latest.data.as_ref()))
     }
 
-    /// Takes the latest interrupted action out, for a model that keeps several. If an attempt to
-    /// resume it is refused, it becomes the agent's latest again.
+    /// Takes the latest interrupted action out, to hand it to another agent or to keep it in an order
+    /// of the model's own. If an attempt to resume it is refused, it becomes the agent's latest again.
+    ///
+    /// The agent gives up any earlier ones, unless this action's successors lead to `resume`.
     #[inline]
     #[track_caller]
     pub fn take_interrupted(&mut self) -> Option<Interrupted<A>> {
-        self.take_resumable()
+        let taken = self.pop_suspended()?;
+        self.activity_mut()
+            .undecided
+            .take_if(|turn| *turn == Turn::Interrupted);
+        let (slot, population) = (self.slot, self.population_mut());
+        if !population.suspended.is_empty(slot) && !population.route(taken.data.kind()).returns {
+            population.suspended.clear(slot);
+        }
+        Some(taken)
     }
 }
 
 impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
-    fn resume_kept(&mut self) -> bool {
-        let Some(action) = self.take_resumable() else {
+    fn resume_latest(&mut self) -> bool {
+        let Some(action) = self.pop_suspended() else {
+            if self.population().suspended.has_overflowed(self.slot) {
+                self.report_overflow();
+            }
             return false;
         };
         let started = self.start(action.into_incoming(), Location::caller());
         self.or_report(started).is_some_and(|start| start.began)
     }
 
+    #[cold]
+    #[track_caller]
+    fn report_overflow(&mut self) {
+        let slot = self.slot;
+        self.population_mut().suspended.clear(slot);
+        let error = self.error(ErrorKind::TooManyInterrupted);
+        self.world.report(error);
+    }
+
     /// It counts as a hook, so that an action that resumes itself without end is caught.
     #[track_caller]
     pub(super) fn resume_as_successor(&mut self) {
-        self.run_hook(Purpose::Behaviour, |agent| _ = agent.resume_kept());
+        self.run_hook(Purpose::Behaviour, |agent| _ = agent.resume_latest());
     }
 
     #[inline]
     #[track_caller]
-    fn take_resumable(&mut self) -> Option<Interrupted<H>> {
-        match self.take_kept() {
-            Kept::None => None,
-            Kept::Some(action) => Some(action),
-            Kept::Lent(record) => {
-                *self.kept_mut() = Kept::Lent(record);
-                let name = record.name::<H>();
-                let error = self.error(ErrorKind::StillInterrupting).about(name);
-                self.world.report(error);
-                None
-            }
+    fn pop_suspended(&mut self) -> Option<Interrupted<H>> {
+        let latest = self.population().suspended.stack(self.slot).next()?;
+        if latest.data.is_none() {
+            let name = latest.record.name::<H>();
+            let error = self.error(ErrorKind::StillInterrupting).about(name);
+            self.world.report(error);
+            return None;
         }
+        let slot = self.slot;
+        let Suspended {
+            record,
+            data,
+            place,
+        } = self.population_mut().suspended.pop(slot)?;
+        Some(Interrupted {
+            record: ActionRecord::new(record),
+            data: data?,
+            place,
+        })
     }
 
     #[inline]
@@ -106,6 +133,7 @@ impl<H: Host> Live<'_, H> {
                 self.turn_away(incoming);
                 return Ok(false);
             }
+            incoming.record.set_interrupter(true);
         }
         Ok(self.start(incoming, Location::caller())?.began)
     }
@@ -124,71 +152,103 @@ impl<H: Host> Live<'_, H> {
         agreed && activity.record.is_interruptible()
     }
 
-    /// Drops a new action that did not start; one that was interrupted is kept.
+    /// Drops a new action that did not start. One that was interrupted is suspended again.
     #[inline]
     pub(super) fn turn_away(&mut self, incoming: Incoming<H>) {
         if incoming.was_interrupted() && self.state().exists() {
-            *self.kept_mut() = Kept::Some(Interrupted {
-                record: ActionRecord::new(incoming.record),
-                data: incoming.data,
+            self.suspend(Suspended {
+                record: incoming.record,
+                data: Some(incoming.data),
+                place: incoming.place,
             });
         }
     }
 
     #[inline]
     #[track_caller]
-    pub(super) fn interrupt(&mut self, mut data: H::Actions, may_follow: bool) -> ActionState {
+    pub(super) fn interrupt(&mut self, mut data: H::Actions, cause: Deferred) -> ActionState {
+        let keeps_place = matches!(cause, Deferred::Displace | Deferred::CallAway);
+        let claim = self.claim().filter(|_| Self::NEEDS.claims && keeps_place);
+        let place = claim.and_then(|id| self.world.parts.desk.claims[id].serial.try_into().ok());
+
         self.trace_action(TraceKind::Interrupted);
         self.vacate(ActionState::Interrupted, Task::SetAside);
         let record = self.activity().record;
-        *self.kept_mut() = Kept::Lent(record);
+        let key = self.suspend(Suspended {
+            record,
+            data: None,
+            place,
+        });
         self.call_hook(&mut data, Hook::Interrupt(record.progress()));
-        self.put_away(record, data, may_follow);
+        self.follow_interruption(key, data, cause);
         ActionState::Interrupted
     }
 
-    /// Goes on to the successor of the kept action, if that is still of this kind.
-    pub(super) fn follow_kept(&mut self, kind: u16) {
-        match self.take_kept() {
-            Kept::Some(Interrupted { record, data }) if data.kind() == kind => {
-                *self.kept_mut() = Kept::Lent(record.record);
-                self.put_away(record.record, data, true);
-            }
-            other => *self.kept_mut() = other,
+    /// Goes on from the action that the agent was called away from, if that is still its latest.
+    pub(super) fn return_from_call(&mut self, kind: u16) {
+        let (slot, suspended) = (self.slot, &mut self.population_mut().suspended);
+        let Some(mut latest) = suspended.pop(slot) else {
+            return;
+        };
+        let data = latest.data.take_if(|data| data.kind() == kind);
+        let key = suspended.push(slot, latest);
+        if let Some(data) = data {
+            self.follow_interruption(key, data, Deferred::Displace);
         }
     }
 
+    /// Follows any `if_interrupted`, and gives the suspended action its data back.
     #[inline]
     #[track_caller]
-    fn put_away(&mut self, record: Record, data: H::Actions, may_follow: bool) {
-        let resumes = may_follow && self.follow_on(&data, Turn::Interrupted);
-        // A later interruption, or a removal, may have taken its place.
-        if let kept @ Kept::Lent(_) = self.kept_mut() {
-            let record = ActionRecord::new(record);
-            *kept = Kept::Some(Interrupted { record, data });
-            if resumes {
-                self.resume_as_successor();
+    fn follow_interruption(&mut self, key: u32, data: H::Actions, cause: Deferred) {
+        let is_followed = matches!(cause, Deferred::Cancel | Deferred::Displace);
+        let is_declared = data.outline().has_successor(Turn::Interrupted);
+        let resumes = is_followed && self.follow_on(&data, Turn::Interrupted);
+        if !self.population_mut().suspended.hand_back(key, data) {
+            return;
+        }
+        let is_undecided = cause == Deferred::Displace && !is_declared && self.is_free();
+        if is_undecided && H::BEHAVIOUR.is_some() {
+            self.leave_undecided(Turn::Interrupted);
+        } else if is_undecided || resumes {
+            self.resume_as_successor();
+        }
+    }
+
+    #[inline]
+    fn suspend(&mut self, action: Suspended<H::Actions>) -> u32 {
+        let slot = self.slot;
+        if !self.population().suspended.is_empty(slot) {
+            self.prune_suspended(action.record);
+        }
+        self.population_mut().suspended.push(slot, action)
+    }
+
+    /// Before another action is suspended on top of them, drops those that will not be wanted. A model
+    /// that never resumes would otherwise pile them up for ever.
+    #[inline(never)]
+    fn prune_suspended(&mut self, next: Record) {
+        /// How many more than two for each agent a type may hold, before and after the model has
+        /// first called `resume()`.
+        const ALLOWANCES: [usize; 2] = [64, 1 << 20];
+
+        let (slot, population) = (self.slot, self.population_mut());
+        if population.route(next.kind).returns {
+            return;
+        }
+        let suspended = &mut population.suspended;
+        // An action that was started afresh, and not to interrupt, replaces an earlier one of its kind.
+        if !next.is_interrupter() {
+            let twin = suspended
+                .stack(slot)
+                .position(|one| one.record.kind == next.kind);
+            for _ in 0..twin.map_or(0, |depth| depth + 1) {
+                suspended.pop(slot);
             }
         }
-    }
-
-    #[inline]
-    pub(super) fn take_kept(&mut self) -> Kept<H> {
-        let slot = self.slot as usize;
-        self.population_mut()
-            .kept
-            .get_mut(slot)
-            .map(mem::take)
-            .unwrap_or_default()
-    }
-
-    #[inline]
-    fn kept_mut(&mut self) -> &mut Kept<H> {
-        let slot = self.slot as usize;
-        let kept = &mut self.population_mut().kept;
-        if kept.len() <= slot {
-            kept.resize_with(slot + 1, Kept::default);
+        let allowance = ALLOWANCES[usize::from(suspended.is_resumed_by_hand)];
+        if suspended.len() > 2 * population.count + allowance && !suspended.is_empty(slot) {
+            suspended.overflow(slot);
         }
-        &mut kept[slot]
     }
 }

@@ -32,6 +32,7 @@ impl<A: Host> Startable<A> for Interrupted<A> {
             data: self.data,
             ranked: true,
             seniority: None,
+            place: self.place,
         }
     }
 }
@@ -82,11 +83,18 @@ impl<A: Agent> Live<'_, A> {
         self.activity().is_busy()
     }
 
-    /// Whether the current action is a `T`.
+    /// Whether a `T` is under way. It is not while it waits: see [`is_waiting_to`](Self::is_waiting_to).
     #[inline]
     #[must_use]
     pub fn is_doing<T: ActionOf<A>>(&self) -> bool {
-        self.is_busy() && self.activity().record.kind_for::<A>() == Some(T::KIND)
+        self.activity().has(T::KIND, ActionState::Active)
+    }
+
+    /// Whether the agent waits for what a `T` needs.
+    #[inline]
+    #[must_use]
+    pub fn is_waiting_to<T: ActionOf<A>>(&self) -> bool {
+        self.activity().has(T::KIND, ActionState::Waiting)
     }
 
     /// The action under way, with its progress up to now.
@@ -171,9 +179,10 @@ impl<H: Host> Live<'_, H> {
                 #[inline(always)]
                 |agent, rng| data.draw_duration(agent, rng),
             )?;
+            record.set_drawn(drawn.is_random);
             match destination {
-                Some(to) => record.set_remaining(self.travel_time(to, drawn)?),
-                None => record.duration = drawn,
+                Some(to) => record.set_remaining(self.travel_time(to, drawn.time)?),
+                None => record.duration = drawn.time,
             }
         }
         Ok(())
@@ -216,7 +225,8 @@ impl<H: Host> Live<'_, H> {
         match self.activity().task {
             Task::Starting(None) if remaining > 0.0 => {
                 let target = self.target(Due::Completion);
-                let completion = self.world.queue(now + remaining, Priority::Default, target);
+                let end = record.started(now).end();
+                let completion = self.world.queue(end, Priority::Default, target);
                 let activity = self.activity_mut();
                 activity.completion = completion;
                 activity.task = Task::Running(data);

@@ -4,9 +4,7 @@ use std::mem;
 
 use crate::time::Priority;
 use crate::trace::TraceKind;
-use crate::world::{
-    ActionRecord, Agent, Due, Ended, Host, Live, Model, Purpose, Task, Wake, World,
-};
+use crate::world::{ActionRecord, Agent, Due, Ended, Host, Live, Purpose, Task, Wake};
 
 impl<A: Agent> Live<'_, A> {
     /// Asks for an `on_idle`, with `None` for the previous action unless a wake is already on its
@@ -52,25 +50,24 @@ impl<H: Host> Live<'_, H> {
         self.activity_mut().wake = Wake::Queued(self.world.list.push(now, Priority::Low, target));
     }
 
-    /// Refuses a second wake in one instant after a plain action. Whether any other ends at once
-    /// depends on the load or the distance, so the next decision must not be lost with it.
+    /// Drops a second wake in one instant, since `on_idle` would otherwise start the same instant action
+    /// for ever. If the load, a distance or a draw made the action instant, the next may well take time.
     #[cold]
     fn guard(&mut self) {
-        if !self.activity().record.is_plain::<H>() {
+        if !self.activity().record.is_guarded::<H>() {
             return self.push_wake();
         }
         let time = self.world.now();
         tracing::debug!(
             time,
             agent = H::NAME,
-            number = self.state().number,
+            number = self.state().number.get(),
             action = self.activity().recorded_name(),
             "dropped a second on_idle wake in one instant"
         );
         self.trace(TraceKind::WakeDropped);
         self.activity_mut().wake = Wake::Dropped(time);
-        self.world.unwoken.insert((H::KIND, self.slot));
-        self.world.alert.set(true);
+        self.request_idle_check();
     }
 
     #[inline]
@@ -109,6 +106,9 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(crate) fn fire_wake(&mut self) {
         let Some(hooks) = H::BEHAVIOUR else { return };
+        if self.activity().undecided.is_some() {
+            self.request_idle_check();
+        }
         let now = self.world.now();
         let activity = self.activity_mut();
         if activity.is_busy() {
@@ -128,17 +128,12 @@ impl<H: Host> Live<'_, H> {
         self.trace(TraceKind::Woke);
         self.run_hook(Purpose::Behaviour, |agent| (hooks.on_idle)(agent, previous));
     }
-}
-
-impl<M: Model> World<M> {
-    /// Counts the agents whose wakes were dropped in this event, and that nothing has set going since.
-    #[cold]
-    pub(crate) fn count_stalls(&mut self) {
-        while let Some((kind, slot)) = self.unwoken.pop_first() {
-            if let Some(number) = M::with_host(kind, |host| host.number_if_stalled(self, slot)) {
-                self.stalls = self.stalls.saturating_add(1);
-                self.first_stall.get_or_insert((kind, number));
-            }
+    /// Counts an idle agent as stalled if its latest wake was dropped.
+    pub(super) fn count_any_stall(&mut self) {
+        if let Wake::Dropped(_) = self.activity().wake {
+            let number = self.state().number.get();
+            self.world.stalls = self.world.stalls.saturating_add(1);
+            self.world.first_stall.get_or_insert((H::KIND, number));
         }
     }
 }

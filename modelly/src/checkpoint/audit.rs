@@ -2,13 +2,11 @@
 
 use super::Saveable;
 use super::hosts::{exists_in, savers};
-use super::pending::{conditional, is_current};
+use super::pending::conditional;
 use crate::stored::{Loaded, ensure};
 use crate::tracking::Reader;
 use crate::waiting::Stage;
-use crate::world::{
-    ActionSet, ActionState, Host, Instance, Kept, Live, Rule, Status, Task, WAIT, Wake, World,
-};
+use crate::world::{ActionSet, ActionState, Host, Instance, Live, Status, Task, WAIT, Wake, World};
 
 /// Also looks at every condition, none of which may have gone stale.
 pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {
@@ -20,7 +18,7 @@ pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {
 /// Checks that agents, claims, spaces and the event list agree.
 pub(super) fn structure<M: Saveable>(world: &mut World<M>) -> Loaded {
     world.parts.spaces.audit(exists_in(world))?;
-    let stocks = world.parts.desk.stocks.states.iter();
+    let stocks = world.parts.desk.stocks.states();
     let mut tickets = stocks
         .filter(|stock| matches!(stock.shifts, Some((_, Some(_)))))
         .count();
@@ -100,10 +98,11 @@ fn host<H: Host>(host: &Live<'_, H>) -> Loaded<usize> {
         Task::Starting(_) | Task::Ending => false,
         _ => claim.is_none() && activity.completion.is_none(),
     };
-    let is_lent = matches!(
-        host.population().kept.get(host.slot as usize),
-        Some(Kept::Lent(_))
-    );
+    let is_lent = host
+        .population()
+        .suspended
+        .stack(host.slot)
+        .any(|action| action.data.is_none());
     ensure(
         is_sound && !is_lent && activity.wake != Wake::Imminent,
         "an action is half done",
@@ -117,33 +116,4 @@ fn host<H: Host>(host: &Live<'_, H>) -> Loaded<usize> {
     let queued = instances.filter_map(Instance::ticket).count();
     let is_woken = matches!(activity.wake, Wake::Queued(_));
     Ok(queued + usize::from(activity.completion.is_some()) + usize::from(is_woken))
-}
-
-pub(super) fn conditions<H: Host>(world: &mut World<H::Model>) -> Loaded {
-    for slot in world.population::<H>().occupied().collect::<Vec<_>>() {
-        let mut host = Live::<H>::new(world, slot);
-        for event in conditional::<H>() {
-            let status = host.population().instance(event, slot).status();
-            if status != Status::Detached && is_current::<H>(host.world, slot, event) {
-                let holds = host.peek(event, |view| {
-                    Rule::<H>::of(event).is_some_and(|rule| rule.holds(view))
-                });
-                ensure(
-                    holds == (status != Status::Disarmed),
-                    "a condition is stale",
-                )?;
-            }
-        }
-        let claim = host.claim().map(|id| &host.world.parts.desk.claims[id]);
-        let stage = claim
-            .filter(|claim| claim.has_condition && claim.is_waiting())
-            .map(|claim| claim.stage);
-        if let Some(stage) = stage.filter(|_| is_current::<H>(host.world, slot, WAIT)) {
-            ensure(
-                host.wait_is_over() == (stage != Stage::Parked),
-                "a wait's condition is stale",
-            )?;
-        }
-    }
-    Ok(())
 }

@@ -5,7 +5,7 @@ use std::panic::Location;
 use super::pending::Pending;
 use super::{Saveable, audit, outline, picks};
 use crate::simulation::Hosts;
-use crate::stored::{Loaded, Unsaved};
+use crate::stored::{Loaded, Unsaved, ensure};
 use crate::time::Ticket;
 use crate::waiting::{ClaimId, Party};
 use crate::world::{
@@ -110,6 +110,9 @@ impl<M: Model, H: SavedHost<Model = M>> Saves<M> for Hosts<H> {
     }
 
     fn audit_conditions(&self, world: &mut World<M>) -> Loaded {
-        audit::conditions::<H>(world)
+        ensure(
+            world.stale_condition::<H>().is_none(),
+            "a condition is stale",
+        )
     }
 }

@@ -59,7 +59,7 @@ impl Pending {
             Due::Wake if acts => hosts.activity_mut(index).wake = Wake::Queued(ticket),
             Due::Scheduled => hosts.agenda.get_mut(index)?.booking.ticket = Some(ticket),
             Due::Shift => {
-                let stock = world.parts.desk.stocks.states.get_mut(index as usize)?;
+                let stock = world.parts.desk.stocks.states_mut().nth(index as usize)?;
                 stock.shifts.as_mut()?.1 = Some(ticket);
             }
             Due::Condition(event)
@@ -102,7 +102,7 @@ pub(super) fn follow_all<M: Saveable>(all: &[Pending], world: &mut World<M>) {
 pub(super) fn follow_conditions<H: Host>(world: &mut World<H::Model>) {
     let slots: Vec<_> = world.population::<H>().occupied().collect();
     let mut follow = |slot, event| {
-        if is_current::<H>(world, slot, event) {
+        if Live::<H>::new(world, slot).is_up_to_date(event) {
             H::Model::with_host(H::KIND, |host| host.review_event(world, slot, event));
         }
     };
@@ -125,10 +125,4 @@ pub(super) fn conditional<H: Host>() -> impl Iterator<Item = u8> {
     (0..WAIT)
         .zip(H::Events::RULES)
         .filter_map(|(event, rule)| rule.as_ref().map(|_| event))
-}
-
-/// Whether a condition has seen the present instant.
-pub(super) fn is_current<H: Host>(world: &World<H::Model>, slot: u32, event: u8) -> bool {
-    let timer = world.population::<H>().event(event).watch(slot).timer;
-    timer.is_none_or(|(time, _)| time > world.now())
 }

@@ -63,7 +63,7 @@ impl<H: Host> Live<'_, H> {
         let stream = self.stream_for(Purpose::Delay(event));
         match self.draw_time("delay", stream, sample) {
             Ok(delay) => {
-                let time = self.world.now() + delay;
+                let time = self.world.time_after(delay);
                 let target = self.target(Due::Condition(event));
                 *self.instance_mut(event) = match self.world.queue(time, rule.priority, target) {
                     Some(ticket) => Instance::Queued { time, ticket },
@@ -108,6 +108,7 @@ impl<H: Host> Live<'_, H> {
         let status = match rule.repeat {
             Repeat::Never => return self.detach_event(event),
             Repeat::WhileTrue => Status::Disarmed,
+
             Repeat::OnRise => Status::Spent,
         };
         *self.instance_mut(event) = Instance::Unqueued(status);
@@ -149,8 +150,7 @@ impl<H: Host> Live<'_, H> {
     /// Changes an instance, and discards any occurrence or rate that it had.
     #[inline(always)]
     pub(super) fn set_status(&mut self, event: u8, status: Status) {
-        let is_rate =
-            Rule::<H>::of(event).is_some_and(|rule| matches!(rule.timing, Timing::Rate { .. }));
+        let is_rate = Rule::<H>::is_rate(event);
         if is_rate && matches!(self.status(event), Status::Armed(_)) {
             self.set_rate(event, 0.0);
         }

@@ -4,8 +4,7 @@ use crate::error::ErrorKind;
 use crate::time::Priority;
 use crate::tracking::{Reader, Source};
 use crate::world::{
-    ActionSet, Due, EventSet, EventState, Host, Live, Notes, Rule, Target, View, WAIT, Watch,
-    Watched,
+    Due, EventSet, EventState, Host, Live, Notes, Rule, Target, View, WAIT, Watch, Watched,
 };
 
 impl<H: Host> Live<'_, H> {
@@ -143,16 +142,13 @@ impl<H: Host> Live<'_, H> {
 
     /// Records an error at the event's declaration.
     #[cold]
-    pub(super) fn blame_event(&mut self, event: u8, cause: ErrorKind) {
-        let declared = if event == WAIT {
-            let kind = usize::from(self.activity().record.kind);
-            Some((H::Actions::NAMES[kind], H::Actions::OUTLINES[kind].location))
-        } else {
-            Rule::<H>::of(event).map(|rule| (H::Events::NAMES[usize::from(event)], rule.location))
-        };
-        if let Some((name, location)) = declared {
-            let error = self.error_at(cause, location);
-            self.world.report(error.about(name));
+    pub(crate) fn blame_event(&mut self, event: u8, cause: ErrorKind) {
+        if event == WAIT {
+            self.blame_action(self.activity().record.kind, cause);
+        } else if let Some(rule) = Rule::<H>::of(event) {
+            let error = self.error_at(cause, rule.location);
+            self.world
+                .report(error.about(H::Events::NAMES[usize::from(event)]));
         }
     }
 

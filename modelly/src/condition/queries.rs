@@ -71,19 +71,23 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Whether the host has the event: it has not been detached, or fired without `repeat`.
+    /// Whether the host has the event: it has not been detached, or fired for the last time.
     #[must_use]
     pub fn is_attached<E: Conditional<H>>(&self, _event: E) -> bool {
         self.status(E::KIND) != Status::Detached
     }
 
-    /// Gives the host the event again, if it lacks it. A condition that holds counts as just risen.
+    /// Gives the host the event again, if it lacks it or if the event has a rate and has fired. A
+    /// condition that holds counts as just risen.
     #[track_caller]
     pub fn attach<E: Conditional<H>>(&mut self, _event: E) {
         let exists = self.check_exists();
-        if self.or_blame(exists).is_some()
-            && matches!(self.status(E::KIND), Status::Detached | Status::Firing)
-        {
+        let is_over = match self.status(E::KIND) {
+            Status::Detached | Status::Firing => true,
+            Status::Spent => Rule::<H>::is_rate(E::KIND),
+            Status::Disarmed | Status::Armed(_) => false,
+        };
+        if self.or_blame(exists).is_some() && is_over {
             self.set_status(E::KIND, Status::Disarmed);
             self.request_review_of(E::KIND);
         }
@@ -94,7 +98,7 @@ impl<H: Host> Live<'_, H> {
         self.detach_event(E::KIND);
     }
 
-    fn current_rate(&mut self, event: u8, rule: &Rule<H>) -> f64 {
+    pub(super) fn current_rate(&mut self, event: u8, rule: &Rule<H>) -> f64 {
         let Timing::Rate { own, shared, .. } = rule.timing else {
             return 0.0;
         };

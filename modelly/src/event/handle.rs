@@ -1,3 +1,4 @@
+use crate::lineage::Lineage;
 use crate::time::{Priority, Recurrence};
 use crate::world::{Booking, Command, Context, Model, World};
 
@@ -8,6 +9,8 @@ pub struct Reference {
     pub(super) serial: u64,
     pub(super) index: u32,
     pub(super) kind: u16,
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
+    pub(super) lineage: Lineage,
 }
 
 impl Reference {
@@ -15,12 +18,14 @@ impl Reference {
         serial: u64::MAX,
         index: 0,
         kind: 0,
+        lineage: Lineage::ANY,
     };
 
     #[inline]
     fn booking<M: Model>(self, world: &World<M>) -> Option<&Booking> {
         let booking = M::with_host(self.kind, |host| host.booking(world, self.index))?;
-        (booking.serial == self.serial).then_some(booking)
+        (booking.serial == self.serial && booking.lineage.agrees_with(self.lineage))
+            .then_some(booking)
     }
 
     #[inline]

@@ -3,7 +3,7 @@ use std::panic::Location;
 use super::handle::Reference;
 use super::{EventHandle, ScheduleHandle};
 use crate::error::{ErrorKind, Result};
-use crate::random::Delay;
+use crate::random::{Delay, Sampled};
 use crate::time::{Every, Moment, Origin, Priority, Recurrence, When};
 use crate::world::{Booking, Due, EventOf, EventSet, Host, Live, Payload, Purpose, Target};
 
@@ -113,8 +113,10 @@ impl<H: Host> Live<'_, H> {
         payload: Payload<H>,
     ) -> Reference {
         let (serial, index) = (self.world.fates.issue(), self.population().agenda.vacancy());
+        let lineage = self.population().lineage;
         let booking = Booking {
             serial,
+            lineage,
             owner: self.slot,
             priority,
             time: Some(time),
@@ -124,6 +126,7 @@ impl<H: Host> Live<'_, H> {
         self.population_mut().agenda.insert(booking, payload);
         Reference {
             serial,
+            lineage,
             index,
             kind: H::KIND,
         }
@@ -159,8 +162,9 @@ impl<D: Delay> Timetable for When<D> {
         let time = match self.moment {
             Moment::At(time) => owner.world.check_not_past(time)?,
             Moment::After(delay) => {
-                owner.world.now()
-                    + owner.draw_time("delay", owner.stream, |_, rng| delay.sample(rng))?
+                let delay =
+                    owner.draw_time("delay", owner.stream, |_, rng| Sampled::from(&delay, rng))?;
+                owner.world.time_after(delay)
             }
         };
         Ok(EventHandle {

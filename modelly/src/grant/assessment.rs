@@ -1,6 +1,7 @@
 //! Whether a claim could be served now, if the queue allowed.
 
 use super::matching::Candidate;
+use crate::error::ErrorKind;
 use crate::table::PartKey;
 use crate::waiting::{Claim, ClaimId, Party};
 use crate::world::{Model, Standing, World};
@@ -69,7 +70,18 @@ impl<M: Model> World<M> {
                 _ => return Verdict::Unable,
             }
         }
-        let Some(picks) = self.pick_units(id) else {
+        let picks = self.pick_units(id);
+        if let Some(party) = self.parts.desk.bad_cost.take() {
+            let cause = ErrorKind::BadValue {
+                what: "cost in `preferring`",
+                value: f64::NAN,
+                expected: "a number",
+            };
+            M::with_host(party.kind, |host| {
+                host.blame_action(self, party.slot, cause)
+            });
+        }
+        let Some(picks) = picks else {
             return Verdict::Unable;
         };
         match victim.or_else(|| picks.iter().find_map(|pick| pick.victim)) {
@@ -90,7 +102,7 @@ impl<M: Model> World<M> {
     pub(super) fn ends(&self) -> impl Fn(Party) -> f64 {
         |party| {
             let record = M::with_host(party.kind, |host| host.shared_record(self, party.slot));
-            record.since + record.remaining()
+            record.end()
         }
     }
 

@@ -128,6 +128,10 @@ impl<M: Model> World<M> {
                 (matcher.cost(agent)?, Identity::Agent(party))
             }
         };
+        if cost.is_nan() {
+            self.parts.desk.bad_cost.set(Some(claim.party));
+            return None;
+        }
         let victim = None;
         Some((
             cost + 0.0,

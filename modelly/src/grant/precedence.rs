@@ -122,9 +122,9 @@ impl<M: Model> World<M> {
                 ties.is_some_and(|ties| ties.kept.iter().any(|&(held, ..)| held == stock))
             };
             let is_ours = |stock| deferred.iter().chain([&id]).any(|id| keeps(id, stock));
-            let mut amounts = desk.claims[rival].request.amounts();
-            amounts.any(|(stock, amount)| {
-                is_ours(stock) && desk.stocks.get(stock).shortfall(amount) > 0.0
+            let mut shares = desk.claims[rival].request.shares().iter();
+            shares.any(|share| {
+                is_ours(share.stock) && desk.stocks.get(share.stock).shortfall(share.amount) > 0.0
             })
         };
         claim.request.stocks().find_map(|key| {

@@ -21,7 +21,7 @@ impl<M: Model> World<M> {
     #[inline(never)]
     fn tell_readers(&mut self) {
         while let Some(stock) = self.parts.desk.news.pop() {
-            self.subscriptions.notify(Source::stock(stock.0));
+            self.subscriptions.notify(Source::stock(stock.index));
             self.unreviewed = true;
         }
     }
@@ -74,6 +74,7 @@ impl<M: Model> World<M> {
         if let Some(full) = full {
             desk.stocks.get_mut(full).statistics.balked += 1;
             let party = claim.party;
+            desk.claims[id].is_excused = true;
             self.summon(party, Summons::Fail(Failure::Balked));
         }
     }
@@ -147,6 +148,9 @@ impl<M: Model> World<M> {
     fn carry_out(&mut self, id: ClaimId, verdict: Verdict) {
         if !self.condition_holds(id) {
             self.parts.desk.set_ready(id, false);
+        } else if !self.requirement_holds(id) {
+            let party = self.parts.desk.claims[id].party;
+            self.summon(party, Summons::Fail(Failure::StartRequirement));
         } else if let Verdict::Evict(victim) = verdict {
             let serial = self.parts.desk.claims[id].serial;
             self.parts.desk.claims[id].has_evicted = true;
@@ -163,6 +167,17 @@ impl<M: Model> World<M> {
         let claim = &self.parts.desk.claims[id];
         let party = claim.party;
         !claim.has_condition || M::with_host(party.kind, |host| host.wait_is_over(self, party.slot))
+    }
+
+    /// What an action `requires` may have changed while it waited.
+    #[inline(always)]
+    fn requirement_holds(&mut self, id: ClaimId) -> bool {
+        let claim = &self.parts.desk.claims[id];
+        let party = claim.party;
+        !claim.has_requirement
+            || M::with_host(party.kind, |host| {
+                host.still_meets_requirement(self, party.slot)
+            })
     }
 
     #[inline]
@@ -185,8 +200,8 @@ impl<M: Model> World<M> {
     #[inline(never)]
     fn evict(&mut self, victim: Victim) {
         let (party, stock, summons) = match victim {
-            Victim::Holder(party, stock) => (party, Some(stock), Summons::Interrupt),
-            Victim::Wanted(party, team) => (party, team, Summons::MakeWay),
+            Victim::Holder(party, stock) => (party, Some(stock), Summons::Displace),
+            Victim::Wanted(party, team) => (party, team, Summons::CallAway),
         };
         if let Some(stock) = stock {
             self.parts.desk.stocks.get_mut(stock).statistics.preempted += 1;

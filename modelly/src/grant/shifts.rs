@@ -16,7 +16,7 @@ impl<M: Model> World<M> {
             return;
         };
         let target = Target {
-            index: key.0,
+            index: key.index,
             kind: M::KIND,
             due: Due::Shift,
         };

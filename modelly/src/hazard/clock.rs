@@ -53,6 +53,10 @@ impl Clock {
         }
     }
 
+    pub fn rate(&self, position: usize) -> f64 {
+        self.rates[position]
+    }
+
     pub fn is_silent(&self) -> bool {
         self.rates.iter().all(|&rate| rate == 0.0)
     }

@@ -18,7 +18,7 @@ impl Serialize for RateTable {
         let stored = StoredTable {
             rows: steps.rows.to_vec(),
             period: steps.period,
-            has_no_start: steps.has_no_start,
+            has_no_start: steps.period.is_some(),
         };
         stored.serialize(serializer)
     }
@@ -28,8 +28,8 @@ impl<'de> Deserialize<'de> for RateTable {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = StoredTable::deserialize(deserializer)?;
         let table = (stored.period.into_iter()).fold(Self::new(stored.rows), Self::repeating);
-        let mut steps = table.0.map_err(de::Error::custom)?;
-        steps.has_no_start = stored.has_no_start;
+        let steps = table.0.map_err(de::Error::custom)?;
+
         Ok(Self(Ok(steps)))
     }
 }

@@ -5,8 +5,8 @@ use crate::random::{BadParameter, Check, Number};
 
 /// A rate that changes in steps as time passes: arrivals by the hour, or a seasonal hazard.
 ///
-/// A `rate:` or `shared_rate:` may give a table, or a number times one. Before its first time the
-/// rate is zero; the last rate holds for ever, unless the table repeats.
+/// A `rate:` or `shared_rate:` may give a table, or a number times one. Unless it repeats, the rate
+/// is zero before its first time, and its last rate holds for ever.
 ///
 /// ```
 /// # use modelly::RateTable;
@@ -23,7 +23,6 @@ pub(super) struct Steps {
     pub rows: Arc<[(f64, f64)]>,
     pub period: Option<f64>,
     varies: bool,
-    pub has_no_start: bool,
 }
 
 impl PartialEq for Steps {
@@ -41,7 +40,7 @@ impl RateTable {
         Self::checked(Self::CHECK, rows.into_iter().collect())
     }
 
-    /// A shift table is one whose rates are capacities, and whose last row runs on into the first.
+    /// A shift table is one whose rates are capacities.
     pub(crate) fn of_shifts(
         shifts: impl IntoIterator<Item = (f64, u32)>,
         period: f64,
@@ -50,11 +49,8 @@ impl RateTable {
         let rows = shifts
             .into_iter()
             .map(|(from, capacity)| (from, capacity.into()));
-        let mut table = Self::checked(check, rows.collect())
-            .with_period(check, period)
-            .0?;
-        table.has_no_start = true;
-        Ok(Self(Ok(table)))
+        let table = Self::checked(check, rows.collect()).with_period(check, period);
+        table.0.map(|steps| Self(Ok(steps)))
     }
 
     pub(crate) fn highest(&self) -> f64 {
@@ -83,7 +79,6 @@ impl RateTable {
             varies: rows.iter().any(|row| row.1 != rows[0].1),
             rows,
             period: None,
-            has_no_start: false,
         }))
     }
 
@@ -95,7 +90,8 @@ impl RateTable {
         }
     }
 
-    /// Starts the table again each `period` after its first time.
+    /// Makes the table come round each `period`. Its last row runs on into the first, so one that
+    /// starts at 06:00 has the night's rate before then.
     pub fn repeating(self, period: f64) -> Self {
         self.with_period(Self::CHECK, period)
     }
@@ -140,10 +136,9 @@ impl RateTable {
             rows,
             period,
             varies,
-            has_no_start,
         } = self.0.as_ref().map_err(|bad| *bad)?;
         let first = rows[0].0;
-        if now < first && !has_no_start {
+        if now < first && period.is_none() {
             return Ok((0.0, first));
         }
         // Times are only ever compared as `shift + from`, so a step begins exactly when promised.

@@ -1,3 +1,4 @@
+use crate::decimal;
 use crate::error::ErrorKind;
 use crate::random::{Check, Number};
 use crate::stats::{Periods, Stepwise, Summary};
@@ -50,7 +51,7 @@ impl TimeWeighted {
     #[inline]
     #[track_caller]
     pub fn add(self, context: &mut impl Context, change: impl Number) {
-        self.set(context, self.value(context) + change.value());
+        self.set(context, decimal::sum(self.value(context), change.value()));
     }
 
     /// The summary from the start or the warm-up until now.

@@ -4,7 +4,7 @@ use super::record::{Arrow, Diagram, Portrait, Statistics, Track};
 use super::tracks::tracks;
 use crate::resource::Usage;
 use crate::simulation::Simulation;
-use crate::table::PartKey;
+
 use crate::trace::Trace;
 use crate::waiting::Sort;
 use crate::world::{Access, Context, Model, Pathways, Turn};
@@ -17,17 +17,17 @@ const TRACKS: usize = 24;
 pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
     let parts = &sim.world().parts;
     let stocks = &parts.desk.stocks;
-    let resources = (0..).zip(stocks.names.iter().zip(&stocks.states));
+    let resources = stocks.iter();
     let resources = resources
-        .filter(|(_, (_, stock))| !matches!(stock.sort, Sort::Room(_)))
-        .map(|(key, (name, _))| {
-            let usage = Usage::of(sim, PartKey(key));
+        .filter(|(_, _, stock)| !matches!(stock.sort, Sort::Room(_)))
+        .map(|(key, name, _)| {
+            let usage = Usage::of(sim, key);
             let (occupancy, queue) = (usage.occupancy.mean(), usage.queue_length.mean());
             let figures = [usage.utilisation, occupancy, queue, usage.waits.mean()];
-            (name.clone(), figures)
+            (name.to_owned(), figures)
         });
-    let tallies = parts.tallies.names.iter().zip(&parts.tallies.states);
-    let tallies = tallies.map(|(name, tally)| (name.clone(), tally.summary(false).values()));
+    let tallies = parts.tallies.iter();
+    let tallies = tallies.map(|(_, name, tally)| (name.to_owned(), tally.summary(false).values()));
     Statistics {
         resources: resources.take(MOST_PARTS).collect(),
         tallies: tallies.take(MOST_PARTS).collect(),

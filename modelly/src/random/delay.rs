@@ -1,5 +1,22 @@
 use super::{BadParameter, Rng};
 
+/// A length of time, as a [`Delay`] gave it.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct Sampled {
+    pub(crate) time: f64,
+    pub(crate) is_random: bool,
+}
+
+#[doc(hidden)]
+impl Sampled {
+    #[inline(always)]
+    pub fn from(delay: &impl Delay, rng: &mut Rng) -> Result<Self, BadParameter> {
+        let is_random = delay.fixed().is_none();
+        delay.sample(rng).map(|time| Self { time, is_random })
+    }
+}
+
 /// A length of time, fixed or drawn: a number, a distribution, or a type of your own.
 ///
 /// ```

@@ -1,6 +1,7 @@
 use rand::RngExt;
-use rand_distr::{Exp1, Gamma, StandardNormal, Triangular, Weibull};
+use rand::distr::OpenClosed01;
 
+use super::ziggurat::{open_unit, standard_normal, unit_exponential};
 use super::{BadParameter, Check, Delay, Rng};
 
 /// A built-in distribution.
@@ -65,7 +66,7 @@ pub const fn normal(mean: f64, sd: f64) -> Distribution {
 #[inline]
 pub fn lognormal(mean: f64, sd: f64) -> Distribution {
     let variation = sd / mean;
-    let log_sd = (variation * variation).ln_1p().sqrt();
+    let log_sd = libm::log1p(variation * variation).sqrt();
     Distribution::of(Family::Lognormal { mean, sd, log_sd })
 }
 
@@ -132,9 +133,43 @@ impl Distribution {
     }
 }
 
-#[inline(always)]
-pub(crate) fn unit_exponential(rng: &mut Rng) -> f64 {
-    rand::distr::Distribution::sample(&Exp1, rng)
+/// By inverting the distribution function.
+#[inline]
+fn draw_triangular(min: f64, mode: f64, max: f64, rng: &mut Rng) -> f64 {
+    let (range, rising) = (max - min, mode - min);
+    let mark = range * rng.random::<f64>();
+    if mark < rising {
+        min + (mark * rising).sqrt()
+    } else {
+        max - ((range - mark) * (max - mode)).sqrt()
+    }
+}
+
+/// With a scale of 1, by the method of Marsaglia and Tsang (2000).
+fn draw_gamma(shape: f64, rng: &mut Rng) -> f64 {
+    if shape == 1.0 {
+        return unit_exponential(rng);
+    }
+    if shape < 1.0 {
+        let factor = libm::pow(open_unit(rng), shape.recip());
+        return factor * draw_gamma(shape + 1.0, rng);
+    }
+    let centre = shape - 1.0 / 3.0;
+    let spread = (9.0 * centre).sqrt().recip();
+    loop {
+        let score = standard_normal(rng);
+        let root = 1.0 + spread * score;
+        if root <= 0.0 {
+            continue;
+        }
+        let (cube, square, mark) = (root * root * root, score * score, open_unit(rng));
+        // The first test accepts nearly all, and saves both logarithms.
+        if mark < 1.0 - 0.0331 * square * square
+            || libm::log(mark) < square / 2.0 + centre * (1.0 - cube + libm::log(cube))
+        {
+            return centre * cube;
+        }
+    }
 }
 
 #[inline]
@@ -155,7 +190,6 @@ impl Delay for Distribution {
     // Inlined so that a distribution written in an attribute loses its checks and its other arms.
     #[inline(always)]
     fn sample(&self, rng: &mut Rng) -> Result<f64, BadParameter> {
-        const CHECKED: &str = "the parameters were checked";
         self.check()?;
         let value = match self.family {
             Family::Constant(value) => value,
@@ -163,18 +197,15 @@ impl Delay for Distribution {
             // `abs` turns a rate of -0 into a delay of +∞.
             Family::ExponentialRate(rate) => unit_exponential(rng) / rate.abs(),
             Family::Uniform { min, max } => min + (max - min) * rng.random::<f64>(),
-            Family::Normal { mean, sd } => mean + sd * rng.sample::<f64, _>(StandardNormal),
+            Family::Normal { mean, sd } => mean + sd * standard_normal(rng),
             Family::Lognormal { mean, log_sd, .. } => {
-                let score: f64 = rng.sample(StandardNormal);
-                mean * (log_sd * (score - log_sd / 2.0)).exp()
+                mean * libm::exp(log_sd * (standard_normal(rng) - log_sd / 2.0))
             }
-            Family::Triangular { min, mode, max } => {
-                rng.sample(Triangular::new(min, max, mode).expect(CHECKED))
-            }
+            Family::Triangular { min, mode, max } => draw_triangular(min, mode, max, rng),
             Family::Weibull { shape, scale } => {
-                rng.sample(Weibull::new(scale, shape).expect(CHECKED))
+                scale * libm::pow(-libm::log(rng.sample(OpenClosed01)), shape.recip())
             }
-            Family::Gamma { shape, scale } => rng.sample(Gamma::new(shape, scale).expect(CHECKED)),
+            Family::Gamma { shape, scale } => scale * draw_gamma(shape, rng),
         };
         Ok(if value < self.floor {
             self.floor
@@ -200,8 +231,11 @@ impl Delay for Distribution {
         })
     }
 
+    #[inline(always)]
     fn fixed(&self) -> Option<f64> {
-        self.mean()
-            .filter(|_| matches!(self.family, Family::Constant(_)))
+        match self.family {
+            Family::Constant(_) => self.mean(),
+            _ => None,
+        }
     }
 }

@@ -63,6 +63,11 @@ impl Stream {
         Self(hash)
     }
 
+    /// The hash of its name.
+    pub(crate) const fn id(self) -> u64 {
+        self.0
+    }
+
     /// The same purpose, for the agent of this number alone.
     pub(crate) fn keyed(self, number: u64) -> Self {
         Self(

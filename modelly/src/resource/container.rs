@@ -1,5 +1,6 @@
 use super::handle::{can_have, change, join_vessel, queue_methods, read, room};
 use super::needs::needs;
+use crate::decimal;
 use crate::error::ErrorKind;
 use crate::random::{Check, Number};
 use crate::table::{Handle, PartKey};
@@ -66,7 +67,7 @@ impl Container {
         if context.live().or_blame(checked).is_some() {
             change(context, self.key, |desk, now| {
                 desk.set_capacity(self.key, level, now);
-                desk.set_capacity(room(self.key), capacity - level, now);
+                desk.set_capacity(room(self.key), decimal::sum(capacity, -level), now);
             });
         }
     }

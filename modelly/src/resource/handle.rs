@@ -2,6 +2,7 @@
 
 use std::any::{TypeId, type_name};
 
+use crate::decimal;
 use crate::table::PartKey;
 use crate::tracking::Source;
 use crate::waiting::{Desk, Discipline, Receipt, Sort, Stock};
@@ -10,13 +11,22 @@ use crate::world::{Context, Host, Live, Look, Parts};
 /// The methods of a handle with a `key` and a `discipline`.
 macro_rules! queue_methods {
     () => {
-        /// Serves the action of highest priority first. The default is the order of arrival alone.
-        pub fn by_priority(mut self) -> Self {
-            self.discipline.by_priority = true;
+        /// Serves in order of arrival, whatever the actions' priorities. By default the highest
+        /// priority goes first, and arrival decides among equals.
+        pub fn first_come(mut self) -> Self {
+            self.discipline.by_priority = Some(false);
+            self.discipline.last_first = false;
             self
         }
 
-        /// Serves the latest arrival first; with [`by_priority`](Self::by_priority), among equals.
+        /// Serves the action of highest priority first. That is the default, so this matters only
+        /// beside [`last_first`](Self::last_first), which then decides among equals.
+        pub fn by_priority(mut self) -> Self {
+            self.discipline.by_priority = Some(true);
+            self
+        }
+
+        /// Serves the latest arrival first, whatever the actions' priorities.
         pub fn last_first(mut self) -> Self {
             self.discipline.last_first = true;
             self
@@ -57,7 +67,7 @@ pub(super) use queue_methods;
 pub(super) fn read(look: &impl Look, key: PartKey) -> &Stock {
     let stock = look.look().parts.desk.stocks.get(key);
     stock.is_read.set(true);
-    look.depend_on(Source::stock(key.0));
+    look.depend_on(Source::stock(key.index));
     stock
 }
 
@@ -79,9 +89,7 @@ pub(super) fn change<T>(
 #[track_caller]
 pub(super) fn can_have(desk: &Desk, key: PartKey, amount: f64) -> bool {
     let stock = desk.stocks.get(key);
-    let is_spoken_for =
-        stock.waiting() > 0 && (!desk.jobs.is_empty() || stock.queue.blockers().next().is_some());
-    !is_spoken_for && stock.shortfall(amount) <= 0.0
+    !stock.is_spoken_for() && stock.shortfall(amount) <= 0.0
 }
 
 /// What an agent was last granted by a stock.
@@ -147,15 +155,15 @@ pub(super) fn join_vessel(
     let room = Stock::new(
         Sort::Room(key),
         discipline,
-        capacity - level,
+        decimal::sum(capacity, -level),
         capacity,
         parts.now,
     );
-    stocks.get_mut(key).sort = Sort::Contents(stocks.add(&format!("room in {name}"), room));
+    stocks.get_mut(key).sort = Sort::Contents(stocks.add_beside(&format!("room in {name}"), room));
     key
 }
 
 /// The room that follows the contents of a store or container.
 pub(super) fn room(contents: PartKey) -> PartKey {
-    PartKey(contents.0.saturating_add(1))
+    contents.next()
 }

@@ -44,7 +44,7 @@ pub struct Resource {
 pub struct Units(PartKey, u32);
 
 impl Resource {
-    /// So many units, served first come, first served.
+    /// So many units, served by priority and then in order of arrival.
     pub fn new(capacity: u32) -> Self {
         Self {
             key: PartKey::loose(Handle::Resource),
@@ -97,7 +97,15 @@ impl Resource {
     /// Changes the capacity, as for a breakdown; on shifts, until the next one starts.
     #[track_caller]
     pub fn set_capacity(self, context: &mut impl Context, capacity: u32) {
+        let is_in_hook = context.world().depth > 0;
         change(context, self.key, |desk, now| {
+            let stock = desk.stocks.get_mut(self.key);
+            stock.lowered_from = if is_in_hook {
+                stock.usual_capacity()
+            } else {
+                0.0
+            };
+            desk.deadlocks.is_due = true;
             desk.set_capacity(self.key, capacity.into(), now);
         });
     }

@@ -88,7 +88,7 @@ impl<M: Model> Simulation<M> {
     pub(super) fn attend(&mut self, caller: &'static Location<'static>) -> Result<bool> {
         loop {
             // Conditions are looked at once the grants are made, and may allow more.
-            while self.world.error.is_none()
+            while !self.world.error.is_some()
                 && let Some(job) = self.world.parts.desk.jobs.pop_front()
             {
                 self.world.work(job);
@@ -96,19 +96,23 @@ impl<M: Model> Simulation<M> {
                 self.guard_instant(caller);
             }
             self.world.review_conditions();
-            if self.world.error.is_some() || self.world.parts.desk.jobs.is_empty() {
+            if self.world.error.is_some() {
                 break;
             }
+            if self.world.parts.desk.jobs.is_empty() {
+                let Some((kind, slot)) = self.world.left_idle.pop_first() else {
+                    break;
+                };
+                M::with_host(kind, |host| host.check_idle(&mut self.world, slot));
+                self.jobs += 1;
+                self.guard_instant(caller);
+            }
         }
-        if !self.world.unwoken.is_empty() {
-            self.world.count_stalls();
+        if mem::take(&mut self.is_check_due) && !self.world.error.is_some() {
+            self.world.check_progress(caller);
         }
         self.release_removed();
-        self.world.report_misread();
-        if let Some(error) = self.world.error.take() {
-            (self.world.depth, self.world.stop_requested) = (0, false);
-            return Err(error);
-        }
+        self.world.take_error()?;
         self.world.alert.set(false);
         Ok(mem::take(&mut self.world.stop_requested))
     }
@@ -129,14 +133,16 @@ impl<M: Model> Simulation<M> {
 
     #[cold]
     fn check_instant(&mut self, caller: &'static Location<'static>) {
+        /// A deadlock may keep a run from ever ending, so a long one is checked on the way.
+        const EVENTS_BETWEEN_CHECKS: u64 = 1 << 22;
+
+        if self.events >= self.checked + EVENTS_BETWEEN_CHECKS {
+            (self.checked, self.is_check_due) = (self.events, true);
+            self.world.alert.set(true);
+        }
         let (world, now) = (&self.world, self.world.now());
-        let agents = |kind| M::with_host(kind, |host| host.count(world));
-        let size = || {
-            world.list.pending()
-                + world.parts.desk.claims.open()
-                + (0..M::HOSTS).map(agents).sum::<usize>()
-        };
-        if let Some(events) = self.guard.overrun(now, self.events + self.jobs, size) {
+        let limit = || world.instant_limit();
+        if let Some(events) = self.guard.overrun(now, self.events + self.jobs, limit) {
             let next = self.upcoming().next();
             let agent = next.and_then(|next| next.agent);
             let error = Error::new(ErrorKind::EndlessInstant { events }, now, agent, caller);

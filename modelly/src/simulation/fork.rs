@@ -54,17 +54,18 @@ impl<M: Model> Simulation<M> {
     /// ```
     ///
     /// # Errors
-    /// If the items of a store or pool are not `Clone`.
+    /// If the items of a store or pool are not `Clone`, or at a misuse that no run has returned yet.
     #[track_caller]
     pub fn fork(&self) -> Result<Self>
     where
         M: Forkable,
     {
         let (world, caller) = (&self.world, Location::caller());
+        world.error.take()?;
         let (stocks, catalogue) = (&world.parts.desk.stocks, Catalogue::of::<M>());
-        for (name, stock) in stocks.names.iter().zip(&stocks.states) {
+        for (_, name, stock) in stocks.iter() {
             if let Some((_, item)) = stock.item.filter(|&(id, _)| catalogue.copier(id).is_none()) {
-                let part = name.clone();
+                let part = name.to_owned();
                 let cause = ErrorKind::NotForkable { part, item };
                 return Err(Error::new(cause, world.now(), None, caller));
             }

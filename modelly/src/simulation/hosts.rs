@@ -2,6 +2,7 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use crate::cache::prefetch;
+use crate::error::ErrorKind;
 use crate::name::AgentName;
 use crate::table::PartKey;
 use crate::time::Entry;
@@ -48,7 +49,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             Due::Wake => population.activity(index).wake == Wake::Queued(ticket),
             Due::Condition(event) => population.instance(event, index).ticket() == Some(ticket),
             Due::Shift => {
-                let stock = parts.desk.stocks.get(PartKey(index));
+                let stock = parts.desk.stocks.get(PartKey::at(index));
                 matches!(stock.shifts, Some((_, held)) if held == Some(ticket))
             }
             Due::Review(event) => {
@@ -87,7 +88,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             Due::Wake => host.fire_wake(),
             Due::Condition(event) => host.fire_condition(event),
             Due::Review(event) => host.fire_timer(event),
-            Due::Shift => world.start_shift(PartKey(index)),
+            Due::Shift => world.start_shift(PartKey::at(index)),
             Due::Scheduled => Self::owner(world, index).fire_scheduled(index),
         }
         1
@@ -140,6 +141,12 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         picked
     }
 
+    fn check_conditions(&self, world: &mut World<M>) {
+        if let Some((slot, event)) = world.stale_condition::<H>() {
+            Live::<H>::new(world, slot).blame_event(event, ErrorKind::StaleCondition);
+        }
+    }
+
     #[inline]
     fn review_host(&self, world: &mut World<M>, slot: u32) {
         let mut host = Live::<H>::new(world, slot);
@@ -182,11 +189,8 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         world.population_mut::<H>().release(slot);
     }
 
-    fn number_if_stalled(&self, world: &World<M>, slot: u32) -> Option<u64> {
-        let population = world.population::<H>();
-        let activity = population.activity(slot);
-        (matches!(activity.wake, Wake::Dropped(_)) && !activity.is_busy())
-            .then(|| population.slot(slot).number.get())
+    fn check_idle(&self, world: &mut World<M>, slot: u32) {
+        Live::<H>::new(world, slot).check_idle();
     }
 
     fn action_names(&self) -> &'static [&'static str] {
@@ -227,6 +231,15 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
 
     fn wait_is_over(&self, world: &mut World<M>, slot: u32) -> bool {
         Live::<H>::new(world, slot).wait_is_over()
+    }
+
+    fn still_meets_requirement(&self, world: &mut World<M>, slot: u32) -> bool {
+        Live::<H>::new(world, slot).still_meets_requirement()
+    }
+
+    fn blame_action(&self, world: &mut World<M>, slot: u32, cause: ErrorKind) {
+        let mut agent = Live::<H>::new(world, slot);
+        agent.blame_action(agent.activity().record.kind, cause);
     }
 
     #[inline(always)]

@@ -1,6 +1,5 @@
 /// Tells events that set each other off for ever from an instant at which much happens.
-///
-/// An instant may hold five million events, and twenty more for each agent and pending event.
+
 #[derive(Clone)]
 pub(super) struct InstantGuard {
     time: f64,
@@ -14,8 +13,6 @@ pub(super) struct InstantGuard {
 impl InstantGuard {
     /// The guard is consulted this often, which costs the events between nothing.
     const STRIDE: u64 = 1 << 12;
-    const BASE: u64 = 5_000_000;
-    const PER_ITEM: u64 = 20;
 
     pub fn new() -> Self {
         Self {
@@ -26,17 +23,15 @@ impl InstantGuard {
         }
     }
 
-    /// The number of events at this instant, if it is too many. `size` counts agents and pending
-    /// events; it is asked once, since an endless instant may also spawn without end.
-    pub fn overrun(&mut self, now: f64, events: u64, size: impl FnOnce() -> usize) -> Option<u64> {
+    /// The number of events at this instant, if it is too many. The `limit` is asked for
+    /// once, since an endless instant may also spawn without end.
+    pub fn overrun(&mut self, now: f64, events: u64, limit: impl FnOnce() -> u64) -> Option<u64> {
         self.due = events + Self::STRIDE;
         if now != self.time {
             (self.time, self.began, self.limit) = (now, events, None);
             return None;
         }
-        let limit = *self
-            .limit
-            .get_or_insert_with(|| Self::BASE + Self::PER_ITEM * size() as u64);
+        let limit = *self.limit.get_or_insert_with(limit);
         let spent = events - self.began;
         (spent > limit).then(|| {
             *self = Self::new();

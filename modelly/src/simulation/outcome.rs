@@ -14,8 +14,8 @@ pub struct Outcome {
     /// How many events ran, wakes included.
     pub events: u64,
     /// How many times since the simulation began a dropped wake has left an agent idle: an action
-    /// that needs nothing ended in an instant in which `on_idle` had already run. Nothing that the
-    /// agent does later lowers it.
+    /// that needs nothing and has a fixed duration ended in an instant in which `on_idle` had already
+    /// run. Nothing that the agent does later lowers it.
     pub stalled: u64,
     /// The first agent to which that happened.
     pub first_stalled: Option<AgentName>,
@@ -67,18 +67,23 @@ impl Outcome {
     }
 }
 
+/// The name of an agent, and of its action.
+pub(super) fn describe<M: Model>(
+    world: &World<M>,
+    Party { kind, slot }: Party,
+) -> (Option<AgentName>, &'static str) {
+    let target = Target {
+        index: slot,
+        kind,
+        due: Due::Completion,
+    };
+    M::with_host(kind, |host| host.describe(world, target))
+}
+
 fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
     let desk = &world.parts.desk;
-    let describe = |Party { kind, slot }| {
-        let target = Target {
-            index: slot,
-            kind,
-            due: Due::Completion,
-        };
-        M::with_host(kind, |host| host.describe(world, target))
-    };
     let waiter = |claim: &Claim| {
-        let (agent, action) = describe(claim.party);
+        let (agent, action) = describe(world, claim.party);
         let stocks = claim
             .request
             .stocks()
@@ -87,7 +92,7 @@ fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
             .request
             .partners()
             .iter()
-            .filter_map(|partner| Some(describe(partner.party).0?.to_string()));
+            .filter_map(|partner| Some(describe(world, partner.party).0?.to_string()));
         let condition = (claim.stage == Stage::Parked).then(|| "its condition".to_owned());
         let needs = stocks.chain(partners).chain(condition).collect();
         Some(Waiter {

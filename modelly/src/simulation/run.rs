@@ -4,6 +4,7 @@ use std::panic::Location;
 
 use super::instant::InstantGuard;
 use super::{Ending, Outcome, Upcoming};
+use crate::decimal::Progression;
 use crate::error::{ErrorKind, Result};
 use crate::event::{ScheduleHandle, Timetable};
 use crate::time::{Every, Key};
@@ -11,6 +12,9 @@ use crate::trace::{Trace, TraceLog};
 use crate::world::{Access, Agent, Context, EventOf, Live, Model, World};
 
 /// A model, its agents and its pending events. Most of what it can do is in [`Context`].
+///
+/// A misuse outside a run is returned by the next one. If none follows, dropping the simulation panics
+/// with the error, so that it cannot go unseen.
 ///
 /// ```
 /// use modelly::prelude::*;
@@ -32,6 +36,9 @@ pub struct Simulation<M: Model> {
     /// How many jobs of the desk have been done. They can go on for ever, as events can.
     pub(super) jobs: u64,
     pub(super) guard: InstantGuard,
+    /// The count of events at the latest check on the way, and whether another is to follow this event.
+    pub(super) checked: u64,
+    pub(super) is_check_due: bool,
 }
 
 impl<M: Model> Simulation<M> {
@@ -58,6 +65,8 @@ impl<M: Model> Simulation<M> {
             events: 0,
             jobs: 0,
             guard: InstantGuard::new(),
+            checked: 0,
+            is_check_due: false,
         }
     }
 
@@ -91,51 +100,102 @@ impl<M: Model> Simulation<M> {
     ///
     /// # Errors
     /// If `end` is before now, or at the first misuse since the last run. The event in which that
-    /// happened is over, and no later one has run.
+    /// happened is over, and no later one has run. It is also an error if agents are left in deadlock.
     #[track_caller]
     pub fn run_until(&mut self, end: f64) -> Result<Outcome> {
-        if let Err(cause) = self.world.check_not_past(end) {
-            return Err(self.live().error(cause));
-        }
-        let before = self.events;
-        let ending = self.advance(Key::of(end), false, Location::caller())?;
-        if ending != Ending::Stopped && end < f64::INFINITY {
-            self.world.list.advance(end);
-        }
-        Ok(Outcome::new(&self.world, ending, self.events - before))
+        self.run_to(end, end < f64::INFINITY)
     }
 
     /// As `run_until`, but if the events run out first, the clock stays at the last.
     #[cfg(feature = "experiments")]
     #[track_caller]
     pub(crate) fn run_while_alive(&mut self, end: f64) -> Result<Outcome> {
-        let before = self.events;
-        let ending = self.advance(Key::of(end), false, Location::caller())?;
-        if ending == Ending::TimeReached {
+        self.run_to(end, false)
+    }
+
+    /// `goes_on` says that the clock is to reach `end` even if the events run out before.
+    #[track_caller]
+    fn run_to(&mut self, end: f64, goes_on: bool) -> Result<Outcome> {
+        let (before, caller) = (self.events, Location::caller());
+        let end = self.check_end(end)?;
+        let mut ending = Ending::TimeReached;
+        if let Some(warm_up_end) = self.world.warm_up_end.filter(|&time| time <= end) {
+            ending = self.advance(Key::of(warm_up_end), false, caller)?;
+            self.end_warm_up(ending);
+        }
+        if ending != Ending::Stopped {
+            ending = self.advance(Key::of(end), false, caller)?;
+        }
+        if ending == Ending::TimeReached || ending == Ending::Exhausted && goes_on {
             self.world.list.advance(end);
         }
+        self.world.check_progress(caller);
+        self.world.take_error()?;
         Ok(Outcome::new(&self.world, ending, self.events - before))
     }
 
+    #[track_caller]
+    fn check_end(&mut self, end: f64) -> Result<f64> {
+        let checked = self.world.check_not_past(end);
+        if checked.is_err() {
+            self.live().or_blame(checked);
+            self.world.take_error()?;
+        }
+        Ok(end)
+    }
+
     /// Runs until `end`, and then starts every statistic afresh, those of resources too. Levels stay
-    /// as they are.
+    /// as they are. If the run is stopped before `end`, a later one does that when it gets there.
     ///
     /// # Errors
     /// As [`run_until`](Self::run_until).
     #[track_caller]
     pub fn warm_up(&mut self, end: f64) -> Result<Outcome> {
-        let outcome = self.run_until(end)?;
-        self.world.parts.reset_statistics(self.world.now());
-        Ok(outcome)
+        self.world.warm_up_end = Some(self.check_end(end)?);
+        self.run_until(end)
     }
 
-    /// Runs until `duration` from now.
+    /// Resets the statistics once every event up to the end of the warm-up has run.
+    fn end_warm_up(&mut self, ending: Ending) {
+        if let Some(end) = self
+            .world
+            .warm_up_end
+            .take_if(|_| ending != Ending::Stopped)
+        {
+            if end < f64::INFINITY {
+                self.world.list.advance(end);
+            }
+            self.world.parts.reset_statistics(self.world.now());
+        }
+    }
+
+    /// Lets runs go on when agents are in deadlock, which is otherwise an error. It is for a model that
+    /// studies deadlocks, or breaks them in its own time.
+    pub fn allow_deadlock(&mut self) {
+        self.world.parts.desk.deadlocks.is_off = true;
+    }
+
+    /// The time `duration` from now. Equal steps land where the ticks of `every(duration)` do.
+    pub(crate) fn stride(&mut self, duration: f64) -> f64 {
+        let (now, strides) = (self.world.now(), &mut self.world.strides);
+        if !(duration > 0.0 && duration.is_finite()) {
+            return now + duration;
+        }
+        strides.take_if(|strides| !strides.continues(now, duration));
+        strides
+            .get_or_insert_with(|| Progression::new(now, duration))
+            .tick()
+            .max(now)
+    }
+
+    /// Runs until `duration` from now. Durations add up as they are written, so ten of 0.1 end at 1.
     ///
     /// # Errors
     /// As [`run_until`](Self::run_until).
     #[track_caller]
     pub fn run_for(&mut self, duration: f64) -> Result<Outcome> {
-        self.run_until(self.now() + duration)
+        let end = self.stride(duration);
+        self.run_until(end)
     }
 
     /// Runs until no event is left, and leaves the clock at the last.
@@ -154,8 +214,22 @@ impl<M: Model> Simulation<M> {
     #[track_caller]
     pub fn step(&mut self) -> Result<bool> {
         let before = self.events;
-        let ending = self.advance(Key::MAX, true, Location::caller())?;
+        let caller = Location::caller();
+        let mut ending = Ending::TimeReached;
+        if let Some(warm_up_end) = self.world.warm_up_end {
+            ending = self.advance(Key::of(warm_up_end), true, caller)?;
+            if self.events == before {
+                self.end_warm_up(ending);
+            }
+        }
+        if self.events == before && ending != Ending::Stopped {
+            ending = self.advance(Key::MAX, true, caller)?;
+        }
         let ran = self.events > before;
+        if !ran {
+            self.world.check_progress(caller);
+            self.world.take_error()?;
+        }
         if ran && ending == Ending::Stopped {
             // It is the next step that reports this.
             self.stop();

@@ -1,9 +1,8 @@
-//! The distribution of weighted values, in buckets that are a fixed share of their value wide.
+//! The distribution of weighted values. While there are few different ones, each is kept exactly.
+//! After that they go into buckets that are a fixed share of their value wide.
 
 use std::collections::VecDeque;
 use std::mem;
-
-use super::sparse::Sparse;
 
 /// A bucket is a value's bits less the low ones, so finding it takes no logarithm, and a number with
 /// few binary digits, such as 20 or 7.5, is exactly on an edge.
@@ -11,10 +10,14 @@ const KEPT_BITS: u32 = 8;
 const DROPPED_BITS: u32 = f64::MANTISSA_DIGITS - 1 - KEPT_BITS;
 const OCTAVE: usize = 1 << KEPT_BITS;
 
+/// This many different values are kept exactly.
+const FEW: usize = 1024;
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sketch {
-    /// The buckets, until they have been added to often and move to `octaves`.
-    few: Sparse<i64>,
+    /// Each value and its weight, until there are too many and they move to `octaves`. New ones are
+    /// put at the end, and repeats are merged only when the list is full.
+    listed: Vec<(f64, f64)>,
     first_octave: i64,
     octaves: VecDeque<Option<Box<[f64; OCTAVE]>>>,
 }
@@ -36,25 +39,38 @@ pub(super) struct Bucket {
 impl Sketch {
     #[inline]
     pub fn add(&mut self, value: f64, weight: f64) {
-        let magnitude = value.abs().to_bits().cast_signed();
-        let ordinal = if value < 0.0 { -magnitude } else { magnitude };
-        let bucket = (ordinal + ((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS;
+        let bucket = bucket_of(value);
         let octave = bucket >> KEPT_BITS;
         match self.octaves.get_mut((octave - self.first_octave) as usize) {
             Some(Some(weights)) => weights[bucket as usize % OCTAVE] += weight,
-            _ => self.add_elsewhere(bucket, weight),
+            _ => self.add_elsewhere(value, weight),
         }
     }
 
-    #[cold]
-    fn add_elsewhere(&mut self, bucket: i64, weight: f64) {
-        if self.octaves.is_empty() && self.few.add(bucket, weight) {
+    #[inline(never)]
+    fn add_elsewhere(&mut self, value: f64, weight: f64) {
+        if !self.octaves.is_empty() {
+            return self.add_to_bucket(value, weight);
+        }
+        self.listed.push((value, weight));
+        if self.listed.len() < 2 * FEW {
             return;
         }
-        let few = mem::take(&mut self.few).weights;
-        for (bucket, weight) in few.into_iter().chain([(bucket, weight)]) {
-            self.open(bucket >> KEPT_BITS)[bucket as usize % OCTAVE] += weight;
+        self.listed.sort_by(|one, other| one.0.total_cmp(&other.0));
+        self.listed.dedup_by(|next, kept| {
+            kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
+            next.0 == kept.0
+        });
+        if self.listed.len() > FEW {
+            for (value, weight) in mem::take(&mut self.listed) {
+                self.add_to_bucket(value, weight);
+            }
         }
+    }
+
+    pub(super) fn add_to_bucket(&mut self, value: f64, weight: f64) {
+        let bucket = bucket_of(value);
+        self.open(bucket >> KEPT_BITS)[bucket as usize % OCTAVE] += weight;
     }
 
     fn open(&mut self, octave: i64) -> &mut [f64; OCTAVE] {
@@ -72,23 +88,35 @@ impl Sketch {
         self.octaves[index].get_or_insert_with(|| Box::new([0.0; OCTAVE]))
     }
 
-    /// The buckets in use, in order.
+    /// The buckets in use. A value that is kept exactly is in one or more of no width.
     pub fn buckets(&self) -> impl Iterator<Item = Bucket> {
         let edge = |bucket: i64| {
             f64::from_bits(bucket.unsigned_abs() << DROPPED_BITS).copysign(bucket as f64)
         };
         let octaves = (self.first_octave..).zip(&self.octaves);
+        let exact = self.listed.iter().map(|&(value, weight)| Bucket {
+            low: value,
+            high: value,
+            weight,
+        });
         octaves
             .filter_map(|(octave, weights)| {
                 Some((octave << KEPT_BITS..).zip(weights.as_ref()?.iter().copied()))
             })
             .flatten()
-            .chain(self.few.weights.iter().copied())
             .filter(|&(_, weight)| weight > 0.0)
             .map(move |(bucket, weight)| Bucket {
                 low: edge(bucket - 1),
                 high: edge(bucket),
                 weight,
             })
+            .chain(exact)
     }
+}
+
+#[inline]
+fn bucket_of(value: f64) -> i64 {
+    let magnitude = value.abs().to_bits().cast_signed();
+    let ordinal = if value < 0.0 { -magnitude } else { magnitude };
+    (ordinal + ((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS
 }

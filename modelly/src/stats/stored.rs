@@ -39,7 +39,7 @@ impl<'de> Deserialize<'de> for Sketch {
             if edge.is_nan() {
                 return Err(D::Error::custom("a bucket has no edge"));
             }
-            sketch.add(edge, weight);
+            sketch.add_to_bucket(edge, weight);
         }
         Ok(sketch)
     }

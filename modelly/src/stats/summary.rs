@@ -62,8 +62,9 @@ impl Moments {
 /// The statistics of a tally, where each observation weighs one, or of a value over time, where each
 /// level weighs the time spent at it. With no data, all but the weight and the total are NaN.
 ///
-/// The mean, variance and extremes are exact. So are shares and quantiles of whole numbers up to
-/// 4,096; other values are placed to within 0.4%. Summaries of several groups add up with `sum()`.
+/// The mean, variance and extremes are exact. So are shares, quantiles and histograms, of whole numbers
+/// up to 4,096 and of up to 1,024 other different values. Where there are more, each is placed to
+/// within 0.4%. Summaries of several groups add up with `sum()`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Summary {

@@ -4,6 +4,7 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::Priority;
+use crate::decimal::Progression;
 use crate::hazard::RateTable;
 use crate::random::{BadParameter, Check, Delay, Distribution, Empirical, Rng, unit_exponential};
 
@@ -224,46 +225,5 @@ impl Recurrence {
             time = start;
         }
         Ok((time <= self.plan.end).then_some(time))
-    }
-}
-
-/// The times `origin + k * interval`, counted in a unit that makes both whole where there is one.
-/// The sum is then exact, and the one division rounds as a decimal literal does.
-#[derive(Clone)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Progression {
-    origin: f64,
-    interval: f64,
-    units: f64,
-    ticks: f64,
-}
-
-impl Progression {
-    pub fn new(origin: f64, interval: f64) -> Self {
-        const EXACT_BELOW: f64 = 1e15;
-        let whole = |value: f64, units: f64| {
-            let count = (value * units).round();
-            (count.abs() < EXACT_BELOW && count / units == value).then_some(count)
-        };
-        let (origin, interval, units) =
-            std::iter::successors(Some(1.0), |units| Some(units * 10.0))
-                .take_while(|&units| units <= EXACT_BELOW)
-                .find_map(|units| Some((whole(origin, units)?, whole(interval, units)?, units)))
-                .unwrap_or((origin, interval, 1.0));
-        Self {
-            origin,
-            interval,
-            units,
-            ticks: 0.0,
-        }
-    }
-
-    pub fn tick(&mut self) -> f64 {
-        self.ticks += 1.0;
-        self.at(self.ticks)
-    }
-
-    pub fn at(&self, ticks: f64) -> f64 {
-        (self.origin + ticks * self.interval) / self.units
     }
 }

@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::recurrence::{Interval, Progression};
+use super::recurrence::Interval;
 use super::{Every, Origin, Priority, Rank, Recurrence, Ticket};
+use crate::decimal::Progression;
 use crate::hazard::RateTable;
 use crate::random::{Distribution, Empirical};
 use crate::stored::{Loaded, damaged, ensure};

@@ -21,7 +21,7 @@ impl Desk {
             self.held_up.iter().all(|&key| self.stocks.has(key)),
             "a resource is unknown",
         )?;
-        let mut totals = vec![Totals::default(); self.stocks.states.len()];
+        let mut totals = vec![Totals::default(); self.stocks.states().len()];
         for (id, claim) in self.claims.iter() {
             let partners = claim
                 .request
@@ -51,7 +51,7 @@ impl Desk {
                     self.stocks.has(key) && unit.is_none_or(is_taken),
                     "a kept unit is not",
                 )?;
-                totals[key.0 as usize].used += amount;
+                totals[key.index as usize].used += amount;
             }
             for &(key, unit) in &ties.teams {
                 let unit = self
@@ -63,11 +63,11 @@ impl Desk {
                         && unit.free.is_some() == ties.available
                 });
                 ensure(is_listed, "a team does not know its member")?;
-                totals[key.0 as usize].members += 1;
+                totals[key.index as usize].members += 1;
             }
         }
-        let mut stocks = self.stocks.states.iter().zip(&totals).zip(0..);
-        stocks.try_for_each(|((stock, totals), key)| self.audit_stock(PartKey(key), stock, totals))
+        let mut stocks = self.stocks.iter().zip(&totals);
+        stocks.try_for_each(|((key, _, stock), totals)| self.audit_stock(key, stock, totals))
     }
 
     fn audit_claim(&self, id: ClaimId, claim: &Claim, totals: &mut [Totals]) -> Loaded {
@@ -77,8 +77,8 @@ impl Desk {
         )?;
         if claim.is_waiting() {
             for key in claim.request.stocks() {
-                totals[key.0 as usize].waiting += 1;
-                totals[key.0 as usize].preempting += usize::from(claim.preempts);
+                totals[key.index as usize].waiting += 1;
+                totals[key.index as usize].preempting += usize::from(claim.preempts);
             }
             return ensure(
                 claim.request.picks().is_empty() && claim.request.joined().is_empty(),
@@ -89,12 +89,12 @@ impl Desk {
             let holders = &self.stocks.get(share.stock).holders;
             let holder = holders.get(share.place as usize);
             ensure(holder == Some(&id), "a resource does not know its holder")?;
-            totals[share.stock.0 as usize].used += share.used as f64;
-            totals[share.stock.0 as usize].holders += 1;
+            totals[share.stock.index as usize].used += share.used as f64;
+            totals[share.stock.index as usize].holders += 1;
         }
         let needs = claim.request.needs().iter();
         for need in needs.filter(|need| need.verb == Verb::Use) {
-            totals[need.stock.0 as usize].used += need.amount;
+            totals[need.stock.index as usize].used += need.amount;
         }
         ensure(
             claim

@@ -1,8 +1,7 @@
-use std::num::NonZeroU64;
-
 use super::Request;
 use super::queue::Class;
 use super::request::Share;
+use crate::lineage::AgentNumber;
 
 /// An agent that exists, of any type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -19,7 +18,7 @@ pub struct Party {
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Person {
     pub(crate) party: Party,
-    pub(crate) number: NonZeroU64,
+    pub(crate) number: AgentNumber,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,10 +50,13 @@ pub(crate) struct Claim {
     pub interruptible: bool,
     pub preempts: bool,
     pub has_condition: bool,
+    pub has_requirement: bool,
     /// Whether a victim has just made way for it, so that what was freed is its own.
     pub has_evicted: bool,
     /// Whether it is taking up a place that it had before, which no queue limit denies it.
     pub is_returning: bool,
+    /// Whether it is being turned away or put off, which does not count as giving up a wait.
+    pub is_excused: bool,
     /// Its place in the order of arrival.
     pub serial: u64,
     pub since: f64,
@@ -75,7 +77,7 @@ impl Claim {
     /// The whole request, if the claim is plain.
     #[inline(always)]
     pub(super) fn plain_share(&mut self) -> Option<&mut Share> {
-        let is_plain = !(self.preempts | self.has_condition);
+        let is_plain = !(self.preempts | self.has_condition | self.has_requirement);
         self.request.sole_use().filter(|_| is_plain)
     }
 

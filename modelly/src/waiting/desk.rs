@@ -1,5 +1,6 @@
 //! The stages of a claim while it waits.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Bound;
 
@@ -7,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::claim::Claims;
 use super::classes::Classes;
+use super::deadlock::DeadlockWatch;
 use super::queue::Class;
 use super::ties::Ties;
-use super::{ClaimId, Discipline, Order, Party, Sort, Stage, Stock, Verb};
+use super::{ClaimId, Discipline, Order, Party, Request, Sort, Stage, Stock, Verb};
 use crate::table::{PartKey, Table};
 
 /// Something to decide once the current event is over. Jobs run in the order in which they arose,
@@ -39,6 +41,9 @@ pub(crate) struct Desk {
     pub(super) held_up: Vec<PartKey>,
     pub(super) classes: Classes,
     pub stamps: Stamps,
+    /// The agent whose `preferring` has just given NaN. It is in a cell because matching only reads.
+    pub bad_cost: Cell<Option<Party>>,
+    pub deadlocks: DeadlockWatch,
 }
 
 /// Numbers that put what happens at the desk in order.
@@ -96,6 +101,9 @@ impl Desk {
     #[inline]
     pub fn submit(&mut self, id: ClaimId, has_ties: bool, now: f64) {
         let class = self.classify(id, has_ties);
+        if has_ties {
+            self.watch_for_deadlock(id);
+        }
         let claim = &mut self.claims[id];
         (claim.stage, claim.class) = (Stage::New, class);
         self.jobs.push_back(Job::Admit(id, claim.serial));
@@ -122,7 +130,7 @@ impl Desk {
                 .needs()
                 .iter()
                 .any(|need| need.verb == Verb::Consume);
-        let lets_pass = request.is_choosy()
+        let lets_pass = request.is_choosy() && !self.takes_any_units_of_a_pool(request)
             || awaits_supply
             || request
                 .stocks()
@@ -131,6 +139,22 @@ impl Desk {
             return Class::default();
         }
         self.special_class(id, lets_pass)
+    }
+
+    /// Whether a request is for one pool alone, any of whose units will do. It then blocks the queue as
+    /// one for a resource does, or smaller requests could pass it for ever.
+    fn takes_any_units_of_a_pool(&self, request: &Request) -> bool {
+        let ([share], []) = (request.shares(), request.partners()) else {
+            return false;
+        };
+        let stock = self.stocks.get(share.stock);
+        let mut matchers = request
+            .needs()
+            .iter()
+            .filter_map(|need| need.matcher.as_ref());
+        stock.sort == Sort::Pool
+            && share.amount <= stock.capacity()
+            && !matchers.any(|matcher| matcher.filters())
     }
 
     #[inline(never)]
@@ -161,7 +185,7 @@ impl Desk {
         if kept.is_empty() && !lets_pass {
             return Class::default();
         }
-        let is_ranked = disagree(|discipline| discipline.by_priority);
+        let is_ranked = disagree(Discipline::is_by_priority);
         self.classes.of(claim, kept, lets_pass, is_ranked)
     }
 
@@ -199,7 +223,7 @@ impl Desk {
             if ready {
                 stock.line_up(id, claim, stamp);
             } else if matches!(former, Stage::Queued(_)) {
-                stock.queue.leave(claim.class, id, &self.claims);
+                stock.leave_line(id, &self.claims);
                 offer(&mut self.jobs, key, stock);
             }
         }

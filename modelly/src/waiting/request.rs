@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::{mem, slice};
 
 use super::{Item, Matcher, Party, Person};
+use crate::decimal;
 use crate::table::PartKey;
 
 /// What an action does with a stock.
@@ -145,7 +146,7 @@ impl Request {
 
     fn add_another(&mut self, share: Share) {
         if let Some(own) = self.share_mut(share.stock) {
-            own.amount += share.amount;
+            own.amount = decimal::sum(own.amount, share.amount);
             own.used += share.used;
             own.is_counted |= share.is_counted;
             return;

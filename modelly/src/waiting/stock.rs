@@ -27,15 +27,23 @@ pub(crate) enum Sort {
 
 /// How a stock's queue works.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Discipline {
-    pub by_priority: bool,
+    /// Whether the model asked for priority to count, or not to. See [`Self::is_by_priority`].
+    pub by_priority: Option<bool>,
     pub last_first: bool,
     pub overtaking: bool,
     /// Whether a fall in capacity interrupts holders.
     pub evicting: bool,
     pub limit: Option<usize>,
+}
+
+impl Discipline {
+    /// Priority counts by default, unless the model has chosen an order of arrival.
+    #[inline]
+    pub fn is_by_priority(self) -> bool {
+        self.by_priority.unwrap_or(!self.last_first)
+    }
 }
 
 /// Anything that can be waited for.
@@ -50,12 +58,16 @@ pub(crate) struct Stock {
     pub(super) used: i64,
     /// The most that it could ever give at once.
     pub most: f64,
+    /// The capacity that a hook has lowered, as for a breakdown, and may well raise again.
+    pub lowered_from: f64,
     /// The shift table, and the ticket of its next change.
     pub shifts: Option<(RateTable, Option<Ticket>)>,
     pub queue: Queue,
     /// Whether a job is yet to look through the queue.
     pub is_on_offer: bool,
     pub(super) waiting: usize,
+    /// The sum of the times at which their waits began.
+    pub(super) waiting_since: f64,
     /// Of those waiting, how many are past the queue limit, and how many may pre-empt.
     pub(super) admitted: usize,
     pub preempting: usize,
@@ -81,6 +93,9 @@ pub(crate) struct Statistics {
     pub balked: u64,
     pub reneged: u64,
     pub preempted: u64,
+    /// How many waits ended with no grant, and their total length.
+    #[cfg_attr(feature = "checkpoints", serde(skip))]
+    pub gave_up: (u64, f64),
 }
 
 /// The state of a stock since its last change.
@@ -104,10 +119,12 @@ impl Stock {
             capacity,
             used: 0,
             most,
+            lowered_from: 0.0,
             shifts: None,
             queue: Queue::default(),
             is_on_offer: false,
             waiting: 0,
+            waiting_since: 0.0,
             admitted: 0,
             preempting: 0,
             holders: Vec::new(),
@@ -136,6 +153,11 @@ impl Stock {
         self.waiting
     }
 
+    /// How long those who are waiting have waited, in all.
+    pub fn time_waited(&self, now: f64) -> f64 {
+        (self.waiting as f64 * now - self.waiting_since).max(0.0)
+    }
+
     /// How much must be freed before `amount` can be given; zero or less if none.
     #[inline]
     pub fn shortfall(&self, amount: f64) -> f64 {
@@ -146,6 +168,21 @@ impl Stock {
     #[inline(always)]
     pub(super) fn has_to_spare(&self, amount: f64) -> bool {
         self.waiting == 0 && self.shortfall(amount) <= 0.0
+    }
+
+    /// Whether a claim in its queue blocks all others, or has yet to be offered what is there.
+    pub fn is_spoken_for(&self) -> bool {
+        let is_undecided = self.waiting > self.admitted || self.waiting > 0 && self.is_on_offer;
+        is_undecided || self.queue.blockers().next().is_some()
+    }
+
+    /// The capacity that it has, or can be expected to have again.
+    pub fn usual_capacity(&self) -> f64 {
+        let best_shift = self
+            .shifts
+            .as_ref()
+            .map_or(0.0, |(table, _)| table.highest());
+        self.capacity.max(best_shift).max(self.lowered_from)
     }
 
     /// Whether it could ever give this much at once. A pool or team may yet grow.
@@ -177,17 +214,12 @@ impl Stock {
 
     #[inline]
     pub fn order(&self, claim: &Claim) -> Order {
-        let Discipline {
-            by_priority,
-            last_first,
-            ..
-        } = self.discipline;
-        let arrival = if last_first {
+        let arrival = if self.discipline.last_first {
             !claim.serial
         } else {
             claim.serial
         };
-        if by_priority {
+        if self.discipline.is_by_priority() {
             Order::by_priority(claim.priority, arrival)
         } else {
             Order(arrival.into())
@@ -218,6 +250,7 @@ impl Stock {
     pub(super) fn add_waiter(&mut self, claim: &Claim, now: f64) {
         self.account(now);
         self.waiting += 1;
+        self.waiting_since += claim.since;
         self.preempting += usize::from(claim.preempts);
     }
 
@@ -237,10 +270,26 @@ impl Stock {
         let claim = &claims[id];
         self.account(now);
         self.waiting -= 1;
+        // Starting afresh whenever the queue is empty keeps rounding errors from building up.
+        self.waiting_since = if self.waiting == 0 {
+            0.0
+        } else {
+            self.waiting_since - claim.since
+        };
         self.preempting -= usize::from(claim.preempts);
         self.admitted -= usize::from(former != Stage::New);
         if matches!(former, Stage::Queued(_)) {
-            self.queue.leave(claim.class, id, claims);
+            self.leave_line(id, claims);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn leave_line(&mut self, id: ClaimId, claims: &Claims) {
+        let class = claims[id].class;
+        self.queue.leave(class, id, claims);
+        // Those whom it blocked have yet to be offered the free units.
+        if self.sort == Sort::Pool && !class.lets_pass {
+            self.units.offered = 0;
         }
     }
 

@@ -113,8 +113,8 @@ type LoadItem<'a> = &'a dyn Fn(PartKey, &Blob) -> Loaded<Item>;
 
 impl Desk {
     pub fn store(&self, save: SaveItem<'_>, names: &Names) -> Result<StoredDesk, String> {
-        let stocks = self.stocks.names.iter().zip(&self.stocks.states);
-        let stocks = stocks.map(|(name, stock)| StoredStock::new(name, stock, save));
+        let stocks = self.stocks.iter();
+        let stocks = stocks.map(|(_, name, stock)| StoredStock::new(name, stock, save));
         let mut claims: Vec<_> = self.claims.iter().map(|(_, claim)| claim).collect();
         claims.sort_unstable_by_key(|claim| claim.serial);
         let claims = claims
@@ -141,7 +141,12 @@ impl Desk {
         };
         for (stock, key) in stored.stocks.into_iter().zip(0..) {
             let name = stock.name.clone();
-            desk.stocks.add(&name, stock.load(PartKey(key), load)?);
+            let stock = stock.load(PartKey::at(key), load)?;
+            if matches!(stock.sort, Sort::Room(_)) {
+                desk.stocks.add_beside(&name, stock);
+            } else {
+                desk.stocks.add(&name, stock);
+            }
         }
         for ties in stored.ties {
             desk.ties.insert(ties.party, ties.load(load, names)?);
@@ -189,6 +194,7 @@ impl Desk {
         for key in claim.request.stocks() {
             let stock = self.stocks.get_mut(key);
             stock.waiting += 1;
+            stock.waiting_since += claim.since;
             stock.admitted += 1;
             stock.preempting += usize::from(claim.preempts);
         }
@@ -208,7 +214,7 @@ impl Desk {
         let held = claim.request.shares().iter().filter(|share| share.used > 0);
         holders.extend(held.map(|share| (share.stock, share.place, id)));
         for &(key, unit) in claim.request.picks() {
-            let stock = self.stocks.states.get_mut(key.0 as usize);
+            let stock = self.stocks.has(key).then(|| self.stocks.get_mut(key));
             // A member may have left its team since.
             if let Some(stock) = stock.filter(|stock| stock.sort == Sort::Pool) {
                 let unit = stock.units.get_mut(unit);
@@ -231,6 +237,7 @@ impl Desk {
         for id in (0..).map(ClaimId).take(self.claims.open()) {
             if self.claims[id].is_waiting() {
                 self.claims[id].class = self.classify(id, has_ties(self.claims[id].party));
+                self.watch_for_deadlock(id);
             }
             if let Stage::Queued(_) = self.claims[id].stage {
                 self.claims[id].stage = Stage::Parked;

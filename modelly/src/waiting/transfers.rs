@@ -2,6 +2,7 @@
 
 use super::desk::{is_evicting, note, offer, offer_first};
 use super::{ClaimId, Desk, Item, Job, Party, Receipt, Sort, Stage, Thing, Verb};
+use crate::decimal;
 use crate::table::PartKey;
 
 impl Desk {
@@ -129,10 +130,13 @@ impl Desk {
             return;
         };
         // Rounding must leave neither below empty nor above full.
-        source.set_capacity(now, (source.capacity() - amount).max(0.0));
+        source.set_capacity(now, decimal::sum(source.capacity(), -amount).max(0.0));
         note(&mut self.news, from, source);
         let target = self.stocks.get_mut(to);
-        target.set_capacity(now, (target.capacity() + amount).min(target.most));
+        target.set_capacity(
+            now,
+            decimal::sum(target.capacity(), amount).min(target.most),
+        );
         if let Some(item) = item {
             let unit = target.units.insert(Thing::Item(item));
             target.units.set_free(unit, true);
@@ -153,6 +157,9 @@ impl Desk {
             let stock = self.stocks.get_mut(share.stock);
             if granted {
                 stock.take_back(share, &mut self.claims, now);
+            } else if !self.claims[id].is_excused {
+                let (count, time) = &mut stock.statistics.gave_up;
+                (*count, *time) = (*count + 1, *time + (now - self.claims[id].since));
             }
             if makes_room {
                 offer(&mut self.jobs, share.stock, stock);

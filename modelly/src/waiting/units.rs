@@ -112,10 +112,13 @@ impl Units {
             .is_some_and(|(&stamp, _)| stamp > self.offered)
     }
 
-    pub fn taken(&self) -> impl Iterator<Item = (u32, &Unit)> {
-        let units = (0..)
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Unit)> {
+        (0..)
             .zip(&self.all)
-            .filter_map(|(index, unit)| Some((index, unit.as_ref()?)));
-        units.filter(|(_, unit)| unit.free.is_none())
+            .filter_map(|(index, unit)| Some((index, unit.as_ref()?)))
+    }
+
+    pub fn taken(&self) -> impl Iterator<Item = (u32, &Unit)> {
+        self.iter().filter(|(_, unit)| unit.free.is_none())
     }
 }

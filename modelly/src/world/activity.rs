@@ -1,4 +1,6 @@
-use super::{ActionOf, ActionRef, ActionSet, ActionState, Host, Interrupted, Record};
+use std::num::NonZeroU64;
+
+use super::{ActionOf, ActionRef, ActionSet, ActionState, Host, Record, Turn};
 use crate::time::Ticket;
 
 /// What one agent is doing.
@@ -11,6 +13,8 @@ pub(crate) struct Activity<H: Host> {
     pub wake: Wake,
     /// Whether the desk has ties for the agent, and must hear of each transition.
     pub tied: bool,
+    /// How the last action ended, if the model declares no successor for that and one is needed.
+    pub undecided: Option<Turn>,
 }
 
 /// Who has the data of the action that the record describes.
@@ -33,11 +37,16 @@ pub(crate) enum Task<D> {
 }
 
 /// An ending that takes effect when the starting hook returns.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Deferred {
     Cancel,
-    /// As `Cancel`, but another action is to follow, so the `if_interrupted` successor does not.
+    /// It is pre-empted or evicted, or loses a partner. It keeps its place in the queue, and resumes
+    /// unless the model decides otherwise.
+    Displace,
+    /// The agent turns to another action, so the `if_interrupted` successor does not follow.
     MakeWay,
+    /// As `Displace`, but what follows is put off until the agent is back from another's action.
+    CallAway,
     Finish,
 }
 
@@ -61,6 +70,8 @@ pub struct Incoming<H: Host> {
     /// Whether the priority has been evaluated, which happens once.
     pub(crate) ranked: bool,
     pub(crate) seniority: Option<Box<Seniority>>,
+    /// The place in the order of arrival that it had before it was pre-empted.
+    pub(crate) place: Option<NonZeroU64>,
 }
 
 /// The place and the patience of a claim whose agent was drawn into another's action meanwhile.
@@ -82,32 +93,13 @@ impl<H: Host> Incoming<H> {
             data,
             ranked: false,
             seniority: None,
+            place: None,
         }
     }
 
     #[inline]
     pub(crate) fn was_interrupted(&self) -> bool {
         self.record.state == ActionState::Interrupted
-    }
-}
-
-/// An agent's latest interrupted action.
-#[derive(Default)]
-pub(crate) enum Kept<H: Host> {
-    #[default]
-    None,
-    /// Its `on_interrupt` is still running.
-    Lent(Record),
-    Some(Interrupted<H>),
-}
-
-impl<H: Host<Actions: Clone>> Clone for Kept<H> {
-    fn clone(&self) -> Self {
-        match self {
-            Self::None => Self::None,
-            Self::Lent(record) => Self::Lent(*record),
-            Self::Some(action) => Self::Some(action.clone()),
-        }
     }
 }
 
@@ -120,6 +112,7 @@ impl<H: Host> Activity<H> {
             completion: None,
             wake: Wake::None,
             tied: false,
+            undecided: None,
         }
     }
 
@@ -129,6 +122,12 @@ impl<H: Host> Activity<H> {
             self.task,
             Task::Starting(_) | Task::Running(_) | Task::Waiting(_) | Task::Joined
         )
+    }
+
+    /// Whether the agent has an action of this kind in this state.
+    #[inline]
+    pub fn has(&self, kind: u16, state: ActionState) -> bool {
+        self.is_busy() && self.record.state == state && self.record.kind_for::<H>() == Some(kind)
     }
 
     /// The name of the action that the record describes, if it describes one.

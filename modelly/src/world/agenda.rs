@@ -1,6 +1,7 @@
 //! The scheduled events of the hosts of one type.
 
 use super::{Closure, EventSet, Host};
+use crate::lineage::Lineage;
 use crate::time::{Priority, Recurrence, Ticket};
 
 /// When a scheduled event is due, and whose it is.
@@ -8,6 +9,7 @@ use crate::time::{Priority, Recurrence, Ticket};
 pub struct Booking {
     /// Tells this event from others that had or will have its place in the agenda.
     pub(crate) serial: u64,
+    pub(crate) lineage: Lineage,
     pub(crate) owner: u32,
     pub(crate) priority: Priority,
     /// None while the event is firing or paused.

@@ -1,6 +1,6 @@
 use std::ops::Deref;
 
-use super::{ActionRef, Agent, Id, Population, World};
+use super::{ActionOf, ActionRef, ActionState, Agent, Id, Population, World};
 
 /// A look at an agent, which cannot change it. It derefs to the struct, and a space takes it as it
 /// does a [`Live`](super::Live): `roads.neighbours(&town)`.
@@ -36,6 +36,22 @@ impl<'w, A: Agent> AgentRef<'w, A> {
     #[must_use]
     pub fn is_busy(&self) -> bool {
         self.population().activity(self.slot).is_busy()
+    }
+
+    /// Whether a `T` is under way. It is not while it waits: see [`is_waiting_to`](Self::is_waiting_to).
+    #[must_use]
+    pub fn is_doing<T: ActionOf<A>>(&self) -> bool {
+        self.population()
+            .activity(self.slot)
+            .has(T::KIND, ActionState::Active)
+    }
+
+    /// Whether the agent waits for what a `T` needs.
+    #[must_use]
+    pub fn is_waiting_to<T: ActionOf<A>>(&self) -> bool {
+        self.population()
+            .activity(self.slot)
+            .has(T::KIND, ActionState::Waiting)
     }
 
     /// The action that it is doing or waiting to do.

@@ -6,7 +6,7 @@ use super::{
     ActionRef, Catalogue, Censuses, Context, Destination, Dispatch, Ended, Failure, Live, Part,
     Population, Rule, View, Watched,
 };
-use crate::random::{BadParameter, Rng};
+use crate::random::{BadParameter, Rng, Sampled};
 use crate::waiting::Request;
 
 /// The shared state of a simulation. [`#[model]`](macro@crate::model) implements it.
@@ -26,6 +26,9 @@ pub trait Model: Host<Model = Self> + Part {
     /// How many types of `rate:` event its hosts have.
     #[doc(hidden)]
     const RATES: usize;
+    /// Whether any of its hosts has [shared state](Host::SHARES_STATE).
+    #[doc(hidden)]
+    const HAS_SHARED_STATE: bool;
 
     /// What a condition sees of the model: a method for each `#[watch]` field.
     type Watched: Watched<Self>;
@@ -59,6 +62,9 @@ pub trait Host: Member {
     #[doc(hidden)]
     type Actions: ActionSet<Self>;
 
+    /// Whether a field is of a type, such as `Mutex`, through which a condition could go stale.
+    #[doc(hidden)]
+    const SHARES_STATE: bool = false;
     /// Whether each agent has random streams of its own.
     #[doc(hidden)]
     const OWN_STREAMS: bool = false;
@@ -159,7 +165,7 @@ pub trait ActionSet<H: Host>: Sized {
 
     fn kind(&self) -> u16;
     #[doc(hidden)]
-    fn draw_duration(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<f64, BadParameter>;
+    fn draw_duration(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<Sampled, BadParameter>;
     fn destination(&self, context: &impl Context<Model = H::Model>) -> Option<Destination>;
     fn priority(&self, agent: &Live<'_, H>) -> f64;
     fn interruptible(&self, agent: &Live<'_, H>) -> bool;
@@ -169,7 +175,7 @@ pub trait ActionSet<H: Host>: Sized {
     fn needs(&self, agent: &Live<'_, H>, request: &mut Request);
     fn releases(&self, agent: &Live<'_, H>, request: &mut Request);
     #[doc(hidden)]
-    fn draw_patience(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<f64, BadParameter>;
+    fn draw_patience(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<Sampled, BadParameter>;
     fn preempts(&self, agent: &Live<'_, H>) -> bool;
     fn is_ready(&self, agent: &View<'_, H>) -> bool;
     /// Goes on to the successor for this turn. True if that is to resume.
@@ -189,6 +195,7 @@ pub struct Outline {
     pub claims: bool,
     pub has_condition: bool,
     pub has_patience: bool,
+    pub has_requirement: bool,
     /// False if its needs only name fields, and so make no `matching` or `preferring`.
     pub may_filter: bool,
     pub releases: bool,
@@ -199,6 +206,11 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// Whether completing it does more than leave the agent idle.
+    pub(crate) fn leads_on(&self) -> bool {
+        let mut successors = self.successors.iter();
+        successors.any(|&(turn, _, to)| turn == Turn::Completed && to != "idle")
+    }
     #[inline(always)]
     pub(crate) fn has_successor(&self, turn: Turn) -> bool {
         self.successors.iter().any(|&(after, ..)| after == turn)

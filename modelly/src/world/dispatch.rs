@@ -1,6 +1,7 @@
 use std::any::Any;
 
 use super::{Booking, Catalogue, Failure, Model, Outline, Parts, Record, Turn, World};
+use crate::error::ErrorKind;
 use crate::name::AgentName;
 use crate::time::Entry;
 use crate::waiting::Person;
@@ -57,9 +58,12 @@ pub enum Standing {
 pub enum Summons {
     /// Its claim is refused.
     Fail(Failure),
-    Interrupt,
+    /// A partner has cancelled its action.
+    Cancel,
+    /// Its action is pre-empted or evicted, or has lost a partner.
+    Displace,
     /// It is interrupted in order to join another's action.
-    MakeWay,
+    CallAway,
     Finish,
     /// It is to start the next action of its own queue.
     Drain,
@@ -108,6 +112,8 @@ pub trait Dispatch<M: Model> {
     /// Fires a `rate:` event at `time` on a host from its pool. False if thinning rejects it.
     fn fire_rate(&self, world: &mut World<M>, event: u8, time: f64) -> bool;
 
+    /// Reports the first condition that no longer gives the answer that it was last seen to.
+    fn check_conditions(&self, world: &mut World<M>);
     fn review_host(&self, world: &mut World<M>, slot: u32);
 
     fn review_event(&self, world: &mut World<M>, slot: u32, event: u8);
@@ -120,8 +126,8 @@ pub trait Dispatch<M: Model> {
     /// Frees the slot of a removed agent.
     fn release(&self, world: &mut World<M>, slot: u32);
 
-    /// The agent's number, if it is idle and its latest wake was dropped.
-    fn number_if_stalled(&self, world: &World<M>, slot: u32) -> Option<u64>;
+    /// Deals with an agent that the last event may have left idle for ever.
+    fn check_idle(&self, world: &mut World<M>, slot: u32);
 
     fn action_names(&self) -> &'static [&'static str];
 
@@ -141,6 +147,10 @@ pub trait Dispatch<M: Model> {
     /// Whether the condition that the agent's action waits for holds.
     fn wait_is_over(&self, world: &mut World<M>, slot: u32) -> bool;
 
+    /// Whether the `requires` of the agent's waiting action still holds.
+    fn still_meets_requirement(&self, world: &mut World<M>, slot: u32) -> bool;
+    /// Records an error at the declaration of the agent's own action.
+    fn blame_action(&self, world: &mut World<M>, slot: u32, cause: ErrorKind);
     /// Starts the action whose claim has been granted.
     fn begin_granted(&self, world: &mut World<M>, slot: u32);
 

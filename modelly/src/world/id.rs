@@ -2,13 +2,14 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
-use std::num::NonZeroU64;
 
 use super::Host;
+use crate::lineage::AgentNumber;
 use crate::name::AgentName;
 use crate::waiting::{Party, Person};
 
-/// Names one agent of type `A`, for good: once the agent is removed, the id finds nobody.
+/// Names one agent of type `A`, for good. Once the agent is removed the id finds nobody, and nor does
+/// it in another simulation, unless that is a later fork or was loaded from a checkpoint.
 ///
 /// Ids sort in order of spawning, and print as `Sheep 3`.
 #[repr(Rust, packed(4))]
@@ -16,7 +17,7 @@ use crate::waiting::{Party, Person};
 #[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Id<A> {
     /// Never reused, unlike the slot.
-    pub(super) number: NonZeroU64,
+    pub(super) number: AgentNumber,
     pub(crate) slot: u32,
     #[cfg_attr(feature = "checkpoints", serde(skip))]
     agent: PhantomData<fn() -> A>,
@@ -24,7 +25,7 @@ pub struct Id<A> {
 
 impl<A> Id<A> {
     #[inline]
-    pub(crate) fn new(number: NonZeroU64, slot: u32) -> Self {
+    pub(crate) fn new(number: AgentNumber, slot: u32) -> Self {
         Self {
             number,
             slot,

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::error::{Error, ErrorKind, Result};
 use crate::level::Level;
-use crate::random::{BadParameter, Rng};
+use crate::random::{BadParameter, Rng, Sampled};
 use crate::trace::TraceKind;
 use crate::tracking::Source;
 
@@ -257,10 +257,10 @@ impl<'w, H: Host> Live<'w, H> {
         &self,
         what: &'static str,
         stream: u32,
-        draw: impl FnOnce(&Self, &mut Rng) -> Result<f64, BadParameter>,
-    ) -> Result<f64, ErrorKind> {
-        let time = draw(self, &mut self.world.streams.lend(stream))?;
-        ErrorKind::check(what, time, time >= 0.0, "zero or more")
+        draw: impl FnOnce(&Self, &mut Rng) -> Result<Sampled, BadParameter>,
+    ) -> Result<Sampled, ErrorKind> {
+        let drawn = draw(self, &mut self.world.streams.lend(stream))?;
+        ErrorKind::check(what, drawn.time, drawn.time >= 0.0, "zero or more").map(|_| drawn)
     }
 
     #[cold]

@@ -50,17 +50,14 @@ impl Parts {
     pub(crate) fn reset_statistics(&mut self, now: f64) {
         self.desk
             .stocks
-            .states
-            .iter_mut()
+            .states_mut()
             .for_each(|stock| stock.reset_statistics(now));
         self.counters
-            .states
-            .iter_mut()
-            .chain(&mut self.tallies.states)
+            .states_mut()
+            .chain(self.tallies.states_mut())
             .for_each(Series::reset);
         self.time_weighted
-            .states
-            .iter_mut()
+            .states_mut()
             .for_each(|state| state.reset(now));
     }
 }

@@ -1,17 +1,19 @@
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
-use std::num::NonZeroU64;
 use std::panic::Location;
 
 use rustc_hash::FxHashMap;
 
 use super::agenda::Agenda;
+use super::routes::{Route, routes};
 use super::survivors::Survivors;
+use super::suspended::Suspensions;
 use super::{
     ActionSet, Activity, Censuses, Counted, EventSet, EventState, Host, Id, Incoming, Instance,
-    Kept, Needs, Record, Rule, Standing, Status, Task,
+    Needs, Record, Rule, Standing, Status, Task,
 };
 use crate::cache::prefetch;
+use crate::lineage::{AgentNumber, Lineage};
 use crate::name::AgentName;
 use crate::tracking::Subscriptions;
 use crate::waiting::{ClaimId, Desk, Order, Party};
@@ -21,8 +23,9 @@ pub struct Population<H: Host> {
     pub(crate) slots: Vec<Slot<H>>,
     /// By slot. A type that never acts has them only as far as its agents join others' actions.
     pub(super) activities: Vec<Activity<H>>,
-    /// By slot. It grows on demand, so a type that is never interrupted pays nothing.
-    pub(crate) kept: Vec<Kept<H>>,
+    pub(crate) suspended: Suspensions<H::Actions>,
+    /// By kind of action. They are worked out when first needed.
+    routes: OnceCell<Vec<Route>>,
     /// For the agents beyond the end of `activities`.
     idle: Activity<H>,
     /// By slot; it grows on demand.
@@ -43,6 +46,7 @@ pub struct Population<H: Host> {
     pub(crate) free: Vec<u32>,
     survivors: Survivors,
     pub(crate) spawned: u64,
+    pub(crate) lineage: Lineage,
     pub(crate) count: usize,
     /// How many sources of arrivals it has had, which names their streams.
     pub(crate) sources: u32,
@@ -56,7 +60,7 @@ type Backlog<H> = BTreeMap<Order, (Incoming<H>, &'static Location<'static>)>;
 
 #[derive(Clone)]
 pub(crate) struct Slot<H: Host> {
-    pub number: NonZeroU64,
+    pub number: AgentNumber,
     /// Outlasts the removal until the event is over, since a handle may still deref to it.
     pub(super) data: Option<H>,
     pub presence: Presence,
@@ -106,7 +110,8 @@ impl<H: Host> Default for Population<H> {
             claims: Vec::new(),
             backlogs: FxHashMap::default(),
             waits: EventState::default(),
-            kept: Vec::new(),
+            suspended: Suspensions::default(),
+            routes: OnceCell::new(),
             instances: Vec::new(),
             events: H::Events::defaults(),
             agenda: Agenda::new(),
@@ -116,6 +121,7 @@ impl<H: Host> Default for Population<H> {
             free: Vec::new(),
             survivors: Survivors::default(),
             spawned: 0,
+            lineage: Lineage::new(),
             count: 0,
             sources: 0,
             first_stream: 0,
@@ -131,7 +137,8 @@ impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
         Self {
             slots: self.slots.clone(),
             activities: self.activities.clone(),
-            kept: self.kept.clone(),
+            suspended: self.suspended.clone(),
+            routes: self.routes.clone(),
             idle: Activity::idle(),
             claims: self.claims.clone(),
             backlogs: self.backlogs.clone(),
@@ -144,6 +151,7 @@ impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
             free: self.free.clone(),
             survivors: self.survivors.clone(),
             own_streams: self.own_streams.clone(),
+            lineage: Lineage::new(),
             ..*self
         }
     }
@@ -180,6 +188,10 @@ impl<H: Host> Population<H> {
                 .resize_with(slot as usize + 1, Activity::idle);
         }
         &mut self.activities[slot as usize]
+    }
+
+    pub(crate) fn route(&self, kind: u16) -> Route {
+        self.routes.get_or_init(routes::<H>)[usize::from(kind)]
     }
 
     /// The record of an agent's action, as agents of other types can hold it.
@@ -247,7 +259,7 @@ impl<H: Host> Population<H> {
     #[inline]
     pub(crate) fn contains(&self, id: Id<H>) -> bool {
         let slot = self.slots.get(id.slot as usize);
-        slot.is_some_and(|slot| slot.number == { id.number } && slot.exists())
+        slot.is_some_and(|slot| slot.number.is(id.number) && slot.exists())
     }
 
     /// The slots of the hosts that exist.
@@ -269,11 +281,13 @@ impl<H: Host> Population<H> {
     /// Starts to fetch a host's state into the cache.
     #[inline(always)]
     pub(crate) fn warm(&self, slot: u32, for_condition: bool) {
+        if Self::ACTS {
+            self.suspended.prefetch(slot);
+        }
         let slot = slot as usize;
         prefetch(self.slots.get(slot));
         if Self::ACTS {
             prefetch(self.activities.get(slot));
-            prefetch(self.kept.get(slot));
         }
         if Self::RULES > 0 && (for_condition || const { Needs::of::<H>().reads_host }) {
             prefetch(
@@ -293,7 +307,7 @@ impl<H: Host> Population<H> {
             count.expect("fewer than 2^32 agents of one type exist") - 1
         });
         let slot = Slot {
-            number: NonZeroU64::MIN.saturating_add(self.spawned),
+            number: AgentNumber::after(self.spawned, self.lineage),
             data: Some(data),
             presence: Presence::Here,
             changed: self

@@ -2,9 +2,11 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::num::NonZeroU64;
 use std::ops::Deref;
 
 use super::{ActionOf, ActionSet, Host, Model};
+use crate::decimal;
 
 /// Where an action is in its life.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,7 +33,7 @@ pub enum ActionState {
 #[non_exhaustive]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Failure {
-    /// `requires` was false at the start or at a resumption.
+    /// `requires` was false at the start, at a resumption or at the end of a wait.
     StartRequirement,
     /// `completes_if` was false at the end, or a traveller could not stand at its destination.
     CompletionRequirement,
@@ -61,6 +63,8 @@ pub struct Record {
 impl Record {
     const INTERRUPTIBLE: u8 = 1;
     const BEGUN: u8 = 2;
+    const DRAWN: u8 = 4;
+    const INTERRUPTER: u8 = 8;
     /// Marks a `kind` that counts through the actions of all types of agent.
     const SHARED: u16 = 1 << 15;
 
@@ -84,6 +88,27 @@ impl Record {
         } else {
             0
         };
+    }
+
+    /// Whether its duration came from a distribution.
+    pub fn was_drawn(&self) -> bool {
+        self.flags & Self::DRAWN != 0
+    }
+
+    #[inline]
+    pub fn set_drawn(&mut self, drawn: bool) {
+        self.flags |= u8::from(drawn) * Self::DRAWN;
+    }
+
+    /// Whether it took the place of another action, by `interrupt_for`.
+    #[inline]
+    pub fn is_interrupter(&self) -> bool {
+        self.flags & Self::INTERRUPTER != 0
+    }
+
+    #[inline]
+    pub fn set_interrupter(&mut self, interrupter: bool) {
+        self.flags |= u8::from(interrupter) * Self::INTERRUPTER;
     }
 
     /// Whether it has ever been active, and so has a duration.
@@ -126,10 +151,11 @@ impl Record {
         (usize::from(own) < H::Actions::NAMES.len()).then_some(own)
     }
 
-    /// Whether it is the agent's own action, needs nothing and goes nowhere.
-    pub fn is_plain<H: Host>(&self) -> bool {
+    /// Whether the wake guard applies after it: it is the agent's own action, and neither a queue, a
+    /// distance nor chance has a say in how long it takes.
+    pub fn is_guarded<H: Host>(&self) -> bool {
         let outline = H::Actions::OUTLINES.get(usize::from(self.kind));
-        outline.is_some_and(|outline| !outline.claims && !outline.travels)
+        outline.is_some_and(|outline| !outline.claims && !outline.travels && !self.was_drawn())
     }
 
     pub fn name<H: Host>(&self) -> &'static str {
@@ -175,6 +201,12 @@ impl Record {
     #[inline]
     pub fn remaining(&self) -> f64 {
         self.duration * (1.0 - self.progress())
+    }
+
+    /// When the time of an active action is up.
+    #[inline(always)]
+    pub fn end(&self) -> f64 {
+        decimal::time_after(self.since, self.remaining(), self.was_drawn())
     }
 
     /// How much the present attempt, if there is one, has done of what was left to it.
@@ -344,6 +376,8 @@ impl<A: Host> Ended<A> {
 pub struct Interrupted<A: Host> {
     pub(crate) record: ActionRecord<A>,
     pub(crate) data: A::Actions,
+    /// Its place in the order of arrival, if it was pre-empted.
+    pub(crate) place: Option<NonZeroU64>,
 }
 
 impl<A: Host> Interrupted<A> {
@@ -359,6 +393,7 @@ impl<A: Host<Actions: Clone>> Clone for Interrupted<A> {
         Self {
             record: self.record,
             data: self.data.clone(),
+            place: self.place,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::panic::Location;
 
 use super::{ActionSet, EventSet, Host, Live, View};
-use crate::random::{BadParameter, Rng};
+use crate::random::{BadParameter, Rng, Sampled};
 use crate::time::Priority;
 
 /// In place of a kind of event: the condition that an action `waits_for`.
@@ -24,7 +24,7 @@ pub struct Rule<H: Host> {
 #[doc(hidden)]
 pub enum Timing<H: Host> {
     After {
-        sample: fn(&Live<'_, H>, &mut Rng) -> Result<f64, BadParameter>,
+        sample: fn(&Live<'_, H>, &mut Rng) -> Result<Sampled, BadParameter>,
         mean: fn(&Live<'_, H>) -> Option<f64>,
     },
     /// At the product of the two.
@@ -102,6 +102,11 @@ impl<H: Host> Rule<H> {
     #[inline(always)]
     pub(crate) fn of(event: u8) -> Option<&'static Self> {
         H::Events::RULES[usize::from(event)].as_ref()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_rate(event: u8) -> bool {
+        Self::of(event).is_some_and(|rule| matches!(rule.timing, Timing::Rate { .. }))
     }
 
     /// The position of a conditional event among the conditional ones.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
-use std::num::NonZeroU64;
 
 use super::{Agent, AgentRef, Context, Id, Live};
+use crate::lineage::AgentNumber;
 use crate::random::{below, shuffle};
 use crate::scratch::Scratch;
 
@@ -48,7 +48,7 @@ impl<A: Agent> Selection<A> {
     }
 
     fn push(&mut self, id: Id<A>) {
-        self.members.0.push((id.number(), id.slot));
+        self.members.0.push(({ id.number }.to_bits(), id.slot));
     }
 
     /// How many were selected, whether or not they have since been removed.
@@ -69,7 +69,7 @@ impl<A: Agent> Selection<A> {
     }
 
     fn id((number, slot): (u64, u32)) -> Option<Id<A>> {
-        Some(Id::new(NonZeroU64::new(number)?, slot))
+        Some(Id::new(AgentNumber::from_bits(number)?, slot))
     }
 
     /// The same agents in a random order.

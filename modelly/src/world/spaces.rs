@@ -1,7 +1,7 @@
 //! The state of every space, and the changes to it that conditions are told of.
 
 use std::any::Any;
-use std::cell::RefCell;
+
 use std::panic::Location;
 
 use super::{Model, World};
@@ -21,8 +21,6 @@ pub(crate) struct Spaces {
     pub(super) volumes: Table<Bins<3>>,
     /// Each space that holds agents, with their kind.
     pub homes: Vec<(u16, Home)>,
-    /// The first error of a query. Reading does not borrow the world mutably, so it waits here.
-    misread: RefCell<Option<Error>>,
 }
 
 #[derive(Clone, Copy)]
@@ -82,7 +80,7 @@ pub(crate) enum Aspect {
 impl Aspect {
     #[inline]
     pub fn of(self, space: PartKey, index: u32) -> Source {
-        Source::space(self as u8, space.0, index)
+        Source::space(self as u8, space.index, index)
     }
 }
 
@@ -238,18 +236,6 @@ impl<M: Model> World<M> {
 
     #[cold]
     pub(crate) fn misread(&self, cause: ErrorKind, location: &'static Location<'static>) {
-        self.alert.set(true);
-        match &mut *self.parts.spaces.misread.borrow_mut() {
-            Some(first) => first.count_another(),
-            none => *none = Some(Error::new(cause, self.now(), None, location)),
-        }
-    }
-
-    /// Moves the error of a query to where the run looks for one.
-    #[inline]
-    pub(crate) fn report_misread(&mut self) {
-        if let Some(error) = self.parts.spaces.misread.get_mut().take() {
-            self.report(error);
-        }
+        self.report(Error::new(cause, self.now(), None, location));
     }
 }

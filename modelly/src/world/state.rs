@@ -2,13 +2,15 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use super::fates::Fates;
-use super::{Host, Model, Parts, Population, Target, Watched};
-use crate::error::{Error, ErrorKind};
+use super::{Host, Model, Parts, Population, Target, Turn, Watched};
+use crate::decimal::{self, Progression};
+use crate::error::{Error, ErrorKind, PendingError};
 use crate::hazard::Clock;
-use crate::random::Streams;
+use crate::random::{Sampled, Streams};
 use crate::time::{Entry, EventList, Rank, Ticket};
 use crate::trace::TraceLog;
 use crate::tracking::{Reader, Source, Subscriptions};
+use crate::waiting::Party;
 
 /// The whole state of one simulation.
 pub struct World<M: Model> {
@@ -36,20 +38,35 @@ pub struct World<M: Model> {
     pub(crate) changed: Vec<(u16, u32)>,
     /// Agents whose slots are to be freed after this event.
     pub(crate) removed: Vec<(u16, u32)>,
-    /// Agents whose wakes the guard dropped in this event.
-    pub(crate) unwoken: BTreeSet<(u16, u32)>,
-    /// How often that has left one idle, and the kind and number of the first.
+    /// Agents that this event may have left idle for ever.
+    pub(crate) left_idle: BTreeSet<(u16, u32)>,
+    /// How often a dropped wake has left an agent idle, and the kind and number of the first.
     pub(crate) stalls: u64,
     pub(crate) first_stall: Option<(u16, u64)>,
     /// How many hooks are running, one inside another.
     pub(crate) depth: u32,
+    pub(crate) chain: Chain,
     /// How many closures and drawn intervals of the model's own were scheduled outside any hook.
     pub(crate) set_up_code: u64,
-    pub(crate) error: Option<Error>,
+    pub(crate) error: PendingError,
     pub(crate) stop_requested: bool,
+    /// When the statistics are to start afresh, if a warm-up has yet to reach its end.
+    pub(crate) warm_up_end: Option<f64>,
+    /// The ends of the latest calls to `run_for` that had one duration.
+    pub(crate) strides: Option<Progression>,
     /// Set with any removal, error, stop or job for the desk, so that other events test one flag.
     /// In a cell because a query, which only reads, can be in error too.
     pub(crate) alert: Cell<bool>,
+}
+
+/// The innermost loop over successors that end at once.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Chain {
+    pub agent: Party,
+    /// The depth of hooks at which its successors run.
+    pub depth: u32,
+    /// How the latest successor ended, if the loop is to go on from there.
+    pub next: Option<Turn>,
 }
 
 impl<M: Model> World<M> {
@@ -82,13 +99,16 @@ impl<M: Model> World<M> {
             stale: Vec::new(),
             changed: Vec::new(),
             removed: Vec::new(),
-            unwoken: BTreeSet::new(),
+            left_idle: BTreeSet::new(),
+            chain: Chain::default(),
             stalls: 0,
             first_stall: None,
             depth: 0,
             set_up_code: 0,
-            error: None,
+            error: PendingError::default(),
             stop_requested: false,
+            warm_up_end: None,
+            strides: None,
             alert: Cell::new(false),
         };
         for kind in 0..M::HOSTS {
@@ -113,9 +133,10 @@ impl<M: Model> World<M> {
             stale: self.stale.clone(),
             changed: self.changed.clone(),
             removed: self.removed.clone(),
-            unwoken: self.unwoken.clone(),
-            error: self.error.clone(),
+            left_idle: self.left_idle.clone(),
+            error: PendingError::default(),
             alert: self.alert.clone(),
+            strides: self.strides.clone(),
             ..*self
         }
     }
@@ -123,6 +144,12 @@ impl<M: Model> World<M> {
     #[inline]
     pub(crate) fn now(&self) -> f64 {
         self.list.now()
+    }
+
+    /// When a delay that starts now is over.
+    #[inline(always)]
+    pub(crate) fn time_after(&self, delay: Sampled) -> f64 {
+        decimal::time_after(self.now(), delay.time, delay.is_random)
     }
 
     #[inline]
@@ -144,15 +171,31 @@ impl<M: Model> World<M> {
         }
     }
 
+    /// Returns any error that was reported since the last was returned.
+    #[inline]
+    pub(crate) fn take_error(&mut self) -> Result<(), Error> {
+        if self.error.is_some() {
+            (self.depth, self.stop_requested) = (0, false);
+        }
+        self.error.take()
+    }
+
+    /// How much may happen in one instant before it is taken to be endless.
+    pub(crate) fn instant_limit(&self) -> u64 {
+        const BASE: u64 = 5_000_000;
+        const PER_ITEM: u64 = 20;
+        let desk = &self.parts.desk;
+        let agents = (0..M::HOSTS).map(|kind| M::with_host(kind, |host| host.count(self)));
+        let items = desk.stocks.states().map(|stock| stock.units.free_count());
+        let size = self.list.pending() + desk.claims.open() + agents.chain(items).sum::<usize>();
+        BASE + PER_ITEM * size as u64
+    }
+
     /// Keeps the first error for the run to return, and counts the rest.
     #[cold]
-    pub(crate) fn report(&mut self, error: Error) {
-        self.report_misread();
+    pub(crate) fn report(&self, error: Error) {
         self.alert.set(true);
-        match &mut self.error {
-            Some(first) => first.count_another(),
-            None => self.error = Some(error),
-        }
+        self.error.add(error);
     }
 
     #[inline]

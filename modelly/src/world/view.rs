@@ -222,10 +222,16 @@ impl<'w, A: Agent> View<'w, A> {
         self.current_action().is_some()
     }
 
-    /// Whether the current action is a `T`.
+    /// Whether a `T` is under way. It is not while it waits: see [`is_waiting_to`](Self::is_waiting_to).
     #[must_use]
     pub fn is_doing<T: ActionOf<A>>(&self) -> bool {
-        self.current_action().is_some_and(|action| action.is::<T>())
+        self.activity().has(T::KIND, ActionState::Active)
+    }
+
+    /// Whether the agent waits for what a `T` needs.
+    #[must_use]
+    pub fn is_waiting_to<T: ActionOf<A>>(&self) -> bool {
+        self.activity().has(T::KIND, ActionState::Waiting)
     }
 
     /// The action that it is doing or waiting to do.

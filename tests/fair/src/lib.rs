@@ -170,6 +170,7 @@ pub fn set_up(seed: u64) -> Simulation<Fair> {
     let fair = Fair::new(Simulation::new(Rules, seed).rng());
     let mut sim = Simulation::new(fair, seed);
     sim.start_trace(Trace::all());
+    sim.allow_deadlock();
     let Fair {
         booths,
         boats,

@@ -293,12 +293,16 @@ impl Scene<'_> {
 
     fn blocks(&self, one: &Case, other: &Case) -> bool {
         let asked = self.sim.model().asked.lock().unwrap();
-        let arrival = |case: &Case| asked.iter().rposition(|&tag| tag == case.job.tag);
+        // A resumed job has its old place if it was pre-empted, and a new one if it was cancelled.
+        let first = |case: &Case| asked.iter().position(|&tag| tag == case.job.tag);
+        let last = |case: &Case| asked.iter().rposition(|&tag| tag == case.job.tag);
         let is_ahead = |rules: Rules| {
             if rules.by_priority && one.job.priority != other.job.priority {
                 one.job.priority > other.job.priority
+            } else if rules.last_first {
+                last(one) > first(other)
             } else {
-                (arrival(one) < arrival(other)) != rules.last_first
+                first(one) < last(other)
             }
         };
         let (needs, others) = (one.needs(), other.needs());

@@ -162,7 +162,9 @@ impl Rules {
             (self.evicting, Resource::evicting),
         ];
         let chosen = options.into_iter().filter(|&(chosen, _)| chosen);
-        let resource = chosen.fold(Resource::new(3), |resource, (_, option)| option(resource));
+        let resource = chosen.fold(Resource::new(3).first_come(), |resource, (_, option)| {
+            option(resource)
+        });
         self.limit
             .map_or(resource, |limit| resource.queue_limit(limit))
     }
@@ -171,13 +173,17 @@ impl Rules {
 impl Script {
     pub fn set_up(&self) -> (Sim, Stage) {
         let mut sim = site();
+        sim.allow_deadlock();
         let stage = Stage {
             resources: self
                 .rules
                 .map(|rules| (sim.add("resource", rules.resource()), rules)),
             berths: sim.berths(&BERTHS),
             team: sim.add("team", Team::new()),
-            tank: sim.add("tank", Container::new(TANK).holding(TANK / 2.0)),
+            tank: sim.add(
+                "tank",
+                Container::new(TANK).holding(TANK / 2.0).first_come(),
+            ),
             people: ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'].map(|name| sim.person(name)),
         };
         for (skill, person) in (0..3).zip(0..) {

@@ -85,7 +85,11 @@ impl StoredAction {
     pub fn interrupted<H: Host<Actions: SavedSet>>(self) -> Loaded<Interrupted<H>> {
         let (record, data) = self.load::<H>()?;
         let record = ActionRecord::new(record);
-        Ok(Interrupted { record, data })
+        Ok(Interrupted {
+            record,
+            data,
+            place: None,
+        })
     }
 }
 
@@ -175,6 +179,7 @@ impl Queued {
                 data,
                 ranked,
                 seniority,
+                place: None,
             },
             location,
         ))

@@ -12,8 +12,8 @@ use crate::stored::{Loaded, Unsaved, damaged, ensure, unfit};
 use crate::tracking::Subscriptions;
 use crate::waiting::Order;
 use crate::world::{
-    Activity, EventSet, Instance, Kept, Live, Population, Presence, Rule, Slot, Status, Timing,
-    Wake, World,
+    Activity, EventSet, Instance, Live, Population, Presence, Rule, Slot, Status, Suspended,
+    Timing, Wake, World,
 };
 
 /// The hosts of one type. Everything else in a file knows them by their position in `slots`.
@@ -37,7 +37,7 @@ pub(crate) struct StoredHosts {
 
 #[derive(Serialize, Deserialize)]
 struct StoredHost {
-    number: NonZeroU64,
+    number: crate::lineage::AgentNumber,
     data: Blob,
     doing: Doing,
     /// When `on_idle` last ran, and whether a second wake was then dropped.
@@ -72,8 +72,11 @@ impl StoredHosts {
             });
         let (mut interrupted, mut queued) = (Vec::new(), Vec::new());
         for slot in hosts.occupied() {
-            if let Some(Kept::Some(action)) = hosts.kept.get(slot as usize) {
-                interrupted.push((slot, StoredAction::new(action.record.record, &action.data)?));
+            let stack: Vec<_> = hosts.suspended.stack(slot).collect();
+            for action in stack.into_iter().rev() {
+                if let Some(data) = &action.data {
+                    interrupted.push((slot, StoredAction::new(action.record, data)?));
+                }
             }
             for (&order, (incoming, _)) in hosts.backlogs.get(&slot).into_iter().flatten() {
                 queued.push((slot, order, Queued::new(incoming)?));
@@ -137,8 +140,15 @@ impl StoredHosts {
 
         for (slot, action) in self.interrupted {
             ensure(hosts.has(slot), "an action is nobody's")?;
-            hosts.kept.resize_with(hosts.slots.len(), Kept::default);
-            hosts.kept[slot as usize] = Kept::Some(action.interrupted()?);
+            let (record, data) = action.load::<H>()?;
+            hosts.suspended.push(
+                slot,
+                Suspended {
+                    record,
+                    data: Some(data),
+                    place: None,
+                },
+            );
         }
         for (slot, order, action) in self.queued {
             ensure(hosts.has(slot), "an action is nobody's")?;
@@ -212,6 +222,7 @@ impl StoredHost {
                 completion,
                 wake,
                 tied,
+                undecided: None,
             };
         }
         Ok(())
@@ -222,7 +233,7 @@ impl<H: SavedHost> Population<H> {
     /// Adds a slot whose agent has been removed.
     fn add_vacancy(&mut self) {
         self.slots.push(Slot {
-            number: NonZeroU64::MAX,
+            number: NonZeroU64::MAX.into(),
             data: None,
             presence: Presence::Gone,
             changed: false,

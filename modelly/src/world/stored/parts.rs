@@ -74,7 +74,7 @@ impl<E> Codec<E> {
 
 impl<T> Table<T> {
     fn named(&self) -> impl Iterator<Item = (String, &T)> {
-        self.names.iter().cloned().zip(&self.states)
+        self.iter().map(|(_, name, state)| (name.to_owned(), state))
     }
 
     fn rows(&self) -> Vec<(String, T)>
@@ -87,8 +87,11 @@ impl<T> Table<T> {
     }
 
     fn of_rows(rows: Vec<(String, T)>) -> Self {
-        let (names, states) = rows.into_iter().unzip();
-        Self { names, states }
+        let mut table = Self::default();
+        for (name, state) in rows {
+            table.add(&name, state);
+        }
+        table
     }
 }
 
@@ -135,7 +138,7 @@ impl StoredParts {
         });
         let items = items.collect::<Loaded<Vec<_>>>()?;
         let load = |key: PartKey, blob: &Blob| {
-            let codec = items.get(key.0 as usize).copied().flatten();
+            let codec = items.get(key.index as usize).copied().flatten();
             (codec.ok_or_else(|| damaged("an item has no type"))?.load)(blob).map_err(unfit)
         };
         let mut parts = Parts {
@@ -145,7 +148,7 @@ impl StoredParts {
             time_weighted: Table::of_rows(self.time_weighted),
             ..Parts::default()
         };
-        for (stock, codec) in parts.desk.stocks.states.iter_mut().zip(items) {
+        for (stock, codec) in parts.desk.stocks.states_mut().zip(items) {
             stock.item = codec.map(|codec| codec.contents);
         }
         for (name, contents, blob) in &self.layers {

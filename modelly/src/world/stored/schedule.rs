@@ -163,6 +163,7 @@ impl StoredEvent {
             .map(|stored| Recurrence::load(*stored, twin, origin));
         let booking = Booking {
             serial: self.serial,
+            lineage: crate::lineage::Lineage::default(),
             owner: self.owner,
             priority: self.priority,
             time: self.time,
