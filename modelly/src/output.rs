@@ -14,7 +14,6 @@ mod folder;
 mod frames;
 mod journal;
 mod manifest;
-mod named;
 mod observed;
 mod perfetto;
 mod precision;

@@ -3,8 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use super::named::find;
-use super::record::{Name, Portrait, Schema, Statistics};
+use super::record::{Named, Portrait, Schema, Statistics};
 use super::wording::unknown;
 use super::{Error, FailedRun, Manifest, Precision, Record, Result, Results, Scenario};
 use crate::stats::Moments;
@@ -14,7 +13,7 @@ const LISTED_FAILURES: usize = 10;
 pub(crate) struct Collector {
     results: Results,
     /// The baseline's metrics in the replication under way.
-    baseline: Vec<(Name, f64)>,
+    baseline: Named<f64>,
 }
 
 impl Collector {
@@ -25,7 +24,7 @@ impl Collector {
             ..Scenario::default()
         });
         Self {
-            baseline: Vec::new(),
+            baseline: Named::default(),
             results: Results {
                 scenarios: scenarios.collect(),
                 is_precise: manifest.precision.is_empty(),
@@ -54,16 +53,16 @@ impl Collector {
                 results.failures.push(failure);
             }
         }
-        let baseline = (position > 0).then_some(&*self.baseline);
+        let baseline = (position > 0).then_some(&self.baseline);
         let is_detailed = position < Record::DETAILED_SCENARIOS;
         scenario.add_metrics(&record.metrics, baseline, is_detailed);
-        for (likely, (name, samples)) in record.series.iter().enumerate() {
-            add_samples(scenario.series.entry(likely, name), samples);
+        for (name, samples) in record.series {
+            add_samples(scenario.series.entry(name).or_default(), &samples);
         }
         if let Some(statistics) = record.statistics {
-            scenario.add_statistics(&statistics);
+            scenario.add_statistics(*statistics);
         }
-        if scenario.metrics.0.len().max(scenario.series.0.len()) > Record::MOST_METRICS {
+        if scenario.metrics.len().max(scenario.series.len()) > Record::MOST_METRICS {
             let problem =
                 "the runs give over 1000 different metrics or series; record a table instead";
             return Err(Error::Invalid(problem.to_owned()));
@@ -132,31 +131,31 @@ impl Collector {
 impl Scenario {
     fn add_metrics(
         &mut self,
-        metrics: &[(Name, f64)],
-        baseline: Option<&[(Name, f64)]>,
+        metrics: &Named<f64>,
+        baseline: Option<&Named<f64>>,
         is_detailed: bool,
     ) {
-        for (likely, &(ref name, value)) in metrics.iter().enumerate() {
-            let metric = self.metrics.entry(likely, name);
+        for (name, &value) in metrics {
+            let metric = self.metrics.entry(name.clone()).or_default();
             add(&mut metric.values, value);
             if is_detailed && value.is_finite() {
                 metric.spread.get_or_insert_default().add(value, 1.0);
             }
             if let Some(baseline) = baseline {
-                let paired = find(baseline, likely, name).map_or(f64::NAN, |at| baseline[at].1);
+                let paired = baseline.get(name).copied().unwrap_or(f64::NAN);
                 add(metric.differences.get_or_insert_default(), value - paired);
             }
         }
     }
 
-    fn add_statistics(&mut self, statistics: &Statistics) {
-        for (likely, (name, figures)) in statistics.resources.iter().enumerate() {
-            let sums = self.resources.entry(likely, name);
-            (sums.iter_mut().zip(figures)).for_each(|(sum, &figure)| add(sum, figure));
+    fn add_statistics(&mut self, statistics: Statistics) {
+        for (name, figures) in statistics.resources {
+            let sums = self.resources.entry(name.into()).or_default();
+            (sums.iter_mut().zip(figures)).for_each(|(sum, figure)| add(sum, figure));
         }
-        for (likely, (name, values)) in statistics.tallies.iter().enumerate() {
-            let pooled = self.tallies.entry(likely, name);
-            for &(value, weight) in values {
+        for (name, values) in statistics.tallies {
+            let pooled = self.tallies.entry(name.into()).or_default();
+            for (value, weight) in values {
                 pooled.add(value, weight);
             }
         }

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 
-use super::named::find;
 use super::record::{Schema, Type};
 use super::row::Cell;
 use super::sheet::{Csv, Sheet};
@@ -111,10 +110,8 @@ fn write_runs(folder: &Folder, results: &Results) -> Result<()> {
             Cell::Text(&manifest.scenarios[scenario].name),
             Cell::Integer(replication.cast_signed()),
         ];
-        let values = metrics.iter().enumerate().map(|(likely, name)| {
-            let position = find(&record.metrics, likely, name);
-            Cell::Number(position.map_or(f64::NAN, |at| record.metrics[at].1))
-        });
+        let values = (metrics.iter())
+            .map(|&name| Cell::Number(record.metrics.get(name).copied().unwrap_or(f64::NAN)));
         let failure = Cell::Text(record.failure.as_deref().unwrap_or_default());
         let row = key.iter().chain(&settings[scenario]).copied();
         runs.write(&row.chain(values).chain([failure]).collect::<Vec<_>>())?;
@@ -145,7 +142,12 @@ fn copy_rows(
         .tables
         .get(position)
         .filter(|schema| !schema.columns.is_empty());
-    let table = table.and_then(|schema| Some((schema, find(tables, position, &schema.name)?)));
+    let table = table.and_then(|schema| {
+        Some((
+            schema,
+            tables.iter().position(|(name, _)| *name == schema.name)?,
+        ))
+    });
     let Some((schema, position)) = table else {
         return Ok(false);
     };

@@ -2,17 +2,22 @@
 
 use std::borrow::Cow;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use crate::trace::TraceLog;
 
 pub(crate) type Name = Cow<'static, str>;
 
+/// Things by name, in the order in which they were added.
+pub(crate) type Named<T> = IndexMap<Name, T, FxBuildHasher>;
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Record {
     /// If there is one, all else but the trace is empty.
     pub failure: Option<String>,
-    pub metrics: Vec<(Name, f64)>,
+    pub metrics: Named<f64>,
     /// The times and values that the report's bands are made of.
     pub series: Vec<(Name, Vec<(f64, f64)>)>,
     pub tables: Vec<Schema>,

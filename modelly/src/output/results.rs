@@ -2,8 +2,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use super::named::{Named, names};
-use super::record::{Portrait, Schema};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::record::{Named, Portrait, Schema};
 use super::wording::counted;
 use super::{Estimate, Manifest, Value};
 use crate::stats::{Accumulator, Moments};
@@ -85,6 +87,13 @@ impl Results {
     pub(super) fn metric_names(&self) -> Vec<&str> {
         names(self.scenarios.iter().map(|scenario| &scenario.metrics))
     }
+}
+
+/// The names that any of the maps has, in order of appearance.
+pub(super) fn names<'a, T: 'a>(maps: impl Iterator<Item = &'a Named<T>>) -> Vec<&'a str> {
+    let names = maps.flat_map(Named::keys).map(|name| &**name);
+    let distinct: IndexSet<_, FxBuildHasher> = names.collect();
+    distinct.into_iter().collect()
 }
 
 impl fmt::Debug for Results {
@@ -177,7 +186,7 @@ impl Scenario {
 
     /// Every metric, in the order in which the model gave them.
     pub fn metrics(&self) -> impl Iterator<Item = (&str, Estimate)> {
-        let metrics = self.metrics.0.iter();
+        let metrics = self.metrics.iter();
         metrics.map(|(name, metric)| (&**name, Estimate::of(metric.values)))
     }
 

@@ -92,14 +92,15 @@ impl Run {
         let mut record = self.record();
         let problem = if value.is_infinite() {
             "is infinite; give NaN where there is no value"
-        } else if record.metrics.iter().any(|(given, _)| *given == name) {
+        } else if record.metrics.contains_key(&name) {
             "is given twice"
         } else if name.is_empty() || OWN_COLUMNS.contains(&&*name) {
             "needs another name"
         } else if record.metrics.len() == Record::MOST_METRICS {
             "is past the limit of 1000; record a table instead"
         } else {
-            return record.metrics.push((name, value));
+            record.metrics.insert(name, value);
+            return;
         };
         drop(record);
         self.fail(format!("the metric `{name}` {problem}"));

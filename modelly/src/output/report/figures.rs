@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 
 use super::chart::{Chart, Scale, colour, gallery, legend, px, round_step};
-use crate::output::named::{Named, names};
+use crate::output::record::Named;
+use crate::output::results::names;
 use crate::output::{Estimate, Record, Results, Scenario};
 use crate::stats::Summary;
 

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::chart::{Scale, colour, gallery, px};
 use super::figures::{detailed, spark};
 use crate::output::estimate::brief;
-use crate::output::named::names;
+use crate::output::results::names;
 use crate::output::{Estimate, Manifest, Results, Scenario};
 
 const MOST_ROWS: usize = 12;
@@ -41,7 +41,7 @@ fn metrics(scenario: &Scenario, names: &[&str], is_replicated: bool) -> Markup {
                     th { "Value" }
                 }
             }
-            @for (name, metric) in scenario.metrics.0.iter().filter(|(name, _)| names.contains(&&**name)) {
+            @for (name, metric) in scenario.metrics.iter().filter(|(name, _)| names.contains(&name.as_ref())) {
                 @let estimate = Estimate::of(metric.values);
                 tr {
                     td.name { (name) }
