@@ -50,6 +50,8 @@
 mod action;
 #[cfg(feature = "csv")]
 mod arrival_log;
+#[cfg(feature = "checkpoints")]
+mod atomic_file;
 mod cache;
 #[cfg(feature = "checkpoints")]
 mod checkpoint;
@@ -70,6 +72,8 @@ mod name;
 mod output;
 mod random;
 mod resource;
+#[cfg(feature = "experiments")]
+mod run_counts;
 mod scratch;
 mod simulation;
 mod space;

@@ -86,7 +86,8 @@ fn a_resumed_run_skips_what_was_saved_and_writes_the_same_files() {
             .replications(1)
             .out(sandbox.path(folder))
     };
-    plain("whole").run().unwrap();
+    let curve = |results: Results| format!("{:?}", results.baseline().series("total").unwrap());
+    let whole = curve(plain("whole").run().unwrap());
 
     // Checkpoints are at 50 and 100, and then at 180, 230 and so on.
     for (breaks_at, ticks) in [(190, 230), (290, 30 + 150)] {
@@ -111,7 +112,7 @@ fn a_resumed_run_skips_what_was_saved_and_writes_the_same_files() {
     }
     TICKS.store(0, Relaxed);
     BREAKS_AT.store(0, Relaxed);
-    plain("broken").run().unwrap();
+    assert_eq!(curve(plain("broken").run().unwrap()), whole);
     assert_eq!(TICKS.load(Relaxed), 30 + 120);
     sandbox.assert_same("whole", "broken");
     assert_eq!(sandbox.journal("broken", "checkpoint").len(), 0);

@@ -2,13 +2,20 @@
 
 mod bank;
 mod checkpoints;
+#[cfg(target_os = "linux")]
+mod file_systems;
+mod format_1;
 mod harness;
 mod pairing;
 mod parameters;
+mod precision;
 mod recording;
 mod recovery;
 mod replications;
 mod report;
+mod series;
 mod shards;
+mod stalls;
 mod sweeps;
 mod tracing;
+mod warm_up;

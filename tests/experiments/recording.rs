@@ -43,11 +43,12 @@ fn sampling_changes_no_result_and_keeps_no_run_alive() {
     };
     let results = experiment(model).replications(1).run().unwrap();
     let (last, _) = *results.baseline().series("atoms").unwrap().last().unwrap();
-    assert!((0.0..0.01).contains(&(results.baseline().mean("end") - last)));
+    // The last point is the first after the end, and shows the final state.
+    assert!((0.0..0.01).contains(&(last - results.baseline().mean("end"))));
 }
 
 #[test]
-fn a_sample_sees_its_whole_instant_and_none_follows_a_stop() {
+fn a_sample_sees_its_whole_instant_and_the_final_state_follows_a_stop() {
     let model = |run: &Run| {
         let mut sim = run.observe(atoms(0, 0));
         sim.schedule_fn(at(0.3).priority(Priority::Low), |sample| {
@@ -61,7 +62,10 @@ fn a_sample_sees_its_whole_instant_and_none_follows_a_stop() {
     let results = experiment(model).run().unwrap();
     let series = results.baseline().series("atoms").unwrap();
     let means: Vec<_> = series.iter().map(|(time, at)| (*time, at.mean)).collect();
-    assert_eq!(means, [(0.0, 0.0), (0.1, 0.0), (0.2, 0.0), (0.3, 1.0)]);
+    assert_eq!(
+        means,
+        [(0.0, 0.0), (0.1, 0.0), (0.2, 0.0), (0.3, 1.0), (0.4, 1.0)]
+    );
 }
 
 #[test]

@@ -138,7 +138,7 @@ fn only_the_runs_after_a_tear_in_the_journal_are_done_again() {
 }
 
 #[test]
-fn damaged_rows_and_the_runs_of_another_folder_are_refused() {
+fn the_runs_of_another_folder_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.run("--threads 1 --out a").ok();
     sandbox.run("--threads 1 --out b --seed 1").ok();
@@ -150,13 +150,33 @@ fn damaged_rows_and_the_runs_of_another_folder_are_refused() {
     sandbox
         .run("--merge --out b")
         .fails(1, "copy.runs belongs to another manifest");
+}
 
-    let before = sandbox.files("a");
-    fs::write(&sandbox.journal("a", "rows")[0], "damage").unwrap();
-    sandbox
-        .run("--merge --out a")
-        .fails(1, "damaged `.rows` file");
-    assert!(sandbox.files("a") == before);
+#[test]
+fn runs_whose_rows_were_lost_in_a_power_cut_are_done_again() {
+    type Loss = fn(&mut Vec<u8>);
+
+    let sandbox = Sandbox::new();
+    sandbox.run("--out whole").ok();
+    let losses: [(Loss, &str); 3] = [
+        (|bytes| _ = bytes.pop(), "9 of them earlier"),
+        (|bytes| bytes[100..200].fill(0), "9 of them earlier"),
+        (Vec::clear, "10 of 10 runs done\n"),
+    ];
+    for (case, (lose, progress)) in losses.into_iter().enumerate() {
+        let folder = &case.to_string();
+        let shard = format!("--threads 1 --shard 1/1 --out {folder}");
+        let merge = format!("--merge --out {folder}");
+        sandbox.run(&shard).ok();
+        let file = &sandbox.journal(folder, "rows")[0];
+        let mut bytes = fs::read(file).unwrap();
+        lose(&mut bytes);
+        fs::write(file, bytes).unwrap();
+        sandbox.run(&merge).fails(1, "not finished");
+        sandbox.run(&shard).fails(0, progress);
+        sandbox.run(&merge).ok();
+        sandbox.assert_same("whole", folder);
+    }
 }
 
 #[test]
@@ -165,21 +185,8 @@ fn a_folder_grows_to_more_replications() {
     let run = |rest: &str| sandbox.run(&format!("--sweep tellers=1,2 {rest}")).ok();
     run("--replications 6 --out whole");
     run("--replications 4 --out grown");
-    let manifest = sandbox.read("grown/manifest.json");
-    let checkpoint = sandbox.path("grown/journal/7-0.checkpoint");
-    fs::write(&checkpoint, "").unwrap();
-    let early = sandbox.run("--sweep tellers=1,2 --replications 6 --out grown");
-    early.fails(1, "has checkpoints of unfinished runs");
-    fs::remove_file(checkpoint).unwrap();
-    run("--replications 6 --out grown");
+    run("--replications 6 --out grown").fails(0, "8 of them earlier");
     sandbox.assert_same("whole", "grown");
-
-    // As if it had been cut short between the journal and the manifest. Nothing is left to run.
-    let files = sandbox.journal("grown", "runs").len();
-    fs::write(sandbox.path("grown/manifest.json"), manifest).unwrap();
-    run("--replications 6 --out grown");
-    sandbox.assert_same("whole", "grown");
-    assert_eq!(sandbox.journal("grown", "runs").len(), files);
 }
 
 #[test]
@@ -238,37 +245,4 @@ fn a_disk_that_fills_is_an_error_and_loses_nothing() {
     sandbox.run(&format!("{design} --out out")).ok();
     assert!(fill(400).contains("visits.csv"));
     sandbox.assert_same("whole", "out");
-}
-
-#[test]
-fn a_folder_of_format_1_opens_and_one_of_a_later_format_is_refused() {
-    let sandbox = Sandbox::new();
-    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/experiments/format-1");
-    let mut copy = std::process::Command::new("cp");
-    assert!(
-        copy.arg("-R")
-            .arg(fixture)
-            .arg(sandbox.path("old"))
-            .status()
-            .unwrap()
-            .success()
-    );
-    let expected = sandbox.files("old");
-    sandbox.shell("rm old/*.csv").ok();
-    sandbox
-        .run("--merge --out old")
-        .fails(1, "1 of 6 runs failed");
-    let written = sandbox.files("old");
-    assert_eq!(expected.len(), 6);
-    for (name, bytes) in &expected {
-        assert!(written[name] == *bytes, "{name} differs");
-    }
-
-    let later = sandbox
-        .read("old/manifest.json")
-        .replace("\"format\": 1", "\"format\": 2");
-    fs::write(sandbox.path("old/manifest.json"), later).unwrap();
-    sandbox
-        .run("--merge --out old")
-        .fails(1, "needs a later release");
 }

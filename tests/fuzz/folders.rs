@@ -1,7 +1,9 @@
 use std::fs::{self, File};
 use std::path::Path;
+use std::sync::LazyLock;
 
 use modelly::experiment::{Error, Results, merge};
+use modelly::prelude::{Context, Experiment, Run, Simulation, at, model, parameters};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use tempfile::TempDir;
@@ -24,6 +26,32 @@ type Files = [Vec<u8>; 3];
 fn fixture() -> Files {
     FILES.map(|name| fs::read(Path::new(FIXTURE).join(name)).unwrap())
 }
+
+/// The same files in today's format, with a warm-up and with runs that end at different times.
+fn current() -> Files {
+    #[parameters]
+    struct Nothing;
+
+    #[model]
+    struct Empty;
+
+    let folder = tempfile::tempdir().unwrap();
+    let model = |_: &Nothing, run: &Run| {
+        let mut sim = run.observe(Simulation::new(Empty, run.seed()));
+        sim.schedule_fn(at(1.5 * run.replication() as f64), |_| {});
+        sim.series("now", 1.0, |sim| sim.now());
+        sim.warm_up(1.0)?;
+        sim.run().map(drop)
+    };
+    let experiment = Experiment::new(model).replications(3).threads(1);
+    experiment.out(folder.path()).run().unwrap();
+    let mut journal = fs::read_dir(folder.path().join("journal")).unwrap();
+    let stem = journal.next().unwrap().unwrap().path();
+    let [runs, rows] = ["runs", "rows"].map(|ending| stem.with_extension(ending));
+    [folder.path().join(FILES[0]), runs, rows].map(|path| fs::read(path).unwrap())
+}
+
+static FORMATS: LazyLock<[Files; 2]> = LazyLock::new(|| [fixture(), current()]);
 
 fn folder(files: Files) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -76,7 +104,7 @@ fn a_large_damaged_file_is_refused_without_being_held() {
     let messages = [
         "is not an experiment's manifest",
         "is not finished",
-        "damaged `.rows` file",
+        "is not finished",
     ];
     for (position, message) in messages.into_iter().enumerate() {
         let mut files = fixture();
@@ -111,14 +139,14 @@ fn a_tally_that_is_not_finite_is_damage() {
 }
 
 #[test]
-fn a_journal_without_its_rows_is_damaged() {
+fn a_journal_without_its_rows_is_unfinished() {
     let folder = folder(fixture());
     fs::remove_file(folder.path().join(FILES[2])).unwrap();
-    assert_refused(&folder, "damaged `.rows` file; move it away");
+    assert_refused(&folder, "is not finished");
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn damage_is_refused_or_changes_no_result(file in 0..FILES.len(), edits in edits(WORDS)) {
@@ -141,8 +169,13 @@ proptest! {
     }
 
     #[test]
-    fn a_forged_journal_is_merged_or_refused(file in 1..FILES.len(), frame: Index, edits in edits(&[])) {
-        let mut files = fixture();
+    fn a_forged_journal_is_merged_or_refused(
+        format in 0..FORMATS.len(),
+        file in 1..FILES.len(),
+        frame: Index,
+        edits in edits(&[]),
+    ) {
+        let mut files = FORMATS[format].clone();
         forge(&mut files[file], |frames| frame.index(frames), |payload| edits.apply(payload));
         if let Some(results) = merged(files) {
             prop_assert!(results.to_string().starts_with("Means of 3 replications"));

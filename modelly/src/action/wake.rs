@@ -138,6 +138,8 @@ impl<M: Model> World<M> {
             if let Some(number) = M::with_host(kind, |host| host.number_if_stalled(self, slot)) {
                 self.stalls = self.stalls.saturating_add(1);
                 self.first_stall.get_or_insert((kind, number));
+                #[cfg(feature = "experiments")]
+                crate::run_counts::RunCounts::change(|counts| counts.stalls += 1);
             }
         }
     }

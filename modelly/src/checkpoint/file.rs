@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::atomic_file::AtomicFile;
 use crate::error::ErrorKind;
 use crate::stored::damaged;
 
@@ -37,26 +38,14 @@ pub(super) fn write(path: &Path, contents: &impl Serialize) -> Result<(), ErrorK
 }
 
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let path = std::path::absolute(path)?;
-    let (Some(directory), Some(name)) = (path.parent(), path.file_name()) else {
-        return Err(io::ErrorKind::IsADirectory.into());
-    };
-    let mut draft = tempfile::Builder::new()
-        .prefix(name)
-        .suffix(".draft")
-        .make_in(directory, |draft| File::create_new(draft))?;
-    draft.write_all(&SIGNATURE)?;
-    draft.write_all(&FORMAT.to_le_bytes())?;
-    draft.write_all(&(contents.len() as u64).to_le_bytes())?;
-    draft.write_all(&crc32fast::hash(contents).to_le_bytes())?;
-    draft.write_all(contents)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    // The new name is on the disk only when its directory is. Windows cannot open one.
-    if cfg!(unix) {
-        File::open(directory)?.sync_all()?;
-    }
-    Ok(())
+    let draft = AtomicFile::create(path, ".")?;
+    let mut file = draft.file();
+    file.write_all(&SIGNATURE)?;
+    file.write_all(&FORMAT.to_le_bytes())?;
+    file.write_all(&(contents.len() as u64).to_le_bytes())?;
+    file.write_all(&crc32fast::hash(contents).to_le_bytes())?;
+    file.write_all(contents)?;
+    draft.commit()
 }
 
 pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, ErrorKind> {

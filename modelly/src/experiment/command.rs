@@ -93,6 +93,9 @@ impl<P: Parameters> Experiment<'_, P> {
         if printer.is_none() || compares {
             print(&results.to_string())?;
         }
+        if let Some(warning) = results.stall_warning() {
+            note(&format!("warning: {warning}"));
+        }
         results.failures().iter().for_each(report);
         if let Some(out) = &self.options.out {
             if results.failed() > 0 {

@@ -22,6 +22,9 @@ const STACK: usize = 16 << 20;
 /// How long finished runs may wait to be written, which spares tiny ones a system call each.
 const FLUSH_EVERY: Duration = Duration::from_millis(1);
 
+/// A thread leaves a round once its records hold this many values, so long series do not pile up.
+const HELD_VALUES: usize = 1_000_000;
+
 /// Runs a scenario, given by its position.
 pub(super) type Model<'a> = &'a (dyn Fn(usize, &Run) -> Result<(), String> + Sync);
 
@@ -91,9 +94,14 @@ impl Runner<'_> {
         let (mut done, mut kept, mut heaviest) = (0, 0, None);
         let mut round = Round::new();
         'rounds: loop {
-            let mut found = 0;
-            for run in runs.by_ref().take(self.round_size(threads, done, heaviest)) {
+            let (size, left_over) = (self.round_size(threads, done, heaviest), round.len());
+            let (mut found, mut held) = (0, weight(&round));
+            while round.len() < size
+                && held < HELD_VALUES
+                && let Some(run) = runs.next()
+            {
                 let record = journal.take(run)?;
+                held += record.as_ref().map_or(0, Record::weight);
                 found += u64::from(record.is_some());
                 if let Some(left) = self
                     .checkpoints
@@ -107,13 +115,14 @@ impl Runner<'_> {
             if round.is_empty() {
                 break;
             }
-            (done, kept) = (done + round.len(), kept + found);
+            (done, kept) = (done + round.len() - left_over, kept + found);
             if let Some(progress) = &progress {
                 progress.advance(found);
             }
             self.share(&pool, &round, &spools, progress.as_ref())?;
-            for (run, record) in round.drain(..) {
-                let record = record.into_inner().expect("the round is over");
+            let finished = round.iter().take_while(|(_, slot)| slot.get().is_some());
+            for (run, record) in round.drain(..finished.count()) {
+                let record = record.into_inner().expect("the run is finished");
                 heaviest = heaviest.max(Some(record.weight()));
                 if consume(run, record)?.is_break() {
                     break 'rounds;
@@ -149,7 +158,15 @@ impl Runner<'_> {
     ) -> Result<()> {
         let next = AtomicUsize::new(0);
         let outcomes = pool.broadcast(|thread| {
-            let claims = std::iter::from_fn(|| self.claim(round, &next, thread.num_threads()));
+            let (mut held, mut latest): (usize, &[Slot]) = (0, &[]);
+            let claims = std::iter::from_fn(|| {
+                held += weight(latest);
+                if held >= HELD_VALUES {
+                    return None;
+                }
+                latest = self.claim(round, &next, thread.num_threads())?;
+                Some(latest)
+            });
             self.work(claims.flatten(), spools.get(thread.index()), progress)
                 .inspect_err(|_| next.store(round.len(), Ordering::Relaxed))
         });
@@ -220,7 +237,7 @@ impl Runner<'_> {
             rows: spool.cloned(),
             checkpoints: (self.checkpoints.iter().find(|all| all.concern(index)))
                 .map(|all| (Arc::clone(all), index)),
-            series: is_detailed,
+            samples: Record::MOST_SAMPLES / self.manifest.scenarios.len(),
             statistics: spool.is_some() && is_detailed && is_early,
             portrait: spool.is_some() && index == 0,
             trace: self.trace.filter(|_| index == 0).cloned().map(Box::new),
@@ -233,6 +250,12 @@ impl Runner<'_> {
         }
         run.finish(index)
     }
+}
+
+/// Roughly how many values the finished runs among these hold.
+fn weight(slots: &[Slot]) -> usize {
+    let records = slots.iter().filter_map(|(_, slot)| slot.get());
+    records.map(Record::weight).sum()
 }
 
 fn message_of(panic: &(dyn Any + Send)) -> &str {

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 
 use super::Run;
 use crate::error::Result;
+use crate::run_counts::RunCounts;
 use crate::simulation::{Forkable, Simulation};
 
 /// How many different warm-ups of one replication a thread keeps.
@@ -49,7 +50,11 @@ impl Run {
             warm.sim.fork()
         } else {
             kept.truncate(KEPT - 1);
-            let sim = warm_up(&key, self.seed())?;
+            // The run's counts must not depend on whether it is the one that does the warm-up.
+            let before = RunCounts::get();
+            let sim = warm_up(&key, self.seed());
+            RunCounts::change(|counts| *counts = before);
+            let sim = sim?;
             let fork = sim.fork();
             kept.push_front((
                 self.seed(),
@@ -62,7 +67,7 @@ impl Run {
             fork
         };
         WARM.set(kept);
-        fork
+        fork.inspect(|fork| RunCounts::change(|counts| counts.stalls += fork.world.stalls))
     }
 
     /// Whether this thread's runs branch, so that it had better do whole replications.

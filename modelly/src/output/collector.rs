@@ -3,10 +3,11 @@
 
 use std::ops::ControlFlow;
 
+use super::curve::add_finite;
+use super::precision::Shortfall;
 use super::record::{Named, Portrait, Schema, Statistics};
 use super::wording::unknown;
 use super::{Error, FailedRun, Manifest, Precision, Record, Result, Results, Scenario};
-use crate::stats::Moments;
 
 const LISTED_FAILURES: usize = 10;
 
@@ -33,6 +34,7 @@ impl Collector {
                 runs: 0,
                 failures: Vec::new(),
                 tables: Vec::new(),
+                has_warm_up: false,
                 portrait: Portrait::default(),
             },
         }
@@ -54,11 +56,13 @@ impl Collector {
             }
         }
         let baseline = (position > 0).then_some(&self.baseline);
-        let is_detailed = position < Record::DETAILED_SCENARIOS;
-        scenario.add_metrics(&record.metrics, baseline, is_detailed);
-        for (name, samples) in record.series {
-            add_samples(scenario.series.entry(name).or_default(), &samples);
+        scenario.add_metrics(&record.metrics, baseline, !results.is_precise);
+        for (name, series) in record.series {
+            scenario.series.entry(name).or_default().add(&series);
         }
+        scenario.stalls = scenario.stalls.saturating_add(record.stalls);
+        scenario.stalled_runs += u64::from(record.stalls > 0);
+        results.has_warm_up |= record.warm_up_rows.is_some();
         if let Some(statistics) = record.statistics {
             scenario.add_statistics(*statistics);
         }
@@ -104,8 +108,11 @@ impl Collector {
                 return Err(Error::Invalid(unknown("metric", name, known.into_iter())));
             }
         }
-        self.results.is_precise = results.too_wide().is_none();
-        Ok(if self.results.is_precise {
+        let is_hopeless = replications == Precision::PATIENCE
+            && (results.shortfalls()).any(|(.., shortfall)| shortfall == Shortfall::NoValue);
+        let is_precise = results.shortfalls().next().is_none();
+        self.results.is_precise = is_precise;
+        Ok(if is_precise || is_hopeless {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -133,17 +140,21 @@ impl Scenario {
         &mut self,
         metrics: &Named<f64>,
         baseline: Option<&Named<f64>>,
-        is_detailed: bool,
+        awaits_precision: bool,
     ) {
         for (name, &value) in metrics {
             let metric = self.metrics.entry(name.clone()).or_default();
-            add(&mut metric.values, value);
-            if is_detailed && value.is_finite() {
+            add_finite(&mut metric.values, value);
+            if awaits_precision && value.is_finite() {
+                metric.variety.add(value);
+            }
+            // The report draws the spread of the baseline alone.
+            if baseline.is_none() && value.is_finite() {
                 metric.spread.get_or_insert_default().add(value, 1.0);
             }
             if let Some(baseline) = baseline {
                 let paired = baseline.get(name).copied().unwrap_or(f64::NAN);
-                add(metric.differences.get_or_insert_default(), value - paired);
+                add_finite(metric.differences.get_or_insert_default(), value - paired);
             }
         }
     }
@@ -151,7 +162,7 @@ impl Scenario {
     fn add_statistics(&mut self, statistics: Statistics) {
         for (name, figures) in statistics.resources {
             let sums = self.resources.entry(name.into()).or_default();
-            (sums.iter_mut().zip(figures)).for_each(|(sum, figure)| add(sum, figure));
+            (sums.iter_mut().zip(figures)).for_each(|(sum, figure)| add_finite(sum, figure));
         }
         for (name, values) in statistics.tallies {
             let pooled = self.tallies.entry(name.into()).or_default();
@@ -160,27 +171,6 @@ impl Scenario {
             }
         }
     }
-}
-
-#[inline]
-fn add(moments: &mut Moments, value: f64) {
-    if value.is_finite() {
-        moments.add(value, 1.0);
-    }
-}
-
-fn add_samples(points: &mut Vec<(f64, Moments)>, samples: &[(f64, f64)]) {
-    let mut position = 0;
-    for &(time, value) in samples {
-        while points.get(position).is_some_and(|point| point.0 < time) {
-            position += 1;
-        }
-        if points.get(position).is_none_or(|point| point.0 > time) {
-            points.insert(position, (time, Moments::default()));
-        }
-        add(&mut points[position].1, value);
-    }
-    points.truncate(Record::MOST_SAMPLES);
 }
 
 fn add_table(tables: &mut Vec<Schema>, table: Schema) -> Result<()> {

@@ -37,7 +37,7 @@ struct Values {
 
 impl Parquet {
     pub fn new(draft: Draft, columns: &[(&str, Type)]) -> Result<Box<Self>> {
-        let file = draft.file.try_clone().at(&draft.path)?;
+        let file = draft.file.file().try_clone().at(&draft.path)?;
         Ok(Box::new(Self {
             writer: open(file, columns).at(&draft.path)?,
             draft,

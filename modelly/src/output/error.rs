@@ -1,8 +1,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::precision::Shortfall;
 use super::wording::counted;
-use super::{Precision, Results};
+use super::{Estimate, Precision, Results};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -72,12 +73,24 @@ fn describe_failed(results: &Results) -> String {
 }
 
 fn describe_imprecise(results: &Results) -> String {
-    let example = results.too_wide().map(|(scenario, metric, estimate)| {
-        let (values, fewest) = (counted(estimate.n, "value"), Precision::FEWEST);
-        format!(
-            ": `{metric}` in {scenario} is {estimate} from {values}, of which it needs at least \
-             {fewest}"
-        )
+    let hopeless = results
+        .shortfalls()
+        .find(|&(.., why)| why == Shortfall::NoValue);
+    let first = hopeless.or_else(|| results.shortfalls().next());
+    let example = first.map(|(scenario, name, shortfall)| {
+        let estimate = Estimate::of(scenario.metrics[name].values);
+        let found = format!("is {estimate} from {}", counted(estimate.n, "value"));
+        let why = match shortfall {
+            Shortfall::NoValue => "was NaN in every run".to_owned(),
+            Shortfall::TooWide => found,
+            Shortfall::TooFew => format!("{found}, and needs at least {}", Precision::FEWEST),
+            Shortfall::TooAlike => format!(
+                "{found}, too few of which differ to show its spread; allow {} replications, or \
+                 name the other metrics, as in `wait=5%`",
+                Precision::PATIENCE
+            ),
+        };
+        format!(": `{name}` in {} {why}", scenario.name())
     });
     let replications = counted(results.replications(), "replication");
     format!(

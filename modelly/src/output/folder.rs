@@ -8,7 +8,8 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::journal::{self, Journal};
-use super::{AtPath, Checkpoints, Error, Manifest, Reader, Result, Writer, resume};
+use super::{AtPath, Checkpoints, Error, Manifest, Reader, Result, Writer, format_1};
+use crate::atomic_file::AtomicFile;
 
 const MANIFEST: &str = "manifest.json";
 const JOURNAL: &str = "journal";
@@ -36,31 +37,20 @@ impl Folder {
         }
         let mut folder = Self::open(path)?;
         if folder.manifest.replications < manifest.replications {
-            let _lock = folder.lock()?;
-            // Another shard may have grown it meanwhile.
-            Self::open(path)?.grow(manifest)?;
+            folder.grow(manifest)?;
             folder = Self::open(path)?;
         }
         folder.check_holds(manifest)?;
         Ok(folder)
     }
 
-    /// Runs count through the replications in turn, so those that are finished keep their numbers.
-    /// The manifest is replaced last: if this is cut short, the same command does it again.
+    /// Runs count through the replications in turn, so those that are finished keep their numbers,
+    /// and only the manifest changes.
     fn grow(mut self, manifest: &Manifest) -> Result<()> {
-        if self.manifest.replications >= manifest.replications {
-            return Ok(());
-        }
         self.manifest.replications = manifest.replications;
         self.check_holds(manifest)?;
-        if !resume::files(&self.journal.directory)?.is_empty() {
-            let problem =
-                "has checkpoints of unfinished runs; finish those before adding replications";
-            return Err(refusal(&self.path, problem));
-        }
-        let (text, mut draft) = (manifest_text(manifest), self.draft(MANIFEST)?);
-        draft.file.write_all(text.as_bytes()).at(&draft.path)?;
-        self.journal.hand_over(fingerprint(text.as_bytes()))?;
+        let draft = self.draft(MANIFEST)?;
+        draft.write(manifest_text(manifest).as_bytes())?;
         draft.publish()
     }
 
@@ -78,7 +68,7 @@ impl Folder {
         // As a stream, so that a large file of something else is never held.
         let stream = BufReader::new(File::open(&file).at(&file)?);
         let Versioned { format } = serde_json::from_reader(stream).map_err(foreign)?;
-        if format != Manifest::FORMAT {
+        if !(1..=Manifest::FORMAT).contains(&format) {
             let problem = format!("has format {format}, which needs a later release of modelly");
             return Err(refusal(path, &problem));
         }
@@ -94,7 +84,11 @@ impl Folder {
             manifest,
             journal: Journal {
                 directory,
-                experiment: fingerprint(&bytes),
+                format,
+                experiment: match format {
+                    1 => format_1::fingerprint(&bytes),
+                    _ => fingerprint(&bytes),
+                },
             },
         })
     }
@@ -148,39 +142,41 @@ impl Folder {
         Ok(Error::Missing { shards, of })
     }
 
-    /// Keeps other processes from writing drafts until the file is dropped.
-    pub(super) fn lock(&self) -> Result<File> {
-        let path = self.journal.directory.join("lock");
-        let file = File::create(&path).at(&path)?;
-        match file.lock() {
-            // Some cluster file systems have no locks.
-            Err(error) if error.kind() != io::ErrorKind::Unsupported => Err(error).at(&path),
-            _ => Ok(file),
-        }
-    }
-
     pub(super) fn draft(&self, name: &str) -> Result<Draft> {
-        let draft = self.journal.directory.join(format!("{name}.draft"));
         let path = self.path.join(name);
         Ok(Draft {
-            file: File::create(&draft).at(&path)?,
-            temporary: tempfile::TempPath::try_from_path(draft).at(&path)?,
+            file: AtomicFile::create(&path, JOURNAL).at(&path)?,
             path,
         })
     }
 }
 
-/// A file that appears whole or not at all.
+/// One of the folder's files, while it is being written.
+///
+/// Processes that share a folder write the same bytes, each to a draft of its own. So they need no
+/// locks, which some cluster file systems lack.
 pub(super) struct Draft {
-    pub file: File,
+    pub file: AtomicFile,
     pub path: PathBuf,
-    temporary: tempfile::TempPath,
 }
 
 impl Draft {
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.file.file().write_all(bytes).at(&self.path)
+    }
+
+    /// Also deletes any other draft of this file, such as one that a killed process left.
     pub fn publish(self) -> Result<()> {
-        self.file.sync_data().at(&self.path)?;
-        self.temporary.persist(&self.path).at(&self.path)
+        match self.file.commit() {
+            // Another process has published the same file, and has deleted this draft.
+            Err(error) if error.kind() == io::ErrorKind::NotFound && self.path.exists() => {}
+            committed => committed.at(&self.path)?,
+        }
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let prefix = format!("{name}.");
+        journal::remove_files(&self.path.with_file_name(JOURNAL), |other| {
+            other.starts_with(&prefix)
+        })
     }
 }
 
@@ -201,14 +197,13 @@ fn is_vacant(path: &Path) -> Result<bool> {
 fn create(path: &Path, manifest: &Manifest) -> Result<()> {
     let (journal, target) = (path.join(JOURNAL), path.join(MANIFEST));
     fs::create_dir_all(&journal).at(path)?;
+    let draft = AtomicFile::create(&target, JOURNAL).at(&target)?;
     let text = manifest_text(manifest);
-    let draft = tempfile::Builder::new().make_in(&journal, |path| File::create_new(path));
-    let mut draft = draft.at(&target)?;
-    draft.write_all(text.as_bytes()).at(&target)?;
-    draft.as_file().sync_data().at(&target)?;
-    match draft.persist_noclobber(&target) {
-        Err(lost) if lost.error.kind() != io::ErrorKind::AlreadyExists => Err(lost).at(&target),
-        _ => Ok(()),
+    draft.file().write_all(text.as_bytes()).at(&target)?;
+    match draft.commit_new() {
+        // Another shard has made the folder first.
+        Err(_) if target.exists() => Ok(()),
+        committed => committed.at(&target),
     }
 }
 
@@ -216,8 +211,14 @@ fn manifest_text(manifest: &Manifest) -> String {
     serde_json::to_string_pretty(manifest).expect("its keys are text") + "\n"
 }
 
+/// The checksum leaves out the number of replications, so a folder can grow and keep its journal.
 fn fingerprint(manifest: &[u8]) -> [u8; 4] {
-    crc32fast::hash(manifest).to_le_bytes()
+    let mut checksum = crc32fast::Hasher::new();
+    let lines = manifest.split_inclusive(|&byte| byte == b'\n');
+    lines
+        .filter(|line| !line.starts_with(b"  \"replications\":"))
+        .for_each(|line| checksum.update(line));
+    checksum.finalize().to_le_bytes()
 }
 
 fn refusal(path: &Path, problem: &str) -> Error {

@@ -5,6 +5,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::{AtPath, Result};
+use crate::atomic_file;
 use crate::checkpoint::checksum_of;
 
 const HEADER: u64 = 8;
@@ -49,7 +50,7 @@ impl FrameWriter {
     /// A network file system may report a full disk no sooner than this.
     pub fn sync(&mut self) -> Result<()> {
         self.flush()?;
-        self.file.get_ref().sync_data().at(&self.path)
+        atomic_file::sync(self.file.get_ref()).at(&self.path)
     }
 }
 

@@ -3,21 +3,21 @@
 //! Each thread of each process appends to files of its own, in rising order of run. So writers need
 //! no lock, no run is ever rewritten, and merging the files gives all runs in order in flat memory.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::fs::{self, File};
-use std::mem;
 use std::path::{Path, PathBuf};
+use std::{io, mem};
 
 use serde::{Deserialize, Serialize};
 
 use super::frames::{FrameReader, FrameWriter};
+use super::reader::{Rows, damaged_rows};
 use super::{AtPath, Error, Record, Result};
 
-/// The directory of the journal, and the checksum of the manifest, which heads each `.runs` file.
 #[derive(Clone)]
 pub(super) struct Journal {
     pub directory: PathBuf,
+    pub format: u32,
+    /// The checksum of the manifest, which heads each `.runs` file.
     pub experiment: [u8; 4],
 }
 
@@ -112,7 +112,8 @@ impl Writer {
             self.gather_rows()?;
         }
         if let Some(rows) = &mut self.rows {
-            // A record must never reach the file before its rows.
+            // After a kill, every record in the file then has its rows. A power cut can still lose
+            // them, and the reader then takes the run for unfinished.
             rows.flush()?;
             let start = mem::replace(&mut self.first_row, rows.position);
             if record.failure.is_none() {
@@ -125,6 +126,15 @@ impl Writer {
         bytes.clear();
         self.scratch = bytes;
         Ok(())
+    }
+
+    /// Gives the record just written the samples that it took before it was resumed, too.
+    pub(super) fn reload_samples(&mut self, record: &mut Record) -> Result<()> {
+        let runs = self.runs()?.path();
+        if Rows::beside(runs).load_samples(record)? {
+            return Ok(());
+        }
+        Err(damaged_rows(runs))
     }
 
     pub fn flush(&mut self) -> Result<()> {
@@ -150,19 +160,6 @@ impl Journal {
         runs.write(&self.experiment)?;
         Ok(runs)
     }
-
-    /// Heads this experiment's files with the checksum of another manifest, of which it is a part.
-    pub fn hand_over(&self, experiment: [u8; 4]) -> Result<()> {
-        for path in files(&self.directory)? {
-            if FrameReader::new(path.clone(), 0).read()? == Some(&self.experiment[..]) {
-                let file = File::options().write(true).open(&path).at(&path)?;
-                let mut head = FrameWriter::new(file, path);
-                head.write(&experiment)?;
-                head.sync()?;
-            }
-        }
-        Ok(())
-    }
 }
 
 /// The `.runs` files in a directory.
@@ -178,115 +175,17 @@ pub(super) fn files(directory: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Reads the runs that were finished when it was opened.
-#[derive(Default)]
-pub(crate) struct Reader {
-    sources: Vec<Source>,
-    /// The next run of each source that has one.
-    heads: BinaryHeap<Reverse<(u64, usize)>>,
-    /// The source of the record last taken.
-    latest: usize,
-}
-
-struct Source {
-    runs: FrameReader,
-    rows: Option<FrameReader>,
-    next: Record,
-}
-
-impl Reader {
-    pub(super) fn open(journal: &Journal) -> Result<Self> {
-        let mut reader = Self::default();
-        for path in files(&journal.directory)? {
-            let mut runs = FrameReader::new(path.clone(), 0);
-            match runs.read()? {
-                None => continue,
-                Some(experiment) if experiment == journal.experiment => {}
-                Some(_) => return Err(unusable(&path, "belongs to another manifest")),
-            }
-            reader.sources.push(Source {
-                runs,
-                rows: None,
-                next: Record::default(),
-            });
-            reader.advance(reader.sources.len() - 1)?;
-        }
-        Ok(reader)
-    }
-
-    fn advance(&mut self, position: usize) -> Result<()> {
-        let source = &mut self.sources[position];
-        if let Some(payload) = source.runs.read()? {
-            let read = postcard::from_bytes(payload).ok();
-            let Some((run, record)) = read.filter(|(_, record)| is_sound(record)) else {
-                return Err(unusable(source.runs.path(), "is damaged"));
-            };
-            source.next = record;
-            self.heads.push(Reverse((run, position)));
-        }
-        Ok(())
-    }
-
-    /// The record of a run, if it is finished. Runs are to be asked for in rising order.
-    pub fn take(&mut self, run: u64) -> Result<Option<Record>> {
-        while let Some(&Reverse((next, position))) = self.heads.peek()
-            && next <= run
-        {
-            self.heads.pop();
-            let record = mem::take(&mut self.sources[position].next);
-            self.advance(position)?;
-            if next == run {
-                self.latest = position;
-                return Ok(Some(record));
+/// Deletes the files of a directory whose names match.
+pub(super) fn remove_files(directory: &Path, matches: impl Fn(&str) -> bool) -> Result<()> {
+    for entry in fs::read_dir(directory).at(directory)? {
+        let entry = entry.at(directory)?;
+        if entry.file_name().to_str().is_some_and(&matches) {
+            match fs::remove_file(entry.path()) {
+                // Another process may be deleting the same files.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                removed => removed.at(&entry.path())?,
             }
         }
-        Ok(None)
     }
-
-    /// Calls `visit` with each chunk of the record last taken. It returns false for a bad one.
-    pub(super) fn chunks(
-        &mut self,
-        record: &Record,
-        mut visit: impl FnMut(&[u8]) -> Result<bool>,
-    ) -> Result<()> {
-        let (start, end) = record.rows;
-        if start == end {
-            return Ok(());
-        }
-        let Source { runs, rows, .. } = &mut self.sources[self.latest];
-        rows.take_if(|rows| rows.position != start);
-        let damaged = || unusable(runs.path(), "has a damaged `.rows` file");
-        let rows = if let Some(rows) = rows {
-            rows
-        } else {
-            let path = runs.path().with_extension("rows");
-            // To seek far beyond the end is an error that would explain nothing.
-            if !path.metadata().is_ok_and(|file| file.len() >= end) {
-                return Err(damaged());
-            }
-            rows.insert(FrameReader::new(path, start))
-        };
-        while rows.position < end {
-            if !rows.read()?.map_or(Ok(false), &mut visit)? {
-                return Err(damaged());
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Whether a record that was read keeps the rules that the code here relies on.
-fn is_sound(record: &Record) -> bool {
-    let tallies = record.statistics.iter().flat_map(|all| &all.tallies);
-    let mut values = tallies.flat_map(|(_, values)| values);
-    let (start, end) = record.rows;
-    start <= end
-        && values.all(|&(value, weight)| value.is_finite() && weight.is_finite() && weight > 0.0)
-}
-
-fn unusable(path: &Path, problem: &str) -> Error {
-    Error::Folder {
-        path: path.to_owned(),
-        problem: format!("{problem}; move it away, and its runs will be done again"),
-    }
+    Ok(())
 }

@@ -2,10 +2,12 @@ use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 use std::thread;
 
+use super::record::FinalValue;
 use super::resume::{Call, Keeper};
 use super::{Run, details};
 use crate::error::Result;
 use crate::random::Number;
+use crate::run_counts::{RunCounts, WarmUp};
 use crate::simulation::{Ending, Outcome, Simulation};
 use crate::time::Progression;
 use crate::world::{Access, Context, Live, Model, World};
@@ -22,15 +24,28 @@ pub struct Observed<'r, M: Model> {
     pub(super) run: &'r Run,
     pub(super) samplers: Vec<Sampler<'r, M>>,
     pub(super) keeper: Option<Keeper<M>>,
+    /// Whether the last call to `run_until` reached its end. Another may then follow, so the final
+    /// values of the series are not taken until this is dropped.
+    may_go_on: bool,
+    warm_up_end: f64,
 }
 
 pub(super) struct Sampler<'r, M: Model> {
+    start: f64,
     interval: f64,
     ticks: Progression,
     pub taken: u64,
     pub next: f64,
-    look: Sample<'r, M>,
+    look: Look<'r, M>,
 }
+
+enum Look<'r, M: Model> {
+    /// The position of a series in the run's record, and what gives its value.
+    Series(usize, Value<'r, M>),
+    Other(Sample<'r, M>),
+}
+
+type Value<'r, M> = Box<dyn Fn(&Simulation<M>) -> f64 + 'r>;
 
 /// It is also told how many samples came before.
 type Sample<'r, M> = Box<dyn Fn(&Simulation<M>, u64) + 'r>;
@@ -49,20 +64,24 @@ impl Run {
             run: self,
             samplers: Vec::new(),
             keeper: None,
+            may_go_on: false,
+            warm_up_end: f64::NEG_INFINITY,
         }
     }
 }
 
 impl<'r, M: Model> Observed<'r, M> {
     /// Records a number now and at every `interval`, for the `series` table and the report's bands.
+    /// A run that ends before the others of its scenario holds its final value until they end.
     pub fn series<N: Number>(
         &mut self,
         name: impl Into<Cow<'static, str>>,
         interval: f64,
         value: impl Fn(&Simulation<M>) -> N + Sync + 'r,
     ) {
-        let add = self.run.series(name.into());
-        self.add_sampler(interval, move |sim, _| add(sim.now(), value(sim).value()));
+        let position = self.run.start_series(name.into());
+        let value = Box::new(move |sim: &Simulation<M>| value(sim).value());
+        self.add_look(interval, Look::Series(position, value));
     }
 
     /// Calls `look` now and at every `interval`, each time after all the events of that instant.
@@ -74,15 +93,20 @@ impl<'r, M: Model> Observed<'r, M> {
     }
 
     pub(super) fn add_sampler(&mut self, interval: f64, look: impl Fn(&Simulation<M>, u64) + 'r) {
+        self.add_look(interval, Look::Other(Box::new(look)));
+    }
+
+    fn add_look(&mut self, interval: f64, look: Look<'r, M>) {
         if !self.accepts(interval) {
             return;
         }
         self.samplers.push(Sampler {
+            start: self.now(),
             interval,
             ticks: Progression::new(self.now(), interval),
             taken: 0,
             next: self.now(),
-            look: Box::new(look),
+            look,
         });
     }
 
@@ -92,6 +116,18 @@ impl<'r, M: Model> Observed<'r, M> {
     /// As [`Simulation::run_until`].
     #[track_caller]
     pub fn run_until(&mut self, end: f64) -> Result<Outcome> {
+        self.may_go_on = false;
+        let outcome = self.run_and_sample(end)?;
+        if outcome.ending == Ending::Stopped || self.now() < end {
+            self.take_final_values(end);
+        } else {
+            self.may_go_on = true;
+        }
+        Ok(outcome)
+    }
+
+    #[track_caller]
+    fn run_and_sample(&mut self, end: f64) -> Result<Outcome> {
         self.check_samplers(end);
         let mut call = self.begin_call(end)?;
         while let Some(time) = self.next_pause(&call, end) {
@@ -106,7 +142,10 @@ impl<'r, M: Model> Observed<'r, M> {
                 return Ok(outcome);
             }
             for sampler in self.samplers.iter_mut().filter(|due| due.next == time) {
-                (sampler.look)(&self.sim, sampler.taken);
+                match &sampler.look {
+                    Look::Series(at, value) => self.run.add_sample(*at, time, value(&self.sim)),
+                    Look::Other(look) => look(&self.sim, sampler.taken),
+                }
                 sampler.taken += 1;
                 sampler.next = sampler.ticks.at(sampler.taken as f64).max(time.next_up());
             }
@@ -115,6 +154,35 @@ impl<'r, M: Model> Observed<'r, M> {
         let mut outcome = self.sim.run_until(end)?;
         outcome.events += call.events;
         Ok(outcome)
+    }
+
+    /// Notes the value that each series ends with. If its next sample is due by `end`, its curve goes
+    /// on to that time, or the last run to end would never show its final state.
+    fn take_final_values(&self, end: f64) {
+        for sampler in &self.samplers {
+            let Look::Series(position, value) = &sampler.look else {
+                continue;
+            };
+            let latest = self.run.record().series[*position].samples.last().copied();
+            let value = match latest {
+                Some((time, value)) if self.may_go_on && time == self.now() => value,
+                _ => value(&self.sim),
+            };
+            let is_shown = latest == Some((self.now(), value));
+            let shown_at = if is_shown || sampler.next > end {
+                f64::NEG_INFINITY
+            } else {
+                sampler.next
+            };
+            self.run.record().series[*position].final_value = Some(FinalValue {
+                value,
+                start: sampler.start,
+                interval: sampler.interval,
+                samples: sampler.taken,
+                shown_at,
+                warm_up_end: self.warm_up_end,
+            });
+        }
     }
 
     /// As [`Simulation::run_for`], with sampling.
@@ -136,11 +204,14 @@ impl<'r, M: Model> Observed<'r, M> {
     }
 
     /// As [`Simulation::warm_up`]. Series cover the warm-up too, which shows whether it is long enough.
+    /// Recorded rows say in their `warm_up` column whether they belong to it.
     ///
     /// # Errors
     /// As [`Simulation::run_until`].
     #[track_caller]
     pub fn warm_up(&mut self, end: f64) -> Result<Outcome> {
+        let _warm_up = WarmUp::begin();
+        self.warm_up_end = end;
         let outcome = self.run_until(end)?;
         let now = self.now();
         self.live().world.parts.reset_statistics(now);
@@ -197,6 +268,11 @@ impl<M: Model> Drop for Observed<'_, M> {
             return;
         }
         self.check_samplers(self.now());
+        if self.may_go_on {
+            self.take_final_values(f64::NEG_INFINITY);
+        }
+        // One that was loaded from a file may have stalled before this run began.
+        RunCounts::change(|counts| counts.stalls = counts.stalls.max(self.sim.world.stalls));
         if run.keep.statistics {
             run.record().statistics = Some(Box::new(details::statistics(&self.sim)));
         }

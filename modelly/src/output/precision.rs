@@ -14,18 +14,81 @@ pub(crate) struct Precision {
     percent: bool,
 }
 
+/// Why a metric does not meet a precision.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shortfall {
+    /// The metric was asked for by name, and no run has given it a value.
+    NoValue,
+    TooFew,
+    TooAlike,
+    TooWide,
+}
+
 impl Precision {
     /// With fewer values, an interval is too often narrow by chance.
     pub const FEWEST: u64 = 30;
 
-    pub fn is_missed_by(&self, metric: &str, estimate: Estimate) -> bool {
+    /// An interval rests on the values that differ from the commonest. The usual rule for a proportion
+    /// asks for this many of them.
+    pub const FEWEST_UNUSUAL: u64 = 10;
+
+    /// After this many replications, a metric that is constant or has no value is taken to be so. By
+    /// the rule of three, what none of them has shown has a chance below 1 in 1,000, at 95% confidence.
+    pub const PATIENCE: u64 = 3_000;
+
+    pub fn covers(&self, metric: &str) -> bool {
+        self.metric.as_ref().is_none_or(|named| named == metric)
+    }
+
+    pub(super) fn shortfall(
+        &self,
+        estimate: Estimate,
+        variety: &Variety,
+        replications: u64,
+    ) -> Option<Shortfall> {
+        let is_early = replications < Self::PATIENCE;
+        match estimate.n {
+            0 if self.metric.is_some() => Some(Shortfall::NoValue),
+            0 if !is_early => None,
+            ..Self::FEWEST => Some(Shortfall::TooFew),
+            _ if self.is_too_wide(estimate) => Some(Shortfall::TooWide),
+            _ => (is_early && !variety.is_enough()).then_some(Shortfall::TooAlike),
+        }
+    }
+
+    pub fn is_too_wide(&self, estimate: Estimate) -> bool {
         let unit = if self.percent {
             estimate.mean.abs() / 100.0
         } else {
             1.0
         };
-        self.metric.as_ref().is_none_or(|named| named == metric)
-            && (estimate.n < Self::FEWEST || estimate.half_width > self.half_width * unit)
+        estimate.half_width > self.half_width * unit
+    }
+}
+
+/// How often a metric has had each of its values, until enough of them differ.
+#[derive(Default)]
+pub(super) struct Variety(Vec<(f64, u64)>);
+
+impl Variety {
+    pub fn add(&mut self, value: f64) {
+        if self.is_enough() {
+            return;
+        }
+        match self.0.iter_mut().find(|(known, _)| *known == value) {
+            Some((_, count)) => *count += 1,
+            None => self.0.push((value, 1)),
+        }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.0.len() == 1
+    }
+
+    fn is_enough(&self) -> bool {
+        let counts = self.0.iter().map(|&(_, count)| count);
+        let commonest = counts.clone().max().unwrap_or_default();
+        counts.sum::<u64>() - commonest >= Precision::FEWEST_UNUSUAL
     }
 }
 

@@ -1,6 +1,7 @@
 //! What one run leaves behind. These types are the journal's format: see `Manifest::FORMAT`.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -18,11 +19,14 @@ pub(crate) struct Record {
     /// If there is one, all else but the trace is empty.
     pub failure: Option<String>,
     pub metrics: Named<f64>,
-    /// The times and values that the report's bands are made of.
-    pub series: Vec<(Name, Vec<(f64, f64)>)>,
+    /// How often the wake guard left an agent idle.
+    pub stalls: u64,
+    pub series: Named<Series>,
     pub tables: Vec<Schema>,
     /// Where its rows begin and end in the `.rows` file.
     pub rows: (u64, u64),
+    /// If the run had a warm-up, the numbers of the rows of each table that belong to it, in order.
+    pub warm_up_rows: Option<Vec<Vec<Range<u64>>>>,
     pub statistics: Option<Box<Statistics>>,
     pub portrait: Option<Box<Portrait>>,
     #[serde(skip)]
@@ -31,17 +35,54 @@ pub(crate) struct Record {
 
 impl Record {
     pub const MOST_METRICS: usize = 1_000;
-    /// Series, histograms and resource use are gathered for this many scenarios.
+    /// The report draws the series, histograms and resource use of this many scenarios.
     pub const DETAILED_SCENARIOS: usize = 8;
     /// Tallies and resource use are gathered from this many replications.
     pub const DETAILED_REPLICATIONS: u64 = 100;
-    pub const MOST_SAMPLES: usize = 10_000;
+    /// The mean curves are kept in memory, so the scenarios share this many samples equally.
+    pub const MOST_SAMPLES: usize = 100_000_000;
 
     /// Roughly how many values it holds.
     pub fn weight(&self) -> usize {
-        let samples = self.series.iter().map(|(_, samples)| samples.len());
+        let samples = self.series.values().map(|series| series.samples.len());
         self.metrics.len() + samples.sum::<usize>()
     }
+
+    /// Whether the row of this number, in the table at this position, belongs to a warm-up.
+    #[inline]
+    pub fn is_warm_up(&self, table: usize, row: u64) -> bool {
+        let ranges = self.warm_up_rows.as_ref().and_then(|all| all.get(table));
+        ranges.is_some_and(|ranges| {
+            let position = ranges.partition_point(|range| range.end <= row);
+            ranges
+                .get(position)
+                .is_some_and(|range| range.contains(&row))
+        })
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Series {
+    /// The times and values. The journal has them as rows of the `series` table.
+    #[serde(skip)]
+    pub samples: Vec<(f64, f64)>,
+    pub final_value: Option<FinalValue>,
+}
+
+/// The value of a series when its simulation ended, and what decides the times at which it is held.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct FinalValue {
+    pub value: f64,
+    /// The time of the first sample.
+    pub start: f64,
+    pub interval: f64,
+    /// How many samples were taken.
+    pub samples: u64,
+    /// The curve goes on at least to this time, so that it shows the value. Minus infinity asks for
+    /// nothing.
+    pub shown_at: f64,
+    /// When the warm-up was to end, or minus infinity if there was none.
+    pub warm_up_end: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +92,9 @@ pub(crate) struct Schema {
 }
 
 impl Schema {
+    /// The name of the one table that holds the samples of all series.
+    pub const SERIES: &str = "series";
+
     /// Whether this names the same plain file on every system.
     pub fn is_file_name(name: &str) -> bool {
         let is_plain = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');

@@ -123,7 +123,8 @@ fn sections(results: &Results) -> Vec<Section> {
             "series",
             "Over time",
             &format!(
-                "The mean of the runs that lasted so long, with its 95% confidence band.{detailed}"
+                "The mean of the runs, with its 95% confidence band. A run that has ended counts \
+                 with its final value.{detailed}"
             ),
             figures::series(results),
         ),
@@ -181,6 +182,9 @@ fn warnings(results: &Results) -> Markup {
                     }
                 }
             }
+        }
+        @if let Some(warning) = results.stall_warning() {
+            aside #stalls { (warning) }
         }
         @if !results.is_precise {
             aside { strong { "The precision that was asked for was not reached." } }

@@ -5,9 +5,11 @@ use std::str::FromStr;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
+use super::curve::Curve;
+use super::precision::{Shortfall, Variety};
 use super::record::{Named, Portrait, Schema};
 use super::wording::counted;
-use super::{Estimate, Manifest, Value};
+use super::{Estimate, Manifest, Precision, Value, format_1};
 use crate::stats::{Accumulator, Moments};
 use crate::trace::TraceLog;
 
@@ -18,6 +20,7 @@ pub struct Results {
     pub(super) runs: u64,
     pub(super) failures: Vec<FailedRun>,
     pub(super) tables: Vec<Schema>,
+    pub(super) has_warm_up: bool,
     pub(super) portrait: Portrait,
     pub(super) trace: Option<Box<TraceLog>>,
     pub(super) is_precise: bool,
@@ -67,14 +70,38 @@ impl Results {
         self.trace.as_deref()
     }
 
-    /// The first scenario and metric whose interval is wider than a precision allows.
-    pub(super) fn too_wide(&self) -> Option<(&str, &str, Estimate)> {
-        self.scenarios.iter().find_map(|scenario| {
-            let mut metrics = scenario.metrics();
-            let (name, estimate) = metrics.find(|&(name, estimate)| {
-                (self.manifest.precision.iter()).any(|target| target.is_missed_by(name, estimate))
-            })?;
-            Some((scenario.name(), name, estimate))
+    /// What to tell the reader if any agent stalled.
+    pub(crate) fn stall_warning(&self) -> Option<String> {
+        let all = self.scenarios.iter();
+        let stalls = (all.clone()).fold(0, |sum, one| one.stalls.saturating_add(sum));
+        let runs: u64 = all.map(|one| one.stalled_runs).sum();
+        (stalls > 0).then(|| {
+            format!(
+                "{} in {runs} of {} left agents idle. An action that `on_idle` started ended in the \
+                 same instant, so `on_idle` was not called again. Give the action a duration or a \
+                 successor; `--trace` shows each dropped wake.",
+                counted(stalls, "stall"),
+                counted(self.runs, "run"),
+            )
+        })
+    }
+
+    /// Each scenario and metric that does not yet meet a precision, and why.
+    pub(super) fn shortfalls(&self) -> impl Iterator<Item = (&Scenario, &str, Shortfall)> {
+        let judge = |target: &Precision, metric: &Metric| {
+            let estimate = Estimate::of(metric.values);
+            match self.manifest.format {
+                1 => (!format_1::meets(target, estimate)).then_some(Shortfall::TooWide),
+                _ => target.shortfall(estimate, &metric.variety, self.replications()),
+            }
+        };
+        self.scenarios.iter().flat_map(move |scenario| {
+            scenario.metrics.iter().flat_map(move |(name, metric)| {
+                let targets = self.manifest.precision.iter();
+                let shortfalls = (targets.filter(|target| target.covers(name)))
+                    .filter_map(move |target| judge(target, metric));
+                shortfalls.map(move |shortfall| (scenario, &**name, shortfall))
+            })
         })
     }
 
@@ -127,11 +154,20 @@ impl fmt::Display for Results {
                 if estimate.n + scenario.failed < self.replications() {
                     write!(f, "  (only {} had a value)", estimate.n)?;
                 }
+                if estimate.n >= Precision::FEWEST && scenario.metrics[name].variety.is_constant() {
+                    let odds = estimate.n / 3;
+                    write!(f, "  (another value has a chance below 1 in {odds})")?;
+                }
                 writeln!(f)?;
             }
             if scenario.failed > 0 {
                 let failed = counted(scenario.failed, "replication");
                 writeln!(f, "  {failed} failed, which these means leave out")?;
+            }
+            if scenario.stalls > 0 {
+                let stalls = counted(scenario.stalls, "stall");
+                let runs = counted(scenario.stalled_runs, "replication");
+                writeln!(f, "  {stalls} in {runs} left agents idle")?;
             }
         }
         Ok(())
@@ -144,9 +180,10 @@ pub struct Scenario {
     pub(super) name: String,
     pub(super) parameters: BTreeMap<String, Value>,
     pub(super) failed: u64,
+    pub(super) stalls: u64,
+    pub(super) stalled_runs: u64,
     pub(super) metrics: Named<Metric>,
-    /// In order of time.
-    pub(super) series: Named<Vec<(f64, Moments)>>,
+    pub(super) series: Named<Curve>,
     pub(super) resources: Named<[Moments; 4]>,
     pub(super) tallies: Named<Accumulator>,
 }
@@ -157,6 +194,8 @@ pub(super) struct Metric {
     /// None for the baseline.
     pub differences: Option<Moments>,
     pub spread: Option<Box<Accumulator>>,
+    /// This is kept only for a precision.
+    pub variety: Variety,
 }
 
 impl Scenario {
@@ -197,13 +236,18 @@ impl Scenario {
         self.metrics.get(name)?.differences.map(Estimate::of)
     }
 
-    /// The mean of a series at each of its first 10,000 times, over the runs that lasted so long.
-    /// Only the first eight scenarios have these; a folder's `series` table has every sample.
+    /// The mean of a series at each of its times, if any run sampled it. A run that ended before the
+    /// others counts with its final value from then on.
     #[must_use]
     pub fn series(&self, name: &str) -> Option<Vec<(f64, Estimate)>> {
-        let points = self.series.get(name).filter(|points| !points.is_empty())?;
-        let estimates = points.iter().map(|&(time, at)| (time, Estimate::of(at)));
-        Some(estimates.collect())
+        Some(self.series.get(name)?.estimates()).filter(|points| !points.is_empty())
+    }
+
+    /// How often, over all its runs, a dropped wake left an agent idle. See
+    /// [`Outcome::stalled`](crate::Outcome::stalled).
+    #[must_use]
+    pub fn stalls(&self) -> u64 {
+        self.stalls
     }
 }
 

@@ -12,10 +12,12 @@ use std::{fs, mem};
 
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Journal, Stretch};
+use super::journal::{self, Journal, Stretch};
+use super::table::Unwritten;
 use super::{AtPath, Error, Observed, Record, Result, lock};
 use crate::checkpoint::Saveable;
 use crate::error::{self, ErrorKind};
+use crate::run_counts::RunCounts;
 use crate::simulation::Simulation;
 use crate::world::{Context, Model};
 
@@ -33,10 +35,7 @@ pub(crate) struct Checkpoints {
 
 impl Checkpoints {
     pub(super) fn open(journal: Journal, every: Option<f64>) -> Result<Self> {
-        let found = files(&journal.directory)?
-            .into_iter()
-            .map(|(run, _)| run)
-            .collect();
+        let found = runs_with_checkpoints(&journal.directory)?;
         let warned = Once::new();
         Ok(Self {
             journal,
@@ -56,13 +55,9 @@ impl Checkpoints {
 
     /// Removes those of a run whose record is safe, and any draft that was cut short.
     pub fn discard(&self, run: u64) -> Result<()> {
-        let mut own = files(&self.journal.directory)?
-            .into_iter()
-            .filter(|&(of, _)| of == run);
-        own.try_for_each(|(_, path)| match fs::remove_file(&path) {
-            // Another process may have finished the same run.
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            removed => removed.at(&path),
+        let prefix = format!("{run}-");
+        journal::remove_files(&self.journal.directory, |name| {
+            name.starts_with(&prefix) && name.contains(".checkpoint")
         })
     }
 
@@ -74,8 +69,8 @@ impl Checkpoints {
     }
 }
 
-pub(super) fn files(directory: &Path) -> Result<Vec<(u64, PathBuf)>> {
-    let mut files = Vec::new();
+fn runs_with_checkpoints(directory: &Path) -> Result<BTreeSet<u64>> {
+    let mut runs = BTreeSet::new();
     for entry in fs::read_dir(directory).at(directory)? {
         let entry = entry.at(directory)?;
         let name = entry
@@ -83,10 +78,15 @@ pub(super) fn files(directory: &Path) -> Result<Vec<(u64, PathBuf)>> {
             .into_string()
             .ok()
             .filter(|name| name.contains(".checkpoint"));
-        let run = name.and_then(|name| name.split_once('-')?.0.parse().ok());
-        files.extend(run.map(|run| (run, entry.path())));
+        runs.extend(name.and_then(|name| name.split_once('-')?.0.parse::<u64>().ok()));
     }
-    Ok(files)
+    Ok(runs)
+}
+
+/// Whether a checkpoint or its draft is not there. A process that finishes a run deletes both, and
+/// another that is doing the same run must go on without them.
+fn is_gone(error: &error::Error) -> bool {
+    matches!(error.kind(), ErrorKind::File { kind, .. } if *kind == io::ErrorKind::NotFound)
 }
 
 /// What [`Observed::resumable`] knows of a model, and the rest of an `Observed` does not.
@@ -118,10 +118,15 @@ impl Call {
 struct Progress {
     experiment: [u8; 4],
     events: u64,
+    stalls: u64,
+    /// How many samples the series have in all, and the latest of each. The rest are read back from
+    /// the rows when the run ends.
+    sampled: usize,
+    latest_samples: Vec<Option<(f64, f64)>>,
     /// How many samples each sampler has taken, and when its next is.
     samplers: Vec<(u64, f64)>,
     written_rows: Vec<Stretch>,
-    unwritten_rows: Vec<Vec<u8>>,
+    unwritten_rows: Vec<Unwritten>,
 }
 
 impl<M: Model> Observed<'_, M> {
@@ -155,8 +160,11 @@ impl<M: Model> Observed<'_, M> {
                 .unused()
                 .map_or(Ok(call), |error| Err(self.abort(error)));
         };
-        if checkpoints.were_found(*index) && path.exists() {
-            let loaded = load(&mut self.sim, &path).map_err(|error| error.kind().to_string());
+        if checkpoints.were_found(*index)
+            && let loaded = load(&mut self.sim, &path)
+            && !loaded.as_ref().is_err_and(is_gone)
+        {
+            let loaded = loaded.map_err(|error| error.kind().to_string());
             let resumed = loaded.and_then(|extra| {
                 let events = self.restore(&extra, checkpoints);
                 events.ok_or_else(|| format!("{} is of another experiment", path.display()))
@@ -183,14 +191,19 @@ impl<M: Model> Observed<'_, M> {
 
     /// Returns how many events the call had run.
     fn restore(&mut self, extra: &[u8], checkpoints: &Checkpoints) -> Option<u64> {
-        let (progress, record): (Progress, Record) = postcard::from_bytes(extra).ok()?;
+        let (progress, mut record): (Progress, Record) = postcard::from_bytes(extra).ok()?;
         let buffers = self.run.buffers.borrow();
         let fits = progress.experiment == checkpoints.journal.experiment
             && progress.samplers.len() == self.samplers.len()
             && progress.unwritten_rows.len() == buffers.len()
             && record.series.len() == self.run.record().series.len();
         fits.then_some(())?;
+        self.run.sampled.set(progress.sampled);
+        for (series, latest) in record.series.values_mut().zip(progress.latest_samples) {
+            series.samples.extend(latest);
+        }
         *self.run.record() = record;
+        RunCounts::change(|counts| counts.stalls = progress.stalls);
         for (sampler, stored) in self.samplers.iter_mut().zip(progress.samplers) {
             (sampler.taken, sampler.next) = stored;
         }
@@ -232,6 +245,11 @@ impl<M: Model> Observed<'_, M> {
         let progress = Progress {
             experiment: checkpoints.journal.experiment,
             events: call.events,
+            stalls: RunCounts::get().stalls,
+            sampled: run.sampled.get(),
+            latest_samples: (run.record().series.values())
+                .map(|series| series.samples.last().copied())
+                .collect(),
             samplers: self
                 .samplers
                 .iter()
@@ -243,7 +261,10 @@ impl<M: Model> Observed<'_, M> {
         let extra = postcard::to_stdvec(&(progress, &*run.record())).expect("lengths are known");
         let saved = save(&mut self.sim, path, &extra);
         self.note_safe();
-        saved.map_err(|error| self.abort(Error::System(error.to_string())))
+        match saved {
+            Err(error) if !is_gone(&error) => Err(self.abort(Error::System(error.to_string()))),
+            _ => Ok(()),
+        }
     }
 
     fn note_safe(&mut self) {

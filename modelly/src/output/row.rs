@@ -1,7 +1,7 @@
 //! Rows as tuples, as bytes in the journal, and as cells on their way to a file.
 
-use super::Value;
-use super::record::Type;
+use super::record::{Schema, Type};
+use super::{Result, Value};
 use crate::world::Id;
 
 /// What a cell of a [`Table`](super::Table) can hold: a number, `bool`, text, or an agent's [`Id`],
@@ -129,6 +129,28 @@ impl<'a> Cell<'a> {
             }
         })
     }
+}
+
+/// Calls `visit` with each row of a chunk, after the cells of `key`. False if the chunk is damaged.
+#[inline]
+pub(super) fn decode_rows<'a>(
+    schema: &Schema,
+    mut chunk: &'a [u8],
+    key: &[Cell<'a>],
+    mut visit: impl FnMut(&mut Vec<Cell<'a>>) -> Result<()>,
+) -> Result<bool> {
+    let mut row = key.to_vec();
+    while !chunk.is_empty() {
+        row.truncate(key.len());
+        for &(_, of) in &schema.columns {
+            let Some(cell) = Cell::decode(of, &mut chunk) else {
+                return Ok(false);
+            };
+            row.push(cell);
+        }
+        visit(&mut row)?;
+    }
+    Ok(true)
 }
 
 impl<'a> From<&'a Value> for Cell<'a> {

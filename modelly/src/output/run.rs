@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
-use super::record::{Name, Schema};
+use super::record::{Name, Schema, Series};
 use super::table::{Buffer, Sink};
 use super::{Checkpoints, Error, Record, Result, Row, Table, Writer};
 use crate::random::Number;
+use crate::run_counts::RunCounts;
 use crate::trace::Trace;
 
 /// A thread's part of the journal, which its tables share.
@@ -20,7 +21,7 @@ pub(crate) fn lock(spool: &Spool) -> MutexGuard<'_, Writer> {
 
 /// Columns that the files have of their own.
 const OWN_COLUMNS: [&str; 3] = ["scenario", "replication", "failure"];
-const OWN_TABLES: [&str; 4] = ["summary", "runs", "failures", "series"];
+const OWN_TABLES: [&str; 4] = ["summary", "runs", "failures", Schema::SERIES];
 
 /// One replication of one scenario: it gives the model its seed, and takes what the model records.
 ///
@@ -33,6 +34,8 @@ pub struct Run {
     pub(super) buffers: RefCell<Vec<Arc<Buffer>>>,
     /// The one table of all series.
     samples: OnceCell<Option<Arc<Buffer>>>,
+    /// How many samples its series have in all.
+    pub(super) sampled: Cell<usize>,
     /// How many calls to `run_until` it has begun, where that matters to checkpoints.
     pub(super) calls: Cell<u64>,
     pub(super) is_resumable: Cell<bool>,
@@ -47,7 +50,8 @@ pub(crate) struct Keep {
     pub rows: Option<Spool>,
     /// With the index of this run.
     pub checkpoints: Option<(Arc<Checkpoints>, u64)>,
-    pub series: bool,
+    /// The most samples that its series may have in all.
+    pub samples: usize,
     pub statistics: bool,
     pub portrait: bool,
     pub trace: Option<Box<Trace>>,
@@ -56,6 +60,7 @@ pub(crate) struct Keep {
 impl Run {
     pub(crate) fn new(seed: u64, replication: u64, keep: Keep) -> Self {
         Sink::begin_run();
+        RunCounts::change(|counts| *counts = RunCounts::ZERO);
         // Scrambled, or experiments with neighbouring seeds would share replications.
         let first = SplitMix64::seed_from_u64(seed).next_u64();
         Self {
@@ -65,6 +70,7 @@ impl Run {
             record: RefCell::default(),
             buffers: RefCell::default(),
             samples: OnceCell::new(),
+            sampled: Cell::new(0),
             calls: Cell::new(0),
             is_resumable: Cell::new(false),
             has_checkpoints: Cell::new(false),
@@ -147,24 +153,34 @@ impl Run {
         Some(buffer)
     }
 
-    /// Starts a series, and returns what adds a time and a value to it.
-    pub(super) fn series(&self, name: Name) -> impl Fn(f64, f64) {
-        if self.record().series.iter().any(|(given, _)| *given == name) {
+    /// Starts a series, and returns its position.
+    pub(super) fn start_series(&self, name: Name) -> usize {
+        if self.record().series.contains_key(&name) {
             self.fail(format!("the series `{name}` is given twice"));
         }
-        let open = || self.open::<(&str, f64, f64)>("series", &["series", "time", "value"]);
-        let rows = self.samples.get_or_init(open);
-        let position = self.record().series.len();
-        self.record().series.push((name.clone(), Vec::new()));
-        move |time, value| {
-            if let Some(rows) = rows {
-                rows.push(&(&*name, time, value));
-            }
-            let samples = &mut self.record().series[position].1;
-            if self.keep.series && samples.len() < Record::MOST_SAMPLES {
-                samples.push((time, value));
-            }
+        let columns = ["series", "time", "value"];
+        (self.samples).get_or_init(|| self.open::<(&str, f64, f64)>(Schema::SERIES, &columns));
+        self.record().series.insert_full(name, Series::default()).0
+    }
+
+    pub(super) fn add_sample(&self, series: usize, time: f64, value: f64) {
+        let most = self.keep.samples;
+        if self.sampled.get() >= most {
+            let advice = "sample less often, or record a table with `sample`";
+            let problem = || format!("the series of a run have over {most} samples; {advice}");
+            self.fault
+                .get_or_init(|| Box::new(Error::Invalid(problem())));
+            return;
         }
+        self.sampled.update(|count| count + 1);
+        let mut record = self.record();
+        let (name, series) = (record.series.get_index_mut(series)).expect("it was started");
+        if let Some(Some(rows)) = self.samples.get() {
+            rows.push(&(&**name, time, value));
+        }
+        series.samples.push((time, value));
+        // The simulation has gone on after a stop.
+        series.final_value = None;
     }
 
     pub(super) fn record(&self) -> RefMut<'_, Record> {
@@ -190,10 +206,12 @@ impl Run {
         if let Some(error) = self.fault.into_inner().map(|error| *error).or_else(unused) {
             return Err(error);
         }
-        for buffer in self.buffers.into_inner() {
-            buffer.close()?;
-        }
+        let (buffers, counts) = (self.buffers.into_inner(), RunCounts::get());
+        buffers.iter().try_for_each(|buffer| buffer.close())?;
         let mut record = self.record.into_inner();
+        record.stalls = counts.stalls;
+        let warm_up_rows = buffers.iter().map(|buffer| buffer.warm_up_rows(counts));
+        record.warm_up_rows = (counts.phase > 0).then(|| warm_up_rows.collect());
         if record.failure.is_some() {
             record = Record {
                 failure: record.failure,
@@ -204,6 +222,9 @@ impl Run {
         if let Some(spool) = &self.keep.rows {
             let mut writer = lock(spool);
             writer.write(index, &mut record)?;
+            if checkpoints.is_some_and(|all| all.were_found(index)) {
+                writer.reload_samples(&mut record)?;
+            }
             if let Some(own) =
                 checkpoints.filter(|all| self.has_checkpoints.get() || all.were_found(index))
             {

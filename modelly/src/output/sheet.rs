@@ -1,16 +1,23 @@
 //! Tables as files, and CSV in particular.
 
-use std::io::Write;
-
+use super::Result;
 use super::folder::Draft;
 use super::row::Cell;
-use super::{AtPath, Result};
 
 const BUFFER: usize = 64 << 10;
 
 pub(super) trait Sheet {
     fn write(&mut self, row: &[Cell<'_>]) -> Result<()>;
     fn publish(self: Box<Self>) -> Result<()>;
+}
+
+/// The title of a column that modelly adds. It gives way to a column of the model's own.
+pub(super) fn own_column(name: &str, taken: &[&str]) -> String {
+    let mut title = name.to_owned();
+    while taken.contains(&&*title) {
+        title.insert_str(0, "run_");
+    }
+    title
 }
 
 /// Quoted as RFC 4180 has it. The `csv` crate copies each cell twice and searches numbers for
@@ -29,10 +36,7 @@ impl Csv {
     }
 
     fn flush(&mut self) -> Result<()> {
-        self.draft
-            .file
-            .write_all(&self.lines)
-            .at(&self.draft.path)?;
+        self.draft.write(&self.lines)?;
         self.lines.clear();
         Ok(())
     }

@@ -1,11 +1,13 @@
 use std::cell::RefCell;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, mem};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Error, Result, Row, Spool, lock};
+use crate::run_counts::RunCounts;
 
 /// Rows go to the journal in chunks of about this many bytes.
 const CHUNK: usize = 64 << 10;
@@ -117,9 +119,17 @@ impl Sink {
 /// The rows of one table that are yet to be written.
 pub(super) struct Buffer(Mutex<Pending>);
 
-struct Pending {
+/// What a checkpoint holds of a table.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Unwritten {
     /// The table's position in its run, and then rows.
     chunk: Vec<u8>,
+    /// The numbers of all the run's rows, by the phase of the run in which they were recorded.
+    phases: Vec<(u64, Range<u64>)>,
+}
+
+struct Pending {
+    rows: Unwritten,
     /// None once the run is over, or writing has failed.
     writer: Option<Spool>,
     error: Option<Error>,
@@ -128,7 +138,10 @@ struct Pending {
 impl Buffer {
     pub fn new(position: u8, writer: Spool) -> Self {
         Self(Mutex::new(Pending {
-            chunk: vec![position],
+            rows: Unwritten {
+                chunk: vec![position],
+                phases: Vec::new(),
+            },
             writer: Some(writer),
             error: None,
         }))
@@ -137,20 +150,36 @@ impl Buffer {
     #[inline]
     pub fn push(&self, row: &impl Row) {
         let mut pending = self.pending();
-        row.encode(&mut pending.chunk);
-        if pending.chunk.len() >= CHUNK {
+        let (Unwritten { chunk, phases }, now) = (&mut pending.rows, RunCounts::get().phase);
+        match phases.last_mut() {
+            Some((phase, numbers)) if *phase == now => numbers.end += 1,
+            earlier => {
+                let first = earlier.map_or(0, |(_, numbers)| numbers.end);
+                phases.push((now, first..first + 1));
+            }
+        }
+        row.encode(chunk);
+        if chunk.len() >= CHUNK {
             pending.write();
         }
     }
 
     /// The rows of the chunk under way, or the error that lost earlier ones.
-    pub fn unwritten(&self) -> Result<Vec<u8>> {
+    pub fn unwritten(&self) -> Result<Unwritten> {
         let mut pending = self.pending();
-        (pending.error.take()).map_or_else(|| Ok(pending.chunk.clone()), Err)
+        (pending.error.take()).map_or_else(|| Ok(pending.rows.clone()), Err)
     }
 
-    pub fn set_unwritten(&self, chunk: Vec<u8>) {
-        self.pending().chunk = chunk;
+    pub fn set_unwritten(&self, rows: Unwritten) {
+        self.pending().rows = rows;
+    }
+
+    /// The numbers of the rows that belong to a warm-up, given the counts at the end of the run.
+    pub fn warm_up_rows(&self, counts: RunCounts) -> Vec<Range<u64>> {
+        let pending = self.pending();
+        let phases = pending.rows.phases.iter();
+        let warming = phases.filter(|&&(phase, _)| counts.was_warm_up(phase));
+        warming.map(|(_, numbers)| numbers.clone()).collect()
     }
 
     #[inline]
@@ -160,7 +189,7 @@ impl Buffer {
 
     pub fn close(&self) -> Result<()> {
         let mut pending = self.pending();
-        if pending.chunk.len() > 1 {
+        if pending.rows.chunk.len() > 1 {
             pending.write();
         }
         pending.writer = None;
@@ -174,10 +203,10 @@ impl Pending {
         let written = self
             .writer
             .as_ref()
-            .map(|writer| lock(writer).write_rows(&self.chunk));
+            .map(|writer| lock(writer).write_rows(&self.rows.chunk));
         if let Some(Err(error)) = written {
             (self.writer, self.error) = (None, Some(error));
         }
-        self.chunk.truncate(1);
+        self.rows.chunk.truncate(1);
     }
 }

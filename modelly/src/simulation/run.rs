@@ -124,6 +124,8 @@ impl<M: Model> Simulation<M> {
     /// As [`run_until`](Self::run_until).
     #[track_caller]
     pub fn warm_up(&mut self, end: f64) -> Result<Outcome> {
+        #[cfg(feature = "experiments")]
+        let _warm_up = crate::run_counts::WarmUp::begin();
         let outcome = self.run_until(end)?;
         self.world.parts.reset_statistics(self.world.now());
         Ok(outcome)

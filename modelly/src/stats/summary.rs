@@ -41,7 +41,7 @@ impl Moments {
         self.max = if value > self.max { value } else { self.max };
     }
 
-    fn merge(self, other: Self) -> Self {
+    pub fn merge(self, other: Self) -> Self {
         if self.weight == 0.0 {
             return other;
         }

@@ -75,9 +75,9 @@ fn bands(scenarios: &[Scenario], name: &str, size: [f64; 2]) -> Option<Markup> {
             }
         }
     };
-    let label = match longest {
-        Record::MOST_SAMPLES => format!("time, for the first {longest} samples"),
-        _ => "time".to_owned(),
+    let label = match stride {
+        1 => "time".to_owned(),
+        _ => format!("time, with 1 sample in {stride} drawn"),
     };
     Some(chart.figure(name, [&label, ""], &marks))
 }
