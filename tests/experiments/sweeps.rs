@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use modelly::experiment::Scenario;
 use modelly::prelude::*;
 
@@ -86,6 +88,39 @@ fn a_latin_hypercube_has_one_point_in_each_stratum() {
         assert!(strata.into_iter().eq((1..=20).map(f64::from)));
     }
     assert_ne!(values(&cube, "gap"), values(&cube.seed(1), "gap"));
+}
+
+#[test]
+fn sampled_points_have_their_own_seeds_and_share_them_with_their_named_scenarios() {
+    let seeds = Experiment::new(|_: &Branch, run: &Run| {
+        run.metric("seed", run.seed() >> 11);
+        modelly::Result::<()>::Ok(())
+    });
+    let cube = seeds.sweep("gap", "1..=2").latin(50).replications(1);
+    let seeds = values(&cube.scenario("big", "tellers=9"), "seed");
+    assert_eq!(seeds[..50], seeds[50..]);
+    let distinct: BTreeSet<_> = seeds.iter().map(|seed| seed.to_bits()).collect();
+    assert_eq!(distinct.len(), 50);
+}
+
+#[test]
+fn the_replay_command_of_a_sampled_point_repeats_its_run() {
+    let sandbox = Sandbox::new();
+    let cube = "--seed 3 --sweep gap=0.5..=2 --latin 4 --replications 2";
+    sandbox.run(&format!("{cube} --out all")).ok();
+    let failing = sandbox.run(&format!("{cube} --set errs=2 --out failing"));
+    failing.fails(1, "4 of 8 runs failed");
+    let failure = &sandbox.rows("failing/failures.csv")[2];
+    let (_, arguments) = failure["replay"].split_once(' ').unwrap();
+    sandbox
+        .run(&format!("{arguments} --set errs=0 --out one"))
+        .ok();
+    let mut all = sandbox.rows("all/runs.csv");
+    all.retain(|row| row["scenario"] == "point 3" && row["replication"] == "2");
+    assert_eq!(
+        column(&all, "stay"),
+        column(&sandbox.rows("one/runs.csv"), "stay")
+    );
 }
 
 #[test]

@@ -87,7 +87,8 @@ impl<'m, P: Parameters> Experiment<'m, P> {
     }
 
     /// Takes a Latin hypercube of this many points from the sweeps, in place of their grid. A range of
-    /// numbers then needs no step.
+    /// numbers then needs no step. Each point has its own random numbers, which the named scenarios
+    /// at that point share.
     pub fn latin(mut self, points: usize) -> Self {
         self.options.design.latin = Some(points);
         self

@@ -71,6 +71,7 @@ impl Design {
         let named = self.chosen()?;
         sweep::check_size((named.len() * swept.len()) as u64)?;
 
+        let seeds = self.latin.map(|count| sweep::seeds(count, seed));
         let mut points = Vec::new();
         for (scenario, settings) in named {
             check_length(&"the name of a scenario", scenario)?;
@@ -89,6 +90,7 @@ impl Design {
                 points.push(Point {
                     name: self.name(scenario, position, values),
                     parameters: parameters.clone(),
+                    seed: seeds.as_ref().map(|seeds| seeds[position]),
                 });
             }
         }

@@ -242,7 +242,7 @@ impl Runner<'_> {
             portrait: spool.is_some() && index == 0,
             trace: self.trace.filter(|_| index == 0).cloned().map(Box::new),
         };
-        let run = Run::new(self.manifest.seed, replication, keep);
+        let run = Run::new(self.manifest.seed_of(scenario), replication, keep);
         match panic::catch_unwind(AssertUnwindSafe(|| (self.model)(scenario, &run))) {
             Ok(Ok(())) => {}
             Ok(Err(message)) => run.fail(message),

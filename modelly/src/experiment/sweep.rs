@@ -201,3 +201,11 @@ pub(super) fn latin(axes: &[Axis<'_>], count: usize, seed: u64) -> Result<Vec<Ve
     }
     Ok(points)
 }
+
+/// A seed for each sampled point. With one for all, an outbreak that died out by chance would do so
+/// at every point, and the sample would show that one chance and not the parameters.
+pub(super) fn seeds(count: usize, seed: u64) -> Vec<u64> {
+    let mut rng = Rng::new(seed, Stream::named("seeds of sampled points"));
+    // Many programs read a number in the manifest as an `f64`, which holds 53 bits.
+    (0..count).map(|_| rng.random::<u64>() >> 11).collect()
+}

@@ -42,6 +42,9 @@ pub(crate) struct Described {
 pub(crate) struct Point {
     pub name: String,
     pub parameters: BTreeMap<String, Value>,
+    /// A sampled point has a seed of its own, in place of the experiment's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
 }
 
 /// The file format of recorded tables. The summary and the list of runs are always CSV.
@@ -116,6 +119,11 @@ impl Manifest {
         )
     }
 
+    /// The seed from which the replications of a scenario get theirs.
+    pub fn seed_of(&self, scenario: usize) -> u64 {
+        self.scenarios[scenario].seed.unwrap_or(self.seed)
+    }
+
     /// The parameters in which scenarios differ.
     pub fn varied(&self) -> Vec<&str> {
         let differs = |name: &&str| {
@@ -130,7 +138,8 @@ impl Manifest {
     /// The arguments that repeat one run alone, quoted for a shell.
     pub fn replay_arguments(&self, run: u64) -> String {
         let (scenario, replication) = self.locate(run);
-        let mut words = vec![format!("--seed {} --replay {replication}", self.seed)];
+        let seed = self.seed_of(scenario);
+        let mut words = vec![format!("--seed {seed} --replay {replication}")];
         for (name, value) in &self.scenarios[scenario].parameters {
             words.push(format!("--set {name}={}", quote(&value.to_string())));
         }

@@ -229,8 +229,8 @@ impl Scenario {
         metrics.map(|(name, metric)| (&**name, Estimate::of(metric.values)))
     }
 
-    /// The mean of a metric less the baseline's in the same replication. The two share their random
-    /// numbers, so the interval is usually far narrower than either's own. None for the baseline.
+    /// The mean of a metric less the baseline's in the same replication. Where the two share their
+    /// random numbers, the interval is usually far narrower than either's own. None for the baseline.
     #[must_use]
     pub fn difference(&self, name: &str) -> Option<Estimate> {
         self.metrics.get(name)?.differences.map(Estimate::of)

@@ -79,7 +79,8 @@ impl Run {
     }
 
     /// The seed for [`Simulation::new`](crate::Simulation::new). It depends on the experiment's seed
-    /// and the replication alone, so scenarios share their random numbers.
+    /// and the replication, so scenarios share their random numbers. Only the points of a
+    /// [Latin hypercube](crate::experiment::Experiment::latin) have different ones.
     #[must_use]
     pub fn seed(&self) -> u64 {
         self.seed
