@@ -8,6 +8,8 @@ mod format_1;
 mod harness;
 mod pairing;
 mod parameters;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod precision;
 mod recording;
 mod recovery;

@@ -1,7 +1,6 @@
-use modelly::experiment::{Error, Format};
+use modelly::experiment::Error;
 use modelly::prelude::*;
 
-use crate::bank::day;
 use crate::harness::{Sandbox, column, experiment, numbers};
 
 #[model(agents(Atom))]
@@ -220,45 +219,21 @@ fn rows_are_streamed_in_little_memory() {
     assert!(sandbox.path("out/visits.csv").metadata().unwrap().len() > 100_000_000);
 }
 
-#[cfg(feature = "parquet")]
 #[test]
-fn parquet_holds_what_csv_holds() {
-    use parquet::file::reader::{FileReader, SerializedFileReader};
-    use parquet::record::RowAccessor;
-
+fn text_that_pandas_takes_for_a_missing_value_gets_an_apostrophe() {
     let sandbox = Sandbox::new();
-    for (name, format) in [("csv", Format::Csv), ("parquet", Format::Parquet)] {
-        // Enough for two row groups.
-        let experiment = Experiment::new(day)
-            .set("label", "=".repeat(2_000))
-            .replications(200);
-        experiment
-            .format(format)
-            .out(sandbox.path(name))
-            .run()
-            .unwrap();
-    }
-    let file = std::fs::File::open(sandbox.path("parquet/visits.parquet")).unwrap();
-    let reader = SerializedFileReader::new(file).unwrap();
-    assert!(reader.num_row_groups() > 1);
-    let rows: Vec<_> = reader.into_iter().map(Result::unwrap).collect();
-    let expected = sandbox.rows("csv/visits.csv");
-    assert_eq!(rows.len(), expected.len());
-    for (row, expected) in rows.iter().zip(expected) {
-        assert_eq!(
-            row.get_long(1).unwrap().to_string(),
-            expected["replication"]
-        );
-        assert_eq!(row.get_double(2).ok(), expected["time"].parse().ok());
-        assert_eq!(row.get_bool(4).unwrap().to_string(), expected["served"]);
-        assert_eq!(row.get_string(5).unwrap(), &expected["label"][1..]);
-    }
+    sandbox
+        .run("--sweep label=None,NA,none --replications 1 --out out")
+        .ok();
+    let runs = sandbox.rows("out/runs.csv");
+    assert_eq!(column(&runs, "label"), ["'None", "'NA", "none"]);
 }
 
 #[cfg(not(feature = "parquet"))]
 #[test]
 fn parquet_is_refused_without_its_feature() {
-    let refusal = crate::harness::refusal(&Experiment::new(day).format(Format::Parquet));
+    let parquet = experiment(|_| {}).format(modelly::experiment::Format::Parquet);
+    let refusal = crate::harness::refusal(&parquet);
     assert!(refusal.contains("`parquet` feature"), "{refusal}");
 }
 

@@ -26,12 +26,15 @@ pub(super) struct Parquet {
     held: usize,
 }
 
-/// Only the list for the column's type is used.
+/// Only the lists for the column's type are used.
 #[derive(Default)]
 struct Values {
     flags: Vec<bool>,
     integers: Vec<i64>,
+    /// Those that are not NaN, which is written as null.
     numbers: Vec<f64>,
+    /// For each row, 1 if it has a number and 0 if it is null.
+    levels: Vec<i16>,
     texts: Vec<ByteArray>,
 }
 
@@ -58,10 +61,12 @@ impl Parquet {
                 column
                     .typed::<Int64Type>()
                     .write_batch(&values.integers, None, None)
-            } else if !values.numbers.is_empty() {
-                column
-                    .typed::<DoubleType>()
-                    .write_batch(&values.numbers, None, None)
+            } else if !values.levels.is_empty() {
+                column.typed::<DoubleType>().write_batch(
+                    &values.numbers,
+                    Some(&values.levels),
+                    None,
+                )
             } else {
                 column
                     .typed::<ByteArrayType>()
@@ -86,7 +91,10 @@ fn open(file: File, columns: &[(&str, Type)]) -> Result<SerializedFileWriter<Fil
         };
         Field::primitive_type_builder(name, physical)
             .with_converted_type(converted)
-            .with_repetition(Repetition::REQUIRED)
+            .with_repetition(match of {
+                Type::Number => Repetition::OPTIONAL,
+                _ => Repetition::REQUIRED,
+            })
             .build()
             .map(Arc::new)
     };
@@ -109,7 +117,11 @@ impl Sheet for Parquet {
                 Cell::Flag(flag) => values.flags.push(flag),
                 Cell::Integer(integer) => values.integers.push(integer),
                 Cell::Count(count) => values.integers.push(count.cast_signed()),
-                Cell::Number(number) => values.numbers.push(number),
+                Cell::Number(number) if number.is_nan() => values.levels.push(0),
+                Cell::Number(number) => {
+                    values.levels.push(1);
+                    values.numbers.push(number);
+                }
                 Cell::Text(text) => {
                     // Sharing a repeated text, such as the scenario, saves an allocation.
                     let same = values

@@ -123,7 +123,7 @@ fn write_runs(folder: &Folder, results: &Results) -> Result<()> {
             );
             failures.write(&[key[0], key[1], failure, Cell::Text(&replay)])?;
         }
-        tables.add_run(&mut reader, &record, &results.scenarios[scenario], key)?;
+        tables.add_run(&mut reader, &record, &results.scenarios[scenario], key[1])?;
     }
     tables.publish()?;
     failures.map_or(Ok(()), Sheet::publish)?;

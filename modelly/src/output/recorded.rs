@@ -1,11 +1,16 @@
 //! Copies the rows that runs recorded from the journal into a file for each table.
 
+use std::collections::BTreeSet;
+
 use super::record::{Named, Schema, Type};
 use super::row::{Cell, decode_rows};
-use super::sheet::{Csv, Sheet, own_column};
+use super::sheet::{Csv, Sheet, guarded, own_column};
 use super::{Error, Folder, Format, Reader, Record, Result, Results, Scenario};
 
-pub(super) struct TableFiles(Named<TableFile>);
+pub(super) struct TableFiles {
+    files: Named<TableFile>,
+    format: Format,
+}
 
 struct TableFile {
     sheet: Box<dyn Sheet>,
@@ -23,22 +28,32 @@ impl TableFiles {
             let file = TableFile::open(folder, schema, has_flags)?;
             Ok((schema.name.clone().into(), file))
         };
-        let files = results.tables.iter().map(open);
-        files.collect::<Result<_>>().map(Self)
+        let (format, mut schemas) = (folder.manifest.tables, results.tables.clone());
+        if format == Format::Parquet {
+            make_counts_signed(&mut schemas, folder, results.runs)?;
+        }
+        let files = schemas.iter().map(open).collect::<Result<_>>()?;
+        Ok(Self { files, format })
     }
 
-    /// Adds the rows of the record that `reader` gave last. Each begins with `key`.
+    /// Adds the rows of the record that `reader` gave last.
     pub fn add_run(
         &mut self,
         reader: &mut Reader,
         record: &Record,
         scenario: &Scenario,
-        key: [Cell<'_>; 2],
+        replication: Cell<'_>,
     ) -> Result<()> {
+        // Tables are joined to `runs.csv` by this name, so Parquet must spell it as CSV does.
+        let name = match self.format {
+            Format::Csv => scenario.name().into(),
+            Format::Parquet => guarded(scenario.name()),
+        };
+        let key = [Cell::Text(&name), replication];
         let mut counts = vec![0; record.tables.len()];
         reader.chunks(record, |position, chunk| {
             let schema = &record.tables[position];
-            let Some(file) = self.0.get_mut(&*schema.name) else {
+            let Some(file) = self.files.get_mut(&*schema.name) else {
                 return Ok(false);
             };
             decode_rows(schema, chunk, &key, |row| {
@@ -57,7 +72,7 @@ impl TableFiles {
         scenario: &Scenario,
         key: [Cell<'_>; 2],
     ) -> Result<()> {
-        let Some(file) = self.0.get_mut(Schema::SERIES) else {
+        let Some(file) = self.files.get_mut(Schema::SERIES) else {
             return Ok(());
         };
         for (name, series) in &record.series {
@@ -74,8 +89,42 @@ impl TableFiles {
     }
 
     pub fn publish(self) -> Result<()> {
-        (self.0.into_values()).try_for_each(|file| file.sheet.publish())
+        (self.files.into_values()).try_for_each(|file| file.sheet.publish())
     }
+}
+
+/// Makes each column of counts signed, unless one of its values is too large for that. In an unsigned
+/// column, pandas and DuckDB would take 3 - 4 for a huge number or an error.
+fn make_counts_signed(schemas: &mut [Schema], folder: &Folder, runs: u64) -> Result<()> {
+    let has_counts = |schema: &Schema| schema.columns.iter().any(|&(_, of)| of == Type::Count);
+    if !schemas.iter().any(has_counts) {
+        return Ok(());
+    }
+    let (mut reader, mut unsigned) = (folder.reader()?, BTreeSet::new());
+    for run in 0..runs {
+        let Some(record) = reader.take(run)? else {
+            return Err(folder.missing()?);
+        };
+        reader.chunks(&record, |position, chunk| {
+            let schema = &record.tables[position];
+            decode_rows(schema, chunk, &[], |row| {
+                for (column, cell) in row.iter().enumerate() {
+                    if matches!(*cell, Cell::Count(count) if i64::try_from(count).is_err()) {
+                        unsigned.insert((schema.name.clone(), column));
+                    }
+                }
+                Ok(())
+            })
+        })?;
+    }
+    for Schema { name, columns } in schemas {
+        for (column, (_, of)) in columns.iter_mut().enumerate() {
+            if *of == Type::Count && !unsigned.contains(&(name.clone(), column)) {
+                *of = Type::Integer;
+            }
+        }
+    }
+    Ok(())
 }
 
 impl TableFile {

@@ -1,5 +1,7 @@
 //! Tables as files, and CSV in particular.
 
+use std::borrow::Cow;
+
 use super::Result;
 use super::folder::Draft;
 use super::row::Cell;
@@ -46,6 +48,7 @@ impl Sheet for Csv {
     fn write(&mut self, row: &[Cell<'_>]) -> Result<()> {
         let (mut integers, mut numbers) = (itoa::Buffer::new(), zmij::Buffer::new());
         for &cell in row {
+            let escaped;
             let text = match cell {
                 Cell::Flag(true) => "true",
                 Cell::Flag(false) => "false",
@@ -53,8 +56,13 @@ impl Sheet for Csv {
                 Cell::Count(count) => integers.format(count),
                 Cell::Number(number) if number.is_nan() => "",
                 Cell::Number(number) => numbers.format(number),
-                Cell::Text(text) if is_formula(text) || needs_quotes(text) => &escape(text),
-                Cell::Text(text) => text,
+                Cell::Text(text) => match guarded(text) {
+                    Cow::Borrowed(plain) if !needs_quotes(plain) => plain,
+                    other => {
+                        escaped = quoted(&other);
+                        &escaped
+                    }
+                },
             };
             self.lines.extend_from_slice(text.as_bytes());
             self.lines.push(b',');
@@ -87,7 +95,39 @@ fn is_formula(text: &str) -> bool {
         && (text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(SIGNS))
 }
 
-fn escape(text: &str) -> String {
-    let apostrophe = if is_formula(text) { "'" } else { "" };
-    ["\"", apostrophe, &text.replace('"', "\"\""), "\""].concat()
+/// Whether pandas would read this text as a missing value, even in quotes.
+#[inline]
+fn looks_missing(text: &str) -> bool {
+    matches!(
+        text,
+        "None"
+            | "NA"
+            | "N/A"
+            | "n/a"
+            | "NULL"
+            | "null"
+            | "NaN"
+            | "nan"
+            | "<NA>"
+            | "#N/A"
+            | "#NA"
+            | "#N/A N/A"
+            | "1.#IND"
+            | "1.#QNAN"
+    )
+}
+
+/// The text as a reader of a CSV file gets it: with an apostrophe before it, if it would otherwise
+/// not be taken for text.
+#[inline]
+pub(super) fn guarded(text: &str) -> Cow<'_, str> {
+    if is_formula(text) || looks_missing(text) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
 }
