@@ -80,3 +80,45 @@ fn perfetto_gets_a_named_track_of_slices_for_each_agent() {
     }
     assert!(ends.len() > 30);
 }
+
+#[test]
+fn perfetto_gets_times_within_its_range_and_keeps_brief_actions() {
+    #[model(agents(Worker))]
+    struct Works;
+
+    #[agent(actions(Work))]
+    struct Worker;
+
+    #[action(agent = Worker, duration = self.0)]
+    struct Work(f64);
+
+    // Each case has a start, a duration, and the title and microseconds that are to be shown.
+    for (start, duration, title, micros) in [
+        (5.0, 2.0, "agents", [5e6, 2e6]),
+        (-5.0, 2.0, "time -5, and 1 s is 1e0 units)", [0.0, 2e6]),
+        (
+            1.7e12,
+            2.0,
+            "time 1700000000000, and 1 s is 1e0 units)",
+            [0.0, 2e6],
+        ),
+        (0.0, 1e10, "time 0, and 1 s is 1e3 units)", [0.0, 1e13]),
+        (0.0, 2e-7, "time 0, and 1 s is 1e-3 units)", [0.0, 200.0]),
+    ] {
+        let mut sim = Simulation::starting_at(start, Works, 0);
+        sim.start_trace(Trace::all());
+        sim.spawn(Worker).start_action(Work(duration));
+        sim.run().unwrap();
+        let mut json = Vec::new();
+        sim.trace().unwrap().write_perfetto(&mut json).unwrap();
+        let file: Value = serde_json::from_slice(&json).unwrap();
+        let events = file["traceEvents"].as_array().unwrap();
+        let shown = events[0]["args"]["name"].as_str().unwrap();
+        assert!(shown.ends_with(title), "{shown}");
+        let slice = events.iter().find(|event| event["ph"] == "X").unwrap();
+        assert_eq!(
+            ["ts", "dur"].map(|key| slice[key].as_f64().unwrap()),
+            micros
+        );
+    }
+}
