@@ -70,6 +70,11 @@ fn shards_that_make_no_sense_are_refused() {
             "give a number of replications",
         ),
         ("--slurm 5000 --out out", "at most 1000 shards"),
+        ("--slurm 50%0 --out out", "`50%10` for ten at a time"),
+        (
+            "--slurm 50 --sbatch --array=1-50%5 --out out",
+            "write `--slurm 50%10`",
+        ),
     ] {
         sandbox.run(arguments).fails(2, message);
     }
@@ -80,4 +85,27 @@ fn shards_that_make_no_sense_are_refused() {
     sandbox
         .shell("PATH=/nowhere \"$0\" --slurm 2 --out out")
         .fails(1, "cannot run `sbatch`");
+}
+
+#[test]
+fn sbatch_gets_the_users_options_and_the_merge_follows_the_array_to_its_cluster() {
+    let sandbox = Sandbox::new();
+    let sbatch = "#!/bin/sh\necho \"$*\" >>calls\necho '41;south'\n";
+    std::fs::write(sandbox.path("sbatch"), sbatch).unwrap();
+    let submit = "\"$0\" --slurm 50%10 --sbatch --nice --sbatch=--clusters=north,south --out out";
+    sandbox
+        .shell(&format!("chmod +x sbatch; PATH=. {submit}"))
+        .ok();
+    let calls = sandbox.read("calls");
+    let (array, merge) = calls.split_once('\n').unwrap();
+    assert!(
+        array.contains("--array=1-50%10 ") && array.contains(" --nice "),
+        "{array}"
+    );
+    let options = "--nice --clusters=north,south --dependency=afterany:41 --clusters=south ";
+    assert!(merge.contains(options), "{merge}");
+    assert!(!sandbox.read("out/slurm/shard.sh").contains("--nice"));
+
+    let throttled = sandbox.shell(&format!("SBATCH_ARRAY_INX=1-50%5 PATH=. {submit}"));
+    throttled.fails(2, "write `--slurm 50%10`");
 }

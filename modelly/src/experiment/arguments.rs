@@ -8,6 +8,7 @@ use clap::builder::{Resettable, StyledStr};
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
 use super::design::{self, Settings, assignment};
+use super::slurm::Array;
 use super::{Experiment, Field, Parameters};
 use crate::output::{Error, Format, Result, Shard};
 use crate::trace::Trace;
@@ -42,7 +43,7 @@ pub(super) struct Arguments {
     /// Join the shards in the folder
     #[arg(long, requires = "out", group = "part", help_heading = "Cluster")]
     pub merge: bool,
-    /// Submit N shards as a Slurm job array, and a merge that waits for them
+    /// Submit N shards as a Slurm job array, and a merge that waits for them; `50%10` runs ten at a time
     #[arg(
         long,
         value_name = "N",
@@ -50,7 +51,16 @@ pub(super) struct Arguments {
         group = "part",
         help_heading = "Cluster"
     )]
-    pub slurm: Option<u32>,
+    pub slurm: Option<Array>,
+    /// Give sbatch an option for both jobs, as in `--sbatch --mail-type=END`; repeat it for several
+    #[arg(
+        long,
+        value_name = "OPTION",
+        requires = "slurm",
+        allow_hyphen_values = true,
+        help_heading = "Cluster"
+    )]
+    pub sbatch: Vec<String>,
 }
 
 // The switches that decide which experiment this is.

@@ -10,7 +10,7 @@ use std::sync::Mutex;
 
 use super::arguments::{Arguments, Definition};
 use super::{Experiment, Parameters, merge, slurm};
-use crate::output::{AtPath, Error, FailedRun, Folder, Result, Results, Shard, quote};
+use crate::output::{AtPath, Error, FailedRun, Folder, Result, Results, quote};
 
 impl<P: Parameters> Experiment<'_, P> {
     /// Runs the experiment as the program's arguments say; try `--help`.
@@ -44,10 +44,11 @@ impl<P: Parameters> Experiment<'_, P> {
             note("error: the merge will list every run that failed");
             return Ok(ExitCode::FAILURE);
         }
-        if let Some(count) = arguments.slurm {
-            Shard::new(1, count).map_err(Error::Invalid)?;
-            let folder = self.claim_for_shards(count)?;
-            let [array, merge] = slurm::submit(&folder.path, count, arguments.threads)?;
+        if let Some(array) = arguments.slurm {
+            let (threads, options) = (arguments.threads, &arguments.sbatch);
+            slurm::check(options)?;
+            let folder = self.claim_for_shards(array.shards)?;
+            let [array, merge] = slurm::submit(&folder.path, array, threads, options)?;
             print(&format!(
                 "Submitted array job {array} and merge job {merge}\n"
             ))?;
