@@ -172,7 +172,7 @@ fn a_mistake_in_recording_fails_the_run() {
         go(&mut sim);
     }
     type Mistake = fn(&Run);
-    let mistakes: [(Mistake, &str); 11] = [
+    let mistakes: [(Mistake, &str); 13] = [
         (
             |run| (0..2).for_each(|_| run.metric("x", 1.0)),
             "given twice",
@@ -188,6 +188,8 @@ fn a_mistake_in_recording_fails_the_run() {
             "`256` is past the limit of 256",
         ),
         (|run| table(run, "../up", "x"), "small letters"),
+        (|run| table(run, "aux", "x"), "a device on Windows"),
+        (|run| table(run, "com1", "x"), "a device on Windows"),
         (|run| table(run, "summary", "x"), "own files"),
         (|run| table(run, "t", "scenario"), "already has a column"),
         (|run| sampled(run, 0.0, |_| {}), "must be positive"),

@@ -152,6 +152,18 @@ fn a_precision_that_cannot_be_had_says_so() {
 }
 
 #[test]
+fn the_threads_do_not_follow_rayons_variable() {
+    // Their stacks would not fit in this much address space.
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let (kilobytes, threads) = (500_000 + 200_000 * cores, 100 + 40 * cores);
+    let script = format!("ulimit -v {kilobytes}; RAYON_NUM_THREADS={threads} exec \"$0\"");
+    let sandbox = Sandbox::new();
+    sandbox.shell(&script).ok();
+    let many = sandbox.shell(&format!("{script} --threads {}", threads.min(1_024)));
+    many.fails(1, "cannot start threads");
+}
+
+#[test]
 fn progress_without_a_terminal_is_plain_lines() {
     let progress = Sandbox::new().run("--replications 25").ok().err;
     assert!(progress.ends_with("25 of 25 runs done\n") && !progress.contains(['\r', '\x1b']));

@@ -239,3 +239,9 @@ fn a_scenario_that_blocks_a_sweep_can_be_left_out() {
     assert_eq!(numbers(&runs, "tellers"), [1.0, 2.0, 1.0, 2.0]);
     sandbox.run(&format!("{design} --trace --only big")).ok();
 }
+
+#[test]
+fn the_name_of_a_scenario_may_begin_with_a_hyphen() {
+    let design = "--scenario '-10%:gap=0.9' --only -10% --only baseline --baseline -10%";
+    assert!(Sandbox::new().run(design).ok().out.contains("against -10%"));
+}

@@ -80,13 +80,13 @@ pub(super) struct Definition {
     #[arg(long, value_name = "N")]
     latin: Option<usize>,
     /// Add a named scenario
-    #[arg(long, value_name = "TITLE:NAME=VALUE,...", value_parser = scenario)]
+    #[arg(long, value_name = "TITLE:NAME=VALUE,...", value_parser = scenario, allow_hyphen_values = true)]
     scenario: Vec<(String, Settings)>,
     /// Run only this named scenario, such as `baseline`; repeat it for several
-    #[arg(long, value_name = "TITLE")]
+    #[arg(long, value_name = "TITLE", allow_hyphen_values = true)]
     only: Vec<String>,
     /// The scenario that the others are compared with [default: the first]
-    #[arg(long, value_name = "TITLE")]
+    #[arg(long, value_name = "TITLE", allow_hyphen_values = true)]
     baseline: Option<String>,
     /// Runs of each scenario or, with --precision, the most
     #[arg(long, value_name = "N")]

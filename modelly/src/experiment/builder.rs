@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, io};
+use std::{env, io, thread};
 
 use super::design::{self, Design};
 use super::runner::Runner;
@@ -235,7 +235,7 @@ impl<'m, P: Parameters> Experiment<'m, P> {
             folder: folder.as_ref(),
             checkpoints: checkpoints.transpose()?.map(Arc::new),
             trace: options.trace.as_ref(),
-            threads: options.threads.unwrap_or(0),
+            threads: options.threads.unwrap_or_else(cores),
             shows_progress: options.shows_progress,
         })
     }
@@ -322,6 +322,11 @@ impl Options {
             return Ok(());
         })
     }
+}
+
+/// Left to itself, rayon would obey `RAYON_NUM_THREADS`, which may be meant for another program.
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
 }
 
 pub(super) fn program() -> Result<PathBuf> {

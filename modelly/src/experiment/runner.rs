@@ -34,7 +34,6 @@ pub(super) struct Runner<'a> {
     pub folder: Option<&'a Folder>,
     pub checkpoints: Option<Arc<Checkpoints>>,
     pub trace: Option<&'a Trace>,
-    /// Zero for one on each core.
     pub threads: usize,
     pub shows_progress: bool,
 }

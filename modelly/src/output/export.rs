@@ -3,7 +3,7 @@
 use super::recorded::TableFiles;
 use super::row::Cell;
 use super::sheet::{Csv, Sheet, own_column};
-use super::wording::quote;
+use super::shell::quote;
 use super::{Estimate, Folder, Result, Results, report};
 
 /// `summary.csv` comes last, so a folder that has it is complete.

@@ -10,7 +10,8 @@ mod timeline;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::wording::{counted, quote};
+use super::shell::quote;
+use super::wording::counted;
 use super::{Record, Results};
 
 /// The page may load nothing, so it looks the same offline.

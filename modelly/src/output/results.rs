@@ -270,7 +270,7 @@ pub struct FailedRun {
     pub message: String,
     /// How many later runs, of any scenario, failed with the same message.
     pub repeats: u64,
-    /// The arguments with which the program repeats it alone, quoted for a POSIX shell.
+    /// The arguments with which the program repeats it alone, quoted for this system's shell.
     pub replay: String,
 }
 

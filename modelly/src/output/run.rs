@@ -23,6 +23,18 @@ pub(crate) fn lock(spool: &Spool) -> MutexGuard<'_, Writer> {
 const OWN_COLUMNS: [&str; 3] = ["scenario", "replication", "failure"];
 const OWN_TABLES: [&str; 4] = ["summary", "runs", "failures", Schema::SERIES];
 
+fn is_windows_device(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        b"aux"
+            | b"con"
+            | b"nul"
+            | b"prn"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
+    )
+}
+
 /// One replication of one scenario: it gives the model its seed, and takes what the model records.
 ///
 /// A mistake in recording, such as a metric given twice, fails the run.
@@ -126,6 +138,8 @@ impl Run {
         };
         let problem = if !Schema::is_file_name(name) {
             "needs a name of up to 100 small letters, digits, `_` and `-`".to_owned()
+        } else if is_windows_device(name) {
+            "has the name of a device on Windows, where it could not be a file".to_owned()
         } else if OWN_TABLES.contains(&name) {
             "would replace one of the experiment's own files".to_owned()
         } else if self.record().tables.iter().any(|table| table.name == name) {

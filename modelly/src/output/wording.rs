@@ -1,6 +1,4 @@
-//! Pieces of messages and commands.
-
-use std::borrow::Cow;
+//! Pieces of messages.
 
 /// `1 run`, `2 runs`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
@@ -31,9 +29,4 @@ pub(crate) fn unknown<'a>(sort: &str, name: &str, known: impl Iterator<Item = &'
         ),
     };
     format!("unknown {sort} `{start}`; {advice}")
-}
-
-/// One word for a POSIX shell.
-pub(crate) fn quote(word: &str) -> Cow<'_, str> {
-    shlex::try_quote(word).expect("no argument, path or parameter holds a NUL")
 }
