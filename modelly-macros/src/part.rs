@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Data, DeriveInput};
 
-use crate::syntax::{Mistakes, Options, Style, cfgs, enclose, local};
+use crate::syntax::{Mistakes, Options, Style, cfgs, enclose, local, skipped_fields};
 
 pub fn derive(item: TokenStream) -> TokenStream {
     let mut mistakes = Mistakes::default();
@@ -89,11 +89,13 @@ pub fn list_fields(runtime: &TokenStream, item: &DeriveInput, name: &TokenStream
             });
         }
     }
+    let skipped = skipped_fields(item);
     quote! {
         #[allow(unused_variables, unused_imports)]
         fn #name(#catalogue: &mut #private::Catalogue) {
             use #private::NotAPart as _;
             #(#entries)*
+            #catalogue.note_skipped(&#skipped);
         }
     }
 }

@@ -6,6 +6,7 @@ mod limit;
 mod marks;
 mod mistakes;
 mod options;
+mod skips;
 mod successor;
 mod visit;
 
@@ -16,6 +17,7 @@ pub use mistakes::Mistakes;
 pub use options::{Options, Style, last_name};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
+pub use skips::skipped_fields;
 pub use successor::Successor;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Ident};

@@ -5,6 +5,9 @@
 #[cfg(feature = "checkpoints")]
 mod cbor;
 
+#[cfg(feature = "experiments")]
+pub(crate) use cbor::inspection::{Inspection, skipped};
+
 /// A value as a checkpoint holds it.
 #[derive(Clone, Default, PartialEq)]
 #[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
@@ -23,6 +26,9 @@ pub struct Probed;
 #[doc(hidden)]
 pub trait Fields {
     type All;
+
+    /// The fields that serde skips, as in `Bake.loaves`.
+    const SKIPPED: &'static [&'static str] = &[];
 
     fn all(&self) -> &Self::All;
     fn from_all(all: Self::All) -> Self;
@@ -65,6 +71,10 @@ pub trait Saved<How = Whole>: Sized {
 
 impl<T: Fields<All: Saved>> Saved<ByFields> for T {
     fn save(&self) -> Result<Blob, String> {
+        #[cfg(feature = "experiments")]
+        if let Some(field) = Self::SKIPPED.first().filter(|_| cbor::inspection::is_on()) {
+            return Err(skipped(&format!("`{field}`")));
+        }
         Saved::<Whole>::save(self.all())
     }
 

@@ -15,6 +15,7 @@ mod recording;
 mod recovery;
 mod replications;
 mod report;
+mod resumed_data;
 mod series;
 mod shards;
 mod stalls;

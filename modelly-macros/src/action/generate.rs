@@ -6,7 +6,7 @@ use syn::{Data, DeriveInput, Ident};
 
 use super::claims::Need;
 use super::parse::{Action, Pathway};
-use crate::syntax::{Formula, Successor, checked, enclose, local, located_at};
+use crate::syntax::{Formula, Successor, checked, enclose, local, located_at, skipped_fields};
 
 pub fn declaration(ident: &Ident, action: &Action) -> TokenStream {
     let runtime = &action.runtime;
@@ -36,10 +36,12 @@ pub fn fields(item: &DeriveInput, runtime: &TokenStream) -> TokenStream {
         Data::Struct(data) if data.fields.is_empty() => [quote!(()), quote!(&()), quote!(Self {})],
         _ => [quote!(Self), quote!(self), quote!(#all)],
     };
+    let skipped = skipped_fields(item);
     quote! {
         #[allow(unused_variables, clippy::ignored_unit_patterns)]
         impl #runtime::__private::Fields for #ident {
             type All = #ty;
+            const SKIPPED: &'static [&'static ::core::primitive::str] = &#skipped;
 
             fn all(&self) -> &#ty { #borrowed }
 

@@ -1,12 +1,17 @@
 //! The model's data is stored as CBOR, which names fields and variants, and keeps infinities.
 
+mod checksum;
+pub(super) mod inspection;
+mod inspector;
+
 use std::any::type_name;
 
 use ciborium::{Value, de, ser, value};
-use postcard::ser_flavors::Size;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use self::checksum::checksum;
+use self::inspector::Inspected;
 use super::{Blob, Probed, Saved};
 
 #[diagnostic::do_not_recommend]
@@ -16,7 +21,8 @@ impl<T: Serialize + DeserializeOwned> Saved for T {
     }
 
     fn load(blob: &Blob) -> Result<Self, String> {
-        read(blob).map_err(|why| unreadable::<T>(&why))
+        let Inspected(value) = read(blob).map_err(|why| unreadable::<T>(&why))?;
+        Ok(value)
     }
 }
 
@@ -29,9 +35,8 @@ impl<T: Serialize + Deserialize<'static>> Saved<Probed> for T {
 
     fn load(blob: &Blob) -> Result<Self, String> {
         let typed = |tree: Value| tree.deserialized().map_err(|value::Error::Custom(why)| why);
-        read(blob)
-            .and_then(typed)
-            .map_err(|why| unreadable::<T>(&why))
+        let Inspected(value) = (read(blob).and_then(typed)).map_err(|why| unreadable::<T>(&why))?;
+        Ok(value)
     }
 }
 
@@ -42,7 +47,8 @@ fn write<T: Serialize>(value: &T, load: fn(&Blob) -> Result<T, String>) -> Resul
         ser::Error::Value(why) => format!("`{}`: {why}", type_name::<T>()),
         ser::Error::Io(why) => why.to_string(),
     })?;
-    if size(&load(&blob)?) != size(value) {
+    // The original comes first, since its checksum tells the inspection of absent fields.
+    if checksum(value)? != checksum(&load(&blob)?)? {
         return Err(format!(
             "`{}` does not read back as it was written; `Some(None)`, and `Some` of a unit \
              struct, would come back as `None`, so give such a field an enum of its own",
@@ -62,9 +68,4 @@ fn read<T: DeserializeOwned>(blob: &Blob) -> Result<T, String> {
 
 fn unreadable<T>(why: &str) -> String {
     format!("`{}` cannot be read: {why}", type_name::<T>())
-}
-
-/// In a format that does mark each `Some`.
-fn size(value: &impl Serialize) -> Option<usize> {
-    postcard::serialize_with_flavor(value, Size::default()).ok()
 }

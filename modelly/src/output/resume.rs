@@ -16,10 +16,11 @@ use super::journal::{self, Journal, Stretch};
 use super::table::Unwritten;
 use super::{AtPath, Error, Observed, Record, Result, lock};
 use crate::checkpoint::Saveable;
+use crate::data::{self, Inspection};
 use crate::error::{self, ErrorKind};
 use crate::run_counts::RunCounts;
 use crate::simulation::Simulation;
-use crate::world::{Context, Model};
+use crate::world::{Catalogue, Context, Model};
 
 /// More checkpoints than this in one call are taken for a mistake in the interval.
 const MOST: f64 = 1e6;
@@ -93,6 +94,8 @@ fn is_gone(error: &error::Error) -> bool {
 pub(super) struct Keeper<M: Model> {
     save: fn(&mut Simulation<M>, &Path, &[u8]) -> error::Result<()>,
     load: fn(&mut Simulation<M>, &Path) -> error::Result<Vec<u8>>,
+    /// The first field of the model or its agents that serde skips.
+    skipped: Option<&'static str>,
     /// The time of the last checkpoint, or else of the start.
     safe_at: f64,
 }
@@ -132,6 +135,9 @@ struct Progress {
 impl<M: Model> Observed<'_, M> {
     /// Lets [`checkpoint_every`](crate::experiment::Experiment::checkpoint_every) save this
     /// simulation, and has it go on from there after an interruption.
+    ///
+    /// Checkpoints are refused if the model's data would not come back whole, as with a
+    /// `#[serde(skip)]` field.
     #[must_use]
     pub fn resumable(mut self) -> Self
     where
@@ -141,6 +147,8 @@ impl<M: Model> Observed<'_, M> {
         self.keeper = Some(Keeper {
             save: Simulation::save_with,
             load: Simulation::load_with,
+            skipped: (self.run.keep.checkpoints.as_ref())
+                .and_then(|_| Catalogue::of::<M>().skipped.first().copied()),
             safe_at: self.now(),
         });
         self
@@ -155,7 +163,7 @@ impl<M: Model> Observed<'_, M> {
         };
         let number = run.calls.replace(run.calls.get() + 1);
         let path = (checkpoints.journal.directory).join(format!("{index}-{number}.checkpoint"));
-        let Some(Keeper { load, .. }) = self.keeper else {
+        let Some(Keeper { load, skipped, .. }) = self.keeper else {
             return checkpoints
                 .unused()
                 .map_or(Ok(call), |error| Err(self.abort(error)));
@@ -182,6 +190,9 @@ impl<M: Model> Observed<'_, M> {
                 let problem =
                     format!("a checkpoint every {every:e} until {end} makes over a million");
                 return Err(self.abort(Error::Invalid(problem)));
+            }
+            if let Some(field) = skipped {
+                return Err(self.abort(Error::Invalid(data::skipped(&format!("`{field}`")))));
             }
             self.warn_of_short_calls(checkpoints, every);
             call.due = Some((self.now() + every, path));
@@ -259,7 +270,9 @@ impl<M: Model> Observed<'_, M> {
             written_rows: written_rows.map_err(|error| self.abort(error))?,
         };
         let extra = postcard::to_stdvec(&(progress, &*run.record())).expect("lengths are known");
+        let inspection = Inspection::begin();
         let saved = save(&mut self.sim, path, &extra);
+        drop(inspection);
         self.note_safe();
         match saved {
             Err(error) if !is_gone(&error) => Err(self.abort(Error::System(error.to_string()))),

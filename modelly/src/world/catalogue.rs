@@ -22,6 +22,8 @@ type CopyItem = fn(&Item) -> Item;
 #[doc(hidden)]
 pub struct Catalogue {
     pub(crate) fields: Vec<FieldName>,
+    /// The fields that serde skips, as in `Shop.price`.
+    pub(crate) skipped: Vec<&'static str>,
     /// The parts whose fields are listed, since a struct may hold more of its own kind.
     listed: Vec<&'static str>,
     copiers: Vec<(TypeId, CopyItem)>,
@@ -45,6 +47,10 @@ impl Catalogue {
         for probe in probes {
             probe(self, field);
         }
+    }
+
+    pub fn note_skipped(&mut self, fields: &[&'static str]) {
+        self.skipped.extend(fields);
     }
 
     pub(crate) fn copier(&self, item: TypeId) -> Option<CopyItem> {
