@@ -132,7 +132,7 @@ fn year(policy: &Policy, run: &Run) -> modelly::Result<()> {
 }
 
 fn show(results: &Scenario) {
-    let series = |name| results.series(name).unwrap_or_default();
+    let series = |name| results.series(name).expect("every run samples it");
     let counts = STATES.map(|(name, _)| series(name));
     println!("day,susceptible,exposed,infectious,recovered,locked_down");
     for (week, (day, locked_down)) in series("locked_down").into_iter().enumerate() {

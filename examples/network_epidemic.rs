@@ -81,7 +81,7 @@ pub(crate) fn outbreak(&Contacts { rewiring }: &Contacts, run: &Run) -> modelly:
 }
 
 fn show(results: &Scenario) {
-    let rewiring: f64 = results.parameter("rewiring").unwrap_or_default();
+    let rewiring: f64 = results.parameter("rewiring").expect("it is a parameter");
     let ill = results.mean("fell_ill");
     println!("with {rewiring} of contacts far away, {ill:.0} fell ill");
 }

@@ -66,7 +66,7 @@ fn moves(crowding: &Crowding, run: &Run) -> modelly::Result<()> {
 }
 
 fn show(results: &Scenario) {
-    let people: u32 = results.parameter("people").unwrap_or_default();
+    let people: u32 = results.parameter("people").expect("it is a parameter");
     for step in STEPS {
         let happy = results.mean(&format!("happy_{step}"));
         println!("after step {step}, {happy:.0} of {people} are happy");

@@ -101,7 +101,8 @@ fn seasons(start: &Pack, run: &Run) -> modelly::Result<()> {
 
 /// The numbers after every 25 steps.
 fn show(results: &Scenario) {
-    let [sheep, wolves] = ["sheep", "wolves"].map(|name| results.series(name).unwrap_or_default());
+    let [sheep, wolves] =
+        ["sheep", "wolves"].map(|name| results.series(name).expect("every run samples it"));
     for ((_, sheep), (_, wolves)) in sheep.iter().zip(&wolves).step_by(25).skip(1) {
         println!("{:4.0} sheep {:4.0} wolves", sheep.mean, wolves.mean);
     }

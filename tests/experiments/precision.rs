@@ -37,7 +37,7 @@ fn a_constant_metric_is_accepted_after_three_thousand_replications() {
         let constant = || experiment(move |run| run.metric("x", value)).precision("5%");
         let results = constant().run().unwrap();
         assert_eq!(results.replications(), 3_000);
-        assert!(results.to_string().contains("a chance below 1 in 1000"));
+        assert!(results.to_string().contains("a chance of at most 0.100%"));
         let early = constant().replications(2_999).run().unwrap_err();
         assert!(
             early.to_string().contains("allow 3000 replications"),

@@ -90,6 +90,25 @@ fn the_summary_has_the_student_interval_of_the_values_there_are() {
 }
 
 #[test]
+fn a_metric_that_never_varied_is_not_printed_as_certain() {
+    let results = experiment(|run| run.metric("rare", 0)).run().unwrap();
+    // Ten runs miss an event of this chance one time in twenty.
+    let expected = "0 ± 0  (never varied; another value has a chance of at most 26%)";
+    assert!(results.to_string().contains(expected), "{results}");
+}
+
+#[test]
+fn missing_values_are_told_beside_a_models_own_table() {
+    let sandbox = Sandbox::new();
+    let exit = sandbox.shell("OWN_TABLE=1 \"$0\" --set minutes=0");
+    let exit = exit.fails(
+        0,
+        "warning: `stay` had a value in only 0 of 10 replications",
+    );
+    assert_eq!(exit.out, "0 visits\n");
+}
+
+#[test]
 fn intervals_cover_a_known_mean_95_times_in_100() {
     const EXPERIMENTS: u32 = 2_000;
     let arrivals = |run: &Run| {

@@ -43,6 +43,25 @@ fn the_page_shows_the_results_and_how_the_model_works() {
 }
 
 #[test]
+fn the_page_says_what_it_leaves_out() {
+    #[model]
+    struct Depot {
+        bays: Vec<Resource>,
+    }
+
+    let model = |branch: &crate::bank::Branch, run: &Run| {
+        let bays = vec![Resource::new(1); 30];
+        let has_value = run.replication() <= 7;
+        run.metric("some", if has_value { branch.gap } else { f64::NAN });
+        let mut sim = run.observe(Simulation::new(Depot { bays }, 0));
+        sim.run_until(1.0).map(drop)
+    };
+    let page = page(Experiment::new(model).sweep("gap", "1, 2"));
+    assert!(section(&page, "summary").contains("2 ± 0 from 7 of 10"));
+    assert!(section(&page, "resources").contains("first 24 are shown"));
+}
+
+#[test]
 fn text_stays_text() {
     let attack = "</title><script>alert(\"x\")</script>";
     let page = page(

@@ -3,5 +3,9 @@
 mod bank;
 
 fn main() -> std::process::ExitCode {
-    modelly::experiment::Experiment::new(bank::day).main()
+    let mut experiment = modelly::experiment::Experiment::new(bank::day);
+    if std::env::var_os("OWN_TABLE").is_some() {
+        experiment = experiment.prints(|results| println!("{} visits", results.mean("visits")));
+    }
+    experiment.main()
 }

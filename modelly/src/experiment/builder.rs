@@ -129,6 +129,9 @@ impl<'m, P: Parameters> Experiment<'m, P> {
 
     /// Runs until the 95% intervals are this narrow in every scenario, and at least 30 times. `5%` is
     /// a half-width relative to the mean, for all metrics; `wait=5%` and `wait=0.5` are for one.
+    ///
+    /// A metric that hardly varies may hide a rare event. So it needs ten values that differ from its
+    /// commonest, or else 3,000 replications.
     pub fn precision(mut self, target: &str) -> Self {
         self.options.precision.push(target.to_owned());
         self

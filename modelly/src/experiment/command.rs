@@ -93,6 +93,9 @@ impl<P: Parameters> Experiment<'_, P> {
         }
         if printer.is_none() || compares {
             print(&results.to_string())?;
+        } else {
+            // Our own table says this beside each mean.
+            (results.missing_value_warnings()).for_each(|text| note(&format!("warning: {text}")));
         }
         if let Some(warning) = results.stall_warning() {
             note(&format!("warning: {warning}"));

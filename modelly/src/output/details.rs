@@ -1,6 +1,6 @@
 //! What the report shows of a finished simulation without being asked.
 
-use super::record::{Arrow, Diagram, Portrait, Statistics, Track};
+use super::record::{Arrow, Diagram, Portrait, Record, Statistics, Track};
 use super::tracks::tracks;
 use crate::resource::Usage;
 use crate::simulation::Simulation;
@@ -9,8 +9,6 @@ use crate::trace::Trace;
 use crate::waiting::Sort;
 use crate::world::{Access, Context, Model, Pathways, Turn};
 
-/// A model may have a store for every agent.
-const MOST_PARTS: usize = 24;
 /// How many tracks the timeline has, among all types of agent.
 const TRACKS: usize = 24;
 
@@ -29,8 +27,8 @@ pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
     let tallies = parts.tallies.names.iter().zip(&parts.tallies.states);
     let tallies = tallies.map(|(name, tally)| (name.clone(), tally.summary(false).values()));
     Statistics {
-        resources: resources.take(MOST_PARTS).collect(),
-        tallies: tallies.take(MOST_PARTS).collect(),
+        resources: resources.take(Record::MOST_PARTS).collect(),
+        tallies: tallies.take(Record::MOST_PARTS).collect(),
     }
 }
 

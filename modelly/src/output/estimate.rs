@@ -54,6 +54,13 @@ impl Estimate {
         self.mean + self.half_width
     }
 
+    /// The most that the chance of something can be, in percent and at 95% confidence, if none of the
+    /// replications showed it.
+    pub(super) fn percent_unseen(&self) -> String {
+        let percent = 100.0 * (1.0 - libm::pow(0.05, 1.0 / self.n as f64));
+        to_digits(percent, percent, 2)
+    }
+
     /// Writes a value with the digits that this estimate's precision justifies.
     pub(super) fn rounded(&self, value: f64) -> String {
         if value.is_nan() {

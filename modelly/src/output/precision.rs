@@ -81,10 +81,6 @@ impl Variety {
         }
     }
 
-    pub fn is_constant(&self) -> bool {
-        self.0.len() == 1
-    }
-
     fn is_enough(&self) -> bool {
         let counts = self.0.iter().map(|&(_, count)| count);
         let commonest = counts.clone().max().unwrap_or_default();

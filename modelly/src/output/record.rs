@@ -39,6 +39,8 @@ impl Record {
     pub const DETAILED_SCENARIOS: usize = 8;
     /// Tallies and resource use are gathered from this many replications.
     pub const DETAILED_REPLICATIONS: u64 = 100;
+    /// The report has this many resources and tallies, since a model may have one for every agent.
+    pub const MOST_PARTS: usize = 24;
     /// The mean curves are kept in memory, so the scenarios share this many samples equally.
     pub const MOST_SAMPLES: usize = 100_000_000;
 

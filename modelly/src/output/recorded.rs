@@ -94,7 +94,7 @@ impl TableFiles {
 }
 
 /// Makes each column of counts signed, unless one of its values is too large for that. In an unsigned
-/// column, pandas and DuckDB would take 3 - 4 for a huge number or an error.
+/// column, pandas would take 3 - 4 for a huge number.
 fn make_counts_signed(schemas: &mut [Schema], folder: &Folder, runs: u64) -> Result<()> {
     let has_counts = |schema: &Schema| schema.columns.iter().any(|&(_, of)| of == Type::Count);
     if !schemas.iter().any(has_counts) {

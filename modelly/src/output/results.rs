@@ -70,6 +70,21 @@ impl Results {
         self.trace.as_deref()
     }
 
+    /// What to tell the reader of each metric that some runs gave no value for.
+    pub(crate) fn missing_value_warnings(&self) -> impl Iterator<Item = String> {
+        let all = self.replications();
+        self.scenarios.iter().flat_map(move |scenario| {
+            let metrics = scenario.metrics();
+            let lacking = metrics.filter(move |(_, estimate)| estimate.n + scenario.failed < all);
+            lacking.map(move |(name, Estimate { n, .. })| {
+                format!(
+                    "`{name}` had a value in only {n} of {}",
+                    counted(all, "replication")
+                )
+            })
+        })
+    }
+
     /// What to tell the reader if any agent stalled.
     pub(crate) fn stall_warning(&self) -> Option<String> {
         let all = self.scenarios.iter();
@@ -154,9 +169,12 @@ impl fmt::Display for Results {
                 if estimate.n + scenario.failed < self.replications() {
                     write!(f, "  (only {} had a value)", estimate.n)?;
                 }
-                if estimate.n >= Precision::FEWEST && scenario.metrics[name].variety.is_constant() {
-                    let odds = estimate.n / 3;
-                    write!(f, "  (another value has a chance below 1 in {odds})")?;
+                if estimate.half_width == 0.0 {
+                    let percent = estimate.percent_unseen();
+                    write!(
+                        f,
+                        "  (never varied; another value has a chance of at most {percent}%)"
+                    )?;
                 }
                 writeln!(f)?;
             }

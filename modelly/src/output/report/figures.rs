@@ -40,7 +40,18 @@ pub fn series(results: &Results) -> Markup {
 }
 
 pub fn histograms(results: &Results) -> Markup {
-    by_name(results, |scenario| &scenario.tallies, histogram)
+    let figures = by_name(results, |scenario| &scenario.tallies, histogram);
+    let count = results.scenarios.iter().map(|one| one.tallies.len()).max();
+    html! { (limit_note(count.unwrap_or_default())) (figures) }
+}
+
+/// Says that there may be more resources or tallies than the `count` that were gathered.
+pub fn limit_note(count: usize) -> Markup {
+    html! {
+        @if count >= Record::MOST_PARTS {
+            p.note { "Only the model's first " (Record::MOST_PARTS) " are shown." }
+        }
+    }
 }
 
 fn bands(scenarios: &[Scenario], name: &str, size: [f64; 2]) -> Option<Markup> {

@@ -17,6 +17,9 @@ pub fn plots(results: &Results) -> Markup {
     let mut metrics = results.metric_names();
     metrics.retain(|name| !results.is_unaffected(name));
     html! {
+        @if varied.len() > MOST_LINES {
+            p.note { "Only the first " (MOST_LINES) " parameters that vary are drawn." }
+        }
         @for parameter in varied.iter().take(MOST_LINES) {
             @if let Some((lines, is_joined)) = lines(&results.manifest, &varied, parameter) {
                 @let key = html! {

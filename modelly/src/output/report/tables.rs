@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::chart::{Scale, colour, gallery, px};
-use super::figures::{detailed, spark};
+use super::figures::{detailed, limit_note, spark};
 use crate::output::estimate::brief;
 use crate::output::results::names;
 use crate::output::{Estimate, Manifest, Results, Scenario};
@@ -21,7 +21,7 @@ pub fn summary(results: &Results) -> Markup {
         }
     };
     html! {
-        (gallery("wide", &remark, affected.iter().map(|name| comparison(shown, name))))
+        (gallery("wide", &remark, affected.iter().map(|name| comparison(shown, name, results.replications()))))
         @if !same.is_empty() {
             @if shown.len() > 1 { p.note { "These are the same in every scenario." } }
             (metrics(results.baseline(), &same, results.replications() > 1))
@@ -63,7 +63,7 @@ fn metrics(scenario: &Scenario, names: &[&str], is_replicated: bool) -> Markup {
     }
 }
 
-fn comparison(scenarios: &[Scenario], name: &str) -> Markup {
+fn comparison(scenarios: &[Scenario], name: &str, replications: u64) -> Markup {
     let estimates = scenarios
         .iter()
         .filter_map(|scenario| scenario.metric(name));
@@ -78,7 +78,12 @@ fn comparison(scenarios: &[Scenario], name: &str) -> Markup {
                     tr {
                         td.name { (scenario.name) }
                         td { @if let Some(estimate) = estimate { (interval(estimate, scale, position)) } }
-                        td { (estimate.map_or("–".to_owned(), |estimate| estimate.to_string())) }
+                        td {
+                            (estimate.map_or("–".to_owned(), |estimate| estimate.to_string()))
+                            @if let Some(few) = estimate.filter(|estimate| estimate.n < replications) {
+                                " from " (few.n) " of " (replications)
+                            }
+                        }
                         @if let Some(change) = scenario.difference(name) {
                             @let is_clear = change.low() > 0.0 || change.high() < 0.0;
                             td class=(if is_clear { "clear" } else { "faint" }) { (format!("{change:+}")) }
@@ -108,6 +113,7 @@ pub fn resources(results: &Results) -> Markup {
     let scenarios = detailed(results);
     let names = names(scenarios.iter().map(|scenario| &scenario.resources));
     html! {
+        (limit_note(names.len()))
         @if !names.is_empty() {
             div.card { table {
                 tr {
