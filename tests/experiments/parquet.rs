@@ -59,8 +59,8 @@ fn every_scenario_of_a_table_joins_to_the_list_of_runs() {
     let named = named.replications(1).format(Format::Parquet);
     named.out(sandbox.path("out")).run().unwrap();
     let rows = rows(&sandbox, "out/t.parquet");
-    let names: Vec<_> = rows.iter().map(|row| row.get_string(0).unwrap()).collect();
-    assert_eq!(names, column(&sandbox.rows("out/runs.csv"), "scenario"));
+    let in_table: Vec<_> = rows.iter().map(|row| row.get_string(0).unwrap()).collect();
+    assert_eq!(in_table, column(&sandbox.rows("out/runs.csv"), "scenario"));
 }
 
 #[test]

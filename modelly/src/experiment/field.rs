@@ -70,7 +70,7 @@ impl Field {
         let value = match self.kind {
             Kind::Flag => word.to_lowercase().parse().ok().map(Value::Flag),
             Kind::Integer { min, max } => whole(word)
-                .filter(|&integer| (min..=max).contains(&integer.into()))
+                .filter(|&integer| (min..=max).contains(&i128::from(integer)))
                 .map(Value::Integer),
             Kind::Number => finite(word).map(Value::Number),
             Kind::Text | Kind::File => (!text.contains('\0')).then(|| Value::Text(text.to_owned())),
@@ -87,7 +87,8 @@ impl Field {
             let shown: String = text.chars().take(100).collect();
             let (name, expected) = (self.name, self.expected());
             // `expected` leaves out the limits of wide types.
-            let is_wide = matches!(self.kind, Kind::Integer { max, .. } if max >= i64::MAX.into());
+            let is_wide =
+                matches!(self.kind, Kind::Integer { max, .. } if max >= i128::from(i64::MAX));
             let is_huge = finite(word).is_some_and(|number| number.abs() >= EXACT_BELOW);
             let limit = if is_wide && is_huge {
                 ", written in full and below 2^63 in size"
