@@ -50,6 +50,8 @@
 mod action;
 #[cfg(feature = "csv")]
 mod arrival_log;
+#[cfg(feature = "checkpoints")]
+mod atomic_file;
 mod cache;
 #[cfg(feature = "checkpoints")]
 mod checkpoint;
@@ -72,6 +74,8 @@ mod name;
 mod output;
 mod random;
 mod resource;
+#[cfg(feature = "experiments")]
+mod run_counts;
 mod scratch;
 mod simulation;
 mod slab;

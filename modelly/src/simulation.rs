@@ -7,8 +7,10 @@ mod hosts;
 mod instant;
 mod outcome;
 mod run;
+mod runs;
 
 pub use fork::Forkable;
 pub use hosts::Hosts;
 pub use outcome::{Ending, Outcome, Upcoming, Waiter};
 pub use run::Simulation;
+pub(crate) use runs::{Observer, run_methods};

@@ -11,8 +11,6 @@ mod run;
 mod stored;
 mod when;
 
-#[cfg(feature = "experiments")]
-pub(crate) use crate::decimal::Progression;
 pub use entry::{Entry, Key, Priority, Rank, Ticket};
 pub use event_list::EventList;
 pub use recurrence::{Every, at_times, every, poisson};

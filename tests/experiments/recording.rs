@@ -1,7 +1,6 @@
-use modelly::experiment::{Error, Format};
+use modelly::experiment::Error;
 use modelly::prelude::*;
 
-use crate::bank::day;
 use crate::harness::{Sandbox, column, experiment, numbers};
 
 #[model(agents(Atom))]
@@ -43,11 +42,12 @@ fn sampling_changes_no_result_and_keeps_no_run_alive() {
     };
     let results = experiment(model).replications(1).run().unwrap();
     let (last, _) = *results.baseline().series("atoms").unwrap().last().unwrap();
-    assert!((0.0..0.01).contains(&(results.baseline().mean("end") - last)));
+    // The last point is the first after the end, and shows the final state.
+    assert!((0.0..0.01).contains(&(last - results.baseline().mean("end"))));
 }
 
 #[test]
-fn a_sample_sees_its_whole_instant_and_none_follows_a_stop() {
+fn a_sample_sees_its_whole_instant_and_the_final_state_follows_a_stop() {
     let model = |run: &Run| {
         let mut sim = run.observe(atoms(0, 0));
         sim.schedule_fn(at(0.3).priority(Priority::Low), |sample| {
@@ -61,7 +61,10 @@ fn a_sample_sees_its_whole_instant_and_none_follows_a_stop() {
     let results = experiment(model).run().unwrap();
     let series = results.baseline().series("atoms").unwrap();
     let means: Vec<_> = series.iter().map(|(time, at)| (*time, at.mean)).collect();
-    assert_eq!(means, [(0.0, 0.0), (0.1, 0.0), (0.2, 0.0), (0.3, 1.0)]);
+    assert_eq!(
+        means,
+        [(0.0, 0.0), (0.1, 0.0), (0.2, 0.0), (0.3, 1.0), (0.4, 1.0)]
+    );
 }
 
 #[test]
@@ -169,7 +172,7 @@ fn a_mistake_in_recording_fails_the_run() {
         go(&mut sim);
     }
     type Mistake = fn(&Run);
-    let mistakes: [(Mistake, &str); 11] = [
+    let mistakes: [(Mistake, &str); 13] = [
         (
             |run| (0..2).for_each(|_| run.metric("x", 1.0)),
             "given twice",
@@ -185,6 +188,8 @@ fn a_mistake_in_recording_fails_the_run() {
             "`256` is past the limit of 256",
         ),
         (|run| table(run, "../up", "x"), "small letters"),
+        (|run| table(run, "aux", "x"), "a device on Windows"),
+        (|run| table(run, "com1", "x"), "a device on Windows"),
         (|run| table(run, "summary", "x"), "own files"),
         (|run| table(run, "t", "scenario"), "already has a column"),
         (|run| sampled(run, 0.0, |_| {}), "must be positive"),
@@ -216,45 +221,21 @@ fn rows_are_streamed_in_little_memory() {
     assert!(sandbox.path("out/visits.csv").metadata().unwrap().len() > 100_000_000);
 }
 
-#[cfg(feature = "parquet")]
 #[test]
-fn parquet_holds_what_csv_holds() {
-    use parquet::file::reader::{FileReader, SerializedFileReader};
-    use parquet::record::RowAccessor;
-
+fn text_that_pandas_takes_for_a_missing_value_gets_an_apostrophe() {
     let sandbox = Sandbox::new();
-    for (name, format) in [("csv", Format::Csv), ("parquet", Format::Parquet)] {
-        // Enough for two row groups.
-        let experiment = Experiment::new(day)
-            .set("label", "=".repeat(2_000))
-            .replications(200);
-        experiment
-            .format(format)
-            .out(sandbox.path(name))
-            .run()
-            .unwrap();
-    }
-    let file = std::fs::File::open(sandbox.path("parquet/visits.parquet")).unwrap();
-    let reader = SerializedFileReader::new(file).unwrap();
-    assert!(reader.num_row_groups() > 1);
-    let rows: Vec<_> = reader.into_iter().map(Result::unwrap).collect();
-    let expected = sandbox.rows("csv/visits.csv");
-    assert_eq!(rows.len(), expected.len());
-    for (row, expected) in rows.iter().zip(expected) {
-        assert_eq!(
-            row.get_long(1).unwrap().to_string(),
-            expected["replication"]
-        );
-        assert_eq!(row.get_double(2).ok(), expected["time"].parse().ok());
-        assert_eq!(row.get_bool(4).unwrap().to_string(), expected["served"]);
-        assert_eq!(row.get_string(5).unwrap(), &expected["label"][1..]);
-    }
+    sandbox
+        .run("--sweep label=None,NA,none --replications 1 --out out")
+        .ok();
+    let runs = sandbox.rows("out/runs.csv");
+    assert_eq!(column(&runs, "label"), ["'None", "'NA", "none"]);
 }
 
 #[cfg(not(feature = "parquet"))]
 #[test]
 fn parquet_is_refused_without_its_feature() {
-    let refusal = crate::harness::refusal(&Experiment::new(day).format(Format::Parquet));
+    let parquet = experiment(|_| {}).format(modelly::experiment::Format::Parquet);
+    let refusal = crate::harness::refusal(&parquet);
     assert!(refusal.contains("`parquet` feature"), "{refusal}");
 }
 

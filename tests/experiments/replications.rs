@@ -90,6 +90,25 @@ fn the_summary_has_the_student_interval_of_the_values_there_are() {
 }
 
 #[test]
+fn a_metric_that_never_varied_is_not_printed_as_certain() {
+    let results = experiment(|run| run.metric("rare", 0)).run().unwrap();
+    // Ten runs miss an event of this chance one time in twenty.
+    let expected = "0 ± 0  (never varied; another value has a chance of at most 26%)";
+    assert!(results.to_string().contains(expected), "{results}");
+}
+
+#[test]
+fn missing_values_are_told_beside_a_models_own_table() {
+    let sandbox = Sandbox::new();
+    let exit = sandbox.shell("OWN_TABLE=1 \"$0\" --set minutes=0");
+    let exit = exit.fails(
+        0,
+        "warning: `stay` had a value in only 0 of 10 replications",
+    );
+    assert_eq!(exit.out, "0 visits\n");
+}
+
+#[test]
 fn intervals_cover_a_known_mean_95_times_in_100() {
     const EXPERIMENTS: u32 = 2_000;
     let arrivals = |run: &Run| {
@@ -149,6 +168,18 @@ fn a_precision_that_cannot_be_had_says_so() {
     assert!(matches!(limited, Err(Error::Imprecise(results)) if results.replications() == 40));
     let misspelt = refusal(&Experiment::new(day).precision("stays=1"));
     assert_eq!(misspelt, "unknown metric `stays`; did you mean `stay`?");
+}
+
+#[test]
+fn the_threads_do_not_follow_rayons_variable() {
+    // Their stacks would not fit in this much address space.
+    let cores = std::thread::available_parallelism().unwrap().get();
+    let (kilobytes, threads) = (500_000 + 200_000 * cores, 100 + 40 * cores);
+    let script = format!("ulimit -v {kilobytes}; RAYON_NUM_THREADS={threads} exec \"$0\"");
+    let sandbox = Sandbox::new();
+    sandbox.shell(&script).ok();
+    let many = sandbox.shell(&format!("{script} --threads {}", threads.min(1_024)));
+    many.fails(1, "cannot start threads");
 }
 
 #[test]

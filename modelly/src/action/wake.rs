@@ -134,6 +134,8 @@ impl<H: Host> Live<'_, H> {
             let number = self.state().number.get();
             self.world.stalls = self.world.stalls.saturating_add(1);
             self.world.first_stall.get_or_insert((H::KIND, number));
+            #[cfg(feature = "experiments")]
+            crate::run_counts::RunCounts::change(|counts| counts.stalls += 1);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{env, io};
+use std::{env, io, thread};
 
 use super::design::{self, Design};
 use super::runner::Runner;
@@ -87,7 +87,8 @@ impl<'m, P: Parameters> Experiment<'m, P> {
     }
 
     /// Takes a Latin hypercube of this many points from the sweeps, in place of their grid. A range of
-    /// numbers then needs no step.
+    /// numbers then needs no step. Each point has its own random numbers, which the named scenarios
+    /// at that point share.
     pub fn latin(mut self, points: usize) -> Self {
         self.options.design.latin = Some(points);
         self
@@ -128,6 +129,9 @@ impl<'m, P: Parameters> Experiment<'m, P> {
 
     /// Runs until the 95% intervals are this narrow in every scenario, and at least 30 times. `5%` is
     /// a half-width relative to the mean, for all metrics; `wait=5%` and `wait=0.5` are for one.
+    ///
+    /// A metric that hardly varies may hide a rare event. So it needs ten values that differ from its
+    /// commonest, or else 3,000 replications.
     pub fn precision(mut self, target: &str) -> Self {
         self.options.precision.push(target.to_owned());
         self
@@ -234,7 +238,7 @@ impl<'m, P: Parameters> Experiment<'m, P> {
             folder: folder.as_ref(),
             checkpoints: checkpoints.transpose()?.map(Arc::new),
             trace: options.trace.as_ref(),
-            threads: options.threads.unwrap_or(0),
+            threads: options.threads.unwrap_or_else(cores),
             shows_progress: options.shows_progress,
         })
     }
@@ -321,6 +325,11 @@ impl Options {
             return Ok(());
         })
     }
+}
+
+/// Left to itself, rayon would obey `RAYON_NUM_THREADS`, which may be meant for another program.
+fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
 }
 
 pub(super) fn program() -> Result<PathBuf> {

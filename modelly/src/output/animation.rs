@@ -96,10 +96,10 @@ impl<'r, M: Model> Observed<'r, M> {
     /// `interval`. Only the first run of an experiment with a folder is drawn, and a long one is
     /// thinned to at most 120 scenes.
     pub fn animate(&mut self, interval: f64, draw: impl Fn(&mut Scene<'_, M>) + Sync + 'r) {
-        let run = self.run;
+        let run = self.recorder.run;
         if !run.keep.portrait {
             // Every run must fail alike, whether or not it is drawn.
-            _ = self.accepts(interval);
+            _ = self.recorder.accepts(interval);
             return;
         }
         let mut record = run.record();

@@ -3,18 +3,18 @@
 
 use std::ops::ControlFlow;
 
-use super::named::find;
-use super::record::{Name, Portrait, Schema, Statistics};
+use super::curve::add_finite;
+use super::precision::Shortfall;
+use super::record::{Named, Portrait, Schema, Statistics};
 use super::wording::unknown;
 use super::{Error, FailedRun, Manifest, Precision, Record, Result, Results, Scenario};
-use crate::stats::Moments;
 
 const LISTED_FAILURES: usize = 10;
 
 pub(crate) struct Collector {
     results: Results,
     /// The baseline's metrics in the replication under way.
-    baseline: Vec<(Name, f64)>,
+    baseline: Named<f64>,
 }
 
 impl Collector {
@@ -25,7 +25,7 @@ impl Collector {
             ..Scenario::default()
         });
         Self {
-            baseline: Vec::new(),
+            baseline: Named::default(),
             results: Results {
                 scenarios: scenarios.collect(),
                 is_precise: manifest.precision.is_empty(),
@@ -34,6 +34,7 @@ impl Collector {
                 runs: 0,
                 failures: Vec::new(),
                 tables: Vec::new(),
+                has_warm_up: false,
                 portrait: Portrait::default(),
             },
         }
@@ -54,16 +55,21 @@ impl Collector {
                 results.failures.push(failure);
             }
         }
-        let baseline = (position > 0).then_some(&*self.baseline);
-        let is_detailed = position < Record::DETAILED_SCENARIOS;
-        scenario.add_metrics(&record.metrics, baseline, is_detailed);
-        for (likely, (name, samples)) in record.series.iter().enumerate() {
-            add_samples(scenario.series.entry(likely, name), samples);
+        let baseline = (position > 0).then_some(&self.baseline);
+        scenario.add_metrics(&record.metrics, baseline, !results.is_precise);
+        for (name, series) in record.series {
+            scenario.series.entry(name).or_default().add(&series);
         }
+        scenario.stalls = scenario.stalls.saturating_add(record.stalls);
+        scenario.stalled_runs += u64::from(record.stalls > 0);
+        for (name, waits) in record.queues {
+            scenario.queues.entry(name.into()).or_default().add(&waits);
+        }
+        results.has_warm_up |= record.warm_up_rows.is_some();
         if let Some(statistics) = record.statistics {
-            scenario.add_statistics(&statistics);
+            scenario.add_statistics(*statistics);
         }
-        if scenario.metrics.0.len().max(scenario.series.0.len()) > Record::MOST_METRICS {
+        if scenario.metrics.len().max(scenario.series.len()) > Record::MOST_METRICS {
             let problem =
                 "the runs give over 1000 different metrics or series; record a table instead";
             return Err(Error::Invalid(problem.to_owned()));
@@ -105,8 +111,11 @@ impl Collector {
                 return Err(Error::Invalid(unknown("metric", name, known.into_iter())));
             }
         }
-        self.results.is_precise = results.too_wide().is_none();
-        Ok(if self.results.is_precise {
+        let is_hopeless = replications == Precision::PATIENCE
+            && (results.shortfalls()).any(|(.., shortfall)| shortfall == Shortfall::NoValue);
+        let is_precise = results.shortfalls().next().is_none();
+        self.results.is_precise = is_precise;
+        Ok(if is_precise || is_hopeless {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -132,56 +141,39 @@ impl Collector {
 impl Scenario {
     fn add_metrics(
         &mut self,
-        metrics: &[(Name, f64)],
-        baseline: Option<&[(Name, f64)]>,
-        is_detailed: bool,
+        metrics: &Named<f64>,
+        baseline: Option<&Named<f64>>,
+        awaits_precision: bool,
     ) {
-        for (likely, &(ref name, value)) in metrics.iter().enumerate() {
-            let metric = self.metrics.entry(likely, name);
-            add(&mut metric.values, value);
-            if is_detailed && value.is_finite() {
+        for (name, &value) in metrics {
+            let metric = self.metrics.entry(name.clone()).or_default();
+            add_finite(&mut metric.values, value);
+            if awaits_precision && value.is_finite() {
+                metric.variety.add(value);
+            }
+            // The report draws the spread of the baseline alone.
+            if baseline.is_none() && value.is_finite() {
                 metric.spread.get_or_insert_default().add(value, 1.0);
             }
             if let Some(baseline) = baseline {
-                let paired = find(baseline, likely, name).map_or(f64::NAN, |at| baseline[at].1);
-                add(metric.differences.get_or_insert_default(), value - paired);
+                let paired = baseline.get(name).copied().unwrap_or(f64::NAN);
+                add_finite(metric.differences.get_or_insert_default(), value - paired);
             }
         }
     }
 
-    fn add_statistics(&mut self, statistics: &Statistics) {
-        for (likely, (name, figures)) in statistics.resources.iter().enumerate() {
-            let sums = self.resources.entry(likely, name);
-            (sums.iter_mut().zip(figures)).for_each(|(sum, &figure)| add(sum, figure));
+    fn add_statistics(&mut self, statistics: Statistics) {
+        for (name, figures) in statistics.resources {
+            let sums = self.resources.entry(name.into()).or_default();
+            (sums.iter_mut().zip(figures)).for_each(|(sum, figure)| add_finite(sum, figure));
         }
-        for (likely, (name, values)) in statistics.tallies.iter().enumerate() {
-            let pooled = self.tallies.entry(likely, name);
-            for &(value, weight) in values {
+        for (name, values) in statistics.tallies {
+            let pooled = self.tallies.entry(name.into()).or_default();
+            for (value, weight) in values {
                 pooled.add(value, weight);
             }
         }
     }
-}
-
-#[inline]
-fn add(moments: &mut Moments, value: f64) {
-    if value.is_finite() {
-        moments.add(value, 1.0);
-    }
-}
-
-fn add_samples(points: &mut Vec<(f64, Moments)>, samples: &[(f64, f64)]) {
-    let mut position = 0;
-    for &(time, value) in samples {
-        while points.get(position).is_some_and(|point| point.0 < time) {
-            position += 1;
-        }
-        if points.get(position).is_none_or(|point| point.0 > time) {
-            points.insert(position, (time, Moments::default()));
-        }
-        add(&mut points[position].1, value);
-    }
-    points.truncate(Record::MOST_SAMPLES);
 }
 
 fn add_table(tables: &mut Vec<Schema>, table: Schema) -> Result<()> {

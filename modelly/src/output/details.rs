@@ -1,6 +1,7 @@
 //! What the report shows of a finished simulation without being asked.
 
-use super::record::{Arrow, Diagram, Portrait, Statistics, Track};
+use super::queues::Waits;
+use super::record::{Arrow, Diagram, Portrait, Record, Statistics, Track};
 use super::tracks::tracks;
 use crate::resource::Usage;
 use crate::simulation::Simulation;
@@ -9,8 +10,6 @@ use crate::trace::Trace;
 use crate::waiting::Sort;
 use crate::world::{Access, Context, Model, Pathways, Turn};
 
-/// A model may have a store for every agent.
-const MOST_PARTS: usize = 24;
 /// How many tracks the timeline has, among all types of agent.
 const TRACKS: usize = 24;
 
@@ -29,9 +28,19 @@ pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
     let tallies = parts.tallies.iter();
     let tallies = tallies.map(|(_, name, tally)| (name.to_owned(), tally.summary(false).values()));
     Statistics {
-        resources: resources.take(MOST_PARTS).collect(),
-        tallies: tallies.take(MOST_PARTS).collect(),
+        resources: resources.take(Record::MOST_PARTS).collect(),
+        tallies: tallies.take(Record::MOST_PARTS).collect(),
     }
+}
+
+/// The waits at the first few resources, and at as many more of those where someone went unserved.
+pub(super) fn queues<M: Model>(sim: &Simulation<M>) -> Vec<(String, Waits)> {
+    let stocks = sim.world().parts.desk.stocks.iter().enumerate();
+    let shown = stocks.filter(|(position, (.., stock))| {
+        *position < Record::MOST_PARTS || stock.waiting() > 0 || stock.statistics.gave_up.0 > 0
+    });
+    let waits = shown.map(|(_, (_, name, stock))| (name.to_owned(), Waits::of(stock, sim.now())));
+    waits.take(2 * Record::MOST_PARTS).collect()
 }
 
 pub(super) fn portrait_trace() -> Trace {

@@ -54,6 +54,13 @@ impl Estimate {
         self.mean + self.half_width
     }
 
+    /// The most that the chance of something can be, in percent and at 95% confidence, if none of the
+    /// replications showed it.
+    pub(super) fn percent_unseen(&self) -> String {
+        let percent = 100.0 * (1.0 - libm::pow(0.05, 1.0 / self.n as f64));
+        to_digits(percent, percent, 2)
+    }
+
     /// Writes a value with the digits that this estimate's precision justifies.
     pub(super) fn rounded(&self, value: f64) -> String {
         if value.is_nan() {
@@ -97,7 +104,7 @@ pub(super) fn brief(value: f64) -> String {
     clippy::cast_sign_loss,
     reason = "it is clamped"
 )]
-fn to_digits(value: f64, scale: f64, digits: u8) -> String {
+pub(super) fn to_digits(value: f64, scale: f64, digits: u8) -> String {
     let decimals = f64::from(digits) - 1.0 - libm::log10(scale.abs()).floor();
     format!("{value:.*}", decimals.clamp(0.0, 330.0) as usize)
 }

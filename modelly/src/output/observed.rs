@@ -2,38 +2,21 @@ use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 use std::thread;
 
-use super::resume::{Call, Keeper};
+use super::recorder::{Look, Recorder};
 use super::{Run, details};
-use crate::error::Result;
 use crate::random::Number;
-use crate::simulation::{Ending, Outcome, Simulation};
-use crate::time::Progression;
+use crate::run_counts::RunCounts;
+use crate::simulation::{Simulation, run_methods};
 use crate::world::{Access, Context, Live, Model, World};
 
-/// More samples than this in one call are taken for a mistake in the interval.
-const MOST_TICKS: f64 = 1e9;
-
-/// A simulation that a [`Run`] looks on at. It derefs to the [`Simulation`], and its own `run`
-/// methods pause at each sampling time. Sampling changes no result.
+/// A simulation that a [`Run`] looks on at. It derefs to the [`Simulation`], and its runs pause at
+/// each sampling time. Sampling changes no result.
 ///
 /// When it is dropped, its resources, tallies and trace go to the report.
 pub struct Observed<'r, M: Model> {
     pub(super) sim: Simulation<M>,
-    pub(super) run: &'r Run,
-    pub(super) samplers: Vec<Sampler<'r, M>>,
-    pub(super) keeper: Option<Keeper<M>>,
+    pub(super) recorder: Recorder<'r, M>,
 }
-
-pub(super) struct Sampler<'r, M: Model> {
-    interval: f64,
-    ticks: Progression,
-    pub taken: u64,
-    pub next: f64,
-    look: Sample<'r, M>,
-}
-
-/// It is also told how many samples came before.
-type Sample<'r, M> = Box<dyn Fn(&Simulation<M>, u64) + 'r>;
 
 impl Run {
     /// Takes a simulation in, to sample it, trace it and report on it. The trace begins here, so
@@ -46,23 +29,24 @@ impl Run {
         }
         Observed {
             sim,
-            run: self,
-            samplers: Vec::new(),
-            keeper: None,
+            recorder: Recorder::new(self),
         }
     }
 }
 
 impl<'r, M: Model> Observed<'r, M> {
     /// Records a number now and at every `interval`, for the `series` table and the report's bands.
+    /// A run that ends before the others of its scenario holds its final value until they end.
     pub fn series<N: Number>(
         &mut self,
         name: impl Into<Cow<'static, str>>,
         interval: f64,
         value: impl Fn(&Simulation<M>) -> N + Sync + 'r,
     ) {
-        let add = self.run.series(name.into());
-        self.add_sampler(interval, move |sim, _| add(sim.now(), value(sim).value()));
+        let position = self.recorder.run.start_series(name.into());
+        let value = Box::new(move |sim: &Simulation<M>| value(sim).value());
+        self.recorder
+            .add(self.sim.now(), interval, Look::Series(position, value));
     }
 
     /// Calls `look` now and at every `interval`, each time after all the events of that instant.
@@ -73,135 +57,40 @@ impl<'r, M: Model> Observed<'r, M> {
         self.add_sampler(interval, move |sim, _| look(sim));
     }
 
+    run_methods!();
+
+    fn with_observer(&mut self) -> (&mut Simulation<M>, &mut Recorder<'r, M>) {
+        (&mut self.sim, &mut self.recorder)
+    }
+
     pub(super) fn add_sampler(&mut self, interval: f64, look: impl Fn(&Simulation<M>, u64) + 'r) {
-        if !self.accepts(interval) {
-            return;
-        }
-        self.samplers.push(Sampler {
-            interval,
-            ticks: Progression::new(self.now(), interval),
-            taken: 0,
-            next: self.now(),
-            look: Box::new(look),
-        });
-    }
-
-    /// As [`Simulation::run_until`], with sampling.
-    ///
-    /// # Errors
-    /// As [`Simulation::run_until`].
-    #[track_caller]
-    pub fn run_until(&mut self, end: f64) -> Result<Outcome> {
-        self.check_samplers(end);
-        let mut call = self.begin_call(end)?;
-        while let Some(time) = self.next_pause(&call, end) {
-            let mut outcome = if end == f64::INFINITY {
-                self.sim.run_while_alive(time)?
-            } else {
-                self.sim.run_until(time)?
-            };
-            call.events += outcome.events;
-            if outcome.ending == Ending::Stopped || self.now() < time {
-                outcome.events = call.events;
-                return Ok(outcome);
-            }
-            for sampler in self.samplers.iter_mut().filter(|due| due.next == time) {
-                (sampler.look)(&self.sim, sampler.taken);
-                sampler.taken += 1;
-                sampler.next = sampler.ticks.at(sampler.taken as f64).max(time.next_up());
-            }
-            self.checkpoint(&mut call)?;
-        }
-        let mut outcome = self.sim.run_until(end)?;
-        outcome.events += call.events;
-        Ok(outcome)
-    }
-
-    /// As [`Simulation::run_for`], with sampling.
-    ///
-    /// # Errors
-    /// As [`Simulation::run_until`].
-    #[track_caller]
-    pub fn run_for(&mut self, duration: f64) -> Result<Outcome> {
-        self.run_until(self.now() + duration)
-    }
-
-    /// As [`Simulation::run`]. Sampling ends with the last event.
-    ///
-    /// # Errors
-    /// As [`Simulation::run_until`].
-    #[track_caller]
-    pub fn run(&mut self) -> Result<Outcome> {
-        self.run_until(f64::INFINITY)
-    }
-
-    /// As [`Simulation::warm_up`]. Series cover the warm-up too, which shows whether it is long enough.
-    ///
-    /// # Errors
-    /// As [`Simulation::run_until`].
-    #[track_caller]
-    pub fn warm_up(&mut self, end: f64) -> Result<Outcome> {
-        let outcome = self.run_until(end)?;
-        let now = self.now();
-        self.live().world.parts.reset_statistics(now);
-        Ok(outcome)
-    }
-
-    /// Fails the run if this is no interval.
-    pub(super) fn accepts(&self, interval: f64) -> bool {
-        let is_sound = interval > 0.0 && interval.is_finite();
-        if !is_sound {
-            self.run.fail(format!(
-                "the sampling interval is {interval}, but must be positive and finite"
-            ));
-        }
-        is_sound
-    }
-
-    fn next_pause(&self, call: &Call, end: f64) -> Option<f64> {
-        let samples = self.samplers.iter().map(|sampler| sampler.next);
-        let times = samples
-            .chain(call.next_checkpoint())
-            .filter(|&time| time <= end);
-        times.min_by(f64::total_cmp)
-    }
-
-    /// Fails the run if a sample has been missed, or if there would be no end of them.
-    fn check_samplers(&mut self, end: f64) {
-        let now = self.now();
-        let problem = self.samplers.iter().find_map(|sampler| {
-            let Sampler { next, interval, .. } = *sampler;
-            if next < now {
-                let advice = "use the `run` methods of the `Observed`, not of the simulation in it";
-                return Some(format!("the sample at {next} was missed; {advice}"));
-            }
-            (end.is_finite() && (end - now) / interval > MOST_TICKS).then(|| {
-                format!("sampling every {interval:e} until {end} takes over a billion samples")
-            })
-        });
-        if let Some(problem) = problem {
-            self.run.fail(problem);
-            self.samplers.clear();
-        }
+        self.recorder
+            .add(self.sim.now(), interval, Look::Other(Box::new(look)));
     }
 }
 
 impl<M: Model> Drop for Observed<'_, M> {
     fn drop(&mut self) {
-        let run = self.run;
+        let (run, sim) = (self.recorder.run, &self.sim);
         if run.keep.trace.is_some() {
-            run.record().trace = self.sim.trace().cloned().map(Box::new);
+            run.record().trace = sim.trace().cloned().map(Box::new);
         }
         // The simulation may be halfway through an event.
         if thread::panicking() {
             return;
         }
-        self.check_samplers(self.now());
+        self.recorder.close(sim);
+        if let Err(error) = sim.world.error.take() {
+            run.fail(error.to_string());
+        }
+        // One that was loaded from a file may have stalled before this run began.
+        RunCounts::change(|counts| counts.stalls = counts.stalls.max(sim.world.stalls));
+        run.record().queues = details::queues(sim);
         if run.keep.statistics {
-            run.record().statistics = Some(Box::new(details::statistics(&self.sim)));
+            run.record().statistics = Some(Box::new(details::statistics(sim)));
         }
         if run.keep.portrait {
-            details::portray(&self.sim, run.record().portrait.get_or_insert_default());
+            details::portray(sim, run.record().portrait.get_or_insert_default());
         }
     }
 }

@@ -10,7 +10,8 @@ mod timeline;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::wording::{counted, quote};
+use super::shell::quote;
+use super::wording::counted;
 use super::{Record, Results};
 
 /// The page may load nothing, so it looks the same offline.
@@ -123,7 +124,8 @@ fn sections(results: &Results) -> Vec<Section> {
             "series",
             "Over time",
             &format!(
-                "The mean of the runs that lasted so long, with its 95% confidence band.{detailed}"
+                "The mean of the runs, with its 95% confidence band. A run that has ended counts \
+                 with its final value.{detailed}"
             ),
             figures::series(results),
         ),
@@ -181,6 +183,9 @@ fn warnings(results: &Results) -> Markup {
                     }
                 }
             }
+        }
+        @if let Some(warning) = results.stall_warning() {
+            aside #stalls { (warning) }
         }
         @if !results.is_precise {
             aside { strong { "The precision that was asked for was not reached." } }

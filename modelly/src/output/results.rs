@@ -2,10 +2,15 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use super::named::{Named, names};
-use super::record::{Portrait, Schema};
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::curve::Curve;
+use super::precision::{Shortfall, Variety};
+use super::queues::Waits;
+use super::record::{Named, Portrait, Record, Schema};
 use super::wording::counted;
-use super::{Estimate, Manifest, Value};
+use super::{Estimate, Manifest, Precision, Value, format_1};
 use crate::stats::{Accumulator, Moments};
 use crate::trace::TraceLog;
 
@@ -16,6 +21,7 @@ pub struct Results {
     pub(super) runs: u64,
     pub(super) failures: Vec<FailedRun>,
     pub(super) tables: Vec<Schema>,
+    pub(super) has_warm_up: bool,
     pub(super) portrait: Portrait,
     pub(super) trace: Option<Box<TraceLog>>,
     pub(super) is_precise: bool,
@@ -65,14 +71,65 @@ impl Results {
         self.trace.as_deref()
     }
 
-    /// The first scenario and metric whose interval is wider than a precision allows.
-    pub(super) fn too_wide(&self) -> Option<(&str, &str, Estimate)> {
-        self.scenarios.iter().find_map(|scenario| {
-            let mut metrics = scenario.metrics();
-            let (name, estimate) = metrics.find(|&(name, estimate)| {
-                (self.manifest.precision.iter()).any(|target| target.is_missed_by(name, estimate))
-            })?;
-            Some((scenario.name(), name, estimate))
+    /// What to tell the reader of each metric that some runs gave no value for.
+    pub(crate) fn missing_value_warnings(&self) -> impl Iterator<Item = String> {
+        let all = self.replications();
+        self.scenarios.iter().flat_map(move |scenario| {
+            let metrics = scenario.metrics();
+            let lacking = metrics.filter(move |(_, estimate)| estimate.n + scenario.failed < all);
+            lacking.map(move |(name, Estimate { n, .. })| {
+                format!(
+                    "`{name}` had a value in only {n} of {}",
+                    counted(all, "replication")
+                )
+            })
+        })
+    }
+
+    /// A line for each resource of a scenario at which someone gave up or still waited at the end.
+    pub(crate) fn unserved<'a>(
+        &self,
+        scenario: &'a Scenario,
+    ) -> impl Iterator<Item = String> + use<'a> {
+        let runs = self.replications() - scenario.failed;
+        let queues = scenario.queues.iter();
+        queues
+            .filter_map(move |(name, waits)| waits.describe(name, runs))
+            .take(Record::MOST_PARTS)
+    }
+
+    /// What to tell the reader if any agent stalled.
+    pub(crate) fn stall_warning(&self) -> Option<String> {
+        let all = self.scenarios.iter();
+        let stalls = (all.clone()).fold(0, |sum, one| one.stalls.saturating_add(sum));
+        let runs: u64 = all.map(|one| one.stalled_runs).sum();
+        (stalls > 0).then(|| {
+            format!(
+                "{} in {runs} of {} left agents idle. An action that `on_idle` started ended in the \
+                 same instant, so `on_idle` was not called again. Give the action a duration or a \
+                 successor; `--trace` shows each dropped wake.",
+                counted(stalls, "stall"),
+                counted(self.runs, "run"),
+            )
+        })
+    }
+
+    /// Each scenario and metric that does not yet meet a precision, and why.
+    pub(super) fn shortfalls(&self) -> impl Iterator<Item = (&Scenario, &str, Shortfall)> {
+        let judge = |target: &Precision, metric: &Metric| {
+            let estimate = Estimate::of(metric.values);
+            match self.manifest.format {
+                1 => (!format_1::meets(target, estimate)).then_some(Shortfall::TooWide),
+                _ => target.shortfall(estimate, &metric.variety, self.replications()),
+            }
+        };
+        self.scenarios.iter().flat_map(move |scenario| {
+            scenario.metrics.iter().flat_map(move |(name, metric)| {
+                let targets = self.manifest.precision.iter();
+                let shortfalls = (targets.filter(|target| target.covers(name)))
+                    .filter_map(move |target| judge(target, metric));
+                shortfalls.map(move |shortfall| (scenario, &**name, shortfall))
+            })
         })
     }
 
@@ -85,6 +142,13 @@ impl Results {
     pub(super) fn metric_names(&self) -> Vec<&str> {
         names(self.scenarios.iter().map(|scenario| &scenario.metrics))
     }
+}
+
+/// The names that any of the maps has, in order of appearance.
+pub(super) fn names<'a, T: 'a>(maps: impl Iterator<Item = &'a Named<T>>) -> Vec<&'a str> {
+    let names = maps.flat_map(Named::keys).map(|name| &**name);
+    let distinct: IndexSet<_, FxBuildHasher> = names.collect();
+    distinct.into_iter().collect()
 }
 
 impl fmt::Debug for Results {
@@ -118,11 +182,26 @@ impl fmt::Display for Results {
                 if estimate.n + scenario.failed < self.replications() {
                     write!(f, "  (only {} had a value)", estimate.n)?;
                 }
+                if estimate.half_width == 0.0 {
+                    let percent = estimate.percent_unseen();
+                    write!(
+                        f,
+                        "  (never varied; another value has a chance of at most {percent}%)"
+                    )?;
+                }
                 writeln!(f)?;
+            }
+            for line in self.unserved(scenario) {
+                writeln!(f, "  {line}")?;
             }
             if scenario.failed > 0 {
                 let failed = counted(scenario.failed, "replication");
                 writeln!(f, "  {failed} failed, which these means leave out")?;
+            }
+            if scenario.stalls > 0 {
+                let stalls = counted(scenario.stalls, "stall");
+                let runs = counted(scenario.stalled_runs, "replication");
+                writeln!(f, "  {stalls} in {runs} left agents idle")?;
             }
         }
         Ok(())
@@ -135,10 +214,12 @@ pub struct Scenario {
     pub(super) name: String,
     pub(super) parameters: BTreeMap<String, Value>,
     pub(super) failed: u64,
+    pub(super) stalls: u64,
+    pub(super) stalled_runs: u64,
     pub(super) metrics: Named<Metric>,
-    /// In order of time.
-    pub(super) series: Named<Vec<(f64, Moments)>>,
+    pub(super) series: Named<Curve>,
     pub(super) resources: Named<[Moments; 4]>,
+    pub(super) queues: Named<Waits>,
     pub(super) tallies: Named<Accumulator>,
 }
 
@@ -148,6 +229,8 @@ pub(super) struct Metric {
     /// None for the baseline.
     pub differences: Option<Moments>,
     pub spread: Option<Box<Accumulator>>,
+    /// This is kept only for a precision.
+    pub variety: Variety,
 }
 
 impl Scenario {
@@ -177,24 +260,29 @@ impl Scenario {
 
     /// Every metric, in the order in which the model gave them.
     pub fn metrics(&self) -> impl Iterator<Item = (&str, Estimate)> {
-        let metrics = self.metrics.0.iter();
+        let metrics = self.metrics.iter();
         metrics.map(|(name, metric)| (&**name, Estimate::of(metric.values)))
     }
 
-    /// The mean of a metric less the baseline's in the same replication. The two share their random
-    /// numbers, so the interval is usually far narrower than either's own. None for the baseline.
+    /// The mean of a metric less the baseline's in the same replication. Where the two share their
+    /// random numbers, the interval is usually far narrower than either's own. None for the baseline.
     #[must_use]
     pub fn difference(&self, name: &str) -> Option<Estimate> {
         self.metrics.get(name)?.differences.map(Estimate::of)
     }
 
-    /// The mean of a series at each of its first 10,000 times, over the runs that lasted so long.
-    /// Only the first eight scenarios have these; a folder's `series` table has every sample.
+    /// The mean of a series at each of its times, if any run sampled it. A run that ended before the
+    /// others counts with its final value from then on.
     #[must_use]
     pub fn series(&self, name: &str) -> Option<Vec<(f64, Estimate)>> {
-        let points = self.series.get(name).filter(|points| !points.is_empty())?;
-        let estimates = points.iter().map(|&(time, at)| (time, Estimate::of(at)));
-        Some(estimates.collect())
+        Some(self.series.get(name)?.estimates()).filter(|points| !points.is_empty())
+    }
+
+    /// How often, over all its runs, a dropped wake left an agent idle. See
+    /// [`Outcome::stalled`](crate::Outcome::stalled).
+    #[must_use]
+    pub fn stalls(&self) -> u64 {
+        self.stalls
     }
 }
 
@@ -217,7 +305,7 @@ pub struct FailedRun {
     pub message: String,
     /// How many later runs, of any scenario, failed with the same message.
     pub repeats: u64,
-    /// The arguments with which the program repeats it alone, quoted for a POSIX shell.
+    /// The arguments with which the program repeats it alone, quoted for this system's shell.
     pub replay: String,
 }
 

@@ -75,28 +75,44 @@ impl Accumulator {
         self.add(count as f64, weight);
     }
 
+    /// Each whole number that has been added, and its weight.
+    fn whole_numbers(&self) -> impl Iterator<Item = (f64, f64)> {
+        let tabled = self.whole.iter().copied().enumerate();
+        let weights = tabled.chain(self.beyond.weights.iter().copied());
+        weights
+            .filter(|&(_, weight)| weight > 0.0)
+            .map(|(index, weight)| {
+                let size = index.div_ceil(2) as f64;
+                (if index % 2 == 0 { size } else { -size }, weight)
+            })
+    }
+
+    /// These are far quicker to get than a summary.
+    pub fn moments(&self) -> Moments {
+        let mut moments = self.others;
+        for (value, weight) in self.whole_numbers() {
+            moments.add(value, weight);
+        }
+        moments
+    }
+
     /// `timed` says that the weights are times, and not counts.
     pub fn summary(&self, timed: bool) -> Summary {
-        let mut moments = self.others;
-        let Moments { min, max, .. } = moments;
+        let Moments { min, max, .. } = self.others;
         let within = |bucket: Bucket| Bucket {
             low: bucket.low.max(min),
             high: bucket.high.min(max),
             ..bucket
         };
-        let mut buckets: Vec<_> = self.sketch.buckets().map(within).collect();
-        let tabled = self.whole.iter().copied().enumerate();
-        let weights = tabled.chain(self.beyond.weights.iter().copied());
-        for (index, weight) in weights.filter(|&(_, weight)| weight > 0.0) {
-            let size = index.div_ceil(2) as f64;
-            let value = if index % 2 == 0 { size } else { -size };
-            moments.add(value, weight);
-            buckets.push(Bucket {
-                low: value,
-                high: value,
-                weight,
-            });
-        }
-        Summary::new(moments, buckets, timed)
+        let whole = self.whole_numbers().map(|(value, weight)| Bucket {
+            low: value,
+            high: value,
+            weight,
+        });
+        Summary::new(
+            self.moments(),
+            self.sketch.buckets().map(within).chain(whole).collect(),
+            timed,
+        )
     }
 }

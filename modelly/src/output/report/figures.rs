@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 
 use super::chart::{Chart, Scale, colour, gallery, legend, px, round_step};
-use crate::output::named::{Named, names};
+use crate::output::record::Named;
+use crate::output::results::names;
 use crate::output::{Estimate, Record, Results, Scenario};
 use crate::stats::Summary;
 
@@ -39,7 +40,18 @@ pub fn series(results: &Results) -> Markup {
 }
 
 pub fn histograms(results: &Results) -> Markup {
-    by_name(results, |scenario| &scenario.tallies, histogram)
+    let figures = by_name(results, |scenario| &scenario.tallies, histogram);
+    let count = results.scenarios.iter().map(|one| one.tallies.len()).max();
+    html! { (limit_note(count.unwrap_or_default())) (figures) }
+}
+
+/// Says that there may be more resources or tallies than the `count` that were gathered.
+pub fn limit_note(count: usize) -> Markup {
+    html! {
+        @if count >= Record::MOST_PARTS {
+            p.note { "Only the model's first " (Record::MOST_PARTS) " are shown." }
+        }
+    }
 }
 
 fn bands(scenarios: &[Scenario], name: &str, size: [f64; 2]) -> Option<Markup> {
@@ -74,9 +86,9 @@ fn bands(scenarios: &[Scenario], name: &str, size: [f64; 2]) -> Option<Markup> {
             }
         }
     };
-    let label = match longest {
-        Record::MOST_SAMPLES => format!("time, for the first {longest} samples"),
-        _ => "time".to_owned(),
+    let label = match stride {
+        1 => "time".to_owned(),
+        _ => format!("time, with 1 sample in {stride} drawn"),
     };
     Some(chart.figure(name, [&label, ""], &marks))
 }

@@ -3,9 +3,9 @@
 use maud::{Markup, html};
 
 use super::chart::{Scale, colour, gallery, px};
-use super::figures::{detailed, spark};
+use super::figures::{detailed, limit_note, spark};
 use crate::output::estimate::brief;
-use crate::output::named::names;
+use crate::output::results::names;
 use crate::output::{Estimate, Manifest, Results, Scenario};
 
 const MOST_ROWS: usize = 12;
@@ -21,7 +21,7 @@ pub fn summary(results: &Results) -> Markup {
         }
     };
     html! {
-        (gallery("wide", &remark, affected.iter().map(|name| comparison(shown, name))))
+        (gallery("wide", &remark, affected.iter().map(|name| comparison(shown, name, results.replications()))))
         @if !same.is_empty() {
             @if shown.len() > 1 { p.note { "These are the same in every scenario." } }
             (metrics(results.baseline(), &same, results.replications() > 1))
@@ -41,7 +41,7 @@ fn metrics(scenario: &Scenario, names: &[&str], is_replicated: bool) -> Markup {
                     th { "Value" }
                 }
             }
-            @for (name, metric) in scenario.metrics.0.iter().filter(|(name, _)| names.contains(&&**name)) {
+            @for (name, metric) in scenario.metrics.iter().filter(|(name, _)| names.contains(&name.as_ref())) {
                 @let estimate = Estimate::of(metric.values);
                 tr {
                     td.name { (name) }
@@ -63,7 +63,7 @@ fn metrics(scenario: &Scenario, names: &[&str], is_replicated: bool) -> Markup {
     }
 }
 
-fn comparison(scenarios: &[Scenario], name: &str) -> Markup {
+fn comparison(scenarios: &[Scenario], name: &str, replications: u64) -> Markup {
     let estimates = scenarios
         .iter()
         .filter_map(|scenario| scenario.metric(name));
@@ -78,7 +78,12 @@ fn comparison(scenarios: &[Scenario], name: &str) -> Markup {
                     tr {
                         td.name { (scenario.name) }
                         td { @if let Some(estimate) = estimate { (interval(estimate, scale, position)) } }
-                        td { (estimate.map_or("–".to_owned(), |estimate| estimate.to_string())) }
+                        td {
+                            (estimate.map_or("–".to_owned(), |estimate| estimate.to_string()))
+                            @if let Some(few) = estimate.filter(|estimate| estimate.n < replications) {
+                                " from " (few.n) " of " (replications)
+                            }
+                        }
                         @if let Some(change) = scenario.difference(name) {
                             @let is_clear = change.low() > 0.0 || change.high() < 0.0;
                             td class=(if is_clear { "clear" } else { "faint" }) { (format!("{change:+}")) }
@@ -108,12 +113,14 @@ pub fn resources(results: &Results) -> Markup {
     let scenarios = detailed(results);
     let names = names(scenarios.iter().map(|scenario| &scenario.resources));
     html! {
+        (limit_note(names.len()))
         @if !names.is_empty() {
             div.card { table {
                 tr {
                     th.name { "Resource" }
                     @if scenarios.len() > 1 { th.name { "Scenario" } }
                     th.name { "Utilisation" } th { "In use" } th { "Queue length" } th { "Wait" }
+                    th { "Gave up" } th { "Still waiting" }
                 }
                 @for name in names {
                     @for (position, scenario) in scenarios.iter().enumerate() {
@@ -124,6 +131,15 @@ pub fn resources(results: &Results) -> Markup {
                             @if scenarios.len() > 1 { td.name.faint { (scenario.name) } }
                             td.name { (meter(utilisation.mean, position)) }
                             @for estimate in others { td { (estimate.to_string()) } }
+                            @let waits = scenario.queues.get(name).copied().unwrap_or_default();
+                            @for group in [waits.gave_up, waits.still_waiting] {
+                                td {
+                                    @match group.figures(results.replications() - scenario.failed) {
+                                        Some([count, wait]) => { (count) " after " (wait) },
+                                        None => "–",
+                                    }
+                                }
+                            }
                         }
                     }
                 }
