@@ -15,11 +15,11 @@ use std::path::Path;
 #[cfg(feature = "experiments")]
 pub(crate) use file::checksum_of;
 use hosts::Saver;
-use state::State;
 
+use crate::data::Blob;
 use crate::error::{Error, ErrorKind, Result};
 use crate::simulation::Simulation;
-use crate::stored::Unsaved;
+use crate::snapshot::{Hints, Snapshot, Unsaved};
 use crate::world::{Context, HostTable, Model};
 
 /// A model whose struct, agents, actions and events all derive serde's `Serialize` and
@@ -83,7 +83,7 @@ impl<M: Model> Simulation<M> {
     {
         let (now, caller) = (self.now(), Location::caller());
         self.settle()?;
-        let state = State::new(&mut self.world).map_err(|Unsaved(why, line)| {
+        let (state, hints) = state::store(&mut self.world).map_err(|Unsaved(why, line)| {
             Error::new(
                 ErrorKind::NotSaveable { why },
                 now,
@@ -91,7 +91,14 @@ impl<M: Model> Simulation<M> {
                 line.unwrap_or(caller),
             )
         })?;
-        let written = file::write(path, &(outline::of::<M>(), state, extra));
+        let hints = postcard::to_stdvec(&hints).expect("every length is known");
+        let snapshot = Snapshot {
+            outline: outline::of::<M>(),
+            state,
+            hints: (Hints::RELEASE.to_owned(), Blob(hints.into())),
+            progress: Blob(extra.into()),
+        };
+        let written = file::write(path, &snapshot);
         written.map_err(|cause| Error::new(cause, now, None, caller))
     }
 
@@ -103,9 +110,18 @@ impl<M: Model> Simulation<M> {
         let (now, caller) = (self.now(), Location::caller());
         self.world.take_error()?;
         let blame = |cause| Error::new(cause, now, None, caller);
-        let (outline, state, extra): (Vec<String>, State, _) = file::read(path).map_err(blame)?;
-        let world = outline::check::<M>(&outline).and_then(|()| state.load(&self.world, caller));
+        let Snapshot {
+            outline,
+            state,
+            hints: (release, hints),
+            progress,
+        } = file::read(path).map_err(blame)?;
+        let hints = (release == Hints::RELEASE)
+            .then(|| postcard::from_bytes(&hints.0).ok())
+            .flatten();
+        let world = outline::check::<M>(&outline)
+            .and_then(|()| state::load(state, hints.unwrap_or_default(), &self.world, caller));
         *self = Self::of(world.map_err(|problem| blame(file::refusal(path, problem)))?);
-        Ok(extra)
+        Ok(progress.0.into_vec())
     }
 }

@@ -8,10 +8,11 @@ mod cbor;
 #[cfg(feature = "experiments")]
 pub(crate) use cbor::inspection::{Inspection, skipped};
 
-/// A value as a checkpoint holds it.
+use smallvec::SmallVec;
+
+/// A value as a checkpoint holds it. Most agents fit in it without an allocation.
 #[derive(Clone, Default, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-pub struct Blob(Vec<u8>);
+pub struct Blob(pub(crate) SmallVec<[u8; 56]>);
 
 /// Says that a value is copied and stored as it is.
 pub struct Whole;

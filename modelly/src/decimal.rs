@@ -4,6 +4,8 @@
 //! in a unit that makes both numbers whole, the sum is exact, and the one division at the end rounds
 //! as the literal 0.3 does.
 
+use crate::snapshot::stored_struct;
+
 /// Whole numbers below this are exact in an `f64`, with room for rounding on the way to them.
 const EXACT_BELOW: f64 = 1e15;
 
@@ -58,7 +60,6 @@ fn count(value: f64, units: f64) -> Option<f64> {
 
 /// The numbers `origin + k * step`, each worked out from `k` so that no error builds up.
 #[derive(Clone)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Progression {
     /// These two are counted in `1 / units`.
     origin: f64,
@@ -120,3 +121,5 @@ fn denominator(value: f64) -> Option<f64> {
     }
     None
 }
+
+stored_struct! { Progression as StoredProgression { origin, step, units, ticks } }

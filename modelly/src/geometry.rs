@@ -21,8 +21,7 @@ pub(crate) use extent::{Extent, length};
 pub use lattice::{Cell, Neighbourhood};
 pub(crate) use lattice::{Lattice, Runs};
 pub(crate) use occupancy::Occupancy;
-#[cfg(feature = "checkpoints")]
-pub(crate) use stored::{StoredBins, StoredGrid};
+
 pub(crate) use tags::Tags;
 
 /// How messages name the axes.

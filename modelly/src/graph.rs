@@ -19,8 +19,6 @@ pub use generators::RandomGraph;
 #[cfg(feature = "csv")]
 pub use reading::{EdgeListError, Header, Weight};
 pub(crate) use routes::Search;
-#[cfg(feature = "checkpoints")]
-pub(crate) use stored::StoredGraph;
 
 /// The most edges that are generated or read at once.
 const MOST_EDGES: u32 = 1 << 28;

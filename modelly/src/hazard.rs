@@ -10,6 +10,5 @@ mod table;
 
 pub(crate) use clock::Clock;
 pub(crate) use pool::{Place, Pool};
-#[cfg(feature = "checkpoints")]
-pub(crate) use stored::{StoredBin, StoredClock};
+
 pub use table::{Rate, RateTable, ScaledTable};

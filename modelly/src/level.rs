@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::Sub;
 
+use crate::snapshot::{serialize_as_stored, stored_struct};
+
 /// How far a sum of a few terms may be off, as a share of their size.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
@@ -20,7 +22,6 @@ const ROUNDING: f64 = 4.0 * f64::EPSILON;
 /// assert_eq!(position.rate().at(3.0), 6.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Level {
     since: f64,
     value: f64,
@@ -211,3 +212,6 @@ fn zero_within(slack: f64, value: f64) -> f64 {
         value
     }
 }
+
+stored_struct! { Level as StoredLevel { since, value, rate, acceleration, slack, rate_slack } }
+serialize_as_stored! { Level }

@@ -79,10 +79,9 @@ mod run_counts;
 mod scratch;
 mod simulation;
 mod slab;
+mod snapshot;
 mod space;
 mod stats;
-#[cfg(feature = "checkpoints")]
-mod stored;
 mod table;
 mod time;
 mod trace;

@@ -45,18 +45,24 @@ impl fmt::Debug for Lineage {
 
 /// An agent's number, with its lineage in the top bits so that one comparison checks both.
 #[derive(Clone, Copy)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "checkpoints", serde(from = "NonZeroU64", into = "u64"))]
 pub struct AgentNumber(NonZeroU64);
 
-impl From<NonZeroU64> for AgentNumber {
-    fn from(n: NonZeroU64) -> Self {
-        Self(n)
+#[cfg(feature = "checkpoints")]
+impl crate::snapshot::Stored for AgentNumber {
+    type As = NonZeroU64;
+
+    #[inline]
+    fn store(self) -> NonZeroU64 {
+        NonZeroU64::new(self.get()).expect("agents are numbered from 1")
     }
-}
-impl From<AgentNumber> for u64 {
-    fn from(n: AgentNumber) -> Self {
-        n.get()
+
+    #[inline]
+    fn load(number: NonZeroU64) -> crate::snapshot::Loaded<Self> {
+        crate::snapshot::ensure(
+            number.get() >> Self::BITS == 0,
+            "an agent's number is too great",
+        )?;
+        Ok(Self(number))
     }
 }
 

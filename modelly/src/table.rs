@@ -6,8 +6,6 @@ use crate::random::Stream;
 
 /// Where a handle's state is. Keys are equal if their indices are.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "checkpoints", serde(from = "u64", into = "u64"))]
 pub struct PartKey {
     pub(crate) index: u32,
     /// A hash of the part's name, or 0 if that is unknown. So a handle works in a fork, or in another
@@ -15,22 +13,23 @@ pub struct PartKey {
     tag: u32,
 }
 
-impl From<u64> for PartKey {
+#[cfg(feature = "checkpoints")]
+impl crate::snapshot::Stored for PartKey {
+    type As = u64;
+
+    fn store(self) -> u64 {
+        u64::from(self.tag) << 32 | u64::from(self.index)
+    }
+
     #[expect(
         clippy::cast_possible_truncation,
         reason = "each half is taken in turn"
     )]
-    fn from(bits: u64) -> Self {
-        Self {
+    fn load(bits: u64) -> crate::snapshot::Loaded<Self> {
+        Ok(Self {
             index: bits as u32,
             tag: (bits >> 32) as u32,
-        }
-    }
-}
-
-impl From<PartKey> for u64 {
-    fn from(key: PartKey) -> Self {
-        Self::from(key.tag) << 32 | Self::from(key.index)
+        })
     }
 }
 
@@ -183,10 +182,16 @@ impl<T> Table<T> {
         PartKey { index, tag }
     }
 
+    /// The full key of a part, if there is such a one.
+    #[cfg(feature = "checkpoints")]
+    pub fn find(&self, key: PartKey) -> Option<PartKey> {
+        let &(tag, _) = self.states.get(key.index as usize)?;
+        (key.tag == tag || key.tag == 0).then_some(PartKey { tag, ..key })
+    }
+
     #[cfg(feature = "checkpoints")]
     pub fn has(&self, key: PartKey) -> bool {
-        let state = self.states.get(key.index as usize);
-        state.is_some_and(|&(tag, _)| key.tag == tag || key.tag == 0)
+        self.find(key).is_some()
     }
 
     pub fn name(&self, key: PartKey) -> &str {

@@ -15,7 +15,6 @@ pub use entry::{Entry, Key, Priority, Rank, Ticket};
 pub use event_list::EventList;
 pub use recurrence::{Every, at_times, every, poisson};
 pub(crate) use recurrence::{Firing, Origin, Recurrence};
-#[cfg(feature = "checkpoints")]
-pub(crate) use stored::StoredRecurrence;
+
 pub(crate) use when::Moment;
 pub use when::{When, after, at};

@@ -4,11 +4,11 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::name::AgentName;
+use crate::snapshot::{serialize_as_stored, stored_enum, stored_struct};
 
 /// What to log. See [`Simulation::start_trace`](crate::Simulation::start_trace).
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trace {
     agents: Vec<(Option<String>, RangeInclusive<u64>)>,
     times: RangeInclusive<f64>,
@@ -110,7 +110,6 @@ pub struct TraceEntry {
 /// What happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum TraceKind {
     /// The agent was added.
     Spawned,
@@ -181,3 +180,13 @@ impl fmt::Display for TraceLog {
         }
     }
 }
+
+stored_struct! { Trace as StoredTrace { agents, times, limit } }
+serialize_as_stored! { Trace }
+stored_enum! {
+    TraceKind as StoredTraceKind {
+        Spawned, Removed, Waiting, Granted, Started, Resumed, Joined, Refused, Completed,
+        Interrupted, Failed, Reneged, Balked, Woke, WakeDropped, Armed, Disarmed, Fired
+    }
+}
+serialize_as_stored! { TraceKind }

@@ -27,7 +27,7 @@ pub(crate) use request::Need;
 pub use request::{Request, Verb};
 pub(crate) use stock::{Discipline, Sort, Stock};
 #[cfg(feature = "checkpoints")]
-pub(crate) use stored::StoredDesk;
+pub(crate) use stored::ItemCodec;
 pub(crate) use ties::Receipt;
 pub(crate) use transfers::whole;
 pub(crate) use units::{Item, Thing, Unit};

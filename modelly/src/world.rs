@@ -66,12 +66,9 @@ pub use spaces::Destination;
 pub(crate) use spaces::{Aspect, Home};
 pub(crate) use state::Chain;
 pub use state::World;
+#[cfg(feature = "checkpoints")]
+pub(crate) use stored::SavedHost;
 pub(crate) use suspended::Suspended;
 pub use untracked::IsWatched;
 pub(crate) use view::Notes;
 pub use view::{Doing, Trackable, View, check_trackable};
-#[cfg(feature = "checkpoints")]
-pub(crate) use {
-    fates::Fates,
-    stored::{SavedHost, StoredHosts, StoredParts},
-};

@@ -40,6 +40,36 @@ fn saving_what_was_loaded_gives_the_same_bytes_and_leaves_no_draft() {
 }
 
 #[test]
+fn a_file_of_another_release_opens_whole_without_its_hints() {
+    let (_directory, path) = scratch();
+    // The version is followed by the hints and the experiment's progress, so it is the last.
+    let release = env!("CARGO_PKG_VERSION").as_bytes();
+    let mut futures_that_differ = 0;
+    for seed in 0..10 {
+        let mut bytes = saved_fair(seed, &path);
+        let [mut same, mut other] = [(); 2].map(|()| fair::set_up(seed));
+        same.load(&path).unwrap();
+
+        let place = bytes
+            .windows(release.len())
+            .rposition(|window| window == release);
+        bytes[place.unwrap()] = b'9';
+        let checksum = crc32fast::hash(&bytes[HEADER..]).to_le_bytes();
+        bytes[HEADER - 4..HEADER].copy_from_slice(&checksum);
+        fs::write(&path, bytes).unwrap();
+        other.load(&path).unwrap();
+        assert_eq!(fair::describe(&mut other), fair::describe(&mut same));
+
+        for _ in 0..300 {
+            assert!(same.step().unwrap() && other.step().unwrap());
+            assert_eq!(other.audit(), Ok(()));
+        }
+        futures_that_differ += u32::from(fair::results(&same) != fair::results(&other));
+    }
+    assert!(futures_that_differ > 0, "the hints must have been ignored");
+}
+
+#[test]
 fn any_cut_or_flipped_bit_is_refused_and_changes_nothing() {
     let (_directory, path) = scratch();
     let (bytes, mut sim) = (saved_fair(1, &path), fair::set_up(1));
@@ -88,9 +118,9 @@ fn each_kind_of_wrong_file_has_its_own_message() {
     let mut bytes = fs::read(&path).unwrap();
     fs::write(&path, [&bytes[..], b"\n"].concat()).unwrap();
     assert_refused(sim.load(&path), "is damaged");
-    bytes[10] = 2;
+    bytes[10] = 3;
     fs::write(&path, bytes).unwrap();
-    assert_refused(sim.load(&path), "has format 2, which needs a later release");
+    assert_refused(sim.load(&path), "has format 3, which needs a later release");
 }
 
 #[test]

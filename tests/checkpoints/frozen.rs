@@ -27,3 +27,12 @@ fn every_value_of_format_1_opens_whole() {
     sim.load(format!("{FORMAT_1}/museum.checkpoint")).unwrap();
     museum::check(sim);
 }
+
+#[test]
+fn every_value_opens_whole_in_the_present_format_too() {
+    let (_directory, path) = crate::post::scratch();
+    museum::furnished().save(&path).unwrap();
+    let mut sim = museum::empty();
+    sim.load(&path).unwrap();
+    museum::check(sim);
+}

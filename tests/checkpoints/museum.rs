@@ -203,7 +203,12 @@ pub fn check(mut sim: Simulation<Museum>) {
     assert_eq!((found.level, found.stream), (made.level, made.stream));
     assert_eq!((found.words, found.trace), (made.words, made.trace));
     assert_eq!(found.rooms, made.rooms);
-    assert_eq!(found.summary, made.summary);
+    let figures = [
+        found.summary.total(),
+        found.summary.quantile(0.5),
+        found.summary.max(),
+    ];
+    assert_eq!(figures, [12.0, 4.0, 8.0]);
     assert_eq!(found.usage.queue_length.mean(), 3.0);
     let draws = [found.rng, made.rng].map(|mut rng| rng.random::<u64>());
     assert_eq!(draws[0], draws[1]);

@@ -60,15 +60,21 @@ impl<H: Host> Live<'_, H> {
         let claim = &mut claims[id];
         claim.request.restore(request);
         (claim.party, claim.preempts) = (party, preempts);
-        (claim.priority, claim.interruptible) =
-            (incoming.record.priority, incoming.record.is_interruptible());
-        (claim.has_condition, claim.has_evicted) = (incoming.data.outline().has_condition, false);
-        claim.is_excused = false;
-        claim.has_requirement = incoming.data.outline().has_requirement;
+        (claim.has_evicted, claim.is_excused) = (false, false);
         claim.is_returning = incoming.seniority.is_some() || incoming.place.is_some();
         (claim.serial, claim.since, claim.deadline) =
             (seniority.serial, seniority.since, seniority.deadline);
+        self.describe_action(id, incoming.record, incoming.data.outline());
         Ok(Some(id))
+    }
+
+    /// Copies into a claim what deciding on it needs to know of its action.
+    #[inline(always)]
+    pub(crate) fn describe_action(&mut self, id: ClaimId, record: Record, outline: &Outline) {
+        let claim = &mut self.world.parts.desk.claims[id];
+        (claim.priority, claim.interruptible) = (record.priority, record.is_interruptible());
+        (claim.has_condition, claim.has_requirement) =
+            (outline.has_condition, outline.has_requirement);
     }
 
     #[inline(always)]
@@ -276,7 +282,7 @@ impl<H: Host> Live<'_, H> {
             seniority: Some(Box::new(seniority)),
             place: None,
         };
-        self.add_to_backlog(incoming, f64::INFINITY, location);
+        self.add_to_backlog(incoming, location);
     }
 
     /// Ends the claim of an action that has ended as the record says, if it has one.

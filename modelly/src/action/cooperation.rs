@@ -27,8 +27,7 @@ impl<A: Agent> Live<'_, A> {
         } else if let Err(cause) = self.check_exists().and_then(|()| self.rank(&mut incoming)) {
             Err(self.reject(incoming, cause, Location::caller()))
         } else {
-            let priority = incoming.record.priority;
-            self.add_to_backlog(incoming, priority, Location::caller());
+            self.add_to_backlog(incoming, Location::caller());
             self.report_standing();
             Ok(())
         };
@@ -56,11 +55,14 @@ impl<H: Host> Live<'_, H> {
     pub(super) fn add_to_backlog(
         &mut self,
         incoming: Incoming<H>,
-        priority: f64,
+
         location: &'static Location<'static>,
     ) {
         let (order, slot) = (
-            Order::by_priority(priority, self.world.parts.desk.stamps.issue()),
+            Order::by_priority(
+                incoming.rank_in_own_queue(),
+                self.world.parts.desk.stamps.issue(),
+            ),
             self.slot,
         );
         self.activity_mut().tied = true;

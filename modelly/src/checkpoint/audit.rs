@@ -3,7 +3,7 @@
 use super::Saveable;
 use super::hosts::{exists_in, savers};
 use super::pending::conditional;
-use crate::stored::{Loaded, ensure};
+use crate::snapshot::{Loaded, ensure};
 use crate::tracking::Reader;
 use crate::waiting::Stage;
 use crate::world::{ActionSet, ActionState, Host, Instance, Live, Status, Task, WAIT, Wake, World};

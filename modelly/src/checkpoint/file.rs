@@ -4,16 +4,16 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::atomic_file::AtomicFile;
 use crate::error::ErrorKind;
-use crate::stored::damaged;
+use crate::snapshot::format_1::OldSnapshot;
+use crate::snapshot::{Loaded, Snapshot, damaged};
 
 /// The line ends tell a copy that was made as text.
 const SIGNATURE: [u8; 10] = *b"modelly\r\n\x1a";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 const HEADER: u64 = 26;
 
 pub(super) fn refusal(path: &Path, problem: String) -> ErrorKind {
@@ -29,11 +29,8 @@ fn failure(path: &Path, error: &io::Error) -> ErrorKind {
     }
 }
 
-pub(super) fn write(path: &Path, contents: &impl Serialize) -> Result<(), ErrorKind> {
-    // Only a table or a distribution with a bad parameter fails here.
-    let bytes = postcard::to_stdvec(contents).map_err(|_| ErrorKind::NotSaveable {
-        why: "a schedule has a bad parameter".to_owned(),
-    })?;
+pub(super) fn write(path: &Path, snapshot: &Snapshot) -> Result<(), ErrorKind> {
+    let bytes = postcard::to_stdvec(snapshot).expect("every length is known");
     replace(path, &bytes).map_err(|error| failure(path, &error))
 }
 
@@ -48,17 +45,24 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     draft.commit()
 }
 
-pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, ErrorKind> {
-    let bytes = checked_contents(path).map_err(|error| failure(path, &error))?;
-    let contents = bytes.and_then(|bytes| match postcard::take_from_bytes(&bytes) {
-        Ok((contents, [])) => Ok(contents),
-        _ => Err(damaged("its contents cannot be read")),
+pub(super) fn read(path: &Path) -> Result<Snapshot, ErrorKind> {
+    let contents = checked_contents(path).map_err(|error| failure(path, &error))?;
+    let snapshot = contents.and_then(|(format, bytes)| match format {
+        1 => decode(&bytes).and_then(OldSnapshot::migrate),
+        _ => decode(&bytes),
     });
-    contents.map_err(|problem| refusal(path, problem))
+    snapshot.map_err(|problem| refusal(path, problem))
 }
 
-/// Nothing is kept in memory until the whole file has passed its checksum.
-fn checked_contents(path: &Path) -> io::Result<Result<Vec<u8>, String>> {
+fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Loaded<T> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((contents, [])) => Ok(contents),
+        _ => Err(damaged("its contents cannot be read")),
+    }
+}
+
+/// The format and the contents. Nothing is kept in memory until the whole file has passed its checksum.
+fn checked_contents(path: &Path) -> io::Result<Loaded<(u32, Vec<u8>)>> {
     const FOREIGN: &str = "is not a modelly checkpoint";
 
     // Before it is opened, since opening a pipe would wait.
@@ -83,12 +87,12 @@ fn checked_contents(path: &Path) -> io::Result<Result<Vec<u8>, String>> {
             "is cut short: it has {} of its {length} bytes",
             size - HEADER
         )
-    } else if format != FORMAT || size - HEADER > length || checksum_of(&mut file)? != checksum {
+    } else if format == 0 || size - HEADER > length || checksum_of(&mut file)? != checksum {
         damaged("it fails its checksum")
     } else {
         let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(HEADER))?;
-        return file.read_to_end(&mut bytes).map(|_| Ok(bytes));
+        return file.read_to_end(&mut bytes).map(|_| Ok((format, bytes)));
     }))
 }
 

@@ -5,11 +5,13 @@ use std::panic::Location;
 use super::pending::Pending;
 use super::{Saveable, audit, outline, picks};
 use crate::simulation::Hosts;
-use crate::stored::{Loaded, Unsaved, ensure};
+use crate::snapshot::{
+    BinHints, HostHints, Loaded, StoredEvent, StoredHosts, Unsaved, damaged, ensure,
+};
 use crate::time::Ticket;
 use crate::waiting::{ClaimId, Party};
 use crate::world::{
-    ActionSet, EventSet, ForHost, HostTable, Live, Model, SavedHost, StoredHosts, World,
+    ActionSet, EventSet, ForHost, HostTable, Live, Model, SavedHost, Standing, World,
 };
 
 pub struct Saver<M: Model>(&'static dyn Saves<M>);
@@ -36,21 +38,28 @@ pub(super) fn exists_in<M: Saveable>(world: &World<M>) -> impl Fn(Party) -> bool
 pub(super) trait Saves<M: Model> {
     fn outline(&self) -> Vec<String>;
     fn names(&self) -> Vec<&'static str>;
-    fn store(&self, world: &World<M>) -> Result<StoredHosts, Unsaved>;
-    fn load(
+    fn store(&self, world: &World<M>) -> Result<(StoredHosts, HostHints), Unsaved>;
+    fn unused_streams(&self, world: &World<M>) -> Vec<u32>;
+    fn load(&self, stored: &mut StoredHosts, hints: &mut HostHints, world: &mut World<M>)
+    -> Loaded;
+    fn load_schedule(
         &self,
-        stored: StoredHosts,
+        events: Vec<Option<StoredEvent>>,
         world: &mut World<M>,
         set_up: &World<M>,
         caller: &'static Location<'static>,
     ) -> Loaded;
+    fn rearrange_rates(&self, world: &mut World<M>, hints: Vec<Vec<BinHints>>);
     fn has(&self, world: &World<M>, slot: u32) -> bool;
-    fn is_tied(&self, world: &World<M>, slot: u32) -> bool;
+    /// The agents that have actions in their own queues.
+    fn backlogged(&self, world: &World<M>) -> Vec<u32>;
+    /// Has an agent that others depend on tell them from now on whether it is free.
+    fn commit(&self, world: &mut World<M>, slot: u32);
     /// Gives a pending event's ticket to its owner. None if nobody awaits it.
     fn hand_over(&self, world: &mut World<M>, pending: &Pending, ticket: Ticket) -> Option<()>;
     fn check_picks(&self, world: &mut World<M>, slot: u32) -> Result<(), Unsaved>;
     fn take_claim(&self, world: &mut World<M>, slot: u32, claim: ClaimId) -> Loaded;
-    fn follow_conditions(&self, world: &mut World<M>);
+    fn follow_conditions(&self, world: &mut World<M>, is_shared: bool);
     /// Returns how many tickets the hosts hold.
     fn audit(&self, world: &mut World<M>) -> Loaded<usize>;
     fn audit_conditions(&self, world: &mut World<M>) -> Loaded;
@@ -65,26 +74,65 @@ impl<M: Model, H: SavedHost<Model = M>> Saves<M> for Hosts<H> {
         [&[H::NAME], H::Actions::NAMES, H::Events::NAMES].concat()
     }
 
-    fn store(&self, world: &World<M>) -> Result<StoredHosts, Unsaved> {
-        StoredHosts::new(world.population::<H>())
+    fn store(&self, world: &World<M>) -> Result<(StoredHosts, HostHints), Unsaved> {
+        world.population::<H>().store(&world.streams)
+    }
+
+    fn unused_streams(&self, world: &World<M>) -> Vec<u32> {
+        world.population::<H>().unused_streams().collect()
     }
 
     fn load(
         &self,
-        stored: StoredHosts,
+        stored: &mut StoredHosts,
+        hints: &mut HostHints,
+        world: &mut World<M>,
+    ) -> Loaded {
+        H::population_mut(&mut world.populations).load(
+            stored,
+            hints,
+            &mut world.subscriptions,
+            &mut world.streams,
+        )
+    }
+
+    fn load_schedule(
+        &self,
+        events: Vec<Option<StoredEvent>>,
         world: &mut World<M>,
         set_up: &World<M>,
         caller: &'static Location<'static>,
     ) -> Loaded {
-        stored.load::<H>(world, set_up, caller)
+        world.load_schedule::<H>(events, set_up, caller)
+    }
+
+    fn rearrange_rates(&self, world: &mut World<M>, hints: Vec<Vec<BinHints>>) {
+        world.rearrange_rates::<H>(hints);
     }
 
     fn has(&self, world: &World<M>, slot: u32) -> bool {
         world.population::<H>().has(slot)
     }
 
-    fn is_tied(&self, world: &World<M>, slot: u32) -> bool {
-        world.population::<H>().activity(slot).tied
+    fn backlogged(&self, world: &World<M>) -> Vec<u32> {
+        let hosts = world.population::<H>();
+        hosts
+            .occupied()
+            .filter(|slot| hosts.backlogs.contains_key(slot))
+            .collect()
+    }
+
+    fn commit(&self, world: &mut World<M>, slot: u32) {
+        let hosts = H::population_mut(&mut world.populations);
+        hosts.activity_mut(slot).tied = true;
+        let is_available = hosts.standing(slot, &world.parts.desk) == Standing::Available;
+        let ties = world.parts.desk.ties_mut(Party {
+            kind: H::KIND,
+            slot,
+        });
+        ties.available = is_available;
+        // A team's filters read its members.
+        *hosts.is_read.get_mut() |= !ties.teams.is_empty();
     }
 
     fn hand_over(&self, world: &mut World<M>, pending: &Pending, ticket: Ticket) -> Option<()> {
@@ -97,12 +145,16 @@ impl<M: Model, H: SavedHost<Model = M>> Saves<M> for Hosts<H> {
 
     fn take_claim(&self, world: &mut World<M>, slot: u32, claim: ClaimId) -> Loaded {
         let mut agent = Live::<H>::new(world, slot);
+        let record = agent.activity().record;
+        let outline = H::Actions::OUTLINES.get(usize::from(record.kind));
+        let outline = outline.ok_or_else(|| damaged("a claim is of no action"))?;
+        agent.describe_action(claim, record, outline);
         agent.set_claim(claim);
         picks::restore(&mut agent, claim)
     }
 
-    fn follow_conditions(&self, world: &mut World<M>) {
-        super::pending::follow_conditions::<H>(world);
+    fn follow_conditions(&self, world: &mut World<M>, is_shared: bool) {
+        super::pending::follow_conditions::<H>(world, is_shared);
     }
 
     fn audit(&self, world: &mut World<M>) -> Loaded<usize> {

@@ -2,7 +2,7 @@
 
 use super::Saveable;
 use super::hosts::{Saves, savers};
-use crate::stored::{Loaded, Names};
+use crate::snapshot::{Loaded, Names};
 use crate::world::{ActionSet, Catalogue, EventSet, Host, Timing};
 
 pub(super) fn of<M: Saveable>() -> Vec<String> {

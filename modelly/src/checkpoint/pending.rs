@@ -2,11 +2,9 @@
 
 use std::mem;
 
-use serde::{Deserialize, Serialize};
-
 use super::Saveable;
 use super::hosts::savers;
-use crate::stored::{Loaded, damaged, ensure};
+use crate::snapshot::{Loaded, Stored, StoredPending, damaged, ensure, stored_struct};
 use crate::time::{EventList, Rank, Ticket};
 use crate::tracking::Reader;
 use crate::world::{
@@ -14,20 +12,22 @@ use crate::world::{
     Watch, World,
 };
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub(super) struct Pending {
     time: f64,
     rank: Rank,
     target: Target,
 }
 
-pub(super) fn store<M: Model>(world: &World<M>) -> Vec<Pending> {
+stored_struct! { Pending as StoredPending { time, rank, target } }
+
+pub(super) fn store<M: Model>(world: &World<M>) -> Vec<StoredPending> {
     let pending = world.live_entries().map(|entry| Pending {
         time: entry.key.time(),
         rank: entry.ticket.place(),
         target: entry.target,
     });
-    pending.collect()
+    pending.map(Stored::store).collect()
 }
 
 pub(super) fn load<M: Saveable>(all: &[Pending], world: &mut World<M>) -> Loaded {
@@ -84,39 +84,43 @@ impl Pending {
 
 /// Finds what each condition reads, by looking at it again. That changes nothing else.
 pub(super) fn follow_all<M: Saveable>(all: &[Pending], world: &mut World<M>) {
-    // A condition whose timer is due now has yet to see this instant.
-    let now = world.now();
-    let list = mem::replace(&mut world.list, EventList::new(now.next_down()));
-    for Pending { target, .. } in all.iter().filter(|pending| pending.time == now) {
-        if let Due::Review(event) = target.due {
-            M::with_host(target.kind, |host| {
-                host.review_event(world, target.index, event);
-            });
+    // A `shared_rate` is followed only while some host has a rate, so the hosts come first.
+    for is_shared in [false, true] {
+        // A condition whose timer is due now has yet to see this instant.
+        let now = world.now();
+        let list = mem::replace(&mut world.list, EventList::new(now.next_down()));
+        for Pending { target, .. } in all.iter().filter(|pending| pending.time == now) {
+            if let Due::Review(event) = target.due
+                && is_shared == (target.index == Reader::SHARED)
+            {
+                M::with_host(target.kind, |host| {
+                    host.review_event(world, target.index, event)
+                });
+            }
         }
+        world.list = list;
+        savers::<M>().for_each(|host| host.follow_conditions(world, is_shared));
     }
-    world.list = list;
-    savers::<M>().for_each(|host| host.follow_conditions(world));
+    // The hosts asked for the shared rates to be looked at, and they have been.
+    world.stale.clear();
     world.review_conditions();
 }
 
-pub(super) fn follow_conditions<H: Host>(world: &mut World<H::Model>) {
-    let slots: Vec<_> = world.population::<H>().occupied().collect();
-    let mut follow = |slot, event| {
-        if Live::<H>::new(world, slot).is_up_to_date(event) {
-            H::Model::with_host(H::KIND, |host| host.review_event(world, slot, event));
-        }
+/// Looks at each host's own conditions, or else at the shared rates.
+pub(super) fn follow_conditions<H: Host>(world: &mut World<H::Model>, is_shared: bool) {
+    let slots: Vec<_> = if is_shared {
+        vec![Reader::SHARED]
+    } else {
+        world.population::<H>().occupied().collect()
     };
-    for event in conditional::<H>() {
-        if !Live::<H>::IS_MODEL && Rule::<H>::of(event).and_then(Rule::shared_rate).is_some() {
-            follow(Reader::SHARED, event);
-        }
+    let has_shared_rate =
+        |event| !Live::<H>::IS_MODEL && Rule::<H>::of(event).and_then(Rule::shared_rate).is_some();
+    let events = conditional::<H>().filter(|&event| !is_shared || has_shared_rate(event));
+    for event in events.chain((Live::<H>::NEEDS.waits_for && !is_shared).then_some(WAIT)) {
         for &slot in &slots {
-            follow(slot, event);
-        }
-    }
-    if Live::<H>::NEEDS.waits_for {
-        for &slot in &slots {
-            follow(slot, WAIT);
+            if Live::<H>::new(world, slot).is_up_to_date(event) {
+                H::Model::with_host(H::KIND, |host| host.review_event(world, slot, event));
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use crate::stored::{Loaded, Unsaved, unfit};
+use crate::snapshot::{Loaded, Unsaved, unfit};
 use crate::waiting::{ClaimId, Matcher, Request};
 use crate::world::{ActionSet, Host, Live, Task};
 

@@ -1,129 +1,164 @@
-//! A whole simulation between two events.
+//! Turns a whole simulation into the state that a checkpoint describes, and back.
 
 use std::panic::{self, AssertUnwindSafe, Location};
 
-use serde::{Deserialize, Serialize};
-
 use super::hosts::{exists_in, savers};
-use super::log::StoredLog;
 use super::pending::{self, Pending};
 use super::{Saveable, audit, outline};
-use crate::hazard::StoredClock;
-use crate::random::Streams;
-use crate::stored::{Loaded, Unsaved, ensure, unfit};
+use crate::snapshot::{Hints, Loaded, State, Stored, StoredLog, Unsaved, ensure, unfit};
 use crate::waiting::{ClaimId, Party};
-use crate::world::{Catalogue, Fates, Parts, StoredHosts, StoredParts, Watched, World};
+use crate::world::{Catalogue, Parts, Watched, World};
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct State {
-    now: f64,
-    stop_requested: bool,
-    /// How many closures were scheduled outside hooks.
-    set_up_code: u64,
-    stalls: u64,
-    /// The kind and number of the agent.
-    first_stall: Option<(u16, u64)>,
-    streams: Streams,
-    clock: StoredClock,
-    fates: Fates,
-    /// The model, and then each type of agent.
-    hosts: Vec<StoredHosts>,
-    parts: StoredParts,
-    pending: Vec<Pending>,
-    trace: Option<StoredLog>,
+pub(super) fn store<M: Saveable>(world: &mut World<M>) -> Result<(State, Hints), Unsaved> {
+    if world.depth > 0 {
+        return Err("a hook panicked, and left its event half done"
+            .to_owned()
+            .into());
+    }
+    let (savers, names) = (savers::<M>().collect::<Vec<_>>(), outline::names::<M>());
+    for (Party { kind, slot }, _) in claims(world) {
+        savers[usize::from(kind)].check_picks(world, slot)?;
+    }
+    let (hosts, host_hints) = savers
+        .iter()
+        .map(|host| host.store(world))
+        .collect::<Result<_, _>>()?;
+    let mut hints = Hints {
+        hosts: host_hints,
+        clock: Some(world.clock.hints()),
+        ..Hints::default()
+    };
+    let mut streams = world
+        .streams
+        .store(savers.iter().flat_map(|host| host.unused_streams(world)));
+    streams.push(world.clock.stream());
+    streams.sort_unstable_by_key(|&(name, _)| name);
+    let state = State {
+        now: world.now(),
+        stop_requested: world.stop_requested,
+        allows_deadlock: world.parts.desk.deadlocks.is_off,
+        warm_up_end: world.warm_up_end,
+        strides: world.strides.clone().store(),
+        set_up_code: world.set_up_code,
+        stalls: world.stalls,
+        first_stall: world.first_stall,
+        seed: world.streams.seed(),
+        streams,
+        outcomes: world.fates.clone().store(),
+        hosts,
+        parts: world
+            .parts
+            .store(&mut hints, &Catalogue::of::<M>(), &names)?,
+        pending: pending::store(world),
+        trace: world.trace.as_ref().map(|log| StoredLog::new(log, &names)),
+    };
+    Ok((state, hints))
 }
 
-impl State {
-    pub fn new<M: Saveable>(world: &mut World<M>) -> Result<Self, Unsaved> {
-        if world.depth > 0 {
-            return Err("a hook panicked, and left its event half done"
-                .to_owned()
-                .into());
-        }
-        let (hosts, names) = (savers::<M>().collect::<Vec<_>>(), outline::names::<M>());
-        for (Party { kind, slot }, _) in claims(world) {
-            hosts[usize::from(kind)].check_picks(world, slot)?;
-        }
-        Ok(Self {
-            now: world.now(),
-            stop_requested: world.stop_requested,
-            set_up_code: world.set_up_code,
-            stalls: world.stalls,
-            first_stall: world.first_stall,
-            streams: world.streams.clone(),
-            clock: world.clock.store(),
-            fates: world.fates.clone(),
-            hosts: hosts
-                .iter()
-                .map(|host| host.store(world))
-                .collect::<Result<_, _>>()?,
-            parts: StoredParts::new(&world.parts, &Catalogue::of::<M>(), &names)?,
-            pending: pending::store(world),
-            trace: world.trace.as_ref().map(|log| StoredLog::new(log, &names)),
-        })
-    }
+/// `set_up` is the world whose place this one is to take, and lends its closures.
+pub(super) fn load<M: Saveable>(
+    mut state: State,
+    mut hints: Hints,
+    set_up: &World<M>,
+    caller: &'static Location<'static>,
+) -> Loaded<World<M>> {
+    let (now, names) = (state.now, outline::names::<M>());
+    ensure(
+        now.is_finite() && state.warm_up_end.is_none_or(|end| end >= now),
+        "it has no time",
+    )?;
+    ensure(
+        state.hosts.len() == usize::from(M::HOSTS),
+        "a type of agent is missing",
+    )?;
+    ensure(
+        state.first_stall.is_none_or(|(kind, _)| kind < M::HOSTS),
+        "an agent of no known type has stalled",
+    )?;
 
-    /// `set_up` is the world whose place this one is to take, and lends its closures.
-    pub fn load<M: Saveable>(
-        self,
-        set_up: &World<M>,
-        caller: &'static Location<'static>,
-    ) -> Loaded<World<M>> {
-        ensure(self.now.is_finite(), "it has no time")?;
-        ensure(
-            self.hosts.len() == usize::from(M::HOSTS),
-            "a type of agent is missing",
-        )?;
-        ensure(self.fates.is_sound(), "events are miscounted")?;
-        ensure(
-            self.first_stall.is_none_or(|(kind, _)| kind < M::HOSTS),
-            "an agent of no known type has stalled",
-        )?;
-        let (now, names) = (self.now, outline::names::<M>());
-        let parts = Parts {
-            now,
-            ..Parts::default()
-        };
-        let mut world = World::<M>::without_hosts(parts, set_up.watched.duplicate(), 0);
-        world.streams.restore(self.streams)?;
-        (world.fates, world.set_up_code) = (self.fates, self.set_up_code);
-        (world.stalls, world.first_stall) = (self.stalls, self.first_stall);
-        for (host, stored) in savers::<M>().zip(self.hosts) {
-            host.load(stored, &mut world, set_up, caller)?;
-        }
-        world.watched = M::Watched::copy(world.population::<M>().slot(0).data());
-        let parts = self
-            .parts
-            .load(&Catalogue::of::<M>(), &names, &exists_in(&world))?;
-        world.parts = parts;
-        world.parts.desk.audit(exists_in(&world))?;
-        pending::load(&self.pending, &mut world)?;
+    let parts = Parts {
+        now,
+        ..Parts::default()
+    };
+    let mut world = World::<M>::without_hosts(parts, set_up.watched.duplicate(), state.seed);
+    (world.fates, world.strides) = Stored::load((state.outcomes, state.strides))?;
+    ensure(world.fates.is_sound(), "events are miscounted")?;
+    (world.warm_up_end, world.set_up_code) = (state.warm_up_end, state.set_up_code);
+    (world.stalls, world.first_stall) = (state.stalls, state.first_stall);
 
-        // The model's own code runs from here on, on data that it may not have made.
-        let consulted =
-            panic::catch_unwind(AssertUnwindSafe(|| consult(&self.pending, &mut world)));
-        consulted.map_err(|_| unfit("a condition or an option panicked on its data"))??;
-        world.clock.restore(self.clock, now)?;
-        world.trace = self
-            .trace
-            .map(|log| log.load(&names))
-            .transpose()?
-            .map(Box::new);
-        world.stop_requested = self.stop_requested;
-        world.alert.set(true);
-        Ok(world)
+    hints.hosts.resize_with(state.hosts.len(), Default::default);
+    for (host, (stored, hints)) in savers::<M>().zip(state.hosts.iter_mut().zip(&mut hints.hosts)) {
+        host.load(stored, hints, &mut world)?;
     }
+    // Every agent's own streams are open by now, and the schedules will look theirs up by name.
+    world.clock.take_stream(&mut state.streams)?;
+    world.streams.restore(&state.streams)?;
+    for (host, stored) in savers::<M>().zip(state.hosts) {
+        host.load_schedule(stored.events, &mut world, set_up, caller)?;
+    }
+    world.watched = M::Watched::copy(world.population::<M>().slot(0).data());
+
+    let parts = Parts::load(
+        state.parts,
+        &mut hints,
+        &Catalogue::of::<M>(),
+        &names,
+        &exists_in(&world),
+    )?;
+    world.parts = parts;
+    world.parts.desk.deadlocks.is_off = state.allows_deadlock || set_up.parts.desk.deadlocks.is_off;
+    let pending = Vec::load(state.pending)?;
+    pending::load(&pending, &mut world)?;
+
+    // The model's own code runs from here on, on data that it may not have made.
+    let consulted = panic::catch_unwind(AssertUnwindSafe(|| consult(&pending, &mut world)));
+    consulted.map_err(|_| unfit("a condition or an option panicked on its data"))??;
+    world.take_error().map_err(unfit)?;
+
+    for (host, hints) in savers::<M>().zip(hints.hosts) {
+        host.rearrange_rates(&mut world, hints.rates);
+    }
+    if let Some(hints) = hints.clock {
+        world.clock.follow(hints, now);
+    }
+    world.trace = state
+        .trace
+        .map(|log| log.load(&names))
+        .transpose()?
+        .map(Box::new);
+    world.stop_requested = state.stop_requested;
+    world.alert.set(true);
+    Ok(world)
 }
 
 /// Asks the model again for what its waiting actions pick, and what its conditions read.
 fn consult<M: Saveable>(pending: &[Pending], world: &mut World<M>) -> Loaded {
     let hosts: Vec<_> = savers::<M>().collect();
-    for (Party { kind, slot }, claim) in claims(world) {
-        hosts[usize::from(kind)].take_claim(world, slot, claim)?;
+    let exists =
+        |world: &World<M>, agent| ensure(exists_in(world)(agent), "a claim or a unit is nobody's");
+    for (agent, claim) in claims(world) {
+        exists(world, agent)?;
+        hosts[usize::from(agent.kind)].take_claim(world, agent.slot, claim)?;
     }
-    let mut desk = std::mem::take(&mut world.parts.desk);
-    desk.line_up(|Party { kind, slot }| hosts[usize::from(kind)].is_tied(world, slot));
-    world.parts.desk = desk;
+    let mut committed: Vec<_> = world
+        .parts
+        .desk
+        .all_ties()
+        .map(|(agent, _)| agent)
+        .collect();
+    for (kind, host) in (0..).zip(&hosts) {
+        committed.extend(
+            host.backlogged(world)
+                .into_iter()
+                .map(|slot| Party { kind, slot }),
+        );
+    }
+    for agent in committed {
+        exists(world, agent)?;
+        hosts[usize::from(agent.kind)].commit(world, agent.slot);
+    }
+    world.parts.desk.audit(exists_in(world))?;
+    world.parts.desk.line_up();
     audit::structure(world)?;
     pending::follow_all(pending, world);
     Ok(())

@@ -1,5 +1,6 @@
 //! The model's data is stored as CBOR, which names fields and variants, and keeps infinities.
 
+mod bytes;
 mod checksum;
 pub(super) mod inspection;
 mod inspector;
@@ -42,7 +43,7 @@ impl<T: Serialize + Deserialize<'static>> Saved<Probed> for T {
 
 /// The value is read back at once, since it would be too late to fail when it is needed.
 fn write<T: Serialize>(value: &T, load: fn(&Blob) -> Result<T, String>) -> Result<Blob, String> {
-    let mut blob = Blob(Vec::with_capacity(24));
+    let mut blob = Blob::default();
     ciborium::into_writer(value, &mut blob.0).map_err(|error| match error {
         ser::Error::Value(why) => format!("`{}`: {why}", type_name::<T>()),
         ser::Error::Io(why) => why.to_string(),

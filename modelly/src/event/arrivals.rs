@@ -33,11 +33,11 @@ impl<M: Model> Live<'_, M> {
         let streams = ["time", "hooks"].map(|purpose| source.child(purpose));
         let gaps = self.world.streams.open_all(streams.into_iter());
         let arrive = self.closure(move |model, firing| {
-            model.stream = firing.stream + 1;
+            model.stream = firing.stream;
             let agent = make(model, firing.position);
             model.spawn(agent);
         });
-        let booked = self.book_recurring(when, Payload::Closure(arrive), gaps);
+        let booked = self.book_recurring(when, Payload::Closure(arrive), [gaps, gaps + 1]);
         self.or_blame(booked).unwrap_or(Every::VOID)
     }
 }

@@ -127,7 +127,7 @@ impl<H: Host> Live<'_, H> {
             return;
         }
         let (priority, location) = (*priority, recurrence.origin.location);
-        let next = recurrence.next(now, self.world.streams.get(recurrence.stream));
+        let next = recurrence.next(now, self.world.streams.get(recurrence.streams[0]));
         let next = next.map_err(|cause| {
             let name = kind.map_or("closure", |kind| H::Events::NAMES[usize::from(kind)]);
             self.error_at(cause.into(), location).about(name)

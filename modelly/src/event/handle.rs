@@ -1,15 +1,14 @@
 use crate::lineage::Lineage;
+use crate::snapshot::{serialize_as_stored, stored_enum, stored_struct};
 use crate::time::{Priority, Recurrence};
 use crate::world::{Booking, Command, Context, Model, World};
 
 /// Finds a booking for as long as it lasts, and nothing afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Reference {
     pub(super) serial: u64,
     pub(super) index: u32,
     pub(super) kind: u16,
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     pub(super) lineage: Lineage,
 }
 
@@ -41,7 +40,6 @@ impl Reference {
 
 /// An event that was scheduled to happen once. Dropping the handle does not cancel it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct EventHandle {
     pub(super) reference: Reference,
     pub(super) time: f64,
@@ -50,7 +48,6 @@ pub struct EventHandle {
 
 /// What has become of an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum EventStatus {
     /// It is yet to fire.
     Pending,
@@ -99,7 +96,6 @@ impl EventHandle {
 /// A recurring schedule. Dropping the handle does not stop it, and once the schedule is over the
 /// handle does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct ScheduleHandle(pub(super) Reference);
 
 impl ScheduleHandle {
@@ -141,5 +137,25 @@ impl ScheduleHandle {
 
     fn recurrence(self, context: &impl Context) -> Option<&Recurrence> {
         self.0.booking(context.world())?.recurrence.as_deref()
+    }
+}
+
+stored_struct! { Reference as StoredReference { serial, index, kind; lineage } }
+stored_struct! { EventHandle as StoredEventHandle { reference, time, priority } }
+serialize_as_stored! { EventHandle }
+stored_enum! { EventStatus as StoredEventStatus { Pending, Fired, Cancelled, Forgotten } }
+serialize_as_stored! { EventStatus }
+serialize_as_stored! { ScheduleHandle }
+
+#[cfg(feature = "checkpoints")]
+impl crate::snapshot::Stored for ScheduleHandle {
+    type As = crate::snapshot::StoredReference;
+
+    fn store(self) -> Self::As {
+        self.0.store()
+    }
+
+    fn load(stored: Self::As) -> crate::snapshot::Loaded<Self> {
+        Reference::load(stored).map(Self)
     }
 }

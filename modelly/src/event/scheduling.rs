@@ -74,13 +74,13 @@ impl<H: Host> Live<'_, H> {
         self.or_blame(booked).unwrap_or(T::VOID)
     }
 
-    /// Starts a schedule whose drawn intervals come from `stream`.
+    /// Starts a schedule whose drawn intervals come from the first of the `streams`.
     #[track_caller]
     pub(super) fn book_recurring(
         &mut self,
         every: Every,
         payload: Payload<H>,
-        stream: u32,
+        streams: [u32; 2],
     ) -> Result<ScheduleHandle, ErrorKind> {
         self.check_exists()?;
         let (priority, now) = (every.priority, self.world.now());
@@ -93,10 +93,10 @@ impl<H: Host> Live<'_, H> {
                 number: None,
             }
         };
-        let mut recurrence = Recurrence::new(every, stream, origin, now)?;
+        let mut recurrence = Recurrence::new(every, streams, origin, now)?;
         let first = match recurrence.start() {
             Some(start) => Some(self.world.check_not_past(start)?),
-            None => recurrence.next(now, self.world.streams.get(stream))?,
+            None => recurrence.next(now, self.world.streams.get(streams[0]))?,
         };
         Ok(first.map_or(Every::VOID, |first| {
             ScheduleHandle(self.enter(first, priority, Some(Box::new(recurrence)), payload))
@@ -187,6 +187,6 @@ impl Timetable for Every {
         payload: Payload<H>,
     ) -> Result<ScheduleHandle, ErrorKind> {
         let purpose = payload.kind().map_or(Purpose::Behaviour, Purpose::Delay);
-        owner.book_recurring(self, payload, owner.stream_for(purpose))
+        owner.book_recurring(self, payload, [owner.stream_for(purpose); 2])
     }
 }

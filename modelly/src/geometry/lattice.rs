@@ -3,13 +3,13 @@ use std::ops::Range;
 use super::AXES;
 use crate::error::ErrorKind;
 use crate::random::{BadParameter, Check, Rng, below};
+use crate::snapshot::{serialize_as_stored, stored_enum, stored_struct};
 
 /// A cell of a grid, as `[x, y]` from `[0, 0]`.
 pub type Cell = [i32; 2];
 
 /// The cells within so many steps of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Neighbourhood {
     /// A step may be diagonal: 8 cells are one step away.
     Moore(u32),
@@ -40,7 +40,6 @@ impl Neighbourhood {
 
 /// The shape of a grid. Cells are numbered row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Lattice {
     pub width: u32,
     pub height: u32,
@@ -293,3 +292,9 @@ impl Iterator for Runs {
         Some(self.lattice.index([first, y])..self.lattice.index([last, y]))
     }
 }
+
+stored_enum! {
+    Neighbourhood as StoredNeighbourhood { Moore(radius), VonNeumann(radius), Hexagonal(radius) }
+}
+serialize_as_stored! { Neighbourhood }
+stored_struct! { Lattice as StoredLattice { width, height, wraps } }

@@ -1,18 +1,8 @@
 use std::any::Any;
 
-use serde::{Deserialize, Serialize};
-
 use super::adjacency::{Entry, Row};
 use super::{Adjacency, Data, Direction};
-use crate::stored::{Loaded, damaged, ensure};
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredGraph {
-    directed: bool,
-    /// Each node's neighbours in order; with direction, those that it leads to and then those that
-    /// lead to it.
-    rows: Vec<Vec<u32>>,
-}
+use crate::snapshot::{Loaded, StoredGraph, damaged, ensure};
 
 impl Adjacency {
     /// The graph, and the data of its edges in rows of the same shape.

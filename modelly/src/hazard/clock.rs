@@ -21,7 +21,7 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    const STREAM: Stream = Stream::named("modelly").child("rate events");
+    pub(super) const STREAM: Stream = Stream::named("modelly").child("rate events");
 
     pub fn new(streams: &Streams) -> Self {
         Self {
@@ -84,7 +84,7 @@ impl Clock {
 
     /// Adds in blocks, whose additions need not wait for each other's. Adding to -0 costs nothing.
     #[inline(always)]
-    fn add_up(&mut self, types: usize) -> f64 {
+    pub(super) fn add_up(&mut self, types: usize) -> f64 {
         let mut total = -0.0;
         let blocks = self.sums[..types].chunks_mut(BLOCK);
         for (sums, rates) in blocks.zip(self.rates[..types].chunks(BLOCK)) {

@@ -2,115 +2,125 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::pool::{Bin, Member};
 use super::{Clock, Place, Pool, RateTable};
-use crate::random::Rng;
-use crate::stored::{Loaded, damaged, ensure};
+use crate::random::BadParameter;
+use crate::snapshot::{BinHints, ClockHints, Loaded, Stored, StoredRateTable, StoredRng, damaged};
 
-#[derive(Serialize, Deserialize)]
-struct StoredTable {
-    rows: Vec<(f64, f64)>,
-    period: Option<f64>,
-    has_no_start: bool,
+impl RateTable {
+    pub(crate) fn store(&self) -> Result<StoredRateTable, BadParameter> {
+        let steps = self.0.as_ref().map_err(|bad| *bad)?;
+        Ok(StoredRateTable {
+            rows: steps.rows.to_vec(),
+            period: steps.period,
+        })
+    }
+
+    pub(crate) fn load(stored: StoredRateTable) -> Loaded<Self> {
+        let table = (stored.period.into_iter()).fold(Self::new(stored.rows), Self::repeating);
+        table
+            .0
+            .map(|steps| Self(Ok(steps)))
+            .map_err(|bad| damaged(&bad.to_string()))
+    }
 }
 
 impl Serialize for RateTable {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let steps = self.0.as_ref().map_err(ser::Error::custom)?;
-        let stored = StoredTable {
-            rows: steps.rows.to_vec(),
-            period: steps.period,
-            has_no_start: steps.period.is_some(),
-        };
-        stored.serialize(serializer)
+        self.store()
+            .map_err(ser::Error::custom)?
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for RateTable {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = StoredTable::deserialize(deserializer)?;
-        let table = (stored.period.into_iter()).fold(Self::new(stored.rows), Self::repeating);
-        let steps = table.0.map_err(de::Error::custom)?;
-
-        Ok(Self(Ok(steps)))
+        Self::load(Deserialize::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredClock {
-    rng: Rng,
-    reached: f64,
-    /// The time of the next candidate if it has been drawn, and the rates that it was drawn for.
-    next: Option<(f64, Vec<f64>)>,
-}
-
 impl Clock {
-    pub fn store(&self) -> StoredClock {
-        StoredClock {
-            rng: self.rng.clone(),
+    /// The name and the generator of its random stream.
+    pub fn stream(&self) -> (u64, StoredRng) {
+        (Self::STREAM.store(), self.rng.clone().store())
+    }
+
+    /// Takes its own generator out of a list of streams.
+    pub fn take_stream(&mut self, streams: &mut Vec<(u64, StoredRng)>) -> Loaded {
+        if let Some((_, state)) = streams
+            .extract_if(.., |(name, _)| *name == Self::STREAM.store())
+            .next()
+        {
+            self.rng = Stored::load(state)?;
+        }
+        Ok(())
+    }
+
+    pub fn hints(&self) -> ClockHints {
+        ClockHints {
             reached: self.reached,
             next: self.next.map(|time| (time, self.rates.clone())),
         }
     }
 
-    /// The rates have been worked out anew.
-    pub fn restore(&mut self, stored: StoredClock, now: f64) -> Loaded {
-        // This adds them up.
-        self.next = None;
-        self.next(self.rates.len(), now);
-        let next = stored.next.filter(|(_, rates)| *rates == self.rates);
-        (self.rng, self.reached) = (stored.rng, stored.reached);
-        self.next = next.map(|(time, _)| time);
-        let is_due = |time| time >= now && (time == f64::INFINITY || !self.is_silent());
-        let is_sound = self.next.is_none_or(is_due) && self.reached < f64::INFINITY;
-        ensure(is_sound, "a rate event is out of time")
+    /// Takes up a candidate that was drawn for the same rates as it has now.
+    pub fn follow(&mut self, hints: ClockHints, now: f64) {
+        if hints.reached < f64::INFINITY {
+            self.reached = hints.reached;
+        }
+        let next = hints
+            .next
+            .filter(|(_, rates)| *rates == self.rates)
+            .map(|(time, _)| time);
+        self.next =
+            next.filter(|&time| time >= now && (time == f64::INFINITY || !self.is_silent()));
+        self.add_up(self.rates.len());
     }
 }
 
-/// Hosts of like rates, in the order in which they are drawn from.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredBin {
-    ceiling: f64,
-    members: Vec<(u32, f64)>,
-    /// The random bits of the next picks, the first first.
-    ahead: Option<[u64; 8]>,
-}
-
 impl Pool {
-    pub fn store(&self) -> Vec<StoredBin> {
-        let store = |bin: &Bin| StoredBin {
+    pub fn hints(&self) -> Vec<BinHints> {
+        let hints = |bin: &Bin| BinHints {
             ceiling: bin.ceiling,
-            members: (bin.members.iter().map(|one| (one.slot, one.rate))).collect(),
+            slots: bin.members.iter().map(|member| member.slot).collect(),
             ahead: bin.ahead.map(|mut ahead| {
                 let first = bin.turn % ahead.len();
                 ahead.rotate_left(first);
                 ahead
             }),
         };
-        self.bins.iter().map(store).collect()
+        self.bins.iter().map(hints).collect()
     }
 
-    pub fn load(stored: Vec<StoredBin>) -> Loaded<Self> {
-        let load = |StoredBin {
-                        ceiling,
-                        members,
-                        ahead,
-                    }| {
-            let exponent = Bin::exponent(ceiling);
-            let fits = |&(_, rate): &(u32, f64)| rate <= ceiling && Bin::exponent(rate) == exponent;
-            let is_sound = ceiling > 0.0 && ceiling.is_finite() && members.iter().all(fits);
-            let members = members
-                .into_iter()
-                .map(|(slot, rate)| Member { slot, rate });
-            ensure(is_sound, "a rate is out of range").map(|()| Bin {
-                exponent,
-                ceiling,
-                members: members.collect(),
-                ahead,
-                turn: 0,
-            })
-        };
-        u16::try_from(stored.len()).map_err(|_| damaged("rates are too many"))?;
-        let bins = stored.into_iter().map(load).collect::<Loaded<_>>()?;
-        Ok(Self { bins })
+    /// The same hosts and rates, arranged as the hints say. None if they do not fit.
+    pub fn rearranged(&self, hints: Vec<BinHints>, slots: usize) -> Option<Self> {
+        let mut rates = vec![None; slots];
+        for member in self.bins.iter().flat_map(|bin| &bin.members) {
+            rates[member.slot as usize] = Some(member.rate);
+        }
+        u16::try_from(hints.len()).ok()?;
+        let bins = hints.into_iter().map(
+            |BinHints {
+                 ceiling,
+                 slots,
+                 ahead,
+             }| {
+                let exponent = Bin::exponent(ceiling);
+                let members = slots.into_iter().map(|slot| {
+                    let rate = rates.get_mut(slot as usize)?.take()?;
+                    (rate <= ceiling && Bin::exponent(rate) == exponent)
+                        .then_some(Member { slot, rate })
+                });
+                let members = members.collect::<Option<_>>()?;
+                (ceiling > 0.0 && ceiling.is_finite()).then_some(Bin {
+                    exponent,
+                    ceiling,
+                    members,
+                    ahead,
+                    turn: 0,
+                })
+            },
+        );
+        let bins = bins.collect::<Option<_>>()?;
+        rates.iter().all(Option::is_none).then_some(Self { bins })
     }
 
     /// The slot and the place of each host.

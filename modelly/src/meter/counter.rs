@@ -1,5 +1,6 @@
 use crate::error::ErrorKind;
 use crate::random::Number;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::stats::{Periods, Series};
 use crate::table::{Handle, PartKey};
 use crate::world::{Context, Part, Parts};
@@ -7,7 +8,6 @@ use crate::world::{Context, Part, Parts};
 /// Counts occurrences since the warm-up. For groups, keep an array, `Vec` or `BTreeMap` of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Counter {
     key: PartKey,
     periods: Option<Periods>,
@@ -86,3 +86,6 @@ impl Part for Counter {
         self.key = parts.counters.add(name, Series::new(periods));
     }
 }
+
+stored_struct! { Counter as StoredTally { key, periods } }
+serialize_as_stored! { Counter }

@@ -1,5 +1,6 @@
 use crate::error::ErrorKind;
 use crate::random::Number;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::stats::{Periods, Series, Summary};
 use crate::table::{Handle, PartKey};
 use crate::world::{Context, Part, Parts};
@@ -26,7 +27,6 @@ use crate::world::{Context, Part, Parts};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tally {
     key: PartKey,
     periods: Option<Periods>,
@@ -90,3 +90,6 @@ impl Part for Tally {
         self.key = parts.tallies.add(name, Series::new(periods));
     }
 }
+
+stored_struct! { Tally as StoredTally { key, periods } }
+serialize_as_stored! { Tally }

@@ -1,6 +1,7 @@
 use crate::decimal;
 use crate::error::ErrorKind;
 use crate::random::{Check, Number};
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::stats::{Periods, Stepwise, Summary};
 use crate::table::{Handle, PartKey};
 use crate::world::{Context, Part, Parts};
@@ -9,7 +10,6 @@ use crate::world::{Context, Part, Parts};
 /// groups, keep an array, `Vec` or `BTreeMap` of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct TimeWeighted {
     key: PartKey,
     periods: Option<Periods>,
@@ -101,3 +101,6 @@ impl Part for TimeWeighted {
             .add(name, Stepwise::new(parts.now, initial, periods));
     }
 }
+
+stored_struct! { TimeWeighted as StoredTimeWeighted { key, periods, initial } }
+serialize_as_stored! { TimeWeighted }

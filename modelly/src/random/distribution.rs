@@ -3,6 +3,7 @@ use rand::distr::OpenClosed01;
 
 use super::ziggurat::{open_unit, standard_normal, unit_exponential};
 use super::{BadParameter, Check, Delay, Rng};
+use crate::snapshot::{serialize_as_stored, stored_struct};
 
 /// A built-in distribution.
 ///
@@ -10,15 +11,13 @@ use super::{BadParameter, Check, Delay, Rng};
 /// Parameters are checked at each draw, which is where a run can report a bad one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Distribution {
     family: Family,
     floor: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-enum Family {
+pub(super) enum Family {
     Constant(f64),
     ExponentialMean(f64),
     ExponentialRate(f64),
@@ -239,3 +238,6 @@ impl Delay for Distribution {
         }
     }
 }
+
+stored_struct! { Distribution as StoredDistribution { family, floor } }
+serialize_as_stored! { Distribution }

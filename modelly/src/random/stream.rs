@@ -39,8 +39,7 @@ impl TryRng for Rng {
 ///
 /// Its numbers depend on the seed and its name alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-pub struct Stream(u64);
+pub struct Stream(pub(super) u64);
 
 impl Stream {
     /// The stream of this name.
@@ -79,16 +78,14 @@ impl Stream {
 
 /// Every stream of one simulation, by position.
 #[derive(Clone)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Streams {
-    seed: u64,
+    pub(super) seed: u64,
     /// In a cell because a duration may borrow from the world that holds its generator.
     pub(super) generators: RefCell<Vec<Rng>>,
     /// Whose each generator is, so that it can be reseeded.
     pub(super) names: Vec<Stream>,
     /// The position of each stream that the model named.
-    #[cfg_attr(feature = "checkpoints", serde(with = "super::stored::pairs"))]
-    pub(super) named: BTreeMap<u64, u32>,
+    named: BTreeMap<u64, u32>,
 }
 
 impl Streams {

@@ -3,6 +3,7 @@ use super::needs::needs;
 use crate::decimal;
 use crate::error::ErrorKind;
 use crate::random::{Check, Number};
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::table::{Handle, PartKey};
 use crate::waiting::{Discipline, Need};
 use crate::world::{Context, Look, Part, Parts};
@@ -10,7 +11,6 @@ use crate::world::{Context, Look, Part, Parts};
 /// An amount of something, such as fuel, that actions `take` and `put`, waiting until they can.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Container {
     key: PartKey,
     discipline: Discipline,
@@ -124,3 +124,6 @@ impl Part for Container {
 
 needs!([] Amount: Takes = Consume => |amount, verb| Need::new(amount.0, verb, amount.1));
 needs!([] Amount: Puts = Consume => |amount, verb| Need::new(room(amount.0), verb, amount.1));
+
+stored_struct! { Container as StoredContainer { key, discipline, capacity, initial } }
+serialize_as_stored! { Container }

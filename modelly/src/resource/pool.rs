@@ -4,6 +4,7 @@ use std::sync::Arc;
 use super::handle::{change, holds, item_holder, join, queue_methods, read, receipts};
 use super::needs::needs;
 use super::pick::pick_methods;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::table::{Handle, PartKey, typed_handle};
 use crate::waiting::{Discipline, Receipt, Sort, Thing};
 use crate::world::{Agent, Context, Live, Look, Part, Parts};
@@ -11,12 +12,9 @@ use crate::world::{Agent, Context, Live, Look, Part, Parts};
 /// Things that differ, such as berths of several lengths, which an action `uses` or `keeps` and then
 /// gives back. It starts empty.
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Pool<T> {
     key: PartKey,
     discipline: Discipline,
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     item: PhantomData<fn(T) -> T>,
 }
 
@@ -86,3 +84,6 @@ impl<T: 'static> Part for Pool<T> {
 
 needs!([T: Send + Sync + 'static] Pool<T>: Uses = Use, Keeps = Keep => |pool, verb| pool.units(1).need(verb));
 needs!([T] Pool<T>: Releases => |pool, request| request.name(pool.key.joined()));
+
+stored_struct! { [T] Pool<T> as StoredPool { key, discipline; item } }
+serialize_as_stored! { [T] Pool<T> }

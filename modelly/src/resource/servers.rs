@@ -1,6 +1,7 @@
 use super::handle::{change, join, queue_methods, read};
 use super::needs::needs;
 use crate::hazard::RateTable;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::table::{Handle, PartKey};
 use crate::waiting::{Discipline, Need, Sort, whole};
 use crate::world::{Agent, Context, Live, Look, Part, Parts};
@@ -31,7 +32,6 @@ use crate::world::{Agent, Context, Live, Look, Part, Parts};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Resource {
     key: PartKey,
     discipline: Discipline,
@@ -148,3 +148,6 @@ needs!([] Units: Uses => |units, request| request.use_servers(units.0.joined(), 
 needs!([] Resource: Keeps = Keep => |resource, verb| Need::new(resource.key, verb, 1.0));
 needs!([] Units: Keeps = Keep => |units, verb| Need::new(units.0, verb, units.1.into()));
 needs!([] Resource: Releases => |resource, request| request.name(resource.key.joined()));
+
+stored_struct! { Resource as StoredResource { key, discipline, initial } }
+serialize_as_stored! { Resource }

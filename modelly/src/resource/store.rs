@@ -7,6 +7,7 @@ use super::handle::{
 };
 use super::needs::needs;
 use super::pick::pick_methods;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::table::{Handle, PartKey, typed_handle};
 use crate::waiting::{self, Discipline, Need, Receipt, whole};
 use crate::world::{Agent, Catalogue, Context, Live, Look, Model, Part, Parts};
@@ -36,13 +37,10 @@ use crate::world::{Agent, Catalogue, Context, Live, Look, Model, Part, Parts};
 /// # Ok::<(), modelly::Error>(())
 /// ```
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Store<T> {
     pub(super) key: PartKey,
     discipline: Discipline,
     capacity: f64,
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     item: PhantomData<fn(T) -> T>,
 }
 
@@ -162,3 +160,6 @@ needs!([T: Send + Sync + 'static] Item<T>: Puts = Consume => |item, verb| Need {
     item: Some(Arc::new(item.1)),
     ..Need::new(room(item.0), verb, 1.0)
 });
+
+stored_struct! { [T] Store<T> as StoredStore { key, discipline, capacity; item } }
+serialize_as_stored! { [T] Store<T> }

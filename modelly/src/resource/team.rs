@@ -3,6 +3,7 @@ use std::marker::PhantomData;
 use super::handle::{change, join, queue_methods, read, receipts};
 use super::needs::needs;
 use super::pick::pick_methods;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::table::{Handle, PartKey, typed_handle};
 use crate::waiting::{Discipline, Receipt, Sort, Thing};
 use crate::world::{Agent, Id, Live, Look, Part, Parts, Summons};
@@ -41,12 +42,9 @@ use crate::world::{Agent, Id, Live, Look, Part, Parts, Summons};
 /// # Ok::<(), modelly::Error>(())
 /// ```
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Team<A> {
     key: PartKey,
     discipline: Discipline,
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     member: PhantomData<fn(A) -> A>,
 }
 
@@ -135,3 +133,6 @@ impl<A> Part for Team<A> {
 }
 
 needs!([A: Agent] Team<A>: Uses = Use => |team, verb| team.units(1).need(verb));
+
+stored_struct! { [A] Team<A> as StoredPool { key, discipline; member } }
+serialize_as_stored! { [A] Team<A> }

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::stats::Summary;
 use crate::table::PartKey;
 use crate::waiting::Sort;
@@ -9,7 +10,6 @@ use crate::world::Context;
 /// is of those who take.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Usage {
     /// The time that units were in use, as a share of the time that they were there. Work that runs
     /// on after the capacity falls counts as both, so it never exceeds 1. For a store or container,
@@ -23,10 +23,8 @@ pub struct Usage {
     /// waits are often those that never led to one, so read it beside the next two.
     pub waits: Summary,
     /// Those who left the queue with no grant: they reneged or failed, or were interrupted or removed.
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     pub gave_up: Unserved,
     /// Those who are in the queue now, and how long they have waited so far.
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     pub still_waiting: Unserved,
     /// How many actions found the queue at its limit.
     pub balked: u64,
@@ -114,3 +112,13 @@ impl Usage {
         }
     }
 }
+
+stored_struct! {
+    Usage as StoredUsage {
+        utilisation, occupancy, queue_length, waits, gave_up, still_waiting,
+        balked, reneged, preempted
+    }
+}
+serialize_as_stored! { Usage }
+stored_struct! { Unserved as StoredUnserved { count, total_wait } }
+serialize_as_stored! { Unserved }

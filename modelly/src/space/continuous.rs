@@ -7,6 +7,7 @@ use super::{Neighbour, Sees, Subject};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Bins, Extent, length};
 use crate::scratch::Scratch;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::table::{PartKey, typed_handle};
 use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, World};
 
@@ -37,12 +38,9 @@ use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, Wo
 /// assert_eq!((other.offset(), other.distance()), ([-3.0, -4.0], 5.0));
 /// ```
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Continuous<A, const D: usize = 2> {
     pub(super) key: PartKey,
     extent: Extent<D>,
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     agent: PhantomData<fn() -> A>,
 }
 
@@ -287,3 +285,6 @@ impl<A: Agent, const D: usize> Part for Continuous<A, D> {
         spaces.homes.push((A::KIND, home(self.key)));
     }
 }
+
+stored_struct! { [A, const D: usize] Continuous<A, D> as StoredContinuous { key, extent; agent } }
+serialize_as_stored! { [A, const D: usize] Continuous<A, D> }

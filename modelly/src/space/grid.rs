@@ -4,6 +4,7 @@ use super::{Neighbour, Sees, Subject};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Cell, Lattice, Neighbourhood, Occupancy, Tags};
 use crate::random::{Rng, below};
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::table::{PartKey, typed_handle};
 use crate::world::{
     Access, Agent, Aspect, Context, Counted, Home, Id, Live, Look, Part, Parts, World,
@@ -35,13 +36,10 @@ use crate::world::{
 /// assert_eq!(grid.neighbours(&ant, VonNeumann(1)).count(), 0);
 /// ```
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Grid<A> {
     pub(super) key: PartKey,
     pub(super) lattice: Lattice,
     exclusive: bool,
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     agent: PhantomData<fn() -> A>,
 }
 
@@ -425,3 +423,6 @@ impl<A: Agent> Part for Grid<A> {
         spaces.homes.push((A::KIND, Home::Grid(self.key)));
     }
 }
+
+stored_struct! { [A] Grid<A> as StoredGrid { key, lattice, exclusive; agent } }
+serialize_as_stored! { [A] Grid<A> }

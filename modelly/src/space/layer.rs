@@ -31,7 +31,6 @@ use crate::world::{Aspect, Catalogue, Context, FieldName, Holder, Look, Part, Pa
 /// assert_eq!(grass.get(&sim, [3, 4]), 0.5);
 /// ```
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Layer<T> {
     key: PartKey,
     lattice: Lattice,
@@ -143,5 +142,41 @@ impl<T: Copy + Send + Sync + 'static> Part for Layer<T> {
             .unwrap_or(Lattice::POINT);
         let values = vec![self.initial; self.lattice.cells() as usize];
         self.key = parts.spaces.layers.add(name, Box::new(values));
+    }
+}
+
+#[cfg(feature = "checkpoints")]
+mod stored {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    use super::Layer;
+    use crate::snapshot::{Stored, StoredLayer};
+
+    impl<T: Serialize> Serialize for Layer<T> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let (key, lattice, initial) = (self.key.store(), self.lattice.store(), &self.initial);
+            StoredLayer {
+                key,
+                lattice,
+                initial,
+            }
+            .serialize(serializer)
+        }
+    }
+
+    impl<'de, T: Deserialize<'de>> Deserialize<'de> for Layer<T> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let StoredLayer {
+                key,
+                lattice,
+                initial,
+            } = Deserialize::deserialize(deserializer)?;
+            let (key, lattice) = Stored::load((key, lattice)).map_err(de::Error::custom)?;
+            Ok(Self {
+                key,
+                lattice,
+                initial,
+            })
+        }
     }
 }

@@ -5,6 +5,7 @@ use crate::data::{Probed, Saved};
 use crate::error::ErrorKind;
 use crate::graph::{Adjacency, Direction, EdgeData, EdgeList, RandomGraph};
 use crate::random::below;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::table::{PartKey, typed_handle};
 use crate::world::{
     Agent, Aspect, Catalogue, Context, FieldName, Holder, Home, Id, Live, Look, Part, Parts, World,
@@ -35,12 +36,9 @@ use crate::world::{
 /// assert_eq!(roads.neighbours(&york).map(|town| town.edge()).sum::<f64>(), 100.0);
 /// ```
 #[must_use]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Network<A, E = ()> {
     pub(super) key: PartKey,
     directed: bool,
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     types: PhantomData<fn() -> (A, E)>,
 }
 
@@ -299,3 +297,6 @@ impl<A: Agent, E: EdgeData> Part for Network<A, E> {
         spaces.homes.push((A::KIND, Home::Network(self.key)));
     }
 }
+
+stored_struct! { [A, E] Network<A, E> as StoredNetwork { key, directed; types } }
+serialize_as_stored! { [A, E] Network<A, E> }

@@ -7,17 +7,11 @@ const WHOLE: u32 = 4096;
 
 /// Weighted values, as they come.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(
-    feature = "checkpoints",
-    serde(into = "super::stored::StoredAccumulator")
-)]
 pub(crate) struct Accumulator {
     /// The weight of each small whole number, in the order 0, -1, 1, -2, 2. Queue lengths and the
     /// like cost this one addition.
-    pub(super) whole: Vec<f64>,
+    whole: Vec<f64>,
     /// The same beyond the end of `whole`, until it has been added to often.
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     beyond: Sparse<usize>,
     pub(super) others: Moments,
     pub(super) sketch: Sketch,
@@ -54,7 +48,7 @@ impl Accumulator {
     }
 
     /// Moves what is beyond `whole` into it.
-    pub(super) fn tabulate(&mut self) {
+    fn tabulate(&mut self) {
         for (index, weight) in std::mem::take(&mut self.beyond).weights {
             self.whole.resize(index, 0.0);
             self.whole.push(weight);
@@ -76,7 +70,7 @@ impl Accumulator {
     }
 
     /// Each whole number that has been added, and its weight.
-    fn whole_numbers(&self) -> impl Iterator<Item = (f64, f64)> {
+    pub(super) fn whole_numbers(&self) -> impl Iterator<Item = (f64, f64)> {
         let tabled = self.whole.iter().copied().enumerate();
         let weights = tabled.chain(self.beyond.weights.iter().copied());
         weights

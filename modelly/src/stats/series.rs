@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{Accumulator, Summary};
 use crate::random::{BadParameter, Check};
+use crate::snapshot::stored_struct;
 
 /// How time is cut into periods.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Periods {
     /// When period 0 starts.
     pub origin: f64,
@@ -60,7 +60,6 @@ impl Periods {
 
 /// Observations, in all and by the period in which they fall.
 #[derive(Clone, Debug, Default)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Series {
     all: Accumulator,
     periods: Option<Periods>,
@@ -151,7 +150,6 @@ impl Series {
 
 /// A value that changes in steps, and the time that it has spent at each level.
 #[derive(Clone, Debug)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Stepwise {
     value: f64,
     since: f64,
@@ -204,3 +202,7 @@ impl Stepwise {
         all.summary(true)
     }
 }
+
+stored_struct! { Periods as StoredPeriods { origin, length, cycle } }
+stored_struct! { Series as StoredSeries { all, periods, by_period } }
+stored_struct! { Stepwise as StoredStepwise { value, since, series } }

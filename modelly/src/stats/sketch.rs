@@ -4,6 +4,8 @@
 use std::collections::VecDeque;
 use std::mem;
 
+use crate::snapshot::stored_struct;
+
 /// A bucket is a value's bits less the low ones, so finding it takes no logarithm, and a number with
 /// few binary digits, such as 20 or 7.5, is exactly on an edge.
 const KEPT_BITS: u32 = 8;
@@ -17,14 +19,13 @@ const FEW: usize = 1024;
 pub(super) struct Sketch {
     /// Each value and its weight, until there are too many and they move to `octaves`. New ones are
     /// put at the end, and repeats are merged only when the list is full.
-    listed: Vec<(f64, f64)>,
+    pub listed: Vec<(f64, f64)>,
     first_octave: i64,
     octaves: VecDeque<Option<Box<[f64; OCTAVE]>>>,
 }
 
 /// The weight of the values above `low`, up to and including `high`; or of `high` itself, if equal.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Bucket {
     pub low: f64,
     pub high: f64,
@@ -120,3 +121,5 @@ fn bucket_of(value: f64) -> i64 {
     let ordinal = if value < 0.0 { -magnitude } else { magnitude };
     (ordinal + ((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS
 }
+
+stored_struct! { Bucket as StoredBucket { low, high, weight } }

@@ -1,46 +1,40 @@
-use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
 use super::Accumulator;
-use super::sketch::Sketch;
-use super::summary::Moments;
+use crate::snapshot::{Loaded, Stored, StoredValues, ensure};
 
-/// With every whole number in one table.
-#[derive(Serialize)]
-pub(super) struct StoredAccumulator {
-    whole: Vec<f64>,
-    others: Moments,
-    sketch: Sketch,
-}
+impl Stored for Accumulator {
+    type As = StoredValues;
 
-impl From<Accumulator> for StoredAccumulator {
-    fn from(mut all: Accumulator) -> Self {
-        all.tabulate();
-        Self {
-            whole: all.whole,
-            others: all.others,
-            sketch: all.sketch,
+    fn store(self) -> StoredValues {
+        let buckets = self
+            .sketch
+            .buckets()
+            .filter(|_| self.sketch.listed.is_empty());
+        StoredValues {
+            whole_numbers: self.whole_numbers().collect(),
+            others: self.others.store(),
+            buckets: buckets.map(|bucket| (bucket.high, bucket.weight)).collect(),
+            exact: self.sketch.listed.clone(),
         }
     }
-}
 
-/// The upper edge and the weight of each bucket in use.
-impl Serialize for Sketch {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let buckets = self.buckets().map(|bucket| (bucket.high, bucket.weight));
-        buckets.collect::<Vec<_>>().serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Sketch {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut sketch = Self::default();
-        for (edge, weight) in Vec::<(f64, f64)>::deserialize(deserializer)? {
-            if edge.is_nan() {
-                return Err(D::Error::custom("a bucket has no edge"));
-            }
-            sketch.add_to_bucket(edge, weight);
+    fn load(stored: StoredValues) -> Loaded<Self> {
+        let lists = [&stored.whole_numbers, &stored.exact, &stored.buckets];
+        let are_numbers = lists
+            .into_iter()
+            .flatten()
+            .all(|(value, _)| !value.is_nan());
+        ensure(
+            are_numbers && (stored.exact.is_empty() || stored.buckets.is_empty()),
+            "a statistic is out of range",
+        )?;
+        let mut all = Self::default();
+        for (value, weight) in stored.whole_numbers {
+            all.add(value, weight);
         }
-        Ok(sketch)
+        for (edge, weight) in stored.buckets {
+            all.sketch.add_to_bucket(edge, weight);
+        }
+        (all.others, all.sketch.listed) = (Stored::load(stored.others)?, stored.exact);
+        Ok(all)
     }
 }

@@ -1,10 +1,10 @@
 use std::iter::Sum;
 
 use super::sketch::Bucket;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 
 /// Sums about the first value, which keeps a small spread from being lost beside a large mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Moments {
     weight: f64,
     origin: f64,
@@ -66,7 +66,6 @@ impl Moments {
 /// up to 4,096 and of up to 1,024 other different values. Where there are more, each is placed to
 /// within 0.4%. Summaries of several groups add up with `sum()`.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Summary {
     moments: Moments,
     /// In order.
@@ -230,3 +229,7 @@ impl Sum for Summary {
         Self::new(all.moments, all.buckets, all.timed)
     }
 }
+
+stored_struct! { Moments as StoredMoments { weight, origin, sum, squares, min, max } }
+stored_struct! { Summary as StoredSummary { moments, buckets, timed } }
+serialize_as_stored! { Summary }

@@ -1,8 +1,9 @@
 use std::num::NonZeroU64;
 
+use crate::snapshot::{serialize_as_stored, stored_enum};
+
 /// Decides between events at one time. Events of equal priority run in the order of scheduling.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Priority {
     /// Runs first.
     High,
@@ -15,7 +16,6 @@ pub enum Priority {
 
 /// A priority, or the place after all three.
 #[derive(Clone, Copy)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Rank {
     Of(Priority),
     /// For the end of patience, which must lose to any grant of its instant.
@@ -129,3 +129,7 @@ impl<T> Entry<T> {
         u128::from(self.key.0) << 64 | u128::from(self.ticket.0.get())
     }
 }
+
+stored_enum! { Priority as StoredPriority { High, Default, Low } }
+serialize_as_stored! { Priority }
+stored_enum! { Rank as StoredRank { Of(priority), Last } }

@@ -109,6 +109,7 @@ pub(crate) struct Origin {
 pub(crate) struct Firing {
     /// For [`at_times`], the position of this time in the list.
     pub position: usize,
+    /// For a source of arrivals, where the draws that make one come from.
     pub stream: u32,
 }
 
@@ -120,8 +121,8 @@ pub(crate) struct Recurrence {
     pub(super) ticks: Option<Progression>,
     pub firings: u64,
     pub paused: bool,
-    /// Where drawn intervals come from.
-    pub stream: u32,
+    /// Where drawn intervals come from, and the draws that make an arrival.
+    pub streams: [u32; 2],
     /// The line to blame for a bad one.
     pub origin: Origin,
 }
@@ -129,7 +130,12 @@ pub(crate) struct Recurrence {
 impl Recurrence {
     const CHECK: Check = Check("every");
 
-    pub fn new(plan: Every, stream: u32, origin: Origin, now: f64) -> Result<Self, BadParameter> {
+    pub fn new(
+        plan: Every,
+        streams: [u32; 2],
+        origin: Origin,
+        now: f64,
+    ) -> Result<Self, BadParameter> {
         match &plan.interval {
             Interval::Fixed(interval) => Self::CHECK.positive("interval", *interval)?,
             Interval::Listed(times, _) => {
@@ -156,7 +162,7 @@ impl Recurrence {
             ticks: None,
             firings: 0,
             paused: false,
-            stream,
+            streams,
             origin,
         })
     }
@@ -176,7 +182,7 @@ impl Recurrence {
             Interval::Listed(_, passed) => std::mem::replace(passed, *passed + 1),
             _ => 0,
         };
-        let stream = self.stream;
+        let [_, stream] = self.streams;
         Firing { position, stream }
     }
 

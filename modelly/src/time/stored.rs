@@ -1,14 +1,14 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::recurrence::Interval;
-use super::{Every, Origin, Priority, Rank, Recurrence, Ticket};
-use crate::decimal::Progression;
+use super::{Every, Origin, Rank, Recurrence, Ticket};
+
 use crate::hazard::RateTable;
-use crate::random::{Distribution, Empirical};
-use crate::stored::{Loaded, damaged, ensure};
+use crate::random::{BadParameter, Distribution, Empirical, Streams};
+use crate::snapshot::{
+    Loaded, Stored, StoredInterval, StoredPlan, StoredRecurrence, damaged, ensure,
+};
 
 impl Ticket {
     pub(crate) fn place(self) -> Rank {
@@ -19,87 +19,56 @@ impl Ticket {
     }
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
-pub(crate) struct StoredPlan {
-    interval: StoredInterval,
-    start: Option<f64>,
-    end: f64,
-    count: u64,
-    priority: Priority,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-enum StoredInterval {
-    Fixed(f64),
-    Distribution(Distribution),
-    Empirical(Empirical),
-    /// Of a type of the model's own.
-    Code,
-    Poisson(RateTable),
-    Listed(Vec<f64>),
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredRecurrence {
-    pub plan: StoredPlan,
-    /// How many of any listed times have passed.
-    passed: usize,
-    grid: Option<Progression>,
-    firings: u64,
-    paused: bool,
-    pub stream: u32,
-}
-
-impl Recurrence {
-    pub fn store(&self) -> StoredRecurrence {
-        let mut passed = 0;
-        let interval = match &self.plan.interval {
+impl Every {
+    pub(crate) fn store(&self) -> Result<StoredPlan, BadParameter> {
+        let interval = match &self.interval {
             Interval::Fixed(interval) => StoredInterval::Fixed(*interval),
             Interval::Drawn(interval) => {
                 let interval: &dyn Any = &**interval;
-                let named = interval
-                    .downcast_ref()
-                    .copied()
-                    .map(StoredInterval::Distribution);
-                let listed = || {
-                    interval
-                        .downcast_ref()
-                        .cloned()
-                        .map(StoredInterval::Empirical)
-                };
-                named.or_else(listed).unwrap_or(StoredInterval::Code)
+                match (
+                    interval.downcast_ref::<Distribution>(),
+                    interval.downcast_ref::<Empirical>(),
+                ) {
+                    (Some(named), _) => StoredInterval::Distribution(named.store()),
+                    (_, Some(listed)) => StoredInterval::Empirical(listed.store()?),
+                    _ => StoredInterval::Code,
+                }
             }
-            Interval::Poisson(rates) => StoredInterval::Poisson(rates.clone()),
-            Interval::Listed(times, count) => {
-                passed = *count;
-                StoredInterval::Listed(times.to_vec())
-            }
+            Interval::Poisson(rates) => StoredInterval::Poisson(rates.store()?),
+            Interval::Listed(times, _) => StoredInterval::Listed(times.to_vec()),
         };
-        let Every {
-            start,
-            end,
-            count,
-            priority,
-            ..
-        } = self.plan;
-        StoredRecurrence {
-            plan: StoredPlan {
-                interval,
-                start,
-                end,
-                count,
-                priority,
+        Ok(StoredPlan {
+            interval,
+            start: self.start,
+            end: self.end,
+            count: self.count,
+            priority: self.priority.store(),
+        })
+    }
+}
+
+impl Recurrence {
+    pub fn store(&self, streams: &Streams) -> Result<StoredRecurrence, BadParameter> {
+        Ok(StoredRecurrence {
+            plan: self.plan.store()?,
+            passed: match self.plan.interval {
+                Interval::Listed(_, passed) => passed,
+                _ => 0,
             },
-            passed,
-            grid: self.ticks.clone(),
+            ticks: self.ticks.clone().store(),
             firings: self.firings,
             paused: self.paused,
-            stream: self.stream,
-        }
+            streams: self.streams.map(|position| streams.name(position).store()),
+        })
     }
 
     /// `twin` is the same schedule as the loading program set it up, if it has code.
-    pub fn load(stored: StoredRecurrence, twin: Option<&Self>, origin: Origin) -> Loaded<Self> {
+    pub fn load(
+        stored: StoredRecurrence,
+        streams: [u32; 2],
+        twin: Option<&Self>,
+        origin: Origin,
+    ) -> Loaded<Self> {
         let StoredPlan {
             interval,
             start,
@@ -109,13 +78,17 @@ impl Recurrence {
         } = stored.plan;
         let interval = match interval {
             StoredInterval::Fixed(interval) => Interval::Fixed(interval),
-            StoredInterval::Distribution(interval) => Interval::Drawn(Arc::new(interval)),
-            StoredInterval::Empirical(interval) => Interval::Drawn(Arc::new(interval)),
+            StoredInterval::Distribution(interval) => {
+                Interval::Drawn(Arc::new(Distribution::load(interval)?))
+            }
+            StoredInterval::Empirical(interval) => {
+                Interval::Drawn(Arc::new(Empirical::load(interval)?))
+            }
             StoredInterval::Code => {
                 let twin = twin.ok_or_else(|| damaged("an interval is missing"))?;
                 twin.plan.interval.clone()
             }
-            StoredInterval::Poisson(rates) => Interval::Poisson(rates),
+            StoredInterval::Poisson(rates) => Interval::Poisson(RateTable::load(rates)?),
             StoredInterval::Listed(times) => {
                 // One that was paused in its last firing has none left.
                 let left = times.len().checked_sub(stored.passed);
@@ -131,12 +104,12 @@ impl Recurrence {
             start,
             end,
             count,
-            priority,
+            priority: Stored::load(priority)?,
         };
         let origin = twin.map_or(origin, |twin| twin.origin);
-        let fresh = Self::new(plan, stored.stream, origin, f64::NEG_INFINITY);
+        let fresh = Self::new(plan, streams, origin, f64::NEG_INFINITY);
         Ok(Self {
-            ticks: stored.grid,
+            ticks: Stored::load(stored.ticks)?,
             firings: stored.firings,
             paused: stored.paused,
             ..fresh.map_err(|bad| damaged(&bad.to_string()))?

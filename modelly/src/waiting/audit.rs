@@ -1,7 +1,7 @@
 //! Checks that the books balance.
 
 use super::{Claim, ClaimId, Desk, Party, Sort, Stage, Stock, Thing, Verb};
-use crate::stored::{Loaded, ensure};
+use crate::snapshot::{Loaded, ensure};
 use crate::table::PartKey;
 
 /// What the claims and ties say of one stock.

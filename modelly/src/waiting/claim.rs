@@ -2,10 +2,10 @@ use super::Request;
 use super::queue::Class;
 use super::request::Share;
 use crate::lineage::AgentNumber;
+use crate::snapshot::stored_struct;
 
 /// An agent that exists, of any type.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 // Moved in one piece, as part of a job.
 #[repr(align(8))]
 pub struct Party {
@@ -15,7 +15,6 @@ pub struct Party {
 
 /// An id without its type. The agent may have been removed.
 #[derive(Clone, Copy)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Person {
     pub(crate) party: Party,
     pub(crate) number: AgentNumber,
@@ -137,3 +136,6 @@ impl std::ops::IndexMut<ClaimId> for Claims {
         &mut self.all[id.0 as usize]
     }
 }
+
+stored_struct! { Party as StoredAgent { kind, slot } }
+stored_struct! { Person as StoredAnyId { party, number } }

@@ -14,7 +14,6 @@ use super::{ClaimId, Stage};
 
 /// A claim's place in a queue; the least is first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Order(pub u128);
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -5,11 +5,11 @@ use std::{mem, slice};
 
 use super::{Item, Matcher, Party, Person};
 use crate::decimal;
+use crate::snapshot::stored_enum;
 use crate::table::PartKey;
 
 /// What an action does with a stock.
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Verb {
     /// Holds it until the action ends.
     Use,
@@ -273,3 +273,5 @@ impl Details {
         self.partners.clear();
     }
 }
+
+stored_enum! { Verb as StoredVerb { Use, Keep, Consume } }

@@ -10,12 +10,12 @@ use super::request::Share;
 use super::units::Units;
 use super::{Claim, ClaimId, Order, Stage};
 use crate::hazard::RateTable;
+use crate::snapshot::{stored_enum, stored_struct};
 use crate::stats::Accumulator;
 use crate::table::PartKey;
 use crate::time::{Key, Ticket};
 
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Sort {
     Servers,
     /// What a store or container holds, and the room that is left in it. Each names the other.
@@ -27,7 +27,6 @@ pub(crate) enum Sort {
 
 /// How a stock's queue works.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Discipline {
     /// Whether the model asked for priority to count, or not to. See [`Self::is_by_priority`].
     pub by_priority: Option<bool>,
@@ -81,9 +80,8 @@ pub(crate) struct Stock {
 }
 
 #[derive(Clone, Default)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Statistics {
-    since: f64,
+    pub(super) since: f64,
     /// The units in use or, for contents, the amount.
     pub level: Accumulator,
     pub queue: Accumulator,
@@ -94,7 +92,6 @@ pub(crate) struct Statistics {
     pub reneged: u64,
     pub preempted: u64,
     /// How many waits ended with no grant, and their total length.
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     pub gave_up: (u64, f64),
 }
 
@@ -380,4 +377,9 @@ impl Order {
     pub fn by_priority(priority: f64, arrival: u64) -> Self {
         Self(u128::from(Key::of(-priority).bits()) << 64 | u128::from(arrival))
     }
+}
+
+stored_enum! { Sort as StoredSort { Servers, Contents(room), Room(contents), Pool, Team } }
+stored_struct! {
+    Discipline as StoredDiscipline { by_priority, last_first, overtaking, evicting, limit }
 }

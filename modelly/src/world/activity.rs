@@ -1,6 +1,7 @@
 use std::num::NonZeroU64;
 
 use super::{ActionOf, ActionRef, ActionSet, ActionState, Host, Record, Turn};
+use crate::snapshot::stored_struct;
 use crate::time::Ticket;
 
 /// What one agent is doing.
@@ -76,7 +77,6 @@ pub struct Incoming<H: Host> {
 
 /// The place and the patience of a claim whose agent was drawn into another's action meanwhile.
 #[derive(Clone, Copy)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Seniority {
     pub serial: u64,
     pub since: f64,
@@ -94,6 +94,15 @@ impl<H: Host> Incoming<H> {
             ranked: false,
             seniority: None,
             place: None,
+        }
+    }
+
+    /// An action that was put off in mid-wait goes before all others.
+    pub(crate) fn rank_in_own_queue(&self) -> f64 {
+        if self.seniority.is_some() {
+            f64::INFINITY
+        } else {
+            self.record.priority
         }
     }
 
@@ -146,3 +155,5 @@ impl<H: Host> Activity<H> {
         Some(ActionRef::new(self.record.at(now), data))
     }
 }
+
+stored_struct! { Seniority as StoredSeniority { serial, since, deadline } }

@@ -7,6 +7,7 @@ use super::{
     Population, Rule, View, Watched,
 };
 use crate::random::{BadParameter, Rng, Sampled};
+use crate::snapshot::stored_enum;
 use crate::waiting::Request;
 
 /// The shared state of a simulation. [`#[model]`](macro@crate::model) implements it.
@@ -277,3 +278,5 @@ pub trait EventOf<H: Host>: Sized {
     #[doc(hidden)]
     fn wrap(self) -> H::Events;
 }
+
+stored_enum! { Turn as StoredTurn { Spawned, Completed, Interrupted, Reneged, Balked, Failed } }

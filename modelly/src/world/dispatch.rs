@@ -3,12 +3,12 @@ use std::any::Any;
 use super::{Booking, Catalogue, Failure, Model, Outline, Parts, Record, Turn, World};
 use crate::error::ErrorKind;
 use crate::name::AgentName;
+use crate::snapshot::{stored_enum, stored_struct};
 use crate::time::Entry;
 use crate::waiting::Person;
 
 /// Whom an entry of the event list is for.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub struct Target {
     /// The host's slot or, for a scheduled event, its place in the agenda.
     pub(crate) index: u32,
@@ -18,7 +18,6 @@ pub struct Target {
 
 /// What falls due.
 #[derive(Clone, Copy, Debug, Default)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Due {
     /// An action ends, or the patience of one that waits.
     #[default]
@@ -159,4 +158,9 @@ pub trait Dispatch<M: Model> {
     fn booking<'w>(&self, world: &'w World<M>, index: u32) -> Option<&'w Booking>;
 
     fn command(&self, world: &mut World<M>, index: u32, command: Command);
+}
+
+stored_struct! { Target as StoredTarget { index, kind, due } }
+stored_enum! {
+    Due as StoredDue { Completion, Wake, Scheduled, Condition(event), Review(event), Shift }
 }

@@ -1,11 +1,12 @@
 use std::collections::VecDeque;
 
+use crate::snapshot::stored_struct;
+
 /// Numbers the scheduled events, and remembers which of the latest were cancelled.
 ///
 /// A handle is `Copy`, so nothing tells when the last one is gone. To keep memory flat, the record
 /// reaches back a fixed number of events, at one bit each.
 #[derive(Clone, Default)]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Fates {
     issued: u64,
     cancelled: VecDeque<u64>,
@@ -55,3 +56,5 @@ impl Fates {
             .ok()
     }
 }
+
+stored_struct! { Fates as StoredOutcomes { issued, cancelled, forgotten_words } }

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use super::Host;
 use crate::lineage::AgentNumber;
 use crate::name::AgentName;
+use crate::snapshot::{serialize_as_stored, stored_struct};
 use crate::waiting::{Party, Person};
 
 /// Names one agent of type `A`, for good. Once the agent is removed the id finds nobody, and nor does
@@ -13,13 +14,10 @@ use crate::waiting::{Party, Person};
 ///
 /// Ids sort in order of spawning, and print as `Sheep 3`.
 #[repr(Rust, packed(4))]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "checkpoints", serde(bound = ""))]
 pub struct Id<A> {
     /// Never reused, unlike the slot.
     pub(super) number: AgentNumber,
     pub(crate) slot: u32,
-    #[cfg_attr(feature = "checkpoints", serde(skip))]
     agent: PhantomData<fn() -> A>,
 }
 
@@ -115,3 +113,6 @@ impl<A: Host> fmt::Debug for Id<A> {
         fmt::Display::fmt(self, f)
     }
 }
+
+stored_struct! { [A] Id<A> as StoredId { number, slot; agent } }
+serialize_as_stored! { [A] Id<A> }

@@ -7,11 +7,11 @@ use std::ops::Deref;
 
 use super::{ActionOf, ActionSet, Host, Model};
 use crate::decimal;
+use crate::snapshot::{serialize_as_stored, stored_enum};
 
 /// Where an action is in its life.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum ActionState {
     /// Not yet started.
     #[default]
@@ -31,7 +31,6 @@ pub enum ActionState {
 /// Why an action failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[cfg_attr(feature = "checkpoints", derive(serde::Serialize, serde::Deserialize))]
 pub enum Failure {
     /// `requires` was false at the start, at a resumption or at the end of a wait.
     StartRequirement,
@@ -417,3 +416,12 @@ macro_rules! deref_to_record {
 }
 
 deref_to_record!(ActionRef<'_, A>, Ended<A>, Interrupted<A>);
+
+stored_enum! {
+    ActionState as StoredActionState { Pending, Waiting, Active, Completed, Interrupted, Failed }
+}
+serialize_as_stored! { ActionState }
+stored_enum! {
+    Failure as StoredFailure { StartRequirement, CompletionRequirement, Reneged, Balked, PartnerGone }
+}
+serialize_as_stored! { Failure }

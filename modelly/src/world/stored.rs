@@ -10,9 +10,6 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::{Agent, Host, Id, Population, Select, Selection};
 use crate::data::{Saved, SavedSet};
 
-pub(crate) use hosts::StoredHosts;
-pub(crate) use parts::StoredParts;
-
 /// A host whose struct, actions and events can all be stored.
 pub trait SavedHost: Host<Actions: SavedSet, Events: SavedSet> + Saved {}
 

@@ -79,6 +79,16 @@ impl<D> Suspensions<D> {
         self.top(slot) == Link::Overflow
     }
 
+    /// Whether the bottom of an agent's stack was dropped for lack of room.
+    #[cfg(feature = "checkpoints")]
+    pub fn ends_in_overflow(&self, slot: u32) -> bool {
+        let mut link = self.top(slot);
+        while let Link::Node(index) = link {
+            link = self.nodes[index].1;
+        }
+        link == Link::Overflow
+    }
+
     /// An agent's suspended actions, the latest first.
     #[inline]
     pub fn stack(&self, slot: u32) -> impl Iterator<Item = &Suspended<D>> {

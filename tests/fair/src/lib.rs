@@ -244,5 +244,9 @@ pub fn results(sim: &Simulation<Fair>) -> String {
     let figures: Vec<_> = (summaries.chain(&own))
         .map(|one| [one.weight(), one.mean(), one.max(), one.quantile(0.7)])
         .collect();
-    format!("{} {figures:?} {:?}", fair.digest, fair.bells.periods(sim))
+    let unserved: Vec<_> = (usage.iter().chain(&more))
+        .map(|usage| (usage.gave_up, usage.still_waiting))
+        .collect();
+    let (digest, bells) = (fair.digest, fair.bells.periods(sim));
+    format!("{digest} {figures:?} {unserved:?} {bells:?}")
 }

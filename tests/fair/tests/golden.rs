@@ -14,10 +14,10 @@ fn seeded_fairs_give_their_golden_traces() {
     assert_eq!(
         found,
         [
-            "5780 events, 50c6e89b36c0909e",
-            "5958 events, 8716e96462e2173a",
-            "5286 events, d8022048630841a9",
-            "5652 events, 796a0893422adbe4"
+            "5413 events, 311a6af55c45c625",
+            "5736 events, 50ea0d4cebbc90fb",
+            "5802 events, 529c2c576cb9486a",
+            "5657 events, fcd98d70373306c2"
         ]
     );
 }
@@ -48,14 +48,14 @@ fn each_distribution_gives_its_golden_draws() {
     assert_eq!(
         found,
         [
-            "46be59e747fdbebb",
+            "dc0e2cce9ece6c42",
             "19694981b0ce94e8",
-            "41e07e76ff825e4a",
-            "c62b8cad168e45e9",
+            "a636d458ea13185b",
+            "a9e17e53a1ddf9ee",
             "3d14dd09ef746fc8",
-            "adedf08aa39f2cc6",
-            "c404b486d5c54715",
-            "dbe7f293cc814685"
+            "bdefc566f940e151",
+            "1c042dddc71a9bff",
+            "85e742e2be35fa28"
         ]
     );
 }

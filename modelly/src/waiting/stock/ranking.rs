@@ -67,8 +67,8 @@ struct Span {
     place: usize,
     highest: f64,
     units: f64,
-    /// When the time of any of them is first up.
-    ends: f64,
+    /// When the time of any of them is first up, and the earliest grant among those that end then.
+    ends: (f64, u64),
 }
 
 impl Span {
@@ -77,11 +77,12 @@ impl Span {
         place: 0,
         highest: f64::NEG_INFINITY,
         units: 0.0,
-        ends: f64::INFINITY,
+        ends: (f64::INFINITY, u64::MAX),
     };
 
     #[inline]
     fn of(holder: &Claim, place: usize, units: f64, ends: f64) -> Self {
+        let ends = (ends, holder.started());
         if !holder.interruptible {
             return Self {
                 ends,
@@ -110,7 +111,11 @@ impl Span {
             place: weaker.place,
             highest: self.highest.max(next.highest),
             units: self.units + next.units,
-            ends: self.ends.min(next.ends),
+            ends: if next.ends < self.ends {
+                next.ends
+            } else {
+                self.ends
+            },
         }
     }
 }
@@ -222,12 +227,12 @@ impl Ranking {
         first + self.units_below(2 * at + 1, priority, enough - first)
     }
 
-    /// The first place whose holder's time is up.
+    /// The place of the holder whose time is up, or of the earliest to start if there are several.
     fn out_of_time(&self, now: f64) -> Option<usize> {
-        let is_due = |at: usize| self.spans[at].ends <= now;
-        let mut at = is_due(1).then_some(1)?;
+        let first = self.spans[1].ends;
+        let mut at = (first.0 <= now).then_some(1)?;
         while at < self.width() {
-            at = 2 * at + usize::from(!is_due(2 * at));
+            at = 2 * at + usize::from(self.spans[2 * at].ends != first);
         }
         Some(at - self.width())
     }

@@ -1,187 +1,171 @@
+use std::num::NonZeroU64;
 use std::panic::Location;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::data::{Blob, SavedSet};
-use crate::stored::{Loaded, damaged, ensure, unfit};
+use crate::data::SavedSet;
+use crate::snapshot::{
+    Loaded, Stored, StoredAction, StoredQueued, StoredRecord, StoredTask, damaged, ensure, unfit,
+};
 use crate::world::{
-    ActionRecord, ActionSet, ActionState, Activity, Host, Incoming, Interrupted, Record, Seniority,
-    Task,
+    ActionRecord, ActionSet, Activity, Host, Incoming, Interrupted, Record, Suspended, Task,
 };
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct StoredRecord {
-    kind: u16,
-    state: ActionState,
-    priority: f64,
-    duration: f64,
-    banked: f64,
-    since: f64,
-    interruptible: bool,
-    has_begun: bool,
-}
-
-impl From<Record> for StoredRecord {
-    fn from(record: Record) -> Self {
-        let Record {
-            kind,
-            state,
-            priority,
-            duration,
-            banked,
-            since,
-            ..
-        } = record;
-        let (interruptible, has_begun) = (record.is_interruptible(), record.has_begun());
-        Self {
-            kind,
-            state,
-            priority,
-            duration,
-            banked,
-            since,
-            interruptible,
-            has_begun,
+impl Record {
+    #[inline]
+    fn store(self, place: Option<NonZeroU64>) -> StoredRecord {
+        StoredRecord {
+            kind: self.kind,
+            state: self.state.store(),
+            priority: self.priority,
+            duration: self.duration,
+            banked: self.banked,
+            since: self.since,
+            interruptible: self.is_interruptible(),
+            has_begun: self.has_begun(),
+            was_drawn: self.was_drawn(),
+            is_interrupter: self.is_interrupter(),
+            place,
         }
     }
-}
 
-impl StoredRecord {
-    fn load<H: Host>(self) -> Loaded<Record> {
-        let mut record = Record::of_kind(self.kind);
-        if self.has_begun {
-            record = record.started(self.since);
+    fn load<H: Host>(stored: StoredRecord) -> Loaded<Self> {
+        let mut record = Self::of_kind(stored.kind);
+        if stored.has_begun {
+            record = record.started(stored.since);
         }
-        record.set_interruptible(self.interruptible);
-        (record.state, record.priority, record.duration) =
-            (self.state, self.priority, self.duration);
-        (record.banked, record.since) = (self.banked, self.since);
+        record.set_interruptible(stored.interruptible);
+        record.set_drawn(stored.was_drawn);
+        record.set_interrupter(stored.is_interrupter);
+        (record.state, record.priority) = (Stored::load(stored.state)?, stored.priority);
+        (record.duration, record.banked, record.since) =
+            (stored.duration, stored.banked, stored.since);
         let is_known =
             (record.kind_for::<H>()).is_none_or(|own| usize::from(own) < H::Actions::NAMES.len());
-        let is_sound = self.duration >= 0.0 && self.banked >= 0.0 && record.remaining() >= 0.0;
+        let is_sound = stored.duration >= 0.0 && stored.banked >= 0.0 && record.remaining() >= 0.0;
         ensure(
-            is_known && is_sound && self.since.is_finite(),
+            is_known && is_sound && stored.since.is_finite(),
             "an action is out of range",
-        )
-        .map(|()| record)
+        )?;
+        Ok(record)
     }
 }
 
-/// One of the agent's own actions, with its data.
-#[derive(Serialize, Deserialize)]
-pub(super) struct StoredAction(StoredRecord, Blob);
+#[inline]
+fn store(
+    record: Record,
+    data: &impl SavedSet,
+    place: Option<NonZeroU64>,
+) -> Result<StoredAction, String> {
+    Ok(StoredAction(record.store(place), data.save()?))
+}
 
-impl StoredAction {
-    pub fn new(record: Record, data: &impl SavedSet) -> Result<Self, String> {
-        Ok(Self(record.into(), data.save()?))
-    }
-
-    pub fn load<H: Host<Actions: SavedSet>>(self) -> Loaded<(Record, H::Actions)> {
-        let data = H::Actions::load(self.0.kind, &self.1);
-        let data = data.ok_or_else(|| damaged("an action is unknown"))?;
-        Ok((self.0.load::<H>()?, data.map_err(unfit)?))
-    }
-
-    pub fn interrupted<H: Host<Actions: SavedSet>>(self) -> Loaded<Interrupted<H>> {
-        let (record, data) = self.load::<H>()?;
-        let record = ActionRecord::new(record);
-        Ok(Interrupted {
-            record,
-            data,
-            place: None,
+impl<H: Host<Actions: SavedSet>> Interrupted<H> {
+    fn load(StoredAction(stored, data): StoredAction) -> Loaded<Self> {
+        let data =
+            H::Actions::load(stored.kind, &data).ok_or_else(|| damaged("an action is unknown"))?;
+        Ok(Self {
+            place: stored.place,
+            record: ActionRecord::new(Record::load::<H>(stored)?),
+            data: data.map_err(unfit)?,
         })
     }
 }
 
 impl<A: Host<Actions: SavedSet>> Serialize for Interrupted<A> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored = StoredAction::new(self.record.record, &self.data);
+        let stored = store(self.record.record, &self.data, self.place);
         stored.map_err(ser::Error::custom)?.serialize(serializer)
     }
 }
 
 impl<'de, A: Host<Actions: SavedSet>> Deserialize<'de> for Interrupted<A> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = StoredAction::deserialize(deserializer)?;
-        (stored.interrupted()).map_err(|why| de::Error::custom(format!("an action {why}")))
+        Self::load(StoredAction::deserialize(deserializer)?)
+            .map_err(|why| de::Error::custom(format!("an action {why}")))
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) enum Doing {
-    Nothing,
-    Running(StoredAction),
-    Waiting(StoredAction),
-    /// It takes part in another agent's action.
-    Joined(StoredRecord),
-    /// It is idle, and `on_idle` may yet be told of this action.
-    Ended(StoredAction),
-    SetAside(StoredRecord),
-}
-
-impl Doing {
-    pub fn new<H: Host<Actions: SavedSet>>(activity: &Activity<H>) -> Result<Self, String> {
-        let record = activity.record;
-        Ok(match &activity.task {
-            Task::Running(data) => Self::Running(StoredAction::new(record, data)?),
-            Task::Waiting(data) => Self::Waiting(StoredAction::new(record, data)?),
-            Task::Ended(data) => Self::Ended(StoredAction::new(record, data)?),
-            Task::Joined => Self::Joined(record.into()),
-            Task::SetAside => Self::SetAside(record.into()),
-            Task::None | Task::Starting(_) | Task::Ending => Self::Nothing,
-        })
+impl<D: SavedSet> Suspended<D> {
+    pub(super) fn store(&self) -> Result<StoredAction, String> {
+        store(
+            self.record,
+            self.data.as_ref().expect("no hook is running"),
+            self.place,
+        )
     }
 
-    pub fn load<H: Host<Actions: SavedSet>>(self) -> Loaded<(Record, Task<H::Actions>)> {
-        let own = |action: StoredAction, task: fn(_) -> _| {
-            action
-                .load::<H>()
-                .map(|(record, data)| (record, task(data)))
-        };
-        match self {
-            Self::Nothing => Ok((Record::default(), Task::None)),
-            Self::Running(action) => own(action, Task::Running),
-            Self::Waiting(action) => own(action, Task::Waiting),
-            Self::Ended(action) => own(action, Task::Ended),
-            Self::Joined(record) => Ok((record.load::<H>()?, Task::Joined)),
-            Self::SetAside(record) => Ok((record.load::<H>()?, Task::SetAside)),
-        }
-    }
-}
-
-/// An action in an agent's own queue.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Queued {
-    action: StoredAction,
-    ranked: bool,
-    seniority: Option<Seniority>,
-}
-
-impl Queued {
-    pub fn new<H: Host<Actions: SavedSet>>(incoming: &Incoming<H>) -> Result<Self, String> {
+    pub(super) fn load<H: Host<Actions = D>>(stored: StoredAction) -> Loaded<Self> {
+        let Interrupted {
+            record,
+            data,
+            place,
+        } = Interrupted::<H>::load(stored)?;
         Ok(Self {
-            action: StoredAction::new(incoming.record, &incoming.data)?,
-            ranked: incoming.ranked,
-            seniority: incoming.seniority.as_deref().copied(),
+            record: record.record,
+            data: Some(data),
+            place,
+        })
+    }
+}
+
+impl<H: Host<Actions: SavedSet>> Activity<H> {
+    #[inline]
+    pub(super) fn store_task(&self) -> Result<StoredTask, String> {
+        let record = self.record;
+        Ok(match &self.task {
+            Task::Running(data) => StoredTask::Running(store(record, data, None)?),
+            Task::Waiting(data) => StoredTask::Waiting(store(record, data, None)?),
+            Task::Ended(data) => StoredTask::Ended(store(record, data, None)?),
+            Task::Joined => StoredTask::Joined(record.store(None)),
+            Task::SetAside => StoredTask::SetAside(record.store(None)),
+            Task::None | Task::Starting(_) | Task::Ending => StoredTask::Nothing,
         })
     }
 
-    /// With its declaration, in place of the line that queued it.
-    pub fn load<H: Host<Actions: SavedSet>>(
-        self,
-    ) -> Loaded<(Incoming<H>, &'static Location<'static>)> {
-        let (record, data) = self.action.load::<H>()?;
-        let location = data.outline().location;
-        let (ranked, seniority) = (self.ranked, self.seniority.map(Box::new));
-        Ok((
-            Incoming {
-                record,
-                data,
-                ranked,
-                seniority,
-                place: None,
-            },
-            location,
-        ))
+    pub(super) fn load_task(stored: StoredTask) -> Loaded<Self> {
+        let own = |action, task: fn(_) -> _| {
+            Interrupted::<H>::load(action).map(|action| (action.record.record, task(action.data)))
+        };
+        let (record, task) = match stored {
+            StoredTask::Nothing => (Record::default(), Task::None),
+            StoredTask::Running(action) => own(action, Task::Running)?,
+            StoredTask::Waiting(action) => own(action, Task::Waiting)?,
+            StoredTask::Ended(action) => own(action, Task::Ended)?,
+            StoredTask::Joined(record) => (Record::load::<H>(record)?, Task::Joined),
+            StoredTask::SetAside(record) => (Record::load::<H>(record)?, Task::SetAside),
+        };
+        Ok(Self {
+            record,
+            task,
+            ..Self::idle()
+        })
+    }
+}
+
+impl<H: Host<Actions: SavedSet>> Incoming<H> {
+    pub(super) fn store(&self) -> Result<StoredQueued, String> {
+        Ok(StoredQueued {
+            action: store(self.record, &self.data, self.place)?,
+            seniority: self.seniority.as_deref().copied().store(),
+        })
+    }
+
+    /// It comes with its declaration, in place of the line that queued it.
+    pub(super) fn load(stored: StoredQueued) -> Loaded<(Self, &'static Location<'static>)> {
+        let Interrupted {
+            record,
+            data,
+            place,
+        } = Interrupted::<H>::load(stored.action)?;
+        let (location, seniority) = (data.outline().location, Option::load(stored.seniority)?);
+        let incoming = Self {
+            record: record.record,
+            data,
+            ranked: true,
+            seniority: seniority.map(Box::new),
+            place,
+        };
+        Ok((incoming, location))
     }
 }

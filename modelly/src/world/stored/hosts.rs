@@ -1,239 +1,183 @@
-use std::num::NonZeroU64;
-use std::panic::Location;
-
-use serde::{Deserialize, Serialize};
-
 use super::SavedHost;
-use super::action::{Doing, Queued, StoredAction};
-use super::schedule::StoredSchedule;
-use crate::data::Blob;
-use crate::hazard::{Pool, StoredBin};
-use crate::stored::{Loaded, Unsaved, damaged, ensure, unfit};
+use crate::lineage::{AgentNumber, Lineage};
+use crate::random::Streams;
+use crate::snapshot::{
+    BinHints, HostHints, Loaded, Stored, StoredCondition, StoredHost, StoredHosts, Unsaved, ensure,
+    unfit,
+};
 use crate::tracking::Subscriptions;
 use crate::waiting::Order;
 use crate::world::{
-    Activity, EventSet, Instance, Live, Population, Presence, Rule, Slot, Status, Suspended,
-    Timing, Wake, World,
+    Activity, EventSet, Incoming, Instance, Live, Model, Population, Presence, Rule, Slot, Status,
+    Suspended, Wake, World,
 };
 
-/// The hosts of one type. Everything else in a file knows them by their position in `slots`.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredHosts {
-    slots: Vec<Option<StoredHost>>,
-    /// The slots to fill next, the last first.
-    vacant: Vec<u32>,
-    spawned: u64,
-    sources: u32,
-    is_read: bool,
-    own_streams: Vec<u32>,
-    /// By slot, and then by conditional event.
-    conditions: Vec<Condition>,
-    /// By event.
-    rates: Vec<Vec<StoredBin>>,
-    interrupted: Vec<(u32, StoredAction)>,
-    queued: Vec<(u32, Order, Queued)>,
-    schedule: StoredSchedule,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredHost {
-    number: crate::lineage::AgentNumber,
-    data: Blob,
-    doing: Doing,
-    /// When `on_idle` last ran, and whether a second wake was then dropped.
-    woke: Option<(f64, bool)>,
-    tied: bool,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-enum Condition {
-    Detached,
-    Disarmed,
-    Armed,
-    Spent,
-}
-
-impl StoredHosts {
-    pub fn new<H: SavedHost>(hosts: &Population<H>) -> Result<Self, Unsaved> {
-        let slots = (0..).zip(&hosts.slots).map(|(index, slot)| {
-            let host = slot
+impl<H: SavedHost> Population<H> {
+    pub(crate) fn store(&self, streams: &Streams) -> Result<(StoredHosts, HostHints), Unsaved> {
+        let mut stored = StoredHosts {
+            slots: Vec::with_capacity(self.slots.len()),
+            spawned: self.spawned,
+            sources: self.sources,
+            conditions: Vec::with_capacity(self.count * Self::RULES),
+            suspended: Vec::new(),
+            overflowed: Vec::new(),
+            is_resumed_by_hand: self.suspended.is_resumed_by_hand,
+            queued: Vec::new(),
+            events: self.agenda.store(streams)?,
+        };
+        for (slot, host) in (0..).zip(&self.slots) {
+            let host = host
                 .exists()
-                .then(|| StoredHost::new(slot, hosts.activity(index)));
-            host.transpose()
-        });
-        let conditions = hosts
-            .instances
-            .iter()
-            .map(|instance| match instance.status() {
-                Status::Detached | Status::Firing => Condition::Detached,
-                Status::Disarmed => Condition::Disarmed,
-                Status::Armed(_) => Condition::Armed,
-                Status::Spent => Condition::Spent,
-            });
-        let (mut interrupted, mut queued) = (Vec::new(), Vec::new());
-        for slot in hosts.occupied() {
-            let stack: Vec<_> = hosts.suspended.stack(slot).collect();
-            for action in stack.into_iter().rev() {
-                if let Some(data) = &action.data {
-                    interrupted.push((slot, StoredAction::new(action.record, data)?));
-                }
-            }
-            for (&order, (incoming, _)) in hosts.backlogs.get(&slot).into_iter().flatten() {
-                queued.push((slot, order, Queued::new(incoming)?));
-            }
+                .then(|| self.store_host(slot, &mut stored))
+                .transpose()?;
+            stored.slots.push(host);
         }
-        Ok(Self {
-            slots: slots.collect::<Result<_, _>>()?,
-            vacant: hosts.free.clone(),
-            spawned: hosts.spawned,
-            sources: hosts.sources,
-            is_read: hosts.is_read.get(),
-            own_streams: hosts.own_streams.clone(),
-            conditions: conditions.collect(),
-            rates: (hosts
+        let hints = HostHints {
+            vacant: self.free.clone(),
+            is_read: self.is_read.get(),
+            rates: self
                 .events
                 .as_ref()
                 .iter()
-                .map(|event| event.hazard.pool.store()))
-            .collect(),
-            interrupted,
-            queued,
-            schedule: StoredSchedule::new(&hosts.agenda)?,
-        })
+                .map(|event| event.hazard.pool.hints())
+                .collect(),
+        };
+        Ok((stored, hints))
     }
 
-    /// Fills an empty population. `set_up` is the world whose place this one is to take.
-    pub fn load<H: SavedHost>(
-        self,
-        world: &mut World<H::Model>,
-        set_up: &World<H::Model>,
-        caller: &'static Location<'static>,
-    ) -> Loaded {
-        let hosts = H::population_mut(&mut world.populations);
-        for host in self.slots {
-            let Some(host) = host else {
-                hosts.add_vacancy();
-                continue;
-            };
-            ensure(
-                host.number.get() <= self.spawned,
-                "an agent was never spawned",
-            )?;
-            host.load(hosts, &mut world.subscriptions)?;
+    /// What only some hosts have goes into the lists of `all`.
+    #[inline]
+    fn store_host(&self, slot: u32, all: &mut StoredHosts) -> Result<StoredHost, String> {
+        let instances = &self.instances[slot as usize * Self::RULES..][..Self::RULES];
+        all.conditions
+            .extend(instances.iter().map(|instance| match instance.status() {
+                Status::Detached | Status::Firing => StoredCondition::Detached,
+                Status::Disarmed => StoredCondition::Disarmed,
+                Status::Armed(_) => StoredCondition::Armed,
+                Status::Spent => StoredCondition::Spent,
+            }));
+        if !self.suspended.is_empty(slot) {
+            let mut stack = self
+                .suspended
+                .stack(slot)
+                .map(Suspended::store)
+                .collect::<Result<Vec<_>, _>>()?;
+            stack.reverse();
+            all.suspended.push((slot, stack));
+            all.overflowed
+                .extend(self.suspended.ends_in_overflow(slot).then_some(slot));
         }
-        let is_one = hosts.slots.len() == 1 && hosts.count == 1;
-        ensure(is_one || !Live::<H>::IS_MODEL, "the model is missing")?;
-        (hosts.free, hosts.spawned, hosts.sources) = (self.vacant, self.spawned, self.sources);
-        hosts.is_read.set(self.is_read);
-
-        let each = Population::<H>::streams().count();
-        let owners = if H::OWN_STREAMS { hosts.slots.len() } else { 0 };
-        let are_open = self
-            .own_streams
-            .iter()
-            .all(|&first| world.streams.has(first, each));
-        ensure(
-            are_open && self.own_streams.len() == owners,
-            "a random stream is missing",
-        )?;
-        hosts.own_streams = self.own_streams;
-
-        for (slot, action) in self.interrupted {
-            ensure(hosts.has(slot), "an action is nobody's")?;
-            let (record, data) = action.load::<H>()?;
-            hosts.suspended.push(
-                slot,
-                Suspended {
-                    record,
-                    data: Some(data),
-                    place: None,
-                },
-            );
+        for (incoming, _) in self
+            .backlogs
+            .get(&slot)
+            .into_iter()
+            .flat_map(|backlog| backlog.values())
+        {
+            all.queued.push((slot, incoming.store()?));
         }
-        for (slot, order, action) in self.queued {
-            ensure(hosts.has(slot), "an action is nobody's")?;
-            hosts
-                .backlogs
-                .entry(slot)
-                .or_default()
-                .insert(order, action.load()?);
-        }
-        hosts.load_conditions(&self.conditions)?;
-        load_rates::<H>(self.rates, world)?;
-        self.schedule.load::<H>(world, set_up, caller)
-    }
-}
-
-fn load_rates<H: SavedHost>(rates: Vec<Vec<StoredBin>>, world: &mut World<H::Model>) -> Loaded {
-    ensure(rates.len() == H::Events::RULES.len(), "an event is unknown")?;
-    let hosts = H::population_mut(&mut world.populations);
-    for (event, bins) in (0..u8::MAX).zip(rates) {
-        if !Rule::<H>::of(event).is_some_and(|rule| matches!(rule.timing, Timing::Rate { .. })) {
-            continue;
-        }
-        let pool = Pool::load(bins)?;
-        for (slot, place) in pool.members() {
-            let is_armed =
-                hosts.has(slot) && hosts.instance(event, slot).status() == Status::Armed(None);
-            ensure(is_armed && !Live::<H>::IS_MODEL, "a rate is nobody's")?;
-            *hosts.instance_mut(event, slot) = Instance::Unqueued(Status::Armed(Some(place)));
-        }
-        let hazard = &mut hosts.event_mut(event).hazard;
-        // An empty sum is -0.
-        world.clock.set(hazard.position, pool.total() + 0.0);
-        hazard.pool = pool;
-    }
-    Ok(())
-}
-
-impl StoredHost {
-    fn new<H: SavedHost>(slot: &Slot<H>, activity: &Activity<H>) -> Result<Self, String> {
-        Ok(Self {
-            number: slot.number,
-            data: slot.data().save()?,
-            doing: Doing::new(activity)?,
+        let (host, activity) = (self.slot(slot), self.activity(slot));
+        Ok(StoredHost {
+            number: host.number.store(),
+            data: host.data().save()?,
+            doing: activity.store_task()?,
+            undecided: activity.undecided.store(),
             woke: match activity.wake {
                 Wake::Ran(time) => Some((time, false)),
                 Wake::Dropped(time) => Some((time, true)),
                 Wake::None | Wake::Queued(_) | Wake::Imminent => None,
             },
-            tied: activity.tied,
         })
     }
 
-    fn load<H: SavedHost>(
-        self,
-        hosts: &mut Population<H>,
+    /// The positions of the random streams that belonged to agents who have been removed.
+    pub(crate) fn unused_streams(&self) -> impl Iterator<Item = u32> {
+        let firsts = self
+            .free
+            .iter()
+            .filter_map(|&slot| self.own_streams.get(slot as usize));
+        let each = Self::streams().count();
+        firsts.flat_map(move |&first| (first..).take(each))
+    }
+
+    /// Fills an empty population, but for its scheduled events.
+    pub(crate) fn load(
+        &mut self,
+        stored: &mut StoredHosts,
+        hints: &mut HostHints,
+        subscriptions: &mut Subscriptions,
+        streams: &mut Streams,
+    ) -> Loaded {
+        let mut conditions = stored.conditions.iter();
+        for (slot, host) in (0..).zip(std::mem::take(&mut stored.slots)) {
+            match host {
+                Some(host) => {
+                    ensure(
+                        host.number.get() <= stored.spawned,
+                        "an agent was never spawned",
+                    )?;
+                    self.load_host(host, &mut conditions, subscriptions)?;
+                }
+                None => self.add_vacancy(),
+            }
+            if H::OWN_STREAMS {
+                self.open_own_streams(slot, streams);
+            }
+        }
+        let is_one = self.slots.len() == 1 && self.count == 1;
+        ensure(is_one || !Live::<H>::IS_MODEL, "the model is missing")?;
+        ensure(
+            conditions.next().is_none(),
+            "a conditional event is nobody's",
+        )?;
+        (self.spawned, self.sources) = (stored.spawned, stored.sources);
+        self.is_read.set(hints.is_read);
+
+        let gaps = (0..).zip(&self.slots).filter(|(_, host)| !host.exists());
+        self.free = gaps.map(|(slot, _)| slot).collect();
+        let mut hinted = hints.vacant.clone();
+        hinted.sort_unstable();
+        if hinted == self.free {
+            self.free = std::mem::take(&mut hints.vacant);
+        }
+        self.load_put_off_actions(stored)
+    }
+
+    fn load_host<'a>(
+        &mut self,
+        stored: StoredHost,
+        conditions: &mut impl Iterator<Item = &'a StoredCondition>,
         subscriptions: &mut Subscriptions,
     ) -> Loaded {
-        let slot = hosts.insert(H::load(&self.data).map_err(unfit)?, subscriptions);
-        hosts.slot_mut(slot).number = self.number;
-        if Population::<H>::ACTS || self.tied {
-            let (record, task) = self.doing.load::<H>()?;
-            let wake = match self.woke {
+        let slot = self.insert(H::load(&stored.data).map_err(unfit)?, subscriptions);
+        self.slot_mut(slot).number = Stored::load(stored.number)?;
+        let activity = Activity {
+            undecided: Stored::load(stored.undecided)?,
+            wake: match stored.woke {
                 Some((time, false)) => Wake::Ran(time),
                 Some((time, true)) => Wake::Dropped(time),
                 None => Wake::None,
-            };
-            let (completion, tied) = (None, self.tied);
-            *hosts.activity_mut(slot) = Activity {
-                record,
-                task,
-                completion,
-                wake,
-                tied,
-                undecided: None,
-            };
+            },
+            ..Activity::load_task(stored.doing)?
+        };
+        if Self::ACTS || activity.recorded_name().is_some() {
+            *self.activity_mut(slot) = activity;
+        }
+        for instance in &mut self.instances[slot as usize * Self::RULES..] {
+            *instance = Instance::Unqueued(match conditions.next() {
+                Some(StoredCondition::Detached) => Status::Detached,
+                Some(StoredCondition::Disarmed) => Status::Disarmed,
+                Some(StoredCondition::Armed) => Status::Armed(None),
+                Some(StoredCondition::Spent) => Status::Spent,
+                None => return ensure(false, "a conditional event is missing"),
+            });
         }
         Ok(())
     }
-}
 
-impl<H: SavedHost> Population<H> {
     /// Adds a slot whose agent has been removed.
     fn add_vacancy(&mut self) {
         self.slots.push(Slot {
-            number: NonZeroU64::MAX.into(),
+            number: AgentNumber::after(0, Lineage::ANY),
             data: None,
             presence: Presence::Gone,
             changed: false,
@@ -246,21 +190,58 @@ impl<H: SavedHost> Population<H> {
             .resize(self.slots.len() * Self::RULES, detached);
     }
 
-    fn load_conditions(&mut self, conditions: &[Condition]) -> Loaded {
-        if conditions.len() != self.instances.len() {
-            return Err(damaged("a conditional event is missing"));
+    /// Loads the interrupted actions, and those in the agents' own queues.
+    fn load_put_off_actions(&mut self, stored: &mut StoredHosts) -> Loaded {
+        self.suspended.is_resumed_by_hand = stored.is_resumed_by_hand;
+        for &slot in &stored.overflowed {
+            ensure(self.has(slot), "an action is nobody's")?;
+            self.suspended.overflow(slot);
         }
-        let present = self.instances.iter_mut().zip(conditions);
-        for (instance, condition) in
-            present.filter(|(instance, _)| instance.status() != Status::Detached)
-        {
-            *instance = Instance::Unqueued(match condition {
-                Condition::Detached => Status::Detached,
-                Condition::Disarmed => Status::Disarmed,
-                Condition::Armed => Status::Armed(None),
-                Condition::Spent => Status::Spent,
-            });
+        for (slot, stack) in stored.suspended.drain(..) {
+            ensure(self.has(slot), "an action is nobody's")?;
+            for action in stack {
+                self.suspended.push(slot, Suspended::load::<H>(action)?);
+            }
+        }
+        // Each number in the order of arrival has been issued already, so later actions go behind these.
+        for (arrival, (slot, queued)) in (0..).zip(stored.queued.drain(..)) {
+            ensure(self.has(slot), "an action is nobody's")?;
+            let (incoming, location) = Incoming::load(queued)?;
+            let order = Order::by_priority(incoming.rank_in_own_queue(), arrival);
+            self.backlogs
+                .entry(slot)
+                .or_default()
+                .insert(order, (incoming, location));
         }
         Ok(())
+    }
+}
+
+impl<M: Model> World<M> {
+    /// Puts the hosts of each `rate:` event in the order in which they were drawn from, if they are
+    /// the same hosts with the same rates.
+    pub(crate) fn rearrange_rates<H: SavedHost<Model = M>>(&mut self, hints: Vec<Vec<BinHints>>) {
+        let hosts = H::population_mut(&mut self.populations);
+        for (event, bins) in (0..u8::MAX).take(H::Events::RULES.len()).zip(hints) {
+            let pool = hosts
+                .event(event)
+                .hazard
+                .pool
+                .rearranged(bins, hosts.slots.len());
+            let Some(pool) = pool.filter(|_| Rule::<H>::is_rate(event) && !Live::<H>::IS_MODEL)
+            else {
+                continue;
+            };
+            for (slot, place) in pool.members() {
+                *hosts.instance_mut(event, slot) = Instance::Unqueued(Status::Armed(Some(place)));
+            }
+            let hazard = &mut hosts.event_mut(event).hazard;
+            // An empty sum is -0.
+            self.clock.set(
+                hazard.position,
+                pool.total() * hazard.shared.unwrap_or(1.0) + 0.0,
+            );
+            hazard.pool = pool;
+        }
     }
 }

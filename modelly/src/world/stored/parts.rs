@@ -1,43 +1,16 @@
 use std::any::{Any, TypeId};
 
-use serde::{Deserialize, Serialize};
-
 use crate::data::Blob;
-use crate::geometry::{Bins, Occupancy, StoredBins, StoredGrid};
-use crate::graph::{Adjacency, StoredGraph};
-use crate::stats::{Series, Stepwise};
-use crate::stored::{Loaded, Names, damaged, ensure, unfit};
-use crate::table::{PartKey, Table};
-use crate::waiting::{Desk, Item, Party, StoredDesk};
+use crate::geometry::{Bins, Occupancy};
+use crate::graph::Adjacency;
+use crate::snapshot::{
+    Hints, Loaded, Names, SpaceHints, Stored, StoredParts, StoredSpace, TypeName, ensure, unfit,
+};
+use crate::table::Table;
+use crate::waiting::{Desk, Item, ItemCodec, Party};
 use crate::world::catalogue::{Codec, Codecs};
 use crate::world::spaces::Spaces;
 use crate::world::{Catalogue, Home, Parts};
-
-/// A handle knows its part by its position among those of its sort.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct StoredParts {
-    desk: StoredDesk,
-    /// By stock, the type of any items.
-    items: Vec<Option<TypeName>>,
-    counters: Vec<(String, Series)>,
-    tallies: Vec<(String, Series)>,
-    time_weighted: Vec<(String, Stepwise)>,
-    layers: Vec<(String, TypeName, Blob)>,
-    /// Each with its name, and the kind of its agents.
-    spaces: Vec<(String, u16, StoredSpace)>,
-}
-
-#[derive(Serialize, Deserialize)]
-enum StoredSpace {
-    Grid(StoredGrid),
-    Network(StoredGraph, TypeName, Blob),
-    Plane(StoredBins<2>),
-    Volume(StoredBins<3>),
-}
-
-/// The first field that holds such contents. Rust's own names for types differ between builds.
-#[derive(Serialize, Deserialize)]
-struct TypeName(String, String);
 
 impl<E> Codecs<E> {
     fn for_type(&self, contents: TypeId, part: &str) -> Result<&Codec<E>, String> {
@@ -72,151 +45,164 @@ impl<E> Codec<E> {
     }
 }
 
-impl<T> Table<T> {
-    fn named(&self) -> impl Iterator<Item = (String, &T)> {
-        self.iter().map(|(_, name, state)| (name.to_owned(), state))
+impl ItemCodec for Codecs<Item> {
+    fn name_of(&self, item: TypeId, stock: &str) -> Result<TypeName, String> {
+        self.for_type(item, stock).map(Codec::name)
     }
 
-    fn rows(&self) -> Vec<(String, T)>
-    where
-        T: Clone,
-    {
-        self.named()
-            .map(|(name, state)| (name, state.clone()))
-            .collect()
+    fn type_of(&self, name: &TypeName) -> Loaded<(TypeId, &'static str)> {
+        Ok(self.named(name)?.contents)
     }
 
-    fn of_rows(rows: Vec<(String, T)>) -> Self {
-        let mut table = Self::default();
-        for (name, state) in rows {
-            table.add(&name, state);
-        }
-        table
+    fn save_item(&self, item: &Item) -> Result<Blob, String> {
+        (self.for_type((**item).type_id(), "a store")?.save)(&**item)
+    }
+
+    fn load_item(&self, item: TypeId, blob: &Blob) -> Loaded<Item> {
+        self.for_type(item, "a store")
+            .and_then(|codec| (codec.load)(blob))
+            .map_err(unfit)
     }
 }
 
-impl StoredParts {
-    pub fn new(parts: &Parts, types: &Catalogue, names: &Names) -> Result<Self, String> {
-        let items = parts.desk.stocks.named().map(|(name, stock)| {
-            let codec = stock
-                .item
-                .map(|(item, _)| types.items.for_type(item, &name));
-            Ok(codec.transpose()?.map(Codec::name))
+impl<T: Stored + Clone> Table<T> {
+    fn store(&self) -> Vec<(String, T::As)> {
+        self.iter()
+            .map(|(_, name, state)| (name.to_owned(), state.clone().store()))
+            .collect()
+    }
+
+    fn load(rows: Vec<(String, T::As)>) -> Loaded<Self> {
+        let mut table = Self::default();
+        for (name, state) in rows {
+            table.add(&name, T::load(state)?);
+        }
+        Ok(table)
+    }
+}
+
+impl Parts {
+    /// It adds to the `hints` too.
+    pub(crate) fn store(
+        &self,
+        hints: &mut Hints,
+        types: &Catalogue,
+        names: &Names,
+    ) -> Result<StoredParts, String> {
+        let resources;
+        (resources, hints.queues) = self.desk.store(&types.items, names)?;
+        let layers = self.spaces.layers.iter().map(|(_, name, values)| {
+            let (contents, blob) = types.layers.save(&**values, name)?;
+            Ok((name.to_owned(), contents, blob))
         });
-        let items = items.collect::<Result<_, String>>()?;
-        let save =
-            |item: &Item| (types.items.for_type((**item).type_id(), "a store")?.save)(&**item);
-        let layers = parts.spaces.layers.named().map(|(name, values)| {
-            let (contents, blob) = types.layers.save(&**values, &name)?;
-            Ok((name, contents, blob))
-        });
-        let spaces = parts.spaces.homes.iter().map(|&(kind, home)| {
-            let (name, space) = StoredSpace::new(&parts.spaces, home, types)?;
+        let spaces = self.spaces.homes.iter().map(|&(kind, home)| {
+            let (name, space, hint) = self.spaces.store(home, types)?;
+            hints.spaces.push(hint);
             Ok((name.to_owned(), kind, space))
         });
-        Ok(Self {
-            desk: parts.desk.store(&save, names)?,
-            items,
-            counters: parts.counters.rows(),
-            tallies: parts.tallies.rows(),
-            time_weighted: parts.time_weighted.rows(),
+        Ok(StoredParts {
+            resources,
+            counters: self.counters.store(),
+            tallies: self.tallies.store(),
+            time_weighted: self.time_weighted.store(),
             layers: layers.collect::<Result<_, String>>()?,
             spaces: spaces.collect::<Result<_, String>>()?,
         })
     }
 
-    pub fn load(
-        self,
+    pub(crate) fn load(
+        stored: StoredParts,
+        hints: &mut Hints,
         types: &Catalogue,
         names: &Names,
         exists: &dyn Fn(Party) -> bool,
-    ) -> Loaded<Parts> {
-        let items = self.items.iter().map(|name| {
-            name.as_ref()
-                .map(|name| types.items.named(name))
-                .transpose()
-        });
-        let items = items.collect::<Loaded<Vec<_>>>()?;
-        let load = |key: PartKey, blob: &Blob| {
-            let codec = items.get(key.index as usize).copied().flatten();
-            (codec.ok_or_else(|| damaged("an item has no type"))?.load)(blob).map_err(unfit)
+    ) -> Loaded<Self> {
+        let mut parts = Self {
+            desk: Desk::load(
+                stored.resources,
+                std::mem::take(&mut hints.queues),
+                &types.items,
+                names,
+            )?,
+            counters: Table::load(stored.counters)?,
+            tallies: Table::load(stored.tallies)?,
+            time_weighted: Table::load(stored.time_weighted)?,
+            ..Self::default()
         };
-        let mut parts = Parts {
-            desk: Desk::load(self.desk, &load, names)?,
-            counters: Table::of_rows(self.counters),
-            tallies: Table::of_rows(self.tallies),
-            time_weighted: Table::of_rows(self.time_weighted),
-            ..Parts::default()
-        };
-        for (stock, codec) in parts.desk.stocks.states_mut().zip(items) {
-            stock.item = codec.map(|codec| codec.contents);
-        }
-        for (name, contents, blob) in &self.layers {
+        for (name, contents, blob) in &stored.layers {
             parts
                 .spaces
                 .layers
                 .add(name, types.layers.load(contents, blob)?);
         }
-        for (name, kind, space) in self.spaces {
-            let home = space.load(&name, &mut parts.spaces, types, |slot| {
-                exists(Party { kind, slot })
-            })?;
+        let mut hints = hints.spaces.drain(..);
+        for (name, kind, space) in stored.spaces {
+            let exists = |slot| exists(Party { kind, slot });
+            let home = parts.spaces.load(
+                &name,
+                space,
+                hints.next().unwrap_or_default(),
+                types,
+                exists,
+            )?;
             parts.spaces.homes.push((kind, home));
         }
         Ok(parts)
     }
 }
 
-impl StoredSpace {
-    fn new<'a>(
-        spaces: &'a Spaces,
+impl Spaces {
+    fn store(
+        &self,
         home: Home,
         types: &Catalogue,
-    ) -> Result<(&'a str, Self), String> {
+    ) -> Result<(&str, StoredSpace, SpaceHints), String> {
+        let continuous = |name, (points, hints)| (name, StoredSpace::Continuous(points), hints);
         Ok(match home {
-            Home::Grid(key) => (
-                spaces.grids.name(key),
-                Self::Grid(spaces.grids.get(key).store()),
-            ),
-            Home::Plane(key) => (
-                spaces.planes.name(key),
-                Self::Plane(spaces.planes.get(key).store()),
-            ),
-            Home::Volume(key) => (
-                spaces.volumes.name(key),
-                Self::Volume(spaces.volumes.get(key).store()),
-            ),
+            Home::Grid(key) => {
+                let (grid, hints) = self.grids.get(key).store();
+                (self.grids.name(key), StoredSpace::Grid(grid), hints)
+            }
+            Home::Plane(key) => continuous(self.planes.name(key), self.planes.get(key).store()),
+            Home::Volume(key) => continuous(self.volumes.name(key), self.volumes.get(key).store()),
             Home::Network(key) => {
                 let (name, (graph, data)) =
-                    (spaces.networks.name(key), spaces.networks.get(key).store());
+                    (self.networks.name(key), self.networks.get(key).store());
                 let (contents, blob) = types.edges.save(data, name)?;
-                (name, Self::Network(graph, contents, blob))
+                (
+                    name,
+                    StoredSpace::Network(graph, contents, blob),
+                    SpaceHints::None,
+                )
             }
         })
     }
 
     fn load(
-        self,
+        &mut self,
         name: &str,
-        spaces: &mut Spaces,
+        stored: StoredSpace,
+        hints: SpaceHints,
         types: &Catalogue,
         exists: impl Fn(u32) -> bool,
     ) -> Loaded<Home> {
-        Ok(match self {
-            Self::Grid(grid) => Home::Grid(spaces.grids.add(name, Occupancy::load(grid, exists)?)),
-            Self::Plane(bins) => Home::Plane(spaces.planes.add(name, Bins::load(&bins, exists)?)),
-            Self::Volume(bins) => {
-                Home::Volume(spaces.volumes.add(name, Bins::load(&bins, exists)?))
+        Ok(match stored {
+            StoredSpace::Grid(grid) => {
+                Home::Grid(self.grids.add(name, Occupancy::load(grid, hints, exists)?))
             }
-            Self::Network(graph, contents, blob) => {
+            StoredSpace::Continuous(points) if points.extent.0.len() == 2 => {
+                Home::Plane(self.planes.add(name, Bins::load(points, &hints, exists)?))
+            }
+            StoredSpace::Continuous(points) => {
+                Home::Volume(self.volumes.add(name, Bins::load(points, &hints, exists)?))
+            }
+            StoredSpace::Network(graph, contents, blob) => {
                 let graph = Adjacency::load(graph, types.edges.load(&contents, &blob)?)?;
-                Home::Network(spaces.networks.add(name, graph))
+                Home::Network(self.networks.add(name, graph))
             }
         })
     }
-}
 
-impl Spaces {
     /// Checks that only agents that exist are anywhere.
     pub fn audit(&self, exists: impl Fn(Party) -> bool) -> Loaded {
         let are_alive = |&(kind, home): &(u16, Home)| {
