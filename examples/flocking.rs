@@ -28,7 +28,7 @@ fn fly(bird: &mut Live<Bird>) {
         seen += 1.0;
     }
     let [x, y] = [0, 1].map(|i| bird.heading[i] + pull[i] / f64::max(seen, 1.0));
-    bird.heading = [x, y].map(|part| part / x.hypot(y));
+    bird.heading = [x, y].map(|part| part / length(x, y));
     air.move_by(bird, bird.heading);
 }
 
@@ -48,7 +48,12 @@ pub(crate) fn sky(birds: u32, seed: u64) -> Simulation<Sky> {
 pub(crate) fn alignment(sim: &Simulation<Sky>) -> f64 {
     let birds = sim.agents::<Bird>();
     let total = |i: usize| birds.clone().map(|bird| bird.heading[i]).sum::<f64>();
-    total(0).hypot(total(1)) / sim.count::<Bird>() as f64
+    length(total(0), total(1)) / sim.count::<Bird>() as f64
+}
+
+/// Unlike `hypot`, a square root is the same on every platform.
+fn length(x: f64, y: f64) -> f64 {
+    (x * x + y * y).sqrt()
 }
 
 const STEPS: [f64; 3] = [1.0, 100.0, 500.0];

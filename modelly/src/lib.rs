@@ -238,6 +238,9 @@ pub use modelly_macros::agent;
 /// A successor is an action, `leave`, `idle` or `resume`; a list of those with weights; or an `if`,
 /// `match` or closure that ends in any of these. Its closure is given `&mut Live`.
 ///
+/// Where nothing else decides, an action that is pre-empted or evicted resumes, and the failure of one
+/// that has a `then` is an error. Write `idle` to leave the agent idle.
+///
 /// ```
 /// use modelly::prelude::*;
 ///
@@ -341,7 +344,7 @@ pub use modelly_macros::Part;
 /// | `rate` | In place of `after`, a [`Rate`], or a closure of a `View` that is followed as it changes. |
 /// | `shared_rate` | A factor of the rate that all hosts share; its closure views the model. |
 /// | `then` | The effect, given `&mut` [`Live`]. It is required. |
-/// | `repeat` | `false` by default; `true` while the condition holds; `on_rise` each time it comes true. |
+/// | `repeat` | `false`, `true` while the condition holds, or `on_rise` each time it comes true. The default is `on_rise` with a rate and a `when`, and otherwise `false`. |
 /// | `priority` | A [`Priority`] among the events of one instant; not with a rate. |
 ///
 /// `when` and `then` also take the name of a function.

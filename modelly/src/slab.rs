@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use crate::cache::prefetch;
+
 /// The place that was vacated last is filled first, while it is still in the cache.
 #[derive(Clone)]
 pub(crate) struct Slab<T> {
@@ -23,6 +25,12 @@ impl<T> Slab<T> {
     #[inline]
     pub fn len(&self) -> usize {
         self.entries.len() - self.vacant.len()
+    }
+
+    /// Starts to fetch an entry into the cache, if the index is that of one.
+    #[inline(always)]
+    pub fn prefetch(&self, index: u32) {
+        prefetch(self.entries.get(index as usize));
     }
 
     #[inline]

@@ -193,7 +193,6 @@ fn cabinet(sim: &mut Simulation<Museum>, guide: Id<Guide>) -> Cabinet {
 }
 
 /// Checks every value in the cabinet, and then runs the museum to its end, which takes no draw.
-#[expect(clippy::too_many_lines, reason = "it is one list of checks")]
 pub fn check(mut sim: Simulation<Museum>) {
     let mut fresh = furnished();
     let found = sim.model_mut().cabinet.take().unwrap();

@@ -123,7 +123,7 @@ fn pile_up(sim: &mut Simulation<Shop>, clerk: Id<Clerk>, tasks: u32) -> modelly:
     sim.run()?;
     assert_eq!(
         std::mem::take(&mut sim.model_mut().done),
-        Vec::from_iter(0..tasks)
+        (0..tasks).collect::<Vec<_>>()
     );
     Ok(())
 }

@@ -111,10 +111,10 @@ fn a_preempted_action_keeps_its_place_and_is_never_turned_away() {
 fn preemptive_resume_gives_the_textbook_stay() {
     let mut sim = shop(Resource::new(1), 1);
     sim.schedule_fn(every(exponential_rate(1.0)), |shop| {
-        arrive(shop, Pay(1, 0.2))
+        arrive(shop, Pay(1, 0.2));
     });
     sim.schedule_fn(every(exponential_rate(0.3)), |shop| {
-        arrive(shop, Pay(0, 2.0))
+        arrive(shop, Pay(0, 2.0));
     });
     sim.run_until(400_000.0).unwrap();
     // 2 / 0.8 + 0.62 / (0.8 × 0.2). Rejoining at the back would give 8.25.

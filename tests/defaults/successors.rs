@@ -89,7 +89,7 @@ fn an_action_that_is_preempted_or_evicted_resumes() {
     let mut sim = clinic(Resource::new(1).evicting());
     sim.spawn(Patient).start_action(Stay);
     sim.schedule_fn(at(1.0), |clinic| {
-        _ = clinic.spawn(Patient).start_action(Urgent)
+        _ = clinic.spawn(Patient).start_action(Urgent);
     });
     sim.schedule_fn(at(3.0), |clinic| clinic.ward.set_capacity(clinic, 0));
     sim.schedule_fn(at(5.0), |clinic| clinic.ward.set_capacity(clinic, 1));
@@ -104,7 +104,7 @@ fn it_resumes_after_on_idle_unless_that_decides() {
         let mut sim = clinic(Resource::new(1));
         sim.spawn(Decider { gives_up }).start_action(Stay);
         sim.schedule_fn(at(1.0), |clinic| {
-            _ = clinic.spawn(Patient).start_action(Urgent)
+            _ = clinic.spawn(Patient).start_action(Urgent);
         });
         sim.run().unwrap();
         assert_eq!(sim.model().log, log);
@@ -129,7 +129,7 @@ fn a_member_that_is_called_away_goes_back_to_its_own_work() {
     doctors.enlist(&mut doctor);
     doctor.start_action(Paperwork(0));
     sim.schedule_fn(at(1.0), |clinic| {
-        _ = clinic.spawn(Patient).start_action(Summon)
+        _ = clinic.spawn(Patient).start_action(Summon);
     });
     sim.run().unwrap();
     assert_eq!(sim.model().log, [(5.0, "Paperwork")]);

@@ -94,7 +94,7 @@ pub(super) fn follow_all<M: Saveable>(all: &[Pending], world: &mut World<M>) {
                 && is_shared == (target.index == Reader::SHARED)
             {
                 M::with_host(target.kind, |host| {
-                    host.review_event(world, target.index, event)
+                    host.review_event(world, target.index, event);
                 });
             }
         }

@@ -78,7 +78,7 @@ impl<M: Model> World<M> {
                 expected: "a number",
             };
             M::with_host(party.kind, |host| {
-                host.blame_action(self, party.slot, cause)
+                host.blame_action(self, party.slot, cause);
             });
         }
         let Some(picks) = picks else {

@@ -37,7 +37,7 @@ impl<M: Model> World<M> {
         };
         // A few of each predicament are enough to show the cycle.
         let mut predicaments = Vec::new();
-        let mut named = Vec::new();
+        let mut cases = Vec::new();
         for (id, lacking) in &stuck {
             let claim = &desk.claims[*id];
             let (Some(agent), action) = describe(self, claim.party) else {
@@ -50,14 +50,14 @@ impl<M: Model> World<M> {
                 .iter()
                 .filter(|other| **other == predicament)
                 .count();
-            if alike < 2 && named.len() < MOST_NAMED {
-                named.push(format!("{agent} {predicament} since time {}", claim.since));
+            if alike < 2 && cases.len() < MOST_NAMED {
+                cases.push(format!("{agent} {predicament} since time {}", claim.since));
                 predicaments.push(predicament);
             }
         }
-        let mut agents = named.join(", ");
-        if stuck.len() > named.len() {
-            _ = write!(agents, ", and {} more", stuck.len() - named.len());
+        let mut agents = cases.join(", ");
+        if stuck.len() > cases.len() {
+            _ = write!(agents, ", and {} more", stuck.len() - cases.len());
         }
         self.report(Error::new(
             ErrorKind::Deadlock { agents },

@@ -11,6 +11,7 @@ use std::marker::PhantomData;
 pub struct Probe<H, F, const ARGUMENTS: usize>(PhantomData<(H, F)>);
 
 impl<H, F, const ARGUMENTS: usize> Probe<H, F, ARGUMENTS> {
+    #[must_use]
     pub fn of(_: F) -> Self {
         Self(PhantomData)
     }
@@ -67,6 +68,7 @@ impl<Rest: Verdicts> Verdicts for (NoClash, Rest) {
 }
 
 /// The message of a clash, if there is one. They are in the opposite order to the verdicts.
+#[must_use]
 pub const fn find<'a, V: Verdicts>(_: fn() -> V, messages: &[&'a str]) -> Option<&'a str> {
     match V::CLASH {
         Some(position) => Some(messages[messages.len() - 1 - position]),

@@ -6,7 +6,7 @@
 use std::num::NonZeroU64;
 
 use super::Record;
-use crate::cache::prefetch;
+
 use crate::slab::Slab;
 
 /// The stacks of all agents of one type, whose actions are of type `D`.
@@ -146,6 +146,8 @@ impl<D> Suspensions<D> {
 
     #[inline(always)]
     pub fn prefetch(&self, slot: u32) {
-        prefetch(self.tops.get(slot as usize));
+        if let Link::Node(index) = self.top(slot) {
+            self.nodes.prefetch(index);
+        }
     }
 }
