@@ -78,7 +78,7 @@ pub const fn find<'a, V: Verdicts>(_: fn() -> V, messages: &[&'a str]) -> Option
 
 /// The methods of the handles of every host, or of an agent's alone, by their number of arguments.
 /// Those that must be given a type, as `count::<Sheep>()` is, cannot be called by mistake.
-/// `tests/hygiene/clashes.rs` holds the lists to the source.
+/// `tests/source/clashes.rs` holds the lists to the source.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __refuse_clashes {

@@ -1,0 +1,4 @@
+//! Rules that the library's own source keeps.
+
+mod clashes;
+mod layers;
