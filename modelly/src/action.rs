@@ -1,15 +1,12 @@
 //! Actions: their life from start to end, pre-emption, and the wake that follows.
 
-mod claiming;
-mod cooperation;
 mod diagram;
 mod ending;
 mod hooks;
 mod interruption;
 mod starting;
+pub(crate) mod state;
 mod successor;
-mod travel;
-mod wait;
 mod wake;
 
 #[cfg(feature = "experiments")]

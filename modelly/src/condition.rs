@@ -6,5 +6,6 @@ mod queries;
 mod rates;
 mod review;
 mod staleness;
+pub(crate) mod state;
 
 pub use queries::{Conditional, Timed};

@@ -6,8 +6,8 @@ use std::{fmt, io};
 
 pub(crate) use pending::PendingError;
 
-use crate::name::AgentName;
 use crate::random::{BadParameter, is_amount};
+use crate::support::AgentName;
 
 /// The result of a run, or of a `try_` method.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

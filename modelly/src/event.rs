@@ -4,6 +4,9 @@ mod arrivals;
 mod firing;
 mod handle;
 mod scheduling;
+pub(crate) mod state;
+#[cfg(feature = "checkpoints")]
+mod stored;
 
 pub use firing::Event;
 pub use handle::{EventHandle, EventStatus, ScheduleHandle};

@@ -41,27 +41,31 @@
 //! # Ok::<(), modelly::experiment::Error>(())
 //! ```
 
-mod arguments;
 mod builder;
-mod command;
+mod cli;
+mod collector;
 mod design;
-mod field;
-mod file;
-mod parameter;
+mod error;
+mod export;
+mod folder;
 mod progress;
+mod report;
+mod results;
+mod run;
 mod runner;
-mod slurm;
-mod sweep;
+mod shell;
+mod wording;
 
-pub use builder::Experiment;
+pub use self::builder::Experiment;
 #[doc(hidden)]
-pub use field::{Field, Kind};
-pub use parameter::{Parameter, Parameters};
-pub use runner::merge;
-
+pub use self::design::Field;
 #[doc(hidden)]
-pub use crate::output::Value;
-pub use crate::output::{
-    Column, Drawable, Error, Estimate, FailedRun, Format, Observed, Results, Row, Run, Scenario,
-    Scene, Table,
-};
+pub use self::design::Kind;
+pub use self::design::{Parameter, Parameters};
+pub use self::error::Error;
+pub use self::folder::{Column, Row};
+#[doc(hidden)]
+pub use self::results::Value;
+pub use self::results::{Estimate, FailedRun, Format, Results, Scenario};
+pub use self::run::{Drawable, Observed, Run, Scene, Table};
+pub use self::runner::merge;

@@ -48,163 +48,49 @@
 #![warn(missing_docs)]
 
 mod action;
-#[cfg(feature = "csv")]
-mod arrival_log;
-#[cfg(feature = "checkpoints")]
-mod atomic_file;
-mod cache;
-#[cfg(feature = "checkpoints")]
 mod checkpoint;
 mod condition;
-mod data;
-mod decimal;
+mod declare;
 mod error;
 mod event;
 #[cfg(feature = "experiments")]
 pub mod experiment;
-mod geometry;
-mod grant;
-mod graph;
-mod hazard;
-mod level;
-mod lineage;
-mod meter;
-mod name;
-#[cfg(feature = "experiments")]
-mod output;
+#[cfg(feature = "csv")]
+mod input;
 mod random;
 mod resource;
-#[cfg(feature = "experiments")]
-mod run_counts;
-mod scratch;
 mod simulation;
-mod slab;
-mod snapshot;
 mod space;
 mod stats;
-mod table;
+mod support;
 mod time;
 mod trace;
-mod tracking;
-mod waiting;
 mod world;
 
-pub use rand;
-
-pub use crate::action::{Action, Behaviour, Startable, state_diagram};
-#[cfg(feature = "csv")]
-pub use crate::arrival_log::{ArrivalLog, LogError, LogFormat};
-#[cfg(feature = "checkpoints")]
-pub use crate::checkpoint::Saveable;
-pub use crate::condition::{Conditional, Timed};
-pub use crate::error::{Error, ErrorKind, Result};
-pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle, Timetable};
-pub use crate::geometry::{Cell, Neighbourhood};
-pub use crate::graph::{EdgeData, EdgeList, RandomGraph};
-#[cfg(feature = "csv")]
-pub use crate::graph::{EdgeListError, Header, Weight};
-pub use crate::hazard::{Rate, RateTable, ScaledTable};
-pub use crate::level::Level;
-pub use crate::meter::{Counter, Tally, TimeWeighted};
-pub use crate::name::AgentName;
-pub use crate::random::{
-    BadParameter, Delay, Distribution, Empirical, FromRand, Number, RandomOne, Rng, Stream,
-    constant, empirical, exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal,
-    triangular, uniform, weibull, weighted,
-};
-pub use crate::resource::{
-    Amount, Container, Item, Keeps, Pick, Pool, Puts, Releases, Resource, Store, Takes, Team,
-    Units, Unserved, Usage, Uses, With,
-};
-pub use crate::simulation::{Ending, Forkable, Outcome, Simulation, Upcoming, Waiter};
-pub use crate::space::{Continuous, Grid, Layer, Neighbour, Network, Route, Sees, Subject};
-pub use crate::stats::Summary;
-pub use crate::time::{Every, Priority, When, after, at, at_times, every, poisson};
-pub use crate::trace::{Trace, TraceEntry, TraceKind, TraceLog};
-pub use crate::world::{
-    ActionOf, ActionRecord, ActionRef, ActionState, Agent, AgentRef, Context, Counted, Doing,
-    Ended, EventOf, Failure, Host, Id, Interrupted, Live, Look, Model, Part, Select, Selection,
-    View,
-};
-
-/// Makes a struct the shared state of a simulation.
+/// Lets a struct within the model hold resources, statistics and spaces.
 ///
-/// | Option | Meaning |
-/// |---|---|
-/// | `agents(A, B)` | Every type of agent in the model. |
-/// | `events(E, F)` | The events that the model itself hosts. |
-/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
-///
-/// A condition can read a field marked `#[watch]`, as a method. Its type must be `Clone`,
-/// `PartialEq` and `Sync`. Resources, statistics and spaces in the fields are set up as for a
-/// [`Part`](trait@Part).
-///
-/// The struct is made `pub`, since a `pub` agent names its model in a trait impl, where Rust allows
-/// no private type. The fields keep their visibility.
+/// Each is named after its path of fields, such as `ward.beds`; other fields are left alone. If the
+/// dependency is renamed, add `#[part(crate = ::name)]`.
 ///
 /// ```
 /// use modelly::prelude::*;
 ///
-/// #[model(agents(Sheep))]
-/// struct Pasture {
-///     #[watch]
-///     raining: bool,
+/// #[derive(Part)]
+/// struct Ward {
+///     beds: Resource,
+///     floor: u8,
 /// }
 ///
-/// #[agent(events(Shelter))]
-/// struct Sheep;
-///
-/// conditional_event! {
-///     Shelter for Sheep {
-///         when: |sheep| sheep.model().raining(),
-///         then: |sheep| sheep.remove(),
-///     }
+/// #[model]
+/// struct Hospital {
+///     ward: Ward,
 /// }
 ///
-/// let mut sim = Simulation::new(Pasture { raining: false }, 42);
-/// sim.spawn(Sheep);
-/// sim.schedule_fn(at(3.0), |pasture| pasture.raining = true);
-/// sim.run()?;
-/// assert_eq!((sim.now(), sim.count::<Sheep>()), (3.0, 0));
-/// # Ok::<(), modelly::Error>(())
+/// let ward = Ward { beds: Resource::new(12), floor: 3 };
+/// let sim = Simulation::new(Hospital { ward }, 42);
+/// assert_eq!(sim.model().ward.beds.capacity(&sim), 12);
 /// ```
-pub use modelly_macros::model;
-
-/// Makes a struct or enum a type of agent. Its [`#[model]`](macro@model) must list it.
-///
-/// | Option | Meaning |
-/// |---|---|
-/// | `actions(A, B)` | Every action that it can perform. |
-/// | `events(E, F)` | Every event that it hosts, conditional or scheduled. |
-/// | `starts = A` | What it does once spawned, written as a [successor](macro@action#successors). |
-/// | `own_streams = true` | Gives each agent random streams of its own, in place of its type's. |
-/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
-///
-/// Agents are counted by the value of each field marked `#[count]`, which
-/// [`count_where`](Context::count_where) finds by its type. That must be `Clone`, `Eq` and `Hash`.
-/// The agent's own hooks go in an optional [`Behaviour`] impl.
-///
-/// ```
-/// use modelly::prelude::*;
-///
-/// #[model(agents(Sheep))]
-/// struct Pasture;
-///
-/// #[agent(actions(Forage), starts = Forage)]
-/// struct Sheep {
-///     #[count]
-///     shorn: bool,
-/// }
-///
-/// #[action(duration = 5.0)]
-/// struct Forage;
-///
-/// let mut sim = Simulation::new(Pasture, 42);
-/// assert!(sim.spawn(Sheep { shorn: true }).is_doing::<Forage>());
-/// assert_eq!(sim.count_where::<Sheep>(true), 1);
-/// ```
-pub use modelly_macros::agent;
-
+pub use modelly_macros::Part;
 /// Makes a struct or enum an action: something that an agent does for a length of time.
 ///
 /// Its [`#[agent]`](macro@agent) must list it, and its hooks go in an optional [`Action`] impl. Only
@@ -306,31 +192,125 @@ pub use modelly_macros::agent;
 /// # Ok::<(), modelly::Error>(())
 /// ```
 pub use modelly_macros::action;
-
-/// Lets a struct within the model hold resources, statistics and spaces.
+/// Makes a struct or enum a type of agent. Its [`#[model]`](macro@model) must list it.
 ///
-/// Each is named after its path of fields, such as `ward.beds`; other fields are left alone. If the
-/// dependency is renamed, add `#[part(crate = ::name)]`.
+/// | Option | Meaning |
+/// |---|---|
+/// | `actions(A, B)` | Every action that it can perform. |
+/// | `events(E, F)` | Every event that it hosts, conditional or scheduled. |
+/// | `starts = A` | What it does once spawned, written as a [successor](macro@action#successors). |
+/// | `own_streams = true` | Gives each agent random streams of its own, in place of its type's. |
+/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
+///
+/// Agents are counted by the value of each field marked `#[count]`, which
+/// [`count_where`](Context::count_where) finds by its type. That must be `Clone`, `Eq` and `Hash`.
+/// The agent's own hooks go in an optional [`Behaviour`] impl.
 ///
 /// ```
 /// use modelly::prelude::*;
 ///
-/// #[derive(Part)]
-/// struct Ward {
-///     beds: Resource,
-///     floor: u8,
+/// #[model(agents(Sheep))]
+/// struct Pasture;
+///
+/// #[agent(actions(Forage), starts = Forage)]
+/// struct Sheep {
+///     #[count]
+///     shorn: bool,
 /// }
 ///
-/// #[model]
-/// struct Hospital {
-///     ward: Ward,
-/// }
+/// #[action(duration = 5.0)]
+/// struct Forage;
 ///
-/// let ward = Ward { beds: Resource::new(12), floor: 3 };
-/// let sim = Simulation::new(Hospital { ward }, 42);
-/// assert_eq!(sim.model().ward.beds.capacity(&sim), 12);
+/// let mut sim = Simulation::new(Pasture, 42);
+/// assert!(sim.spawn(Sheep { shorn: true }).is_doing::<Forage>());
+/// assert_eq!(sim.count_where::<Sheep>(true), 1);
 /// ```
-pub use modelly_macros::Part;
+pub use modelly_macros::agent;
+/// Makes a struct the shared state of a simulation.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `agents(A, B)` | Every type of agent in the model. |
+/// | `events(E, F)` | The events that the model itself hosts. |
+/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
+///
+/// A condition can read a field marked `#[watch]`, as a method. Its type must be `Clone`,
+/// `PartialEq` and `Sync`. Resources, statistics and spaces in the fields are set up as for a
+/// [`Part`](trait@Part).
+///
+/// The struct is made `pub`, since a `pub` agent names its model in a trait impl, where Rust allows
+/// no private type. The fields keep their visibility.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Sheep))]
+/// struct Pasture {
+///     #[watch]
+///     raining: bool,
+/// }
+///
+/// #[agent(events(Shelter))]
+/// struct Sheep;
+///
+/// conditional_event! {
+///     Shelter for Sheep {
+///         when: |sheep| sheep.model().raining(),
+///         then: |sheep| sheep.remove(),
+///     }
+/// }
+///
+/// let mut sim = Simulation::new(Pasture { raining: false }, 42);
+/// sim.spawn(Sheep);
+/// sim.schedule_fn(at(3.0), |pasture| pasture.raining = true);
+/// sim.run()?;
+/// assert_eq!((sim.now(), sim.count::<Sheep>()), (3.0, 0));
+/// # Ok::<(), modelly::Error>(())
+/// ```
+pub use modelly_macros::model;
+pub use rand;
+
+pub use crate::action::state::{ActionRecord, ActionRef, ActionState, Ended, Failure, Interrupted};
+pub use crate::action::{Action, Behaviour, Startable, state_diagram};
+#[cfg(feature = "checkpoints")]
+pub use crate::checkpoint::Saveable;
+pub use crate::condition::state::Level;
+pub use crate::condition::{Conditional, Timed};
+pub use crate::declare::{ActionOf, Agent, Counted, EventOf, Host, Model};
+pub use crate::error::{Error, ErrorKind, Result};
+pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle, Timetable};
+#[cfg(feature = "csv")]
+pub use crate::input::ArrivalLog;
+#[cfg(feature = "csv")]
+pub use crate::input::EdgeListError;
+#[cfg(feature = "csv")]
+pub use crate::input::Header;
+#[cfg(feature = "csv")]
+pub use crate::input::LogError;
+#[cfg(feature = "csv")]
+pub use crate::input::LogFormat;
+#[cfg(feature = "csv")]
+pub use crate::input::Weight;
+pub use crate::random::{
+    BadParameter, Delay, Distribution, Empirical, FromRand, Number, RandomOne, Rng, Stream,
+    constant, empirical, exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal,
+    triangular, uniform, weibull, weighted,
+};
+pub use crate::resource::{
+    Amount, Container, Item, Keeps, Pick, Pool, Puts, Releases, Resource, Store, Takes, Team,
+    Units, Unserved, Usage, Uses, With,
+};
+pub use crate::simulation::{Ending, Forkable, Outcome, Simulation, Upcoming, Waiter};
+pub use crate::space::state::{Cell, EdgeData, EdgeList, Neighbourhood, RandomGraph};
+pub use crate::space::{Continuous, Grid, Layer, Neighbour, Network, Route, Sees, Subject};
+pub use crate::stats::state::Summary;
+pub use crate::stats::{Counter, Tally, TimeWeighted};
+pub use crate::support::AgentName;
+pub use crate::time::{
+    Every, Priority, Rate, RateTable, ScaledTable, When, after, at, at_times, every, poisson,
+};
+pub use crate::trace::state::{Trace, TraceEntry, TraceKind, TraceLog};
+pub use crate::world::{AgentRef, Context, Doing, Id, Live, Look, Part, Select, Selection, View};
 
 /// Declares events that fire by themselves, some time after a condition comes true.
 ///
@@ -422,8 +402,13 @@ pub use modelly_macros::parameters;
 pub mod prelude {
     pub use crate::Neighbourhood::{Hexagonal, Moore, VonNeumann};
     #[cfg(feature = "experiments")]
-    pub use crate::{experiment::Experiment, experiment::Run, experiment::Table, parameters};
-
+    pub use crate::experiment::Experiment;
+    #[cfg(feature = "experiments")]
+    pub use crate::experiment::Run;
+    #[cfg(feature = "experiments")]
+    pub use crate::experiment::Table;
+    #[cfg(feature = "experiments")]
+    pub use crate::parameters;
     pub use crate::{
         Action, ActionRef, ActionState, Behaviour, Container, Context, Continuous, Counter,
         Distribution, Ended, Event, EventHandle, Failure, Grid, Id, Interrupted, Layer, Level,
@@ -440,20 +425,23 @@ pub mod prelude {
 pub mod __private {
     pub use modelly_macros::conditional_event;
 
+    pub use crate::action::state::Incoming;
     pub use crate::action::{ActionProbe, BehaviourProbe, Declared, NoHooks};
-    pub use crate::data::{Blob, ByFields, Copied, Fields, Saved, SavedSet, Whole};
+    pub use crate::checkpoint::data::{Blob, ByFields, Copied, Fields, Saved, SavedSet, Whole};
+    pub use crate::condition::state::{Census, Subscriptions};
+    pub use crate::declare::checks::*;
+    pub use crate::declare::{
+        ActionSet, BehaviourHooks, Catalogue, Censuses, CopyProbe, EventSet, ForHost, Hook,
+        HostTable, IsWatched, Lend, Member, Needs, NotCopy, Outline, Repeat, Rule, Timing, Turn,
+        Watchable, Watched, clashes,
+    };
     pub use crate::random::Sampled;
+    pub use crate::resource::state::Request;
     pub use crate::simulation::Hosts;
     pub use crate::space::Terrain;
+    pub use crate::space::state::Destination;
     pub use crate::time::{EventList, Key};
-    pub use crate::tracking::{Census, Subscriptions};
-    pub use crate::waiting::Request;
-    pub use crate::world::checks::*;
-    pub use crate::world::clashes;
     pub use crate::world::{
-        ActionSet, BehaviourHooks, Catalogue, Censuses, CopyProbe, Destination, Dispatch, EventSet,
-        ForHost, Hook, HostTable, Incoming, IsWatched, Lend, Member, Needs, NotAPart, NotCopy,
-        Outline, PartProbe, Parts, Population, Repeat, Rule, Timing, Trackable, Turn, Watchable,
-        Watched, check_trackable,
+        Dispatch, NotAPart, PartProbe, Parts, Population, Trackable, check_trackable,
     };
 }

@@ -13,7 +13,6 @@ mod ziggurat;
 pub use choice::RandomOne;
 pub(crate) use choice::{below, chance, choose, shuffle};
 pub use delay::{Delay, FromRand, Number, Sampled, from_rand};
-
 pub use distribution::{
     Distribution, constant, exponential_mean, exponential_rate, gamma, lognormal, normal,
     triangular, uniform, weibull,

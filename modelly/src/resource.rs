@@ -1,20 +1,13 @@
 //! The things that actions wait for, as handles for the model's fields.
 
-mod container;
-mod handle;
-mod needs;
-mod pick;
-mod pool;
-mod servers;
-mod store;
-mod team;
-mod usage;
+mod claiming;
+mod cooperation;
+mod grant;
+mod handles;
+pub(crate) mod state;
+mod wait;
 
-pub use container::{Amount, Container};
-pub use needs::{Keeps, Puts, Releases, Takes, Uses, With};
-pub use pick::Pick;
-pub use pool::Pool;
-pub use servers::{Resource, Units};
-pub use store::{Item, Store};
-pub use team::Team;
-pub use usage::{Unserved, Usage};
+pub use handles::{
+    Amount, Container, Item, Keeps, Pick, Pool, Puts, Releases, Resource, Store, Takes, Team,
+    Units, Unserved, Usage, Uses, With,
+};

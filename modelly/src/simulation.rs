@@ -13,4 +13,7 @@ pub use fork::Forkable;
 pub use hosts::Hosts;
 pub use outcome::{Ending, Outcome, Upcoming, Waiter};
 pub use run::Simulation;
-pub(crate) use runs::{Observer, run_methods};
+#[cfg(feature = "experiments")]
+pub(crate) use runs::Observer;
+#[cfg(feature = "experiments")]
+pub(crate) use runs::run_methods;

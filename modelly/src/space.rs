@@ -3,6 +3,7 @@
 //! A space holds agents of one type. A method that changes it takes a [`Live`](crate::Live) or
 //! another context, and one that reads it also takes the [`View`](crate::View) of a condition.
 
+mod changes;
 mod continuous;
 mod grid;
 mod layer;
@@ -10,7 +11,9 @@ mod neighbour;
 mod network;
 mod route;
 mod sight;
+pub(crate) mod state;
 mod travel;
+mod trip;
 
 pub use continuous::Continuous;
 pub use grid::Grid;

@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use crate::world::{ActionSet, Agent, Turn};
+use crate::declare::{ActionSet, Agent, Turn};
 
 /// The actions of an agent type and the successors that they declare, as a Mermaid state diagram.
 ///

@@ -2,11 +2,10 @@
 
 use std::mem;
 
-use crate::trace::TraceKind;
-use crate::world::{
-    ActionSet, ActionState, Agent, Deferred, Failure, Hook, Host, Live, Population, Task, Turn,
-    Wake,
-};
+use super::state::{ActionState, Deferred, Failure, Task, Wake};
+use crate::declare::{ActionSet, Agent, Hook, Host, Turn};
+use crate::trace::state::TraceKind;
+use crate::world::{Live, Population};
 
 impl<A: Agent> Live<'_, A> {
     /// Completes the current action now, however much of it is left. This is how an open-ended
@@ -27,7 +26,7 @@ impl<A: Agent> Live<'_, A> {
 impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
-    pub(super) fn end_early(&mut self, ending: Deferred) -> bool {
+    pub(crate) fn end_early(&mut self, ending: Deferred) -> bool {
         if self.activity().tied && !matches!(ending, Deferred::Finish) {
             self.forget_call();
         }
@@ -36,7 +35,7 @@ impl<H: Host> Live<'_, H> {
 
     #[inline]
     #[track_caller]
-    pub(super) fn cut_short(&mut self, ending: Deferred) -> bool {
+    pub(crate) fn cut_short(&mut self, ending: Deferred) -> bool {
         let activity = self.activity_mut();
         match (&mut activity.task, ending) {
             (_, Deferred::Finish) if activity.record.state == ActionState::Waiting => return false,
@@ -55,7 +54,7 @@ impl<H: Host> Live<'_, H> {
 
     /// Takes the data of a running or waiting action, and gives up its ticket.
     #[inline(always)]
-    pub(super) fn take_task(&mut self) -> Option<H::Actions> {
+    pub(crate) fn take_task(&mut self) -> Option<H::Actions> {
         let activity = self.activity_mut();
         match mem::replace(&mut activity.task, Task::Ending) {
             Task::Running(data) | Task::Waiting(data) => {
@@ -72,7 +71,7 @@ impl<H: Host> Live<'_, H> {
 
     /// Ends an action other than by its completion event.
     #[track_caller]
-    pub(super) fn end(&mut self, data: H::Actions, ending: Deferred) -> ActionState {
+    pub(crate) fn end(&mut self, data: H::Actions, ending: Deferred) -> ActionState {
         let now = self.world.now();
         if let Some(to) = data.destination(self)
             && let share = self.activity().record.share_of_attempt(now)
@@ -123,7 +122,7 @@ impl<H: Host> Live<'_, H> {
     }
 
     #[track_caller]
-    pub(super) fn fail(&mut self, data: H::Actions, reason: Failure) -> ActionState {
+    pub(crate) fn fail(&mut self, data: H::Actions, reason: Failure) -> ActionState {
         let kind = data.kind();
         let hook = Hook::Fail(reason, self.activity().record.progress());
         let turn = match reason {
@@ -169,7 +168,7 @@ impl<H: Host> Live<'_, H> {
 
     /// What every ending does before its hook.
     #[inline(always)]
-    pub(super) fn vacate(&mut self, state: ActionState, task: Task<H::Actions>) {
+    pub(crate) fn vacate(&mut self, state: ActionState, task: Task<H::Actions>) {
         let activity = self.activity_mut();
         activity.record.state = state;
         activity.task = task;

@@ -2,12 +2,12 @@
 
 use std::marker::PhantomData;
 
+use super::state::{ActionRef, Ended, Failure};
+use crate::declare::{Agent, BehaviourHooks, Hook, Host, Outline, Turn};
 use crate::random::{BadParameter, Delay, Rng, Sampled};
-use crate::waiting::Request;
-use crate::world::{
-    ActionRef, Agent, BehaviourHooks, Context, Destination, Ended, Failure, Hook, Host, Live,
-    Outline, Turn, View,
-};
+use crate::resource::state::Request;
+use crate::space::state::Destination;
+use crate::world::{Context, Live, View};
 
 /// The hooks of an action when an `A` performs it. An action with none needs no `impl`.
 ///

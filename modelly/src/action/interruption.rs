@@ -4,12 +4,13 @@ use std::panic::Location;
 
 use super::Startable;
 use super::hooks::outranks;
-use crate::error::{ErrorKind, Result};
-use crate::trace::TraceKind;
-use crate::world::{
-    ActionRecord, ActionRef, ActionSet, ActionState, Agent, Deferred, Hook, Host, Incoming,
-    Interrupted, Live, Purpose, Record, Suspended, Task, Turn,
+use super::state::{
+    ActionRecord, ActionRef, ActionState, Deferred, Incoming, Interrupted, Record, Suspended, Task,
 };
+use crate::declare::{ActionSet, Agent, Hook, Host, Turn};
+use crate::error::{ErrorKind, Result};
+use crate::trace::state::TraceKind;
+use crate::world::{Live, Purpose};
 
 impl<A: Agent> Live<'_, A> {
     /// Starts an action in place of the current one, if there is one and `should_interrupt` agrees.
@@ -185,7 +186,7 @@ impl<H: Host> Live<'_, H> {
     }
 
     /// Goes on from the action that the agent was called away from, if that is still its latest.
-    pub(super) fn return_from_call(&mut self, kind: u16) {
+    pub(crate) fn return_from_call(&mut self, kind: u16) {
         let (slot, suspended) = (self.slot, &mut self.population_mut().suspended);
         let Some(mut latest) = suspended.pop(slot) else {
             return;

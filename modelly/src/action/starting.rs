@@ -3,14 +3,15 @@
 use std::mem;
 use std::panic::Location;
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::time::Priority;
-use crate::trace::TraceKind;
-use crate::waiting::ClaimId;
-use crate::world::{
-    ActionOf, ActionRef, ActionSet, ActionState, Agent, Deferred, Due, Failure, Hook, Host,
-    Incoming, Interrupted, Live, Purpose, Record, Task,
+use super::state::{
+    ActionRef, ActionState, Deferred, Failure, Incoming, Interrupted, Record, Task,
 };
+use crate::declare::{ActionOf, ActionSet, Agent, Hook, Host};
+use crate::error::{Error, ErrorKind, Result};
+use crate::resource::state::ClaimId;
+use crate::time::Priority;
+use crate::trace::state::TraceKind;
+use crate::world::{Due, Live, Purpose};
 
 /// What an `A` can start: one of its actions, or an [`Interrupted`] one.
 #[diagnostic::on_unimplemented(
@@ -38,7 +39,7 @@ impl<A: Host> Startable<A> for Interrupted<A> {
 }
 
 /// What came of starting an action.
-pub(super) struct Start {
+pub(crate) struct Start {
     /// Whether its requirement held.
     pub began: bool,
     state: ActionState,
@@ -108,7 +109,7 @@ impl<A: Agent> Live<'_, A> {
 impl<H: Host> Live<'_, H> {
     #[inline(always)]
     #[track_caller]
-    pub(super) fn start(
+    pub(crate) fn start(
         &mut self,
         mut incoming: Incoming<H>,
         location: &'static Location<'static>,
@@ -150,7 +151,7 @@ impl<H: Host> Live<'_, H> {
     }
 
     #[inline(always)]
-    pub(super) fn rank(&self, incoming: &mut Incoming<H>) -> Result<(), ErrorKind> {
+    pub(crate) fn rank(&self, incoming: &mut Incoming<H>) -> Result<(), ErrorKind> {
         if !mem::replace(&mut incoming.ranked, true) {
             let priority = incoming.data.priority(self);
             incoming.record.priority =
@@ -165,7 +166,7 @@ impl<H: Host> Live<'_, H> {
     /// Draws the duration, unless the action has one from an earlier attempt. A trip is timed anew
     /// from where the agent stands.
     #[inline(always)]
-    pub(super) fn draw_duration(
+    pub(crate) fn draw_duration(
         &self,
         record: &mut Record,
         data: &H::Actions,
@@ -189,7 +190,7 @@ impl<H: Host> Live<'_, H> {
     }
 
     #[cold]
-    pub(super) fn reject(
+    pub(crate) fn reject(
         &mut self,
         incoming: Incoming<H>,
         cause: ErrorKind,
@@ -202,7 +203,7 @@ impl<H: Host> Live<'_, H> {
 
     #[inline(always)]
     #[track_caller]
-    pub(super) fn begin(&mut self, record: Record, mut data: H::Actions) -> ActionState {
+    pub(crate) fn begin(&mut self, record: Record, mut data: H::Actions) -> ActionState {
         let hook = if record.has_begun() {
             Hook::Resume
         } else {
@@ -241,7 +242,7 @@ impl<H: Host> Live<'_, H> {
     /// Tells conditions and other agents that this one's action has changed. The caller has the
     /// activity at hand, and passes its `tied`.
     #[inline(always)]
-    pub(super) fn note_transition(&mut self, tied: bool) {
+    pub(crate) fn note_transition(&mut self, tied: bool) {
         self.touch();
         if tied {
             self.report_standing();
@@ -250,7 +251,7 @@ impl<H: Host> Live<'_, H> {
 
     #[inline(always)]
     #[track_caller]
-    pub(super) fn call_hook(&mut self, data: &mut H::Actions, hook: Hook) {
+    pub(crate) fn call_hook(&mut self, data: &mut H::Actions, hook: Hook) {
         self.run_hook(
             Purpose::ActionHooks(data.kind()),
             #[inline(always)]

@@ -2,9 +2,11 @@
 
 use std::mem;
 
+use super::state::{Task, Wake};
+use crate::declare::{ActionSet, Host, Turn};
 use crate::error::ErrorKind;
 use crate::random::{Check, choose};
-use crate::world::{ActionSet, Chain, Context, Host, Live, Presence, Purpose, Task, Turn, Wake};
+use crate::world::{Chain, Context, Live, Presence, Purpose};
 
 /// Successors that end at once call each other, which is quick. From this depth on they loop instead.
 const LOOPING_DEPTH: u32 = 16;

@@ -2,9 +2,11 @@
 
 use std::mem;
 
+use super::state::{ActionRecord, Ended, Task, Wake};
+use crate::declare::{Agent, Host};
 use crate::time::Priority;
-use crate::trace::TraceKind;
-use crate::world::{ActionRecord, Agent, Due, Ended, Host, Live, Purpose, Task, Wake};
+use crate::trace::state::TraceKind;
+use crate::world::{Due, Live, Purpose};
 
 impl<A: Agent> Live<'_, A> {
     /// Asks for an `on_idle`, with `None` for the previous action unless a wake is already on its
@@ -135,7 +137,7 @@ impl<H: Host> Live<'_, H> {
             self.world.stalls = self.world.stalls.saturating_add(1);
             self.world.first_stall.get_or_insert((H::KIND, number));
             #[cfg(feature = "experiments")]
-            crate::run_counts::RunCounts::change(|counts| counts.stalls += 1);
+            crate::support::RunCounts::change(|counts| counts.stalls += 1);
         }
     }
 }

@@ -1,12 +1,14 @@
 //! What must hold between events. A loaded file is refused unless it does.
 
 use super::Saveable;
+use super::format::{Loaded, ensure};
 use super::hosts::{exists_in, savers};
 use super::pending::conditional;
-use crate::snapshot::{Loaded, ensure};
-use crate::tracking::Reader;
-use crate::waiting::Stage;
-use crate::world::{ActionSet, ActionState, Host, Instance, Live, Status, Task, WAIT, Wake, World};
+use crate::action::state::{ActionState, Task, Wake};
+use crate::condition::state::{Instance, Reader, Status};
+use crate::declare::{ActionSet, Host, WAIT};
+use crate::resource::state::Stage;
+use crate::world::{Live, World};
 
 /// Also looks at every condition, none of which may have gone stale.
 pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {

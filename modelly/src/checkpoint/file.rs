@@ -6,10 +6,10 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::atomic_file::AtomicFile;
+use super::format::format_1::OldSnapshot;
+use super::format::{Loaded, Snapshot, damaged};
 use crate::error::ErrorKind;
-use crate::snapshot::format_1::OldSnapshot;
-use crate::snapshot::{Loaded, Snapshot, damaged};
+use crate::support::AtomicFile;
 
 /// The line ends tell a copy that was made as text.
 const SIGNATURE: [u8; 10] = *b"modelly\r\n\x1a";

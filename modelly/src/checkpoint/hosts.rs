@@ -2,17 +2,16 @@
 
 use std::panic::Location;
 
-use super::pending::Pending;
-use super::{Saveable, audit, outline, picks};
-use crate::simulation::Hosts;
-use crate::snapshot::{
+use super::format::{
     BinHints, HostHints, Loaded, StoredEvent, StoredHosts, Unsaved, damaged, ensure,
 };
+use super::pending::Pending;
+use super::{Saveable, audit, outline, picks};
+use crate::declare::{ActionSet, EventSet, ForHost, HostTable, Model, SavedHost};
+use crate::resource::state::{ClaimId, Party};
+use crate::simulation::Hosts;
 use crate::time::Ticket;
-use crate::waiting::{ClaimId, Party};
-use crate::world::{
-    ActionSet, EventSet, ForHost, HostTable, Live, Model, SavedHost, Standing, World,
-};
+use crate::world::{Live, Standing, World};
 
 pub struct Saver<M: Model>(&'static dyn Saves<M>);
 

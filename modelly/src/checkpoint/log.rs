@@ -1,7 +1,7 @@
 //! The trace.
 
-use crate::snapshot::{Loaded, Names, Stored, StoredLog};
-use crate::trace::{TraceEntry, TraceLog};
+use super::format::{Loaded, Names, Stored, StoredLog};
+use crate::trace::state::{TraceEntry, TraceLog};
 
 impl StoredLog {
     pub(super) fn new(log: &TraceLog, names: &Names) -> Self {

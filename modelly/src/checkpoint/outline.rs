@@ -1,9 +1,9 @@
 //! The fingerprint of a model: its declarations in words, so that a refusal can say which differs.
 
 use super::Saveable;
+use super::format::{Loaded, Names};
 use super::hosts::{Saves, savers};
-use crate::snapshot::{Loaded, Names};
-use crate::world::{ActionSet, Catalogue, EventSet, Host, Timing};
+use crate::declare::{ActionSet, Catalogue, EventSet, Host, Timing};
 
 pub(super) fn of<M: Saveable>() -> Vec<String> {
     let mut lines: Vec<_> = savers::<M>().flat_map(Saves::outline).collect();

@@ -3,14 +3,13 @@
 use std::mem;
 
 use super::Saveable;
+use super::format::{Loaded, Stored, StoredPending, damaged, ensure, stored_struct};
 use super::hosts::savers;
-use crate::snapshot::{Loaded, Stored, StoredPending, damaged, ensure, stored_struct};
+use crate::action::state::Wake;
+use crate::condition::state::{Instance, Reader, Watch};
+use crate::declare::{EventSet, Host, Model, Rule, Timing, WAIT};
 use crate::time::{EventList, Rank, Ticket};
-use crate::tracking::Reader;
-use crate::world::{
-    Due, EventSet, Host, Instance, Live, Model, Population, Rule, Target, Timing, WAIT, Wake,
-    Watch, World,
-};
+use crate::world::{Due, Live, Population, Target, World};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pending {

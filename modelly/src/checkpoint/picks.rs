@@ -3,9 +3,11 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use crate::snapshot::{Loaded, Unsaved, unfit};
-use crate::waiting::{ClaimId, Matcher, Request};
-use crate::world::{ActionSet, Host, Live, Task};
+use super::format::{Loaded, Unsaved, unfit};
+use crate::action::state::Task;
+use crate::declare::{ActionSet, Host};
+use crate::resource::state::{ClaimId, Matcher, Request};
+use crate::world::Live;
 
 fn is_code(matcher: &Arc<dyn Matcher>) -> bool {
     matcher.filters() || matcher.prefers()

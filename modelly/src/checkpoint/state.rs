@@ -2,12 +2,13 @@
 
 use std::panic::{self, AssertUnwindSafe, Location};
 
+use super::format::{Hints, Loaded, State, Stored, StoredLog, Unsaved, ensure, unfit};
 use super::hosts::{exists_in, savers};
-use super::pending::{self, Pending};
-use super::{Saveable, audit, outline};
-use crate::snapshot::{Hints, Loaded, State, Stored, StoredLog, Unsaved, ensure, unfit};
-use crate::waiting::{ClaimId, Party};
-use crate::world::{Catalogue, Parts, Watched, World};
+use super::pending::Pending;
+use super::{Saveable, audit, outline, pending};
+use crate::declare::{Catalogue, Watched};
+use crate::resource::state::{ClaimId, Party};
+use crate::world::{Parts, World};
 
 pub(super) fn store<M: Saveable>(world: &mut World<M>) -> Result<(State, Hints), Unsaved> {
     if world.depth > 0 {

@@ -1,7 +1,9 @@
 //! The life of one instance of a conditional event: armed, fired, and armed again or detached.
 
-use crate::trace::TraceKind;
-use crate::world::{Due, EventSet, Host, Instance, Live, Purpose, Repeat, Rule, Status, Timing};
+use super::state::{Instance, Status};
+use crate::declare::{EventSet, Host, Repeat, Rule, Timing};
+use crate::trace::state::TraceKind;
+use crate::world::{Due, Live, Purpose};
 
 impl<H: Host> Live<'_, H> {
     /// Brings one instance into step with its condition and its rate.

@@ -1,11 +1,10 @@
 //! Evaluating a condition, and following whatever it read.
 
+use super::state::{EventState, Reader, Source, Watch};
+use crate::declare::{EventSet, Host, Rule, WAIT, Watched};
 use crate::error::ErrorKind;
 use crate::time::Priority;
-use crate::tracking::{Reader, Source};
-use crate::world::{
-    Due, EventSet, EventState, Host, Live, Notes, Rule, Target, View, WAIT, Watch, Watched,
-};
+use crate::world::{Due, Live, Notes, Target, View};
 
 impl<H: Host> Live<'_, H> {
     /// Evaluates part of an event's rule for the `reader`, which is this host's slot or `SHARED`, and

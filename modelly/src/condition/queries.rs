@@ -1,7 +1,9 @@
 //! What a model can ask of its conditional events, and do to them.
 
+use super::state::{Instance, Status};
+use crate::declare::{Agent, EventOf, EventSet, Host, Rule, Timing};
 use crate::error::{ErrorKind, Result};
-use crate::world::{Agent, EventOf, EventSet, Host, Instance, Live, Rule, Status, Timing};
+use crate::world::Live;
 
 /// An event declared with [`conditional_event!`](crate::conditional_event) for the host `H`.
 #[diagnostic::on_unimplemented(

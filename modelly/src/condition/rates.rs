@@ -1,7 +1,8 @@
 //! Keeping the clock of `rate:` events in step with each host's rate, and firing from it.
 
-use crate::tracking::Reader;
-use crate::world::{Host, Instance, Live, Rule, Status};
+use super::state::{Instance, Reader, Status};
+use crate::declare::{Host, Rule};
+use crate::world::Live;
 
 impl<H: Host> Live<'_, H> {
     /// Arms an instance at this rate.

@@ -1,7 +1,8 @@
 //! Finding the conditions that an event may have changed.
 
-use crate::tracking::{Reader, Source};
-use crate::world::{EventSet, Host, Live, Model, Rule, Watched, World};
+use super::state::{Reader, Source};
+use crate::declare::{EventSet, Host, Model, Rule, Watched};
+use crate::world::{Live, World};
 
 impl<M: Model> World<M> {
     /// Looks again at every condition that read something that has changed: first those of the

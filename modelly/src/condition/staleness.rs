@@ -1,8 +1,9 @@
 //! Looking at conditions afresh, to catch those that read something that is not tracked.
 
-use crate::tracking::Reader;
-use crate::waiting::Stage;
-use crate::world::{EventSet, Host, Live, Model, Rule, Status, Timing, WAIT, World};
+use super::state::{Reader, Status};
+use crate::declare::{EventSet, Host, Model, Rule, Timing, WAIT};
+use crate::resource::state::Stage;
+use crate::world::{Live, World};
 
 impl<M: Model> World<M> {
     /// The slot and the event of the first of an `H`'s conditions that is out of date.

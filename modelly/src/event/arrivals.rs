@@ -1,7 +1,9 @@
+use super::state::Payload;
 use super::{ScheduleHandle, Timetable};
+use crate::declare::{Agent, Model};
 use crate::random::Stream;
 use crate::time::Every;
-use crate::world::{Agent, Context, Live, Model, Payload};
+use crate::world::{Context, Live};
 
 impl<M: Model> Live<'_, M> {
     /// Spawns the agent that `make` returns at each time of a timetable: [`every`](crate::every) for

@@ -1,9 +1,11 @@
 //! What happens to a scheduled event once it is in the agenda.
 
 use super::scheduling::scheduled;
+use super::state::{Booking, Payload};
+use crate::declare::{EventSet, Host, Rule};
 use crate::time::Recurrence;
-use crate::trace::TraceKind;
-use crate::world::{Booking, Command, EventSet, Host, Live, Payload, Purpose, Rule};
+use crate::trace::state::TraceKind;
+use crate::world::{Command, Live, Purpose};
 
 /// An event with arguments, for [`Live::schedule`]. Its host lists it in `events(..)`.
 ///

@@ -1,7 +1,9 @@
-use crate::lineage::Lineage;
-use crate::snapshot::{serialize_as_stored, stored_enum, stored_struct};
+use super::state::Booking;
+use crate::checkpoint::format::{serialize_as_stored, stored_enum, stored_struct};
+use crate::declare::Model;
+use crate::support::Lineage;
 use crate::time::{Priority, Recurrence};
-use crate::world::{Booking, Command, Context, Model, World};
+use crate::world::{Command, Context, World};
 
 /// Finds a booking for as long as it lasts, and nothing afterwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -148,14 +150,14 @@ serialize_as_stored! { EventStatus }
 serialize_as_stored! { ScheduleHandle }
 
 #[cfg(feature = "checkpoints")]
-impl crate::snapshot::Stored for ScheduleHandle {
-    type As = crate::snapshot::StoredReference;
+impl crate::checkpoint::format::Stored for ScheduleHandle {
+    type As = crate::checkpoint::format::StoredReference;
 
     fn store(self) -> Self::As {
         self.0.store()
     }
 
-    fn load(stored: Self::As) -> crate::snapshot::Loaded<Self> {
+    fn load(stored: Self::As) -> crate::checkpoint::format::Loaded<Self> {
         Reference::load(stored).map(Self)
     }
 }

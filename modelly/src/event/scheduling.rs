@@ -1,11 +1,13 @@
 use std::panic::Location;
 
 use super::handle::Reference;
+use super::state::{Booking, Payload};
 use super::{EventHandle, ScheduleHandle};
+use crate::declare::{EventOf, EventSet, Host};
 use crate::error::{ErrorKind, Result};
 use crate::random::{Delay, Sampled};
 use crate::time::{Every, Moment, Origin, Priority, Recurrence, When};
-use crate::world::{Booking, Due, EventOf, EventSet, Host, Live, Payload, Purpose, Target};
+use crate::world::{Due, Live, Purpose, Target};
 
 /// When to fire: [`at`](crate::at) a time, [`after`](crate::after) a delay, or
 /// [`every`](crate::every) so often.

@@ -6,16 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, io, thread};
 
-use super::design::{self, Design};
+use super::Run;
+use super::design::{Design, Field, Kind, Levels, Parameters, file, settings};
+use super::error::{AtPath, Error, Result};
+use super::folder::{Folder, Shard};
+use super::results::{Described, FailedRun, Format, Manifest, Point, Results, Scenario};
 use super::runner::Runner;
-use super::sweep::Levels;
-use super::{Field, Kind, Parameters, file};
 use crate::checkpoint::checksum_of;
-use crate::output::{
-    AtPath, Described, Error, FailedRun, Folder, Format, Manifest, Point, Result, Results, Run,
-    Scenario, Shard,
-};
-use crate::trace::Trace;
+use crate::trace::state::Trace;
 
 const MOST_THREADS: usize = 1_024;
 const REPLICATIONS: u64 = 10;
@@ -97,7 +95,7 @@ impl<'m, P: Parameters> Experiment<'m, P> {
     /// Adds a scenario with settings such as `beds=12, gap=0.25`, beside the one named `baseline` that
     /// has none. For a value with a comma in it, use a [file](Self::parameters).
     pub fn scenario(mut self, name: &str, settings: &str) -> Self {
-        match design::settings(settings) {
+        match settings::settings(settings) {
             Ok(settings) => self.options.design.scenario(name, settings),
             Err(problem) => {
                 let fault = format!("in the scenario `{name}`, {problem}");

@@ -10,12 +10,15 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::Run;
+use super::collector::Collector;
+use super::error::{Error, Result};
+use super::export::export;
+use super::folder::{Folder, Shard};
 use super::progress::Progress;
-use crate::output::{
-    Checkpoints, Collector, Error, FailedRun, Folder, Keep, Manifest, Precision, Record, Result,
-    Results, Run, Shard, Spool, export, lock,
-};
-use crate::trace::Trace;
+use super::results::{FailedRun, Manifest, Precision, Record, Results};
+use super::run::{Checkpoints, Keep, Spool, lock};
+use crate::trace::state::Trace;
 
 /// Twice a main thread's usual stack, so that a model that runs alone also runs here.
 const STACK: usize = 16 << 20;

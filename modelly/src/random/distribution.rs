@@ -1,9 +1,9 @@
 use rand::RngExt;
 use rand::distr::OpenClosed01;
 
-use super::ziggurat::{open_unit, standard_normal, unit_exponential};
-use super::{BadParameter, Check, Delay, Rng};
-use crate::snapshot::{serialize_as_stored, stored_struct};
+use super::ziggurat::{open_unit, standard_normal};
+use super::{BadParameter, Check, Delay, Rng, unit_exponential};
+use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 
 /// A built-in distribution.
 ///

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use super::distribution::Family;
 use super::empirical::Table;
 use super::{BadParameter, Empirical, Rng, Stream, Streams};
-use crate::snapshot::{
+use crate::checkpoint::format::{
     Loaded, Stored, StoredEmpirical, StoredFamily, StoredRng, ensure, serialize_as_stored,
 };
 

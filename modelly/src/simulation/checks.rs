@@ -5,9 +5,10 @@ use std::fmt::Write;
 use std::panic::Location;
 
 use super::outcome::describe;
+use crate::declare::Model;
 use crate::error::{Error, ErrorKind};
-use crate::table::PartKey;
-use crate::world::{Model, World};
+use crate::support::PartKey;
+use crate::world::World;
 
 impl<M: Model> World<M> {
     /// Reports any deadlock, and any condition that has gone stale.

@@ -4,9 +4,10 @@ use std::mem;
 use std::panic::Location;
 
 use super::{Ending, Simulation};
+use crate::declare::Model;
 use crate::error::{Error, ErrorKind, Result};
 use crate::time::Key;
-use crate::world::{Model, Target};
+use crate::world::Target;
 
 impl<M: Model> Simulation<M> {
     /// Runs the events up to `until`, or only the first of them.

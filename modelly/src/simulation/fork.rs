@@ -2,9 +2,10 @@
 
 use std::panic::Location;
 
-use super::Simulation;
+use crate::declare::{Catalogue, ForHost, Host, HostTable, Model};
 use crate::error::{Error, ErrorKind, Result};
-use crate::world::{Catalogue, ForHost, Host, HostTable, Model, Population};
+use crate::simulation::Simulation;
+use crate::world::Population;
 
 /// A model whose struct, agents, actions and events are all `Clone`. A unit struct that is an action
 /// need not be.

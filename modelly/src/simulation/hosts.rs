@@ -1,16 +1,15 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use crate::cache::prefetch;
+use crate::action::state::{ActionRef, Record, Wake};
+use crate::declare::{ActionSet, Catalogue, EventSet, Host, Model, Needs, WAIT};
 use crate::error::ErrorKind;
-use crate::name::AgentName;
-use crate::table::PartKey;
+use crate::event::state::{Booking, Payload};
+use crate::resource::state::Person;
+use crate::support::{AgentName, PartKey, prefetch};
 use crate::time::Entry;
-use crate::waiting::Person;
 use crate::world::{
-    ActionRef, ActionSet, Booking, Catalogue, Command, Dispatch, Due, EventSet, Host, Id, Live,
-    Model, Needs, Parts, Pathways, Payload, Record, Slot, Standing, Summons, Target, WAIT, Wake,
-    World,
+    Command, Dispatch, Due, Id, Live, Parts, Pathways, Slot, Standing, Summons, Target, World,
 };
 
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.

@@ -1,9 +1,10 @@
 use std::fmt;
 
-use crate::name::AgentName;
+use crate::declare::Model;
+use crate::resource::state::{Claim, Party, Stage};
+use crate::support::AgentName;
 use crate::time::Priority;
-use crate::waiting::{Claim, Party, Stage};
-use crate::world::{Due, Model, Target, World};
+use crate::world::{Due, Target, World};
 
 /// How a run went.
 #[derive(Clone, Debug, PartialEq)]

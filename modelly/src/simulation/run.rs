@@ -1,13 +1,14 @@
 //! The simulation as a model holds it: making it, scheduling on it and looking into it.
 
+use super::Upcoming;
 use super::instant::InstantGuard;
-use super::{Observer, Upcoming, run_methods};
-
+use super::runs::{Observer, run_methods};
+use crate::declare::{Agent, EventOf, Model};
 use crate::error::ErrorKind;
 use crate::event::{ScheduleHandle, Timetable};
 use crate::time::Every;
-use crate::trace::{Trace, TraceLog};
-use crate::world::{Access, Agent, Context, EventOf, Live, Model, World};
+use crate::trace::state::{Trace, TraceLog};
+use crate::world::{Access, Context, Live, World};
 
 /// A model, its agents and its pending events. Most of what it can do is in [`Context`].
 ///

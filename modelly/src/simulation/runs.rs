@@ -4,10 +4,11 @@
 use std::panic::Location;
 
 use super::{Ending, Outcome, Simulation};
-use crate::decimal::Progression;
+use crate::declare::Model;
 use crate::error::Result;
+use crate::support::Progression;
 use crate::time::Key;
-use crate::world::{Access, Context, Model};
+use crate::world::{Access, Context};
 
 /// Looks at a simulation at times of its own choosing, after all the events of those instants. It
 /// changes no result, and keeps no run going. `()` is the observer that never looks.
@@ -166,7 +167,7 @@ impl<M: Model> Simulation<M> {
         self.check_end(end)?;
         self.world.warm_up_end = Some(end);
         #[cfg(feature = "experiments")]
-        crate::run_counts::RunCounts::note_warm_up(true);
+        crate::support::RunCounts::note_warm_up(true);
         Ok(())
     }
 
@@ -174,7 +175,7 @@ impl<M: Model> Simulation<M> {
         self.world.warm_up_end = None;
         self.world.parts.reset_statistics(self.world.now());
         #[cfg(feature = "experiments")]
-        crate::run_counts::RunCounts::note_warm_up(false);
+        crate::support::RunCounts::note_warm_up(false);
     }
 
     /// The time `duration` from now. Equal strides land where the ticks of `every(duration)` do.

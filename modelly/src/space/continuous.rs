@@ -3,13 +3,13 @@ use std::marker::PhantomData;
 
 use rand::RngExt;
 
+use super::state::{Aspect, Bins, Extent, Home, length};
 use super::{Neighbour, Sees, Subject};
+use crate::checkpoint::format::{serialize_as_stored, stored_struct};
+use crate::declare::Agent;
 use crate::error::{ErrorKind, Result};
-use crate::geometry::{Bins, Extent, length};
-use crate::scratch::Scratch;
-use crate::snapshot::{serialize_as_stored, stored_struct};
-use crate::table::{PartKey, typed_handle};
-use crate::world::{Agent, Aspect, Context, Home, Id, Live, Look, Part, Parts, World};
+use crate::support::{PartKey, Scratch, typed_handle};
+use crate::world::{Context, Id, Live, Look, Part, Parts, World};
 
 /// A box in `D` dimensions, two or three, in which agents of type `A` have positions. For several
 /// types, keep a space of the same shape for each.

@@ -1,14 +1,13 @@
 use std::marker::PhantomData;
 
+use super::state::{Aspect, Cell, Home, Lattice, Neighbourhood, Occupancy, Tags};
 use super::{Neighbour, Sees, Subject};
+use crate::checkpoint::format::{serialize_as_stored, stored_struct};
+use crate::declare::{Agent, Counted};
 use crate::error::{ErrorKind, Result};
-use crate::geometry::{Cell, Lattice, Neighbourhood, Occupancy, Tags};
 use crate::random::{Rng, below};
-use crate::snapshot::{serialize_as_stored, stored_struct};
-use crate::table::{PartKey, typed_handle};
-use crate::world::{
-    Access, Agent, Aspect, Context, Counted, Home, Id, Live, Look, Part, Parts, World,
-};
+use crate::support::{PartKey, typed_handle};
+use crate::world::{Access, Context, Id, Live, Look, Part, Parts, World};
 
 /// A rectangle of cells that agents of type `A` stand in. For several types, keep a grid of the
 /// same shape for each.

@@ -1,10 +1,11 @@
 use std::any::Any;
 
 use super::Grid;
-use crate::data::{Probed, Saved};
-use crate::geometry::{Cell, Lattice};
-use crate::table::{PartKey, typed_handle};
-use crate::world::{Aspect, Catalogue, Context, FieldName, Holder, Look, Part, Parts};
+use super::state::{Aspect, Cell, Lattice};
+use crate::checkpoint::data::{Probed, Saved};
+use crate::declare::{Catalogue, FieldName, Holder};
+use crate::support::{PartKey, typed_handle};
+use crate::world::{Context, Look, Part, Parts};
 
 /// A value in each cell of a grid, such as the height of the grass.
 ///
@@ -150,7 +151,7 @@ mod stored {
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
     use super::Layer;
-    use crate::snapshot::{Stored, StoredLayer};
+    use crate::checkpoint::format::{Stored, StoredLayer};
 
     impl<T: Serialize> Serialize for Layer<T> {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

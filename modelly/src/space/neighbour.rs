@@ -1,9 +1,10 @@
 use std::ops::Deref;
 
 use super::Sees;
-use crate::geometry::length;
-use crate::tracking::Source;
-use crate::world::{Agent, Found, Id, Population};
+use super::state::length;
+use crate::condition::state::Source;
+use crate::declare::Agent;
+use crate::world::{Found, Id, Population};
 
 /// An agent that a query found. It derefs to the struct.
 ///

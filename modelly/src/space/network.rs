@@ -1,15 +1,14 @@
 use std::marker::PhantomData;
 
+use super::state::{Adjacency, Aspect, Direction, EdgeData, EdgeList, Home, RandomGraph};
 use super::{Neighbour, Subject};
-use crate::data::{Probed, Saved};
+use crate::checkpoint::data::{Probed, Saved};
+use crate::checkpoint::format::{serialize_as_stored, stored_struct};
+use crate::declare::{Agent, Catalogue, FieldName, Holder};
 use crate::error::ErrorKind;
-use crate::graph::{Adjacency, Direction, EdgeData, EdgeList, RandomGraph};
 use crate::random::below;
-use crate::snapshot::{serialize_as_stored, stored_struct};
-use crate::table::{PartKey, typed_handle};
-use crate::world::{
-    Agent, Aspect, Catalogue, Context, FieldName, Holder, Home, Id, Live, Look, Part, Parts, World,
-};
+use crate::support::{PartKey, typed_handle};
+use crate::world::{Context, Id, Live, Look, Part, Parts, World};
 
 /// Edges between agents of type `A`, each with an `E`.
 ///

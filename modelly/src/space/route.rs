@@ -3,10 +3,11 @@
 use std::fmt;
 use std::panic::Location;
 
+use super::state::{Aspect, Direction, EdgeData, Search};
 use super::{Neighbour, Network, Sees};
+use crate::declare::Agent;
 use crate::error::ErrorKind;
-use crate::graph::{Direction, EdgeData, Search};
-use crate::world::{Agent, Aspect, Id};
+use crate::world::Id;
 
 /// A way through a [`Network`].
 #[non_exhaustive]

@@ -1,6 +1,7 @@
 //! Who may ask a space about agents.
 
-use crate::world::{Agent, AgentRef, Context, Host, Live, Look, Trackable, View};
+use crate::declare::{Agent, Host};
+use crate::world::{AgentRef, Context, Live, Look, Trackable, View};
 
 /// A [`Look`] through which agents of type `A` can be read.
 #[diagnostic::on_unimplemented(

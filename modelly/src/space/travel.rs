@@ -1,8 +1,10 @@
 //! The spaces that an action can travel through, and where a traveller has got to.
 
+use super::state::{Cell, Destination};
 use super::{Continuous, Grid};
-use crate::geometry::Cell;
-use crate::world::{ActionSet, Agent, Context, Destination, Id, Task};
+use crate::action::state::Task;
+use crate::declare::{ActionSet, Agent};
+use crate::world::{Context, Id};
 
 /// What `travels` can name.
 #[diagnostic::on_unimplemented(

@@ -3,10 +3,9 @@ use std::num::NonZeroU32;
 use std::panic::Location;
 use std::sync::Arc;
 
-use super::Priority;
-use crate::decimal::Progression;
-use crate::hazard::RateTable;
+use super::{Priority, RateTable};
 use crate::random::{BadParameter, Check, Delay, Distribution, Empirical, Rng, unit_exponential};
+use crate::support::Progression;
 
 /// When an event happens again and again. See [`every`], [`poisson`] and [`at_times`].
 #[derive(Clone)]

@@ -1,14 +1,14 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::recurrence::Interval;
-use super::{Every, Origin, Rank, Recurrence, Ticket};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::hazard::RateTable;
-use crate::random::{BadParameter, Distribution, Empirical, Streams};
-use crate::snapshot::{
-    Loaded, Stored, StoredInterval, StoredPlan, StoredRecurrence, damaged, ensure,
+use super::recurrence::Interval;
+use super::{Every, Origin, Rank, RateTable, Recurrence, Ticket};
+use crate::checkpoint::format::{
+    Loaded, Stored, StoredInterval, StoredPlan, StoredRateTable, StoredRecurrence, damaged, ensure,
 };
+use crate::random::{BadParameter, Distribution, Empirical, Streams};
 
 impl Ticket {
     pub(crate) fn place(self) -> Rank {
@@ -114,5 +114,37 @@ impl Recurrence {
             paused: stored.paused,
             ..fresh.map_err(|bad| damaged(&bad.to_string()))?
         })
+    }
+}
+
+impl RateTable {
+    pub(crate) fn store(&self) -> Result<StoredRateTable, BadParameter> {
+        let steps = self.0.as_ref().map_err(|bad| *bad)?;
+        Ok(StoredRateTable {
+            rows: steps.rows.to_vec(),
+            period: steps.period,
+        })
+    }
+
+    pub(crate) fn load(stored: StoredRateTable) -> Loaded<Self> {
+        let table = (stored.period.into_iter()).fold(Self::new(stored.rows), Self::repeating);
+        table
+            .0
+            .map(|steps| Self(Ok(steps)))
+            .map_err(|bad| damaged(&bad.to_string()))
+    }
+}
+
+impl Serialize for RateTable {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.store()
+            .map_err(ser::Error::custom)?
+            .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for RateTable {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::load(Deserialize::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

@@ -1,6 +1,8 @@
 use std::ops::Deref;
 
-use super::{ActionOf, ActionRef, ActionState, Agent, Id, Population, World};
+use super::{Id, Population, World};
+use crate::action::state::{ActionRef, ActionState};
+use crate::declare::{ActionOf, Agent};
 
 /// A look at an agent, which cannot change it. It derefs to the struct, and a space takes it as it
 /// does a [`Live`](super::Live): `roads.neighbours(&town)`.

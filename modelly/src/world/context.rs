@@ -1,4 +1,5 @@
-use super::{Agent, AgentRef, Counted, Host, Id, Live, Model, Part, World};
+use super::{AgentRef, Id, Live, Part, World};
+use crate::declare::{Agent, Counted, Host, Model};
 use crate::random::{self, Delay, RandomOne, Rng, Stream};
 
 /// How a [`Context`] reaches its world. Other crates cannot name it.

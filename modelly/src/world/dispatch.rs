@@ -1,11 +1,14 @@
 use std::any::Any;
 
-use super::{Booking, Catalogue, Failure, Model, Outline, Parts, Record, Turn, World};
+use super::{Parts, World};
+use crate::action::state::{Failure, Record};
+use crate::checkpoint::format::{stored_enum, stored_struct};
+use crate::declare::{Catalogue, Model, Outline, Turn};
 use crate::error::ErrorKind;
-use crate::name::AgentName;
-use crate::snapshot::{stored_enum, stored_struct};
+use crate::event::state::Booking;
+use crate::resource::state::Person;
+use crate::support::AgentName;
 use crate::time::Entry;
-use crate::waiting::Person;
 
 /// Whom an entry of the event list is for.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,11 +3,10 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use super::Host;
-use crate::lineage::AgentNumber;
-use crate::name::AgentName;
-use crate::snapshot::{serialize_as_stored, stored_struct};
-use crate::waiting::{Party, Person};
+use crate::checkpoint::format::{serialize_as_stored, stored_struct};
+use crate::declare::Host;
+use crate::resource::state::{Party, Person};
+use crate::support::{AgentName, AgentNumber};
 
 /// Names one agent of type `A`, for good. Once the agent is removed the id finds nobody, and nor does
 /// it in another simulation, unless that is a later fork or was loaded from a checkpoint.

@@ -1,16 +1,13 @@
 use std::ops::{Deref, DerefMut};
 use std::panic::Location;
 
-use super::population::Slot;
-use super::{
-    Activity, Agent, Censuses, Due, Host, Id, Model, Needs, Population, Presence, Purpose, Target,
-    Watched, World,
-};
+use super::{Due, Id, Population, Presence, Purpose, Slot, Target, World};
+use crate::action::state::Activity;
+use crate::condition::state::{Level, Source};
+use crate::declare::{Agent, Censuses, Host, Model, Needs, Watched};
 use crate::error::{Error, ErrorKind, Result};
-use crate::level::Level;
 use crate::random::{BadParameter, Rng, Sampled};
-use crate::trace::TraceKind;
-use crate::tracking::Source;
+use crate::trace::state::TraceKind;
 
 /// How deep hooks may set each other off. It fits a 2 MB stack in a debug build.
 const NESTING_LIMIT: u32 = 128;

@@ -1,5 +1,6 @@
-use super::{Agent, AgentRef, Context, Host, Model, View, World};
-use crate::tracking::Source;
+use super::{AgentRef, Context, View, World};
+use crate::condition::state::Source;
+use crate::declare::{Agent, Host, Model};
 
 /// What can read a resource or a space: a [`Context`], an [`AgentRef`], or the [`View`] of a
 /// condition, which then follows what it read.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
-use super::{Catalogue, FieldName};
+use crate::declare::{Catalogue, FieldName};
 use crate::random::BadParameter;
-use crate::stats::{Series, Stepwise};
-use crate::table::Table;
-use crate::waiting::Desk;
+use crate::resource::state::Desk;
+use crate::stats::state::{Series, Stepwise};
+use crate::support::Table;
 
 /// A handle that a simulation gives state to, or a collection or struct that holds such handles.
 ///
@@ -38,7 +38,7 @@ pub struct Parts {
     pub(crate) counters: Table<Series>,
     pub(crate) tallies: Table<Series>,
     pub(crate) time_weighted: Table<Stepwise>,
-    pub(crate) spaces: super::spaces::Spaces,
+    pub(crate) spaces: crate::space::state::Spaces,
 }
 
 impl Parts {

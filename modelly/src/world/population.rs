@@ -4,19 +4,14 @@ use std::panic::Location;
 
 use rustc_hash::FxHashMap;
 
-use super::agenda::Agenda;
-use super::routes::{Route, routes};
 use super::survivors::Survivors;
-use super::suspended::Suspensions;
-use super::{
-    ActionSet, Activity, Censuses, Counted, EventSet, EventState, Host, Id, Incoming, Instance,
-    Needs, Record, Rule, Standing, Status, Task,
-};
-use crate::cache::prefetch;
-use crate::lineage::{AgentNumber, Lineage};
-use crate::name::AgentName;
-use crate::tracking::Subscriptions;
-use crate::waiting::{ClaimId, Desk, Order, Party};
+use super::{Id, Standing};
+use crate::action::state::{Activity, Incoming, Record, Route, Suspensions, Task, routes};
+use crate::condition::state::{EventState, Instance, Status, Subscriptions};
+use crate::declare::{ActionSet, Censuses, Counted, EventSet, Host, Needs, Rule};
+use crate::event::state::Agenda;
+use crate::resource::state::{ClaimId, Desk, Order, Party};
+use crate::support::{AgentName, AgentNumber, Lineage, prefetch};
 
 /// All hosts of one type, with everything that they have under way. The model is a population of one.
 pub struct Population<H: Host> {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::{Agent, AgentRef, Context, Id, Live};
-use crate::lineage::AgentNumber;
+use super::{AgentRef, Context, Id, Live};
+use crate::declare::Agent;
 use crate::random::{below, shuffle};
-use crate::scratch::Scratch;
+use crate::support::{AgentNumber, Scratch};
 
 /// Some agents, in an order. It borrows nothing, so they can be changed, moved and removed while
 /// it is gone through. [`select`](Select::select) makes one from any query, in a buffer that is

@@ -1,19 +1,11 @@
 //! The world's part of a checkpoint.
 
-mod action;
 mod hosts;
-mod parts;
-mod schedule;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Agent, Host, Id, Population, Select, Selection};
-use crate::data::{Saved, SavedSet};
-
-/// A host whose struct, actions and events can all be stored.
-pub trait SavedHost: Host<Actions: SavedSet, Events: SavedSet> + Saved {}
-
-impl<H: Host<Actions: SavedSet, Events: SavedSet> + Saved> SavedHost for H {}
+use super::{Id, Population, Select, Selection};
+use crate::declare::{Agent, Host};
 
 impl<A: Agent> Serialize for Selection<A> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

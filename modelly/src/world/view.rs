@@ -4,11 +4,12 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::ops::Deref;
 
-use super::{ActionOf, ActionRef, ActionState, Activity, Agent, Counted, Host, Id, Model, World};
+use super::{Id, World};
+use crate::action::state::{ActionRef, ActionState, Activity};
+use crate::condition::state::{Level, Source};
+use crate::declare::{ActionOf, Agent, Counted, Host, Model};
 use crate::error::ErrorKind;
-use crate::hazard::Rate;
-use crate::level::Level;
-use crate::tracking::Source;
+use crate::time::Rate;
 
 /// An agent or the model, as a condition sees it.
 ///

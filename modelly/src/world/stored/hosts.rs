@@ -1,16 +1,16 @@
-use super::SavedHost;
-use crate::lineage::{AgentNumber, Lineage};
-use crate::random::Streams;
-use crate::snapshot::{
+use crate::action::state::{Activity, Incoming, Suspended, Wake};
+use crate::checkpoint::format::{
     BinHints, HostHints, Loaded, Stored, StoredCondition, StoredHost, StoredHosts, Unsaved, ensure,
     unfit,
 };
-use crate::tracking::Subscriptions;
-use crate::waiting::Order;
-use crate::world::{
-    Activity, EventSet, Incoming, Instance, Live, Model, Population, Presence, Rule, Slot, Status,
-    Suspended, Wake, World,
-};
+use crate::condition::state::{Instance, Status, Subscriptions};
+use crate::declare::{EventSet, Model, Rule, SavedHost};
+use crate::random::Streams;
+use crate::resource::state::Order;
+use crate::support::{AgentNumber, Lineage};
+use crate::world::live::Live;
+use crate::world::population::{Population, Presence, Slot};
+use crate::world::storage::World;
 
 impl<H: SavedHost> Population<H> {
     pub(crate) fn store(&self, streams: &Streams) -> Result<(StoredHosts, HostHints), Unsaved> {

@@ -1,0 +1,60 @@
+//! Where the declared successors of each action can lead.
+
+use crate::declare::{ActionSet, Host, Turn};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Route {
+    /// Whether its successors end in `resume`, so that what it interrupted will be wanted.
+    pub returns: bool,
+    /// Whether every path from it goes on for ever or ends in `leave`, so the agent is never free.
+    pub never_frees: bool,
+}
+
+/// The route of each of an `H`'s actions, by kind.
+pub(crate) fn routes<H: Host>() -> Vec<Route> {
+    let outlines = H::Actions::OUTLINES;
+    let kind_of = |written: &str| H::Actions::LISTED.iter().position(|name| *name == written);
+    let next: Vec<Vec<usize>> = (outlines.iter())
+        .map(|outline| {
+            (outline.successors.iter())
+                .filter_map(|&(.., to)| kind_of(to))
+                .collect()
+        })
+        .collect();
+    // In `if_interrupted`, `resume` means the action itself.
+    let resumes = |kind: usize| {
+        let mut successors = outlines[kind].successors.iter();
+        successors.any(|&(turn, _, to)| turn != Turn::Interrupted && to == "resume")
+    };
+    let frees = |kind: usize| {
+        let outline = &outlines[kind];
+        let goes_on = |&(turn, _, to): &(Turn, &str, &str)| {
+            kind_of(to).is_some() || to == "leave" || (turn, to) == (Turn::Interrupted, "resume")
+        };
+        !outline.has_successor(Turn::Completed) || !outline.successors.iter().all(goes_on)
+    };
+    let route = |kind| {
+        let later = reachable(&next, kind);
+        // An action that comes round again is the agent's ordinary life, and not a detour from it.
+        let is_detour = !later.contains(&kind);
+        Route {
+            returns: resumes(kind) || is_detour && later.iter().copied().any(resumes),
+            never_frees: !frees(kind) && !later.iter().copied().any(frees),
+        }
+    };
+    (0..outlines.len()).map(route).collect()
+}
+
+/// The kinds that are one or more steps from `start`.
+fn reachable(next: &[Vec<usize>], start: usize) -> Vec<usize> {
+    let (mut seen, mut ahead, mut found) = (vec![false; next.len()], vec![start], Vec::new());
+    while let Some(kind) = ahead.pop() {
+        for &later in &next[kind] {
+            if !std::mem::replace(&mut seen[later], true) {
+                ahead.push(later);
+                found.push(later);
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,226 @@
+//! Resources, statistics and spaces. A handle knows its part by its position among those of its sort.
+
+use std::num::NonZeroU64;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    StoredDiscipline, StoredExtent, StoredLattice, StoredMoments, StoredName, StoredPeriods,
+    StoredRateTable, StoredUnserved,
+};
+use crate::checkpoint::data::Blob;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredParts {
+    pub resources: StoredResources,
+    pub counters: Vec<(String, StoredSeries)>,
+    pub tallies: Vec<(String, StoredSeries)>,
+    pub time_weighted: Vec<(String, StoredStepwise)>,
+    /// Each with its values, row by row.
+    pub layers: Vec<(String, TypeName, Blob)>,
+    /// Each with its name, and the kind of its agents.
+    pub spaces: Vec<(String, u16, StoredSpace)>,
+}
+
+/// A type of contents, by the first struct and field that hold it. Rust's own names for types differ
+/// between builds.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct TypeName(pub String, pub String);
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredResources {
+    pub stocks: Vec<StoredStock>,
+    /// In order of arrival.
+    pub claims: Vec<StoredClaim>,
+    pub commitments: Vec<StoredCommitments>,
+    /// The latest number in the order of arrivals and grants.
+    pub sequence: u64,
+}
+
+/// A resource, pool or team, or one half of a store or container.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredStock {
+    pub name: String,
+    pub sort: StoredSort,
+    pub discipline: StoredDiscipline,
+    /// For contents and room, how much there is.
+    pub capacity: f64,
+    /// The most that it could ever give at once.
+    pub most: f64,
+    /// The capacity that a hook has lowered, or 0.
+    pub lowered_from: f64,
+    pub shifts: Option<StoredRateTable>,
+    pub item: Option<TypeName>,
+    /// Claims know a unit by its position here. A free one has a number that says how long it has been
+    /// so, beside the others: the least is the longest.
+    pub units: Vec<Option<(StoredThing, Option<u64>)>>,
+    pub statistics: StoredStockStatistics,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredSort {
+    Servers,
+    /// Each half has the key of the other.
+    Contents(u64),
+    Room(u64),
+    Pool,
+    Team,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredThing {
+    Item(Blob),
+    Member(StoredAnyId),
+    /// In a receipt, the position of a pool's unit.
+    Unit(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredStockStatistics {
+    /// The time up to which the next three are counted.
+    pub since: f64,
+    pub level: StoredValues,
+    pub queue: StoredValues,
+    /// The integral of the capacity.
+    pub staffed: f64,
+    pub waits: StoredValues,
+    pub balked: u64,
+    pub reneged: u64,
+    pub preempted: u64,
+    pub gave_up: StoredUnserved,
+    /// The sum of the times at which the present waits began. None leaves it to be worked out.
+    pub waiting_since: Option<f64>,
+}
+
+/// An agent that exists, by its type and its position among the hosts of that type.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredAgent {
+    pub kind: u16,
+    pub slot: u32,
+}
+
+/// An agent that may have been removed.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredAnyId {
+    pub party: StoredAgent,
+    pub number: NonZeroU64,
+}
+
+/// What an action waits for, or holds.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredClaim {
+    pub agent: StoredAgent,
+    pub stage: StoredStage,
+    pub needs: Vec<StoredNeed>,
+    pub partners: Vec<StoredAnyId>,
+    pub preempts: bool,
+    /// Its place in the order of arrival.
+    pub serial: u64,
+    pub since: f64,
+    /// When its patience ends.
+    pub deadline: f64,
+    /// The units of pools and teams that it holds.
+    pub picks: Vec<(u64, u32)>,
+    /// The other agents in its action.
+    pub joined: Vec<StoredAgent>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredStage {
+    /// The condition that it waits for is false.
+    Parked,
+    Queued,
+    /// With its place in the order of grants.
+    Granted(u64),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredNeed {
+    pub stock: u64,
+    pub verb: StoredVerb,
+    pub amount: f64,
+    /// If it is given particular units, whether the model's code picks them.
+    pub is_picked_by_code: Option<bool>,
+    /// What it is to put in a store.
+    pub item: Option<Blob>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredVerb {
+    Use,
+    Keep,
+    Consume,
+}
+
+/// What binds an agent beyond its present action.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredCommitments {
+    pub agent: StoredAgent,
+    /// The stock, the amount, and the unit if it is a pool's.
+    pub kept: Vec<(u64, f64, Option<u32>)>,
+    /// What it was last granted by each store, pool and team.
+    pub receipts: Vec<(u64, StoredThing)>,
+    /// Its unit in each of its teams.
+    pub teams: Vec<(u64, u32)>,
+    /// The kind of the action that it was called away from.
+    pub called_from: Option<u16>,
+    /// Who broke up its last joint action.
+    pub left: Option<StoredName>,
+}
+
+/// Weighted values. Each list has a value, or a bucket's upper edge, and its weight.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredValues {
+    /// Those up to 4,096 in size.
+    pub whole_numbers: Vec<(f64, f64)>,
+    /// Of all the rest, which are in one of the next two lists.
+    pub others: StoredMoments,
+    pub exact: Vec<(f64, f64)>,
+    pub buckets: Vec<(f64, f64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredSeries {
+    pub all: StoredValues,
+    pub periods: Option<StoredPeriods>,
+    pub by_period: Vec<(i64, StoredValues)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredStepwise {
+    pub value: f64,
+    pub since: f64,
+    pub series: StoredSeries,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredSpace {
+    Grid(StoredOccupancy),
+    /// With the data of its edges, in rows of the same shape.
+    Network(StoredGraph, TypeName, Blob),
+    Continuous(StoredPoints),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredOccupancy {
+    pub lattice: StoredLattice,
+    pub exclusive: bool,
+    /// Within a cell, they are in the order in which a query finds them.
+    pub occupants: Vec<(u32, [i32; 2])>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredPoints {
+    pub extent: StoredExtent,
+    pub slots: Vec<u32>,
+    /// Two or three for each slot.
+    pub coordinates: Vec<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredGraph {
+    pub directed: bool,
+    /// Each node's neighbours in order; with direction, those that it leads to and then those that
+    /// lead to it.
+    pub rows: Vec<Vec<u32>>,
+}

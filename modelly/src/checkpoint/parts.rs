@@ -1,0 +1,221 @@
+use std::any::{Any, TypeId};
+
+use super::data::Blob;
+use super::format::{
+    Hints, Loaded, Names, SpaceHints, Stored, StoredParts, StoredSpace, TypeName, ensure, unfit,
+};
+use crate::declare::{Catalogue, Codec, Codecs};
+use crate::resource::state::{Desk, Item, ItemCodec, Party};
+use crate::space::state::{Adjacency, Bins, Home, Occupancy, Spaces};
+use crate::support::Table;
+use crate::world::Parts;
+
+impl<E> Codecs<E> {
+    fn for_type(&self, contents: TypeId, part: &str) -> Result<&Codec<E>, String> {
+        let codec = self.0.iter().find(|codec| codec.contents.0 == contents);
+        codec.ok_or_else(|| {
+            format!(
+                "what `{part}` holds must derive serde's traits, and a handle of its type must be a \
+                 field of the model, an agent or a `#[derive(Part)]` struct, alone or in a standard \
+                 collection"
+            )
+        })
+    }
+
+    fn named(&self, TypeName(owner, name): &TypeName) -> Loaded<&Codec<E>> {
+        let codec = self.0.iter().find(|codec| codec.field == (owner, name));
+        codec.ok_or_else(|| unfit(format!("what `{owner}.{name}` holds cannot be loaded")))
+    }
+
+    fn save(&self, contents: &dyn Any, part: &str) -> Result<(TypeName, Blob), String> {
+        let codec = self.for_type(contents.type_id(), part)?;
+        Ok((codec.name(), (codec.save)(contents)?))
+    }
+
+    fn load(&self, name: &TypeName, blob: &Blob) -> Loaded<E> {
+        (self.named(name)?.load)(blob).map_err(unfit)
+    }
+}
+
+impl<E> Codec<E> {
+    fn name(&self) -> TypeName {
+        TypeName(self.field.0.to_owned(), self.field.1.to_owned())
+    }
+}
+
+impl ItemCodec for Codecs<Item> {
+    fn name_of(&self, item: TypeId, stock: &str) -> Result<TypeName, String> {
+        self.for_type(item, stock).map(Codec::name)
+    }
+
+    fn type_of(&self, name: &TypeName) -> Loaded<(TypeId, &'static str)> {
+        Ok(self.named(name)?.contents)
+    }
+
+    fn save_item(&self, item: &Item) -> Result<Blob, String> {
+        (self.for_type((**item).type_id(), "a store")?.save)(&**item)
+    }
+
+    fn load_item(&self, item: TypeId, blob: &Blob) -> Loaded<Item> {
+        self.for_type(item, "a store")
+            .and_then(|codec| (codec.load)(blob))
+            .map_err(unfit)
+    }
+}
+
+impl<T: Stored + Clone> Table<T> {
+    fn store(&self) -> Vec<(String, T::As)> {
+        self.iter()
+            .map(|(_, name, state)| (name.to_owned(), state.clone().store()))
+            .collect()
+    }
+
+    fn load(rows: Vec<(String, T::As)>) -> Loaded<Self> {
+        let mut table = Self::default();
+        for (name, state) in rows {
+            table.add(&name, T::load(state)?);
+        }
+        Ok(table)
+    }
+}
+
+impl Parts {
+    /// It adds to the `hints` too.
+    pub(crate) fn store(
+        &self,
+        hints: &mut Hints,
+        types: &Catalogue,
+        names: &Names,
+    ) -> Result<StoredParts, String> {
+        let resources;
+        (resources, hints.queues) = self.desk.store(&types.items, names)?;
+        let layers = self.spaces.layers.iter().map(|(_, name, values)| {
+            let (contents, blob) = types.layers.save(&**values, name)?;
+            Ok((name.to_owned(), contents, blob))
+        });
+        let spaces = self.spaces.homes.iter().map(|&(kind, home)| {
+            let (name, space, hint) = self.spaces.store(home, types)?;
+            hints.spaces.push(hint);
+            Ok((name.to_owned(), kind, space))
+        });
+        Ok(StoredParts {
+            resources,
+            counters: self.counters.store(),
+            tallies: self.tallies.store(),
+            time_weighted: self.time_weighted.store(),
+            layers: layers.collect::<Result<_, String>>()?,
+            spaces: spaces.collect::<Result<_, String>>()?,
+        })
+    }
+
+    pub(crate) fn load(
+        stored: StoredParts,
+        hints: &mut Hints,
+        types: &Catalogue,
+        names: &Names,
+        exists: &dyn Fn(Party) -> bool,
+    ) -> Loaded<Self> {
+        let mut parts = Self {
+            desk: Desk::load(
+                stored.resources,
+                std::mem::take(&mut hints.queues),
+                &types.items,
+                names,
+            )?,
+            counters: Table::load(stored.counters)?,
+            tallies: Table::load(stored.tallies)?,
+            time_weighted: Table::load(stored.time_weighted)?,
+            ..Self::default()
+        };
+        for (name, contents, blob) in &stored.layers {
+            parts
+                .spaces
+                .layers
+                .add(name, types.layers.load(contents, blob)?);
+        }
+        let mut hints = hints.spaces.drain(..);
+        for (name, kind, space) in stored.spaces {
+            let exists = |slot| exists(Party { kind, slot });
+            let home = parts.spaces.load(
+                &name,
+                space,
+                hints.next().unwrap_or_default(),
+                types,
+                exists,
+            )?;
+            parts.spaces.homes.push((kind, home));
+        }
+        Ok(parts)
+    }
+}
+
+impl Spaces {
+    fn store(
+        &self,
+        home: Home,
+        types: &Catalogue,
+    ) -> Result<(&str, StoredSpace, SpaceHints), String> {
+        let continuous = |name, (points, hints)| (name, StoredSpace::Continuous(points), hints);
+        Ok(match home {
+            Home::Grid(key) => {
+                let (grid, hints) = self.grids.get(key).store();
+                (self.grids.name(key), StoredSpace::Grid(grid), hints)
+            }
+            Home::Plane(key) => continuous(self.planes.name(key), self.planes.get(key).store()),
+            Home::Volume(key) => continuous(self.volumes.name(key), self.volumes.get(key).store()),
+            Home::Network(key) => {
+                let (name, (graph, data)) =
+                    (self.networks.name(key), self.networks.get(key).store());
+                let (contents, blob) = types.edges.save(data, name)?;
+                (
+                    name,
+                    StoredSpace::Network(graph, contents, blob),
+                    SpaceHints::None,
+                )
+            }
+        })
+    }
+
+    fn load(
+        &mut self,
+        name: &str,
+        stored: StoredSpace,
+        hints: SpaceHints,
+        types: &Catalogue,
+        exists: impl Fn(u32) -> bool,
+    ) -> Loaded<Home> {
+        Ok(match stored {
+            StoredSpace::Grid(grid) => {
+                Home::Grid(self.grids.add(name, Occupancy::load(grid, hints, exists)?))
+            }
+            StoredSpace::Continuous(points) if points.extent.0.len() == 2 => {
+                Home::Plane(self.planes.add(name, Bins::load(points, &hints, exists)?))
+            }
+            StoredSpace::Continuous(points) => {
+                Home::Volume(self.volumes.add(name, Bins::load(points, &hints, exists)?))
+            }
+            StoredSpace::Network(graph, contents, blob) => {
+                let graph = Adjacency::load(graph, types.edges.load(&contents, &blob)?)?;
+                Home::Network(self.networks.add(name, graph))
+            }
+        })
+    }
+
+    /// Checks that only agents that exist are anywhere.
+    pub fn audit(&self, exists: impl Fn(Party) -> bool) -> Loaded {
+        let are_alive = |&(kind, home): &(u16, Home)| {
+            let exists = |slot| exists(Party { kind, slot });
+            match home {
+                Home::Grid(key) => self
+                    .grids
+                    .get(key)
+                    .occupants()
+                    .all(|(slot, _)| exists(slot)),
+                Home::Network(key) => self.networks.get(key).linked().all(exists),
+                Home::Plane(key) => self.planes.get(key).slots().all(exists),
+                Home::Volume(key) => self.volumes.get(key).slots().all(exists),
+            }
+        };
+        ensure(self.homes.iter().all(are_alive), "a space holds nobody")
+    }
+}

@@ -1,0 +1,217 @@
+//! Quantities that change continuously between events.
+
+use std::cmp::Ordering;
+use std::ops::Sub;
+
+use crate::checkpoint::format::{serialize_as_stored, stored_struct};
+
+/// How far a sum of a few terms may be off, as a share of their size.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
+
+/// A quantity that changes at a rate, which may itself change steadily: energy, a tank, a position.
+///
+/// It is a plain value for a field, and nothing ticks. A condition tests it with
+/// [`is_above`](crate::View::is_above) or [`is_below`](crate::View::is_below), and then follows it
+/// to the exact time of a crossing.
+///
+/// ```
+/// # use modelly::Level;
+/// let mut position = Level::new(0.0);
+/// position.set_acceleration(0.0, 2.0);
+/// assert_eq!(position.at(3.0), 9.0);
+/// assert_eq!(position.rate().at(3.0), 6.0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Level {
+    since: f64,
+    value: f64,
+    rate: f64,
+    acceleration: f64,
+    /// The rounding that `value` may carry. Within it, the level counts as exactly on a limit, so
+    /// that one which stops or turns at a crossing is not left a hair beyond.
+    slack: f64,
+    /// The same for `rate`, which keeps its rounding after the acceleration has ended.
+    rate_slack: f64,
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self::new(0.0)
+    }
+}
+
+impl Level {
+    /// A level at rest.
+    #[must_use]
+    pub fn new(value: f64) -> Self {
+        Self {
+            // Before any clock starts, so that a difference is described from the other level's time.
+            since: f64::MIN,
+            value,
+            rate: 0.0,
+            acceleration: 0.0,
+            slack: 0.0,
+            rate_slack: 0.0,
+        }
+    }
+
+    /// The value at a time, if nothing is changed before then.
+    #[must_use]
+    pub fn at(&self, time: f64) -> f64 {
+        let elapsed = time - self.since;
+        self.value + elapsed * (self.rate + elapsed * self.acceleration / 2.0)
+    }
+
+    /// The rate, as a level of its own: the speed of a position.
+    #[must_use]
+    pub fn rate(&self) -> Self {
+        let rounding = ROUNDING * (self.rate.abs() + (self.acceleration * self.since).abs());
+        Self {
+            since: self.since,
+            value: self.rate,
+            rate: self.acceleration,
+            acceleration: 0.0,
+            slack: self.rate_slack.max(rounding),
+            rate_slack: 0.0,
+        }
+    }
+
+    /// Jumps to a value, and goes on changing as before.
+    pub fn set(&mut self, now: f64, value: f64) {
+        *self = Self {
+            value,
+            slack: 0.0,
+            ..self.anchored_at(now)
+        };
+    }
+
+    /// Jumps by an amount, and goes on changing as before.
+    pub fn add(&mut self, now: f64, amount: f64) {
+        *self = self.anchored_at(now);
+        self.value += amount;
+    }
+
+    /// From now on, changes at this steady rate.
+    pub fn set_rate(&mut self, now: f64, rate: f64) {
+        *self = Self {
+            rate,
+            acceleration: 0.0,
+            rate_slack: 0.0,
+            ..self.anchored_at(now)
+        };
+    }
+
+    /// From now on, the rate changes by this much per unit of time, from what it is now.
+    pub fn set_acceleration(&mut self, now: f64, acceleration: f64) {
+        *self = Self {
+            acceleration,
+            ..self.anchored_at(now)
+        };
+    }
+
+    /// The same course, described from `now`.
+    fn anchored_at(&self, now: f64) -> Self {
+        let rate = self.rate();
+        let rate_slack = rate.slack_at(now);
+        Self {
+            since: now,
+            value: self.at(now),
+            // A rate that has just run down to zero is zero.
+            rate: zero_within(rate_slack, rate.at(now)),
+            acceleration: self.acceleration,
+            slack: self.slack_at(now),
+            rate_slack,
+        }
+    }
+
+    /// Counts in the rounding of the time itself.
+    fn slack_at(&self, now: f64) -> f64 {
+        let elapsed = (now - self.since).abs();
+        let speed = self.rate.abs() + self.acceleration.abs() * elapsed;
+        self.slack
+            .max(ROUNDING * (self.value.abs() + speed * (elapsed + now.abs())))
+    }
+
+    /// How the level compares with `limit` just after `now`, and when that next changes. None if
+    /// either is not a number.
+    ///
+    /// Crossings are worked out from `since`, so at the time promised the answer has changed.
+    pub(crate) fn side(&self, limit: f64, now: f64) -> Option<(Ordering, f64)> {
+        let Self {
+            since,
+            value,
+            rate,
+            acceleration,
+            slack,
+            rate_slack,
+        } = *self;
+        let sign = |value: f64| value.partial_cmp(&0.0);
+        if !(value + rate + acceleration).is_finite() {
+            return None;
+        }
+        if !limit.is_finite() {
+            return Some((sign(-limit)?, f64::INFINITY));
+        }
+        let slack = slack + ROUNDING * limit.abs();
+        let gap = zero_within(slack, value - limit);
+
+        let (outside, crossings) = if acceleration != 0.0 {
+            let swing = rate * rate / (2.0 * acceleration);
+            let beyond = (swing - gap) * acceleration.signum();
+            let swing_slack = rate_slack * (rate / acceleration).abs();
+            if beyond <= slack + swing_slack + ROUNDING * (gap.abs() + swing.abs()) {
+                // It turns short of the limit, or only touches it.
+                return Some((sign(acceleration)?, f64::INFINITY));
+            }
+            // The form of the quadratic formula that loses no digits.
+            let far = -(rate + (2.0 * beyond * acceleration.abs()).sqrt().copysign(rate));
+            let (one, other) = (far / acceleration, 2.0 * gap / far);
+            (sign(acceleration)?, [one.min(other), one.max(other)])
+        } else if rate != 0.0 {
+            (sign(-rate)?, [-gap / rate, f64::INFINITY])
+        } else {
+            return Some((sign(gap)?, f64::INFINITY));
+        };
+        Some(match crossings.map(|elapsed| since + elapsed) {
+            [enters, _] if now < enters => (outside, enters),
+            [_, leaves] if now < leaves => (outside.reverse(), leaves),
+            _ => (outside, f64::INFINITY),
+        })
+    }
+}
+
+/// The gap between two levels, for a limit that moves.
+impl Sub for Level {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        let since = self.since.max(other.since);
+        let (this, other) = (self.anchored_at(since), other.anchored_at(since));
+        let rate_slack = this.rate_slack + other.rate_slack;
+        Self {
+            since,
+            value: this.value - other.value,
+            // Levels that keep pace but for rounding must not meet in the far future.
+            rate: zero_within(rate_slack, this.rate - other.rate),
+            acceleration: zero_within(
+                ROUNDING * this.acceleration.abs(),
+                this.acceleration - other.acceleration,
+            ),
+            slack: this.slack + other.slack,
+            rate_slack,
+        }
+    }
+}
+
+/// Takes a value that is no more than its rounding for zero. One that is not finite is kept, to be
+/// reported.
+fn zero_within(slack: f64, value: f64) -> f64 {
+    if value.abs() <= slack && value.is_finite() {
+        0.0
+    } else {
+        value
+    }
+}
+
+stored_struct! { Level as StoredLevel { since, value, rate, acceleration, slack, rate_slack } }
+serialize_as_stored! { Level }

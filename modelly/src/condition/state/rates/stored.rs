@@ -1,0 +1,98 @@
+use super::bins::{Bin, Member};
+use super::{Clock, Place, Pool};
+use crate::checkpoint::format::{BinHints, ClockHints, Loaded, Stored, StoredRng};
+
+impl Clock {
+    /// The name and the generator of its random stream.
+    pub fn stream(&self) -> (u64, StoredRng) {
+        (Self::STREAM.store(), self.rng.clone().store())
+    }
+
+    /// Takes its own generator out of a list of streams.
+    pub fn take_stream(&mut self, streams: &mut Vec<(u64, StoredRng)>) -> Loaded {
+        if let Some((_, state)) = streams
+            .extract_if(.., |(name, _)| *name == Self::STREAM.store())
+            .next()
+        {
+            self.rng = Stored::load(state)?;
+        }
+        Ok(())
+    }
+
+    pub fn hints(&self) -> ClockHints {
+        ClockHints {
+            reached: self.reached,
+            next: self.next.map(|time| (time, self.rates.clone())),
+        }
+    }
+
+    /// Takes up a candidate that was drawn for the same rates as it has now.
+    pub fn follow(&mut self, hints: ClockHints, now: f64) {
+        if hints.reached < f64::INFINITY {
+            self.reached = hints.reached;
+        }
+        let next = hints
+            .next
+            .filter(|(_, rates)| *rates == self.rates)
+            .map(|(time, _)| time);
+        self.next =
+            next.filter(|&time| time >= now && (time == f64::INFINITY || !self.is_silent()));
+        self.add_up(self.rates.len());
+    }
+}
+
+impl Pool {
+    pub fn hints(&self) -> Vec<BinHints> {
+        let hints = |bin: &Bin| BinHints {
+            ceiling: bin.ceiling,
+            slots: bin.members.iter().map(|member| member.slot).collect(),
+            ahead: bin.ahead.map(|mut ahead| {
+                let first = bin.turn % ahead.len();
+                ahead.rotate_left(first);
+                ahead
+            }),
+        };
+        self.bins.iter().map(hints).collect()
+    }
+
+    /// The same hosts and rates, arranged as the hints say. None if they do not fit.
+    pub fn rearranged(&self, hints: Vec<BinHints>, slots: usize) -> Option<Self> {
+        let mut rates = vec![None; slots];
+        for member in self.bins.iter().flat_map(|bin| &bin.members) {
+            rates[member.slot as usize] = Some(member.rate);
+        }
+        u16::try_from(hints.len()).ok()?;
+        let bins = hints.into_iter().map(
+            |BinHints {
+                 ceiling,
+                 slots,
+                 ahead,
+             }| {
+                let exponent = Bin::exponent(ceiling);
+                let members = slots.into_iter().map(|slot| {
+                    let rate = rates.get_mut(slot as usize)?.take()?;
+                    (rate <= ceiling && Bin::exponent(rate) == exponent)
+                        .then_some(Member { slot, rate })
+                });
+                let members = members.collect::<Option<_>>()?;
+                (ceiling > 0.0 && ceiling.is_finite()).then_some(Bin {
+                    exponent,
+                    ceiling,
+                    members,
+                    ahead,
+                    turn: 0,
+                })
+            },
+        );
+        let bins = bins.collect::<Option<_>>()?;
+        rates.iter().all(Option::is_none).then_some(Self { bins })
+    }
+
+    /// The slot and the place of each host.
+    pub fn members(&self) -> impl Iterator<Item = (u32, Place)> {
+        self.bins.iter().zip(0..).flat_map(|(each, bin)| {
+            let members = each.members.iter().zip(0..);
+            members.map(move |(member, index)| (member.slot, Place::new(bin, index)))
+        })
+    }
+}

@@ -1,0 +1,28 @@
+//! TODO
+
+mod catalogue;
+pub mod checks;
+#[doc(hidden)]
+pub mod clashes;
+mod closure;
+mod fields;
+mod rule;
+mod traits;
+mod untracked;
+
+#[cfg(feature = "checkpoints")]
+pub(crate) use catalogue::Codec;
+#[cfg(feature = "checkpoints")]
+pub(crate) use catalogue::Codecs;
+pub use catalogue::{Catalogue, FieldName, Holder};
+pub use closure::Closure;
+pub use fields::{Censuses, CopyProbe, Counted, Lend, NotCopy, Watchable, Watched};
+pub(crate) use rule::WAIT;
+pub use rule::{Needs, Repeat, Rule, Timing};
+#[cfg(feature = "checkpoints")]
+pub use traits::SavedHost;
+pub use traits::{
+    ActionOf, ActionSet, Agent, BehaviourHooks, EventOf, EventSet, ForHost, Hook, Host, HostTable,
+    Member, Model, Outline, Turn,
+};
+pub use untracked::IsWatched;

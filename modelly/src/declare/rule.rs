@@ -1,0 +1,138 @@
+//! What `conditional_event!` expands to.
+
+use std::panic::Location;
+
+use super::{ActionSet, EventSet, Host};
+use crate::random::{BadParameter, Rng, Sampled};
+use crate::time::Priority;
+use crate::world::{Live, View};
+
+/// In place of a kind of event: the condition that an action `waits_for`.
+pub(crate) const WAIT: u8 = u8::MAX;
+
+/// One conditional event of one type of host.
+#[doc(hidden)]
+pub struct Rule<H: Host> {
+    pub when: Option<fn(&View<'_, H>) -> bool>,
+    pub timing: Timing<H>,
+    pub then: fn(&mut Live<'_, H>),
+    pub repeat: Repeat,
+    pub priority: Priority,
+    pub location: &'static Location<'static>,
+}
+
+/// When an event fires while its condition holds.
+#[doc(hidden)]
+pub enum Timing<H: Host> {
+    After {
+        sample: fn(&Live<'_, H>, &mut Rng) -> Result<Sampled, BadParameter>,
+        mean: fn(&Live<'_, H>) -> Option<f64>,
+    },
+    /// At the product of the two.
+    Rate {
+        own: fn(&View<'_, H>) -> f64,
+        /// Whether `own` is given its host.
+        reads_host: bool,
+        shared: Option<SharedRate<H::Model>>,
+    },
+}
+
+pub type SharedRate<M> = fn(&View<'_, M>) -> f64;
+
+/// What becomes of a conditional event once it has fired.
+#[derive(Clone, Copy, PartialEq)]
+#[doc(hidden)]
+pub enum Repeat {
+    Never,
+    WhileTrue,
+    OnRise,
+}
+
+/// What the rules and actions of one type of host need, so that all other code compiles away.
+pub struct Needs {
+    pub(crate) rules: usize,
+    /// Whether a change to a host can change when its own events fire.
+    pub(crate) reads_host: bool,
+    /// How many of the rules have a `rate:`.
+    pub rates: usize,
+    /// Whether any action may have to wait, and whether any waits for a condition.
+    pub claims: bool,
+    pub(crate) waits_for: bool,
+}
+
+#[doc(hidden)]
+impl Needs {
+    #[must_use]
+    pub const fn of<H: Host>() -> Self {
+        let mut needs = Self {
+            rules: 0,
+            reads_host: false,
+            rates: 0,
+            claims: false,
+            waits_for: false,
+        };
+        let mut rules = H::Events::RULES;
+        while let [rule, rest @ ..] = rules {
+            if let Some(rule) = rule {
+                needs.rules += 1;
+                needs.reads_host |= rule.when.is_some()
+                    || matches!(
+                        rule.timing,
+                        Timing::Rate {
+                            reads_host: true,
+                            ..
+                        }
+                    );
+                needs.rates += matches!(rule.timing, Timing::Rate { .. }) as usize;
+            }
+            rules = rest;
+        }
+        let mut outlines = H::Actions::OUTLINES;
+        while let [outline, rest @ ..] = outlines {
+            needs.claims |= outline.claims;
+            needs.waits_for |= outline.has_condition;
+            needs.reads_host |= outline.has_condition;
+            outlines = rest;
+        }
+        needs
+    }
+}
+
+impl<H: Host> Rule<H> {
+    /// None if the event is not conditional.
+    #[inline(always)]
+    pub(crate) fn of(event: u8) -> Option<&'static Self> {
+        H::Events::RULES[usize::from(event)].as_ref()
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_rate(event: u8) -> bool {
+        Self::of(event).is_some_and(|rule| matches!(rule.timing, Timing::Rate { .. }))
+    }
+
+    /// The position of a conditional event among the conditional ones.
+    #[inline(always)]
+    pub(crate) fn rank(event: u8) -> usize {
+        let earlier = usize::from(event);
+        if const { Needs::of::<H>().rules == H::Events::RULES.len() } {
+            return earlier;
+        }
+        H::Events::RULES[..earlier].iter().flatten().count()
+    }
+
+    #[inline(always)]
+    pub(crate) fn holds(&self, host: &View<'_, H>) -> bool {
+        match self.when {
+            Some(when) => when(host),
+            None => true,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shared_rate(&self) -> Option<SharedRate<H::Model>> {
+        match self.timing {
+            Timing::Rate { shared, .. } => shared,
+            Timing::After { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! TODO
+
+mod agenda;
+mod cancel_log;
+
+pub(crate) use agenda::Agenda;
+#[cfg(feature = "checkpoints")]
+pub(crate) use agenda::Item;
+pub use agenda::{Booking, Payload};
+pub(crate) use cancel_log::Fates;

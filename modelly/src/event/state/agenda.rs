@@ -1,0 +1,148 @@
+//! The scheduled events of the hosts of one type.
+
+use crate::declare::{Closure, EventSet, Host};
+use crate::support::Lineage;
+use crate::time::{Priority, Recurrence, Ticket};
+
+/// When a scheduled event is due, and whose it is.
+#[derive(Clone)]
+pub struct Booking {
+    /// Tells this event from others that had or will have its place in the agenda.
+    pub(crate) serial: u64,
+    pub(crate) lineage: Lineage,
+    pub(crate) owner: u32,
+    pub(crate) priority: Priority,
+    /// None while the event is firing or paused.
+    pub(crate) time: Option<f64>,
+    /// None also for an event at an infinite time, which is not in the event list.
+    pub(crate) ticket: Option<Ticket>,
+    pub(crate) recurrence: Option<Box<Recurrence>>,
+}
+
+#[derive(Clone)]
+pub enum Payload<H: Host> {
+    Event(H::Events),
+    Closure(Closure<H>),
+}
+
+impl<H: Host> Payload<H> {
+    /// None for a closure.
+    #[inline]
+    pub(crate) fn kind(&self) -> Option<u8> {
+        match self {
+            Self::Event(event) => Some(event.kind()),
+            Self::Closure(_) => None,
+        }
+    }
+}
+
+pub(crate) struct Item<H: Host> {
+    pub booking: Booking,
+    /// None while it is firing.
+    pub payload: Option<Payload<H>>,
+    /// The owner's events are chained, so that its removal finds them without a search.
+    previous: Option<u32>,
+    next: Option<u32>,
+}
+
+pub(crate) struct Agenda<H: Host> {
+    pub(crate) items: Vec<Option<Item<H>>>,
+    pub(crate) free: Vec<u32>,
+    /// By slot; only as long as the last owner needs.
+    first_of: Vec<Option<u32>>,
+}
+
+// Derived impls would not ask for `H::Events: Clone`.
+impl<H: Host<Events: Clone> + Clone> Clone for Item<H> {
+    fn clone(&self) -> Self {
+        Self {
+            booking: self.booking.clone(),
+            payload: self.payload.clone(),
+            ..*self
+        }
+    }
+}
+
+impl<H: Host<Events: Clone> + Clone> Clone for Agenda<H> {
+    fn clone(&self) -> Self {
+        Self {
+            items: self.items.clone(),
+            free: self.free.clone(),
+            first_of: self.first_of.clone(),
+        }
+    }
+}
+
+impl<H: Host> Agenda<H> {
+    pub fn new() -> Self {
+        Self {
+            items: Vec::new(),
+            free: Vec::new(),
+            first_of: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, index: u32) -> Option<&Item<H>> {
+        self.items.get(index as usize)?.as_ref()
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, index: u32) -> Option<&mut Item<H>> {
+        self.items.get_mut(index as usize)?.as_mut()
+    }
+
+    #[inline]
+    pub fn first_of(&self, owner: u32) -> Option<u32> {
+        *self.first_of.get(owner as usize)?
+    }
+
+    #[cfg(feature = "checkpoints")]
+    pub fn bookings(&self) -> impl Iterator<Item = &Booking> {
+        self.items.iter().flatten().map(|item| &item.booking)
+    }
+
+    /// The place that the next `insert` will fill.
+    #[inline]
+    pub fn vacancy(&self) -> u32 {
+        let end = || u32::try_from(self.items.len()).expect("fewer than 2^32 events are pending");
+        self.free.last().copied().unwrap_or_else(end)
+    }
+
+    #[inline]
+    pub fn insert(&mut self, booking: Booking, payload: Payload<H>) {
+        let index = self.vacancy();
+        let owner = booking.owner as usize;
+        if self.first_of.len() <= owner {
+            self.first_of.resize(owner + 1, None);
+        }
+        let next = self.first_of[owner].replace(index);
+        if let Some(next) = next.and_then(|next| self.get_mut(next)) {
+            next.previous = Some(index);
+        }
+        let item = Some(Item {
+            booking,
+            payload: Some(payload),
+            previous: None,
+            next,
+        });
+        match self.free.pop() {
+            Some(_) => self.items[index as usize] = item,
+            None => self.items.push(item),
+        }
+    }
+
+    #[inline]
+    pub fn remove(&mut self, index: u32) -> Option<Item<H>> {
+        let item = self.items.get_mut(index as usize)?.take()?;
+        self.free.push(index);
+        if let Some(next) = item.next.and_then(|next| self.get_mut(next)) {
+            next.previous = item.previous;
+        }
+        match item.previous.and_then(|previous| self.get_mut(previous)) {
+            Some(previous) => previous.next = item.next,
+            None => self.first_of[item.booking.owner as usize] = item.next,
+        }
+        Some(item)
+    }
+}

@@ -1,0 +1,60 @@
+use std::collections::VecDeque;
+
+use crate::checkpoint::format::stored_struct;
+
+/// Numbers the scheduled events, and remembers which of the latest were cancelled.
+///
+/// A handle is `Copy`, so nothing tells when the last one is gone. To keep memory flat, the record
+/// reaches back a fixed number of events, at one bit each.
+#[derive(Clone, Default)]
+pub(crate) struct Fates {
+    issued: u64,
+    cancelled: VecDeque<u64>,
+    forgotten_words: u64,
+}
+
+impl Fates {
+    const WORDS: usize = (1 << 23) / 64;
+
+    #[inline]
+    pub fn issue(&mut self) -> u64 {
+        let serial = self.issued;
+        self.issued += 1;
+        if serial.is_multiple_of(64) {
+            if self.cancelled.len() == Self::WORDS {
+                self.cancelled.pop_front();
+                self.forgotten_words += 1;
+            }
+            self.cancelled.push_back(0);
+        }
+        serial
+    }
+
+    #[inline]
+    pub fn note_cancelled(&mut self, serial: u64) {
+        if let Some(word) = self.word(serial) {
+            self.cancelled[word] |= 1 << (serial % 64);
+        }
+    }
+
+    #[cfg(feature = "checkpoints")]
+    pub fn is_sound(&self) -> bool {
+        let words = self.issued.div_ceil(64).checked_sub(self.forgotten_words);
+        words == Some(self.cancelled.len() as u64) && self.cancelled.len() <= Self::WORDS
+    }
+
+    /// None if the event is too old.
+    pub fn was_cancelled(&self, serial: u64) -> Option<bool> {
+        Some(self.cancelled.get(self.word(serial)?)? & 1 << (serial % 64) != 0)
+    }
+
+    #[inline]
+    fn word(&self, serial: u64) -> Option<usize> {
+        (serial / 64)
+            .checked_sub(self.forgotten_words)?
+            .try_into()
+            .ok()
+    }
+}
+
+stored_struct! { Fates as StoredOutcomes { issued, cancelled, forgotten_words } }

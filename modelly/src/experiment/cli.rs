@@ -1,0 +1,5 @@
+//! TODO
+
+mod arguments;
+mod command;
+mod slurm;

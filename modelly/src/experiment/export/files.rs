@@ -1,0 +1,133 @@
+//! Writes a folder's files for people from its journal.
+
+use super::recorded::TableFiles;
+use super::sheet::{Csv, Sheet, own_column};
+use crate::experiment::error::Result;
+use crate::experiment::folder::{Cell, Folder};
+use crate::experiment::report;
+use crate::experiment::results::{Estimate, Results};
+use crate::experiment::shell::quote;
+
+/// `summary.csv` comes last, so a folder that has it is complete.
+pub(crate) fn export(folder: &Folder, results: &Results) -> Result<()> {
+    // Another process may have added replications, and its files must not be replaced by these.
+    Folder::open(&folder.path)?.check_holds(&folder.manifest)?;
+    write_runs(folder, results)?;
+    let page = folder.draft("report.html")?;
+    page.write(report::page(results).into_string().as_bytes())?;
+    page.publish()?;
+    write_summary(folder, results)
+}
+
+/// A CSV file whose columns are `before`, the varied parameters, and `after`.
+fn with_parameters(
+    folder: &Folder,
+    name: &str,
+    before: &[&str],
+    after: &[&str],
+) -> Result<Box<Csv>> {
+    let title = |name: &str| {
+        let is_taken = before.contains(&name) || after.contains(&name);
+        format!("{}{name}", if is_taken { "parameter_" } else { "" })
+    };
+    let varied: Vec<_> = folder.manifest.varied().into_iter().map(title).collect();
+    let header = (before.iter().copied())
+        .chain(varied.iter().map(String::as_str))
+        .chain(after.iter().copied());
+    Csv::new(folder.draft(name)?, header)
+}
+
+/// The values of the varied parameters in each scenario.
+fn settings(folder: &Folder) -> Vec<Vec<Cell<'_>>> {
+    let varied = folder.manifest.varied();
+    let points = folder.manifest.scenarios.iter();
+    points
+        .map(|point| (varied.iter().map(|&name| (&point.parameters[name]).into())).collect())
+        .collect()
+}
+
+fn write_summary(folder: &Folder, results: &Results) -> Result<()> {
+    let mut columns = vec!["metric", "mean", "se", "ci_low", "ci_high", "n", "failed"];
+    let compares = results.scenarios.len() > 1;
+    if compares {
+        columns.extend(["diff", "diff_se", "diff_ci_low", "diff_ci_high", "diff_n"]);
+    }
+    let has_stalls = results.stall_warning().is_some();
+    columns.extend(has_stalls.then_some("stalls"));
+    let figures = |estimate: Option<Estimate>| {
+        let numbers = estimate.map(|of| [of.mean, of.se, of.low(), of.high()]);
+        let n = Cell::Count(estimate.map_or(0, |estimate| estimate.n));
+        (numbers
+            .unwrap_or([f64::NAN; 4])
+            .into_iter()
+            .map(Cell::Number))
+        .chain([n])
+    };
+    let mut sheet = with_parameters(folder, "summary.csv", &["scenario"], &columns)?;
+    let mut names = results.metric_names();
+    if names.is_empty() && (results.failed() > 0 || has_stalls) {
+        // There is no metric, but failures and stalls still need a row.
+        names.push("");
+    }
+    for (scenario, settings) in results.scenarios.iter().zip(settings(folder)) {
+        for name in &names {
+            let mut row = vec![Cell::Text(&scenario.name)];
+            row.extend(&settings);
+            row.push(Cell::Text(name));
+            row.extend(figures(scenario.metric(name)));
+            row.push(Cell::Count(scenario.failed));
+            if compares {
+                row.extend(figures(scenario.difference(name)));
+            }
+            row.extend(has_stalls.then_some(Cell::Count(scenario.stalls)));
+            sheet.write(&row)?;
+        }
+    }
+    sheet.publish()
+}
+
+/// `runs.csv`, the recorded tables and any `failures.csv`, in one pass over the journal.
+fn write_runs(folder: &Folder, results: &Results) -> Result<()> {
+    let manifest = &folder.manifest;
+    let (metrics, settings) = (results.metric_names(), settings(folder));
+    let stalls = (results.stall_warning()).map(|_| own_column("stalls", &metrics));
+    let after = [&metrics[..], &["failure"], stalls.as_deref().as_slice()].concat();
+    let mut runs = with_parameters(folder, "runs.csv", &["scenario", "replication"], &after)?;
+    let open_failures = || {
+        let header = ["scenario", "replication", "failure", "replay"];
+        Csv::new(folder.draft("failures.csv")?, header.into_iter())
+    };
+    let mut failures = (results.failed() > 0).then(open_failures).transpose()?;
+    let mut tables = TableFiles::open(folder, results)?;
+
+    let mut reader = folder.reader()?;
+    for run in 0..results.runs {
+        let Some(record) = reader.take(run)? else {
+            return Err(folder.missing()?);
+        };
+        let (scenario, replication) = manifest.locate(run);
+        let key = [
+            Cell::Text(&manifest.scenarios[scenario].name),
+            Cell::Integer(replication.cast_signed()),
+        ];
+        let values = (metrics.iter())
+            .map(|&name| Cell::Number(record.metrics.get(name).copied().unwrap_or(f64::NAN)));
+        let failure = Cell::Text(record.failure.as_deref().unwrap_or_default());
+        let row = key.iter().chain(&settings[scenario]).copied();
+        let mut row: Vec<_> = row.chain(values).chain([failure]).collect();
+        row.extend(stalls.as_ref().map(|_| Cell::Count(record.stalls)));
+        runs.write(&row)?;
+        if let (Some(failures), Some(_)) = (&mut failures, &record.failure) {
+            let replay = format!(
+                "{} {}",
+                quote(&manifest.program),
+                manifest.replay_arguments(run)
+            );
+            failures.write(&[key[0], key[1], failure, Cell::Text(&replay)])?;
+        }
+        tables.add_run(&mut reader, &record, &results.scenarios[scenario], key[1])?;
+    }
+    tables.publish()?;
+    failures.map_or(Ok(()), Sheet::publish)?;
+    runs.publish()
+}

@@ -1,0 +1,163 @@
+//! Copies the rows that runs recorded from the journal into a file for each table.
+
+use std::collections::BTreeSet;
+
+use super::sheet::{Csv, Sheet, guarded, own_column};
+use crate::experiment::error::{Error, Result};
+use crate::experiment::folder::{Cell, Folder, Reader, decode_rows};
+use crate::experiment::results::{Format, Named, Record, Results, Scenario, Schema, Type};
+
+pub(super) struct TableFiles {
+    files: Named<TableFile>,
+    format: Format,
+}
+
+struct TableFile {
+    sheet: Box<dyn Sheet>,
+    /// Whether the model's columns are followed by `warm_up`, and by `held`.
+    has_flags: [bool; 2],
+}
+
+impl TableFiles {
+    pub fn open(folder: &Folder, results: &Results) -> Result<Self> {
+        let mut curves = results.scenarios.iter().flat_map(|one| one.series.values());
+        let holds_values = curves.any(crate::experiment::results::Curve::holds_values);
+        let open = |schema: &Schema| {
+            let is_series = schema.name == Schema::SERIES;
+            let has_flags = [results.has_warm_up, is_series && holds_values];
+            let file = TableFile::open(folder, schema, has_flags)?;
+            Ok((schema.name.clone().into(), file))
+        };
+        let (format, mut schemas) = (folder.manifest.tables, results.tables.clone());
+        if format == Format::Parquet {
+            make_counts_signed(&mut schemas, folder, results.runs)?;
+        }
+        let files = schemas.iter().map(open).collect::<Result<_>>()?;
+        Ok(Self { files, format })
+    }
+
+    /// Adds the rows of the record that `reader` gave last.
+    pub fn add_run(
+        &mut self,
+        reader: &mut Reader,
+        record: &Record,
+        scenario: &Scenario,
+        replication: Cell<'_>,
+    ) -> Result<()> {
+        // Tables are joined to `runs.csv` by this name, so Parquet must spell it as CSV does.
+        let name = match self.format {
+            Format::Csv => scenario.name().into(),
+            Format::Parquet => guarded(scenario.name()),
+        };
+        let key = [Cell::Text(&name), replication];
+        let mut counts = vec![0; record.tables.len()];
+        reader.chunks(record, |position, chunk| {
+            let schema = &record.tables[position];
+            let Some(file) = self.files.get_mut(&*schema.name) else {
+                return Ok(false);
+            };
+            decode_rows(schema, chunk, &key, |row| {
+                let is_warm_up = record.is_warm_up(position, counts[position]);
+                counts[position] += 1;
+                file.write(row, [is_warm_up, false])
+            })
+        })?;
+        self.add_held_values(record, scenario, key)
+    }
+
+    /// With these rows, a mean by time over the file is the same as the scenario's own curve.
+    fn add_held_values(
+        &mut self,
+        record: &Record,
+        scenario: &Scenario,
+        key: [Cell<'_>; 2],
+    ) -> Result<()> {
+        let Some(file) = self.files.get_mut(Schema::SERIES) else {
+            return Ok(());
+        };
+        for (name, series) in &record.series {
+            let (Some(last), Some(curve)) = (&series.final_value, scenario.series.get(name)) else {
+                continue;
+            };
+            for time in curve.held_times(last) {
+                let [time_cell, value] = [time, last.value].map(Cell::Number);
+                let mut row = vec![key[0], key[1], Cell::Text(name), time_cell, value];
+                file.write(&mut row, [time <= last.warm_up_end, true])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn publish(self) -> Result<()> {
+        (self.files.into_values()).try_for_each(|file| file.sheet.publish())
+    }
+}
+
+/// Makes each column of counts signed, unless one of its values is too large for that. In an unsigned
+/// column, pandas would take 3 - 4 for a huge number.
+fn make_counts_signed(schemas: &mut [Schema], folder: &Folder, runs: u64) -> Result<()> {
+    let has_counts = |schema: &Schema| schema.columns.iter().any(|&(_, of)| of == Type::Count);
+    if !schemas.iter().any(has_counts) {
+        return Ok(());
+    }
+    let (mut reader, mut unsigned) = (folder.reader()?, BTreeSet::new());
+    for run in 0..runs {
+        let Some(record) = reader.take(run)? else {
+            return Err(folder.missing()?);
+        };
+        reader.chunks(&record, |position, chunk| {
+            let schema = &record.tables[position];
+            decode_rows(schema, chunk, &[], |row| {
+                for (column, cell) in row.iter().enumerate() {
+                    if matches!(*cell, Cell::Count(count) if i64::try_from(count).is_err()) {
+                        unsigned.insert((schema.name.clone(), column));
+                    }
+                }
+                Ok(())
+            })
+        })?;
+    }
+    for Schema { name, columns } in schemas {
+        for (column, (_, of)) in columns.iter_mut().enumerate() {
+            if *of == Type::Count && !unsigned.contains(&(name.clone(), column)) {
+                *of = Type::Integer;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl TableFile {
+    fn open(folder: &Folder, schema: &Schema, has_flags: [bool; 2]) -> Result<Self> {
+        // The name was read from the journal, which may have come from someone else.
+        if !Schema::is_file_name(&schema.name) {
+            return Err(Error::Folder {
+                path: folder.path.clone(),
+                problem: "has a damaged journal".to_owned(),
+            });
+        }
+        let taken: Vec<_> = schema.columns.iter().map(|(name, _)| &**name).collect();
+        let flags = ["warm_up", "held"].map(|name| own_column(name, &taken));
+        let mut columns = vec![("scenario", Type::Text), ("replication", Type::Integer)];
+        columns.extend(schema.columns.iter().map(|(name, of)| (&**name, *of)));
+        let flags = flags.iter().zip(has_flags).filter(|&(_, has)| has);
+        columns.extend(flags.map(|(name, _)| (&**name, Type::Flag)));
+
+        let draft = |ending: &str| folder.draft(&format!("{}.{ending}", schema.name));
+        let sheet: Box<dyn Sheet> = match folder.manifest.tables {
+            Format::Csv => Csv::new(draft("csv")?, columns.iter().map(|&(name, _)| name))?,
+            #[cfg(feature = "parquet")]
+            Format::Parquet => super::columnar::Parquet::new(draft("parquet")?, &columns)?,
+            #[cfg(not(feature = "parquet"))]
+            Format::Parquet => return Err(Error::Invalid(Format::NO_PARQUET.to_owned())),
+        };
+        Ok(Self { sheet, has_flags })
+    }
+
+    #[inline]
+    fn write(&mut self, row: &mut Vec<Cell<'_>>, flags: [bool; 2]) -> Result<()> {
+        let flags = flags.into_iter().zip(self.has_flags);
+        row.extend(flags.filter_map(|(flag, has)| has.then_some(Cell::Flag(flag))));
+        self.sheet.write(row)
+    }
+}

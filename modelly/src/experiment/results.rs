@@ -1,0 +1,25 @@
+//! TODO
+
+mod curve;
+mod estimate;
+pub(crate) mod format_1;
+mod manifest;
+mod precision;
+mod queues;
+mod record;
+mod scenarios;
+
+pub(crate) use curve::{Curve, add_finite};
+pub use estimate::Estimate;
+pub(crate) use estimate::brief;
+pub(crate) use manifest::{Described, Manifest, Point};
+pub use manifest::{Format, Value};
+pub(crate) use precision::{Precision, Shortfall};
+pub(crate) use queues::Waits;
+pub use record::Type;
+pub(crate) use record::{
+    Arrow, Diagram, Film, FinalValue, Name, Named, Portrait, Record, Schema, Series, Span,
+    Statistics, Still, Track,
+};
+pub(crate) use scenarios::names;
+pub use scenarios::{FailedRun, Results, Scenario};

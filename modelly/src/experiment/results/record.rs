@@ -1,0 +1,200 @@
+//! What one run leaves behind. These types are the journal's format: see `Manifest::FORMAT`.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
+
+use super::Waits;
+use crate::trace::state::TraceLog;
+
+pub(crate) type Name = Cow<'static, str>;
+
+/// Things by name, in the order in which they were added.
+pub(crate) type Named<T> = IndexMap<Name, T, FxBuildHasher>;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Record {
+    /// If there is one, all else but the trace is empty.
+    pub failure: Option<String>,
+    pub metrics: Named<f64>,
+    /// How often the wake guard left an agent idle.
+    pub stalls: u64,
+    pub series: Named<Series>,
+    pub tables: Vec<Schema>,
+    /// Where its rows begin and end in the `.rows` file.
+    pub rows: (u64, u64),
+    /// If the run had a warm-up, the numbers of the rows of each table that belong to it, in order.
+    pub warm_up_rows: Option<Vec<Vec<Range<u64>>>>,
+    /// By resource.
+    pub queues: Vec<(String, Waits)>,
+    pub statistics: Option<Box<Statistics>>,
+    pub portrait: Option<Box<Portrait>>,
+    #[serde(skip)]
+    pub trace: Option<Box<TraceLog>>,
+}
+
+impl Record {
+    pub const MOST_METRICS: usize = 1_000;
+    /// The report draws the series, histograms and resource use of this many scenarios.
+    pub const DETAILED_SCENARIOS: usize = 8;
+    /// Tallies and resource use are gathered from this many replications.
+    pub const DETAILED_REPLICATIONS: u64 = 100;
+    /// The report has this many resources and tallies, since a model may have one for every agent.
+    pub const MOST_PARTS: usize = 24;
+    /// The mean curves are kept in memory, so the scenarios share this many samples equally.
+    pub const MOST_SAMPLES: usize = 100_000_000;
+
+    /// Roughly how many values it holds.
+    pub fn weight(&self) -> usize {
+        let samples = self.series.values().map(|series| series.samples.len());
+        self.metrics.len() + samples.sum::<usize>()
+    }
+
+    /// Whether the row of this number, in the table at this position, belongs to a warm-up.
+    #[inline]
+    pub fn is_warm_up(&self, table: usize, row: u64) -> bool {
+        let ranges = self.warm_up_rows.as_ref().and_then(|all| all.get(table));
+        ranges.is_some_and(|ranges| {
+            let position = ranges.partition_point(|range| range.end <= row);
+            ranges
+                .get(position)
+                .is_some_and(|range| range.contains(&row))
+        })
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Series {
+    /// The times and values. The journal has them as rows of the `series` table.
+    #[serde(skip)]
+    pub samples: Vec<(f64, f64)>,
+    pub final_value: Option<FinalValue>,
+}
+
+/// The value of a series when its simulation ended, and what decides the times at which it is held.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct FinalValue {
+    pub value: f64,
+    /// The time of the first sample.
+    pub start: f64,
+    pub interval: f64,
+    /// How many samples were taken.
+    pub samples: u64,
+    /// The curve goes on at least to this time, so that it shows the value. Minus infinity asks for
+    /// nothing.
+    pub shown_at: f64,
+    /// When the warm-up was to end, or minus infinity if there was none.
+    pub warm_up_end: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Schema {
+    pub name: String,
+    pub columns: Vec<(String, Type)>,
+}
+
+impl Schema {
+    /// The name of the one table that holds the samples of all series.
+    pub const SERIES: &str = "series";
+
+    /// Whether this names the same plain file on every system.
+    pub fn is_file_name(name: &str) -> bool {
+        let is_plain = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
+        (1..=100).contains(&name.len()) && name.bytes().all(is_plain)
+    }
+}
+
+/// The type of a column.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Type {
+    Flag,
+    Integer,
+    Count,
+    Number,
+    Text,
+}
+
+/// What the model's parts have kept of themselves.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Statistics {
+    /// The utilisation, mean occupancy, mean queue length and mean wait.
+    pub resources: Vec<(String, [f64; 4])>,
+    /// Values and their weights.
+    pub tallies: Vec<(String, Vec<(f64, f64)>)>,
+}
+
+/// What only the first run records, to show how the model behaves.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Portrait {
+    pub diagrams: Vec<Diagram>,
+    pub tracks: Vec<Track>,
+    pub films: Vec<Film>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Diagram {
+    pub agent: String,
+    /// The first is the start, and the second the end.
+    pub states: Vec<String>,
+    pub arrows: Vec<Arrow>,
+}
+
+impl Diagram {
+    pub const START: usize = 0;
+    pub const END: usize = 1;
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Arrow {
+    pub from: usize,
+    pub to: usize,
+    pub label: String,
+    /// False if it was only seen to happen.
+    pub declared: bool,
+}
+
+/// What one agent did.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Track {
+    pub agent: String,
+    pub spans: Vec<Span>,
+    /// The events that fired, with their times.
+    pub events: Vec<(f64, String)>,
+    /// Whether the log covers the start of its life, and the end.
+    pub spawned: bool,
+    pub removed: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Span {
+    pub start: f64,
+    pub end: f64,
+    pub action: String,
+    pub waiting: bool,
+    /// `completed`, `interrupted` and so on; none if a wait was granted, or the log ended first.
+    pub ending: Option<String>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Film {
+    /// The width and height, of which the longer is [`Film::SIDE`].
+    pub size: [f64; 2],
+    pub labels: Vec<String>,
+    pub stills: Vec<Still>,
+    /// Whether some agents were past a limit.
+    pub cropped: bool,
+}
+
+impl Film {
+    pub const SIDE: f64 = 1_000.0;
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Still {
+    pub time: f64,
+    /// The positions of the agents with each label.
+    pub dots: Vec<Vec<[u16; 2]>>,
+}

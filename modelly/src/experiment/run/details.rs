@@ -1,0 +1,149 @@
+//! What the report shows of a finished simulation without being asked.
+
+use super::tracks;
+use crate::declare::{Model, Turn};
+use crate::experiment::results::{Arrow, Diagram, Portrait, Record, Statistics, Track, Waits};
+use crate::resource::Usage;
+use crate::resource::state::Sort;
+use crate::simulation::Simulation;
+use crate::trace::state::Trace;
+use crate::world::{Access, Context, Pathways};
+
+/// How many tracks the timeline has, among all types of agent.
+const TRACKS: usize = 24;
+
+pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
+    let parts = &sim.world().parts;
+    let stocks = &parts.desk.stocks;
+    let resources = stocks.iter();
+    let resources = resources
+        .filter(|(_, _, stock)| !matches!(stock.sort, Sort::Room(_)))
+        .map(|(key, name, _)| {
+            let usage = Usage::of(sim, key);
+            let (occupancy, queue) = (usage.occupancy.mean(), usage.queue_length.mean());
+            let figures = [usage.utilisation, occupancy, queue, usage.waits.mean()];
+            (name.to_owned(), figures)
+        });
+    let tallies = parts.tallies.iter();
+    let tallies = tallies.map(|(_, name, tally)| (name.to_owned(), tally.summary(false).values()));
+    Statistics {
+        resources: resources.take(Record::MOST_PARTS).collect(),
+        tallies: tallies.take(Record::MOST_PARTS).collect(),
+    }
+}
+
+/// The waits at the first few resources, and at as many more of those where someone went unserved.
+pub(super) fn queues<M: Model>(sim: &Simulation<M>) -> Vec<(String, Waits)> {
+    let stocks = sim.world().parts.desk.stocks.iter().enumerate();
+    let shown = stocks.filter(|(position, (.., stock))| {
+        *position < Record::MOST_PARTS || stock.waiting() > 0 || stock.statistics.gave_up.0 > 0
+    });
+    let waits = shown.map(|(_, (_, name, stock))| (name.to_owned(), Waits::of(stock, sim.now())));
+    waits.take(2 * Record::MOST_PARTS).collect()
+}
+
+pub(super) fn portrait_trace() -> Trace {
+    Trace::all().agents(None, 1..=200).limit(20_000)
+}
+
+pub(super) fn portray<M: Model>(sim: &Simulation<M>, portrait: &mut Portrait) {
+    let mut all = sim.trace().map_or_else(Default::default, |log| {
+        let cut_short = log.entries.last().filter(|_| log.left_out > 0);
+        tracks(&log.entries, cut_short.map_or(sim.now(), |last| last.time))
+    });
+    all.retain(|_, track| !track.spans.is_empty() || !track.events.is_empty());
+    let each = (TRACKS / usize::from(M::HOSTS - 1).max(1)).max(1);
+    portrait.diagrams.clear();
+    portrait.tracks.clear();
+    for kind in 1..M::HOSTS {
+        let pathways = M::with_host(kind, |host| host.pathways());
+        let own = all.extract_if(.., |who, _| who.is_some_and(|who| who.0 == pathways.agent));
+        let own: Vec<_> = own.map(|(_, track)| track).collect();
+        portrait.diagrams.push(diagram(&pathways, &own));
+        // The first agents find the model empty, so those in the middle are more typical. But of
+        // several types, only the first are sure to be there at the same time.
+        let spare = own.len().saturating_sub(each);
+        let skipped = if M::HOSTS == 2 { spare / 2 } else { 0 };
+        (portrait.tracks).extend(own.into_iter().skip(skipped).take(each));
+    }
+}
+
+/// The declared successors, and beside them the steps that hooks were seen to take.
+fn diagram(pathways: &Pathways, tracks: &[Track]) -> Diagram {
+    let mut states = vec!["spawned".to_owned(), "removed".to_owned()];
+    states.extend(pathways.names.iter().map(|&name| name.to_owned()));
+    let mut diagram = Diagram {
+        agent: pathways.agent.to_owned(),
+        states,
+        arrows: Vec::new(),
+    };
+    let steps = pathways.outlines.iter().map(|outline| outline.successors);
+    let steps = (Diagram::END + 1..).zip(steps);
+    for (from, successors) in std::iter::once((Diagram::START, pathways.first)).chain(steps) {
+        for &(turn, weight, written) in successors {
+            let to = match pathways.listed.iter().position(|&listed| listed == written) {
+                Some(kind) => Diagram::END + 1 + kind,
+                None if written == "leave" => Diagram::END,
+                None if written == "resume" && turn == Turn::Interrupted => from,
+                None if written == "resume" || written == "idle" => diagram.state(written),
+                // It is computed, so only the trace can tell.
+                None => continue,
+            };
+            let label = format!("{} {weight}", crate::action::cause(turn));
+            diagram.connect(from, to, label.trim(), true);
+        }
+    }
+    for track in tracks {
+        diagram.retrace(track, pathways.names.is_empty());
+    }
+    diagram
+}
+
+impl Diagram {
+    fn state(&mut self, name: &str) -> usize {
+        let known = self.states.iter().position(|state| state == name);
+        known.unwrap_or_else(|| {
+            self.states.push(name.to_owned());
+            self.states.len() - 1
+        })
+    }
+
+    fn connect(&mut self, from: usize, to: usize, label: &str, declared: bool) {
+        match (self.arrows.iter_mut()).find(|arrow| (arrow.from, arrow.to) == (from, to)) {
+            Some(arrow) if declared && arrow.label != label => {
+                let both = [&*arrow.label, label]
+                    .map(|one| if one.is_empty() { "completed" } else { one });
+                arrow.label = both.join(", ");
+            }
+            // A step that is seen to follow completion too is not one for interruptions alone.
+            Some(arrow) if !arrow.declared && arrow.label != label => arrow.label.clear(),
+            Some(_) => {}
+            None => self.arrows.push(Arrow {
+                from,
+                to,
+                label: label.to_owned(),
+                declared,
+            }),
+        }
+    }
+
+    /// An agent without actions is described by the order of its events.
+    fn retrace(&mut self, track: &Track, by_events: bool) {
+        let events = track.events.iter().filter(|_| by_events);
+        let spans = (track.spans.iter()).filter(|span| !span.waiting || span.ending.is_some());
+        let steps = (events.map(|(_, name)| (name, None)))
+            .chain(spans.map(|span| (&span.action, span.ending.as_deref())));
+        let mut previous = track.spawned.then_some((Self::START, ""));
+        for (name, ending) in steps {
+            let to = self.state(name);
+            if let Some((from, label)) = previous {
+                self.connect(from, to, label, false);
+            }
+            let cause = ending.filter(|ending| !["completed", "removed"].contains(ending));
+            previous = Some((to, cause.unwrap_or_default()));
+        }
+        if let Some((from, label)) = previous.filter(|_| track.removed) {
+            self.connect(from, Self::END, label, false);
+        }
+    }
+}

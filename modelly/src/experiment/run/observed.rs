@@ -1,0 +1,128 @@
+use std::borrow::Cow;
+use std::ops::{Deref, DerefMut};
+use std::thread;
+
+use super::recorder::{Look, Recorder};
+use super::{Run, details};
+use crate::declare::Model;
+use crate::random::Number;
+use crate::simulation::{Simulation, run_methods};
+use crate::support::RunCounts;
+use crate::world::{Access, Context, Live, World};
+
+/// A simulation that a [`Run`] looks on at. It derefs to the [`Simulation`], and its runs pause at
+/// each sampling time. Sampling changes no result.
+///
+/// When it is dropped, its resources, tallies and trace go to the report.
+pub struct Observed<'r, M: Model> {
+    pub(super) sim: Simulation<M>,
+    pub(super) recorder: Recorder<'r, M>,
+}
+
+impl Run {
+    /// Takes a simulation in, to sample it, trace it and report on it. The trace begins here, so
+    /// call this before spawning.
+    pub fn observe<M: Model>(&self, mut sim: Simulation<M>) -> Observed<'_, M> {
+        if let Some(trace) = &self.keep.trace {
+            sim.start_trace((**trace).clone());
+        } else if self.keep.portrait && sim.trace().is_none() {
+            sim.start_trace(details::portrait_trace());
+        }
+        Observed {
+            sim,
+            recorder: Recorder::new(self),
+        }
+    }
+}
+
+impl<'r, M: Model> Observed<'r, M> {
+    /// Records a number now and at every `interval`, for the `series` table and the report's bands.
+    /// A run that ends before the others of its scenario holds its final value until they end.
+    pub fn series<N: Number>(
+        &mut self,
+        name: impl Into<Cow<'static, str>>,
+        interval: f64,
+        value: impl Fn(&Simulation<M>) -> N + Sync + 'r,
+    ) {
+        let position = self.recorder.run.start_series(name.into());
+        let value = Box::new(move |sim: &Simulation<M>| value(sim).value());
+        self.recorder
+            .add(self.sim.now(), interval, Look::Series(position, value));
+    }
+
+    /// Calls `look` now and at every `interval`, each time after all the events of that instant.
+    /// With a [`Table`](super::Table), this takes snapshots of agents.
+    ///
+    /// `look` keeps no state, which a run that resumes from a checkpoint would lack.
+    pub fn sample(&mut self, interval: f64, look: impl Fn(&Simulation<M>) + Sync + 'r) {
+        self.add_sampler(interval, move |sim, _| look(sim));
+    }
+
+    run_methods!();
+
+    fn with_observer(&mut self) -> (&mut Simulation<M>, &mut Recorder<'r, M>) {
+        (&mut self.sim, &mut self.recorder)
+    }
+
+    pub(super) fn add_sampler(&mut self, interval: f64, look: impl Fn(&Simulation<M>, u64) + 'r) {
+        self.recorder
+            .add(self.sim.now(), interval, Look::Other(Box::new(look)));
+    }
+}
+
+impl<M: Model> Drop for Observed<'_, M> {
+    fn drop(&mut self) {
+        let (run, sim) = (self.recorder.run, &self.sim);
+        if run.keep.trace.is_some() {
+            run.record().trace = sim.trace().cloned().map(Box::new);
+        }
+        // The simulation may be halfway through an event.
+        if thread::panicking() {
+            return;
+        }
+        self.recorder.close(sim);
+        if let Err(error) = sim.world.error.take() {
+            run.fail(error.to_string());
+        }
+        // One that was loaded from a file may have stalled before this run began.
+        RunCounts::change(|counts| counts.stalls = counts.stalls.max(sim.world.stalls));
+        run.record().queues = details::queues(sim);
+        if run.keep.statistics {
+            run.record().statistics = Some(Box::new(details::statistics(sim)));
+        }
+        if run.keep.portrait {
+            details::portray(sim, run.record().portrait.get_or_insert_default());
+        }
+    }
+}
+
+impl<M: Model> Deref for Observed<'_, M> {
+    type Target = Simulation<M>;
+
+    fn deref(&self) -> &Simulation<M> {
+        &self.sim
+    }
+}
+
+impl<M: Model> DerefMut for Observed<'_, M> {
+    fn deref_mut(&mut self) -> &mut Simulation<M> {
+        &mut self.sim
+    }
+}
+
+impl<M: Model> Access for Observed<'_, M> {
+    type Model = M;
+    type Host = M;
+
+    #[inline]
+    fn world(&self) -> &World<M> {
+        self.sim.world()
+    }
+
+    #[inline]
+    fn live(&mut self) -> Live<'_, M> {
+        self.sim.live()
+    }
+}
+
+impl<M: Model> Context for Observed<'_, M> {}

@@ -1,0 +1,175 @@
+//! The observer through which a [`Run`] samples a simulation and makes its checkpoints.
+
+use super::Run;
+use super::resume::{Call, Keeper};
+use crate::declare::Model;
+use crate::error::Result;
+use crate::experiment::results::FinalValue;
+use crate::simulation::{Observer, Simulation};
+use crate::support::Progression;
+use crate::world::Context;
+
+/// More samples than this in one call are taken for a mistake in the interval.
+const MOST_TICKS: f64 = 1e9;
+
+/// Its closures may borrow from the model's function, which is why the simulation cannot own it.
+pub(super) struct Recorder<'r, M: Model> {
+    pub run: &'r Run,
+    pub samplers: Vec<Sampler<'r, M>>,
+    pub keeper: Option<Keeper<M>>,
+    pub call: Call,
+    /// Whether the last call reached its end. Another may then follow, so the final values of the
+    /// series are not taken until the recorder is closed.
+    may_go_on: bool,
+    warm_up_end: f64,
+}
+
+pub(super) struct Sampler<'r, M: Model> {
+    start: f64,
+    interval: f64,
+    ticks: Progression,
+    pub taken: u64,
+    pub next: f64,
+    look: Look<'r, M>,
+}
+
+pub(super) enum Look<'r, M: Model> {
+    /// The position of a series in the run's record, and what gives its value.
+    Series(usize, Value<'r, M>),
+    Other(Sample<'r, M>),
+}
+
+type Value<'r, M> = Box<dyn Fn(&Simulation<M>) -> f64 + 'r>;
+
+/// It is also told how many samples came before.
+type Sample<'r, M> = Box<dyn Fn(&Simulation<M>, u64) + 'r>;
+
+impl<M: Model> Observer<M> for &mut Recorder<'_, M> {
+    fn begin(&mut self, sim: &mut Simulation<M>, end: f64) -> Result<u64> {
+        self.may_go_on = false;
+        self.warm_up_end = sim.world.warm_up_end.unwrap_or(self.warm_up_end);
+        self.check_samplers(sim.now(), end);
+        self.begin_call(sim, end)
+    }
+
+    fn next_look(&self) -> Option<f64> {
+        let samples = self.samplers.iter().map(|sampler| sampler.next);
+        samples
+            .chain(self.call.next_checkpoint())
+            .min_by(f64::total_cmp)
+    }
+
+    fn look(&mut self, sim: &mut Simulation<M>, events: u64) -> Result<()> {
+        let time = sim.now();
+        for sampler in self.samplers.iter_mut().filter(|due| due.next == time) {
+            match &sampler.look {
+                Look::Series(at, value) => self.run.add_sample(*at, time, value(sim)),
+                Look::Other(look) => look(sim, sampler.taken),
+            }
+            sampler.taken += 1;
+            sampler.next = sampler.ticks.at(sampler.taken as f64).max(time.next_up());
+        }
+        self.checkpoint(sim, events)
+    }
+
+    fn finish(&mut self, sim: &Simulation<M>, end: f64, is_cut_short: bool) {
+        if is_cut_short {
+            self.take_final_values(sim, end);
+        } else {
+            self.may_go_on = true;
+        }
+    }
+}
+
+impl<'r, M: Model> Recorder<'r, M> {
+    pub fn new(run: &'r Run) -> Self {
+        Self {
+            run,
+            samplers: Vec::new(),
+            keeper: None,
+            call: Call::default(),
+            may_go_on: false,
+            warm_up_end: f64::NEG_INFINITY,
+        }
+    }
+
+    /// Has a sample taken `now` and at every `interval`.
+    pub fn add(&mut self, now: f64, interval: f64, look: Look<'r, M>) {
+        if self.accepts(interval) {
+            self.samplers.push(Sampler {
+                start: now,
+                interval,
+                ticks: Progression::new(now, interval),
+                taken: 0,
+                next: now,
+                look,
+            });
+        }
+    }
+
+    /// Fails the run if this is no interval.
+    pub fn accepts(&self, interval: f64) -> bool {
+        let is_sound = interval > 0.0 && interval.is_finite();
+        if !is_sound {
+            self.run.fail(format!(
+                "the sampling interval is {interval}, but must be positive and finite"
+            ));
+        }
+        is_sound
+    }
+
+    /// No other call follows.
+    pub fn close(&mut self, sim: &Simulation<M>) {
+        self.check_samplers(sim.now(), sim.now());
+        if self.may_go_on {
+            self.take_final_values(sim, f64::NEG_INFINITY);
+        }
+    }
+
+    /// Notes the value that each series ends with. If its next sample is due by `end`, its curve goes
+    /// on to that time, or the last run to end would never show its final state.
+    fn take_final_values(&self, sim: &Simulation<M>, end: f64) {
+        for sampler in &self.samplers {
+            let Look::Series(position, value) = &sampler.look else {
+                continue;
+            };
+            let latest = self.run.record().series[*position].samples.last().copied();
+            let value = match latest {
+                Some((time, value)) if self.may_go_on && time == sim.now() => value,
+                _ => value(sim),
+            };
+            let is_shown = latest == Some((sim.now(), value));
+            let shown_at = if is_shown || sampler.next > end {
+                f64::NEG_INFINITY
+            } else {
+                sampler.next
+            };
+            self.run.record().series[*position].final_value = Some(FinalValue {
+                value,
+                start: sampler.start,
+                interval: sampler.interval,
+                samples: sampler.taken,
+                shown_at,
+                warm_up_end: self.warm_up_end,
+            });
+        }
+    }
+
+    /// Fails the run if a sample has been missed, or if there would be no end of them.
+    fn check_samplers(&mut self, now: f64, end: f64) {
+        let problem = self.samplers.iter().find_map(|sampler| {
+            let Sampler { next, interval, .. } = *sampler;
+            if next < now {
+                let advice = "use the `run` methods of the `Observed`, not of the simulation in it";
+                return Some(format!("the sample at {next} was missed; {advice}"));
+            }
+            (end.is_finite() && (end - now) / interval > MOST_TICKS).then(|| {
+                format!("sampling every {interval:e} until {end} takes over a billion samples")
+            })
+        });
+        if let Some(problem) = problem {
+            self.run.fail(problem);
+            self.samplers.clear();
+        }
+    }
+}

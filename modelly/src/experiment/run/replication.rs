@@ -1,0 +1,254 @@
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use super::table::{Buffer, Sink};
+use super::{Checkpoints, Table};
+use crate::experiment::error::{Error, Result};
+use crate::experiment::folder::{Row, Writer};
+use crate::experiment::results::{Name, Record, Schema, Series};
+use crate::random::Number;
+use crate::support::RunCounts;
+use crate::trace::state::Trace;
+
+/// A thread's part of the journal, which its tables share.
+pub(crate) type Spool = Arc<Mutex<Writer>>;
+
+pub(crate) fn lock(spool: &Spool) -> MutexGuard<'_, Writer> {
+    spool.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Columns that the files have of their own.
+const OWN_COLUMNS: [&str; 3] = ["scenario", "replication", "failure"];
+const OWN_TABLES: [&str; 4] = ["summary", "runs", "failures", Schema::SERIES];
+
+fn is_windows_device(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        b"aux"
+            | b"con"
+            | b"nul"
+            | b"prn"
+            | [b'c', b'o', b'm', b'0'..=b'9']
+            | [b'l', b'p', b't', b'0'..=b'9']
+    )
+}
+
+/// One replication of one scenario: it gives the model its seed, and takes what the model records.
+///
+/// A mistake in recording, such as a metric given twice, fails the run.
+pub struct Run {
+    seed: u64,
+    replication: u64,
+    pub(super) keep: Keep,
+    record: RefCell<Record>,
+    pub(super) buffers: RefCell<Vec<Arc<Buffer>>>,
+    /// The one table of all series.
+    samples: OnceCell<Option<Arc<Buffer>>>,
+    /// How many samples its series have in all.
+    pub(super) sampled: Cell<usize>,
+    /// How many calls to `run_until` it has begun, where that matters to checkpoints.
+    pub(super) calls: Cell<u64>,
+    pub(super) is_resumable: Cell<bool>,
+    pub(super) has_checkpoints: Cell<bool>,
+    /// An error that is no fault of the run, and ends the experiment.
+    fault: OnceCell<Box<Error>>,
+}
+
+/// What is wanted of a run beside its metrics.
+#[derive(Default)]
+pub(crate) struct Keep {
+    pub rows: Option<Spool>,
+    /// With the index of this run.
+    pub checkpoints: Option<(Arc<Checkpoints>, u64)>,
+    /// The most samples that its series may have in all.
+    pub samples: usize,
+    pub statistics: bool,
+    pub portrait: bool,
+    pub trace: Option<Box<Trace>>,
+}
+
+impl Run {
+    pub(crate) fn new(seed: u64, replication: u64, keep: Keep) -> Self {
+        Sink::begin_run();
+        RunCounts::change(|counts| *counts = RunCounts::ZERO);
+        // Scrambled, or experiments with neighbouring seeds would share replications.
+        let first = SplitMix64::seed_from_u64(seed).next_u64();
+        Self {
+            seed: first.wrapping_add(replication),
+            replication,
+            keep,
+            record: RefCell::default(),
+            buffers: RefCell::default(),
+            samples: OnceCell::new(),
+            sampled: Cell::new(0),
+            calls: Cell::new(0),
+            is_resumable: Cell::new(false),
+            has_checkpoints: Cell::new(false),
+            fault: OnceCell::new(),
+        }
+    }
+
+    /// The seed for [`Simulation::new`](crate::Simulation::new). It depends on the experiment's seed
+    /// and the replication, so scenarios share their random numbers. Only the points of a
+    /// [Latin hypercube](crate::experiment::Experiment::latin) have different ones.
+    #[must_use]
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The number of the replication, from 1.
+    #[must_use]
+    pub fn replication(&self) -> u64 {
+        self.replication
+    }
+
+    /// Gives a result of this run, an `f64` or an integer, to be averaged over replications. NaN means
+    /// that it has none, as with the mean wait on a day when nobody came.
+    pub fn metric(&self, name: impl Into<Cow<'static, str>>, value: impl Number) {
+        let (name, value) = (name.into(), value.value());
+        let mut record = self.record();
+        let problem = if value.is_infinite() {
+            "is infinite; give NaN where there is no value"
+        } else if record.metrics.contains_key(&name) {
+            "is given twice"
+        } else if name.is_empty() || OWN_COLUMNS.contains(&&*name) {
+            "needs another name"
+        } else if record.metrics.len() == Record::MOST_METRICS {
+            "is past the limit of 1000; record a table instead"
+        } else {
+            record.metrics.insert(name, value);
+            return;
+        };
+        drop(record);
+        self.fail(format!("the metric `{name}` {problem}"));
+    }
+
+    /// Starts a table, which becomes a file of this name with the scenario and the replication
+    /// before these columns. The name is of small letters, digits, `_` and `-`.
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "the names are written in the call"
+    )]
+    pub fn table<R: Row>(&self, name: &str, columns: R::Names<'_>) -> Table<R> {
+        let columns = columns.as_ref();
+        let is_taken = |&(position, column): &(usize, &&str)| {
+            OWN_COLUMNS[..2].contains(column) || columns[..position].contains(column)
+        };
+        let problem = if !Schema::is_file_name(name) {
+            "needs a name of up to 100 small letters, digits, `_` and `-`".to_owned()
+        } else if is_windows_device(name) {
+            "has the name of a device on Windows, where it could not be a file".to_owned()
+        } else if OWN_TABLES.contains(&name) {
+            "would replace one of the experiment's own files".to_owned()
+        } else if self.record().tables.iter().any(|table| table.name == name) {
+            "is started twice; clone the first".to_owned()
+        } else if let Some((_, column)) = columns.iter().enumerate().find(is_taken) {
+            format!("already has a column `{column}`")
+        } else {
+            return Table::new(Some(Sink::open(name, self.open::<R>(name, columns))));
+        };
+        self.fail(format!("the table `{name}` {problem}"));
+        Table::default()
+    }
+
+    fn open<R: Row>(&self, name: &str, columns: &[&str]) -> Option<Arc<Buffer>> {
+        let Ok(position) = u8::try_from(self.record().tables.len()) else {
+            self.fail(format!("the table `{name}` is past the limit of 256"));
+            return None;
+        };
+        let names = columns.iter().map(|&column| column.to_owned());
+        self.record().tables.push(Schema {
+            name: name.to_owned(),
+            columns: names.zip(R::TYPES.iter().copied()).collect(),
+        });
+        let buffer = Arc::new(Buffer::new(position, self.keep.rows.clone()?));
+        self.buffers.borrow_mut().push(Arc::clone(&buffer));
+        Some(buffer)
+    }
+
+    /// Starts a series, and returns its position.
+    pub(super) fn start_series(&self, name: Name) -> usize {
+        if self.record().series.contains_key(&name) {
+            self.fail(format!("the series `{name}` is given twice"));
+        }
+        let columns = ["series", "time", "value"];
+        (self.samples).get_or_init(|| self.open::<(&str, f64, f64)>(Schema::SERIES, &columns));
+        self.record().series.insert_full(name, Series::default()).0
+    }
+
+    pub(super) fn add_sample(&self, series: usize, time: f64, value: f64) {
+        let most = self.keep.samples;
+        if self.sampled.get() >= most {
+            let advice = "sample less often, or record a table with `sample`";
+            let problem = || format!("the series of a run have over {most} samples; {advice}");
+            self.fault
+                .get_or_init(|| Box::new(Error::Invalid(problem())));
+            return;
+        }
+        self.sampled.update(|count| count + 1);
+        let mut record = self.record();
+        let (name, series) = (record.series.get_index_mut(series)).expect("it was started");
+        if let Some(Some(rows)) = self.samples.get() {
+            rows.push(&(&**name, time, value));
+        }
+        series.samples.push((time, value));
+        // The simulation has gone on after a stop.
+        series.final_value = None;
+    }
+
+    pub(super) fn record(&self) -> RefMut<'_, Record> {
+        self.record.borrow_mut()
+    }
+
+    /// The first failure is the one reported.
+    pub(crate) fn fail(&self, message: String) {
+        // An empty one would look like none in runs.csv.
+        let message = Some(message).filter(|message| !message.is_empty());
+        (self.record().failure).get_or_insert(message.unwrap_or_else(|| "no message".to_owned()));
+    }
+
+    pub(super) fn abort(&self, error: Error) {
+        self.fault.get_or_init(|| Box::new(error));
+    }
+
+    /// Writes out the last rows and the record. An error here is no fault of the run.
+    pub(crate) fn finish(self, index: u64) -> Result<Record> {
+        let checkpoints = self.keep.checkpoints.as_ref().map(|(all, _)| all);
+        let is_sound = self.is_resumable.get() || self.record().failure.is_some();
+        let unused = || checkpoints.filter(|_| !is_sound)?.unused();
+        if let Some(error) = self.fault.into_inner().map(|error| *error).or_else(unused) {
+            return Err(error);
+        }
+        let (buffers, counts) = (self.buffers.into_inner(), RunCounts::get());
+        buffers.iter().try_for_each(|buffer| buffer.close())?;
+        let mut record = self.record.into_inner();
+        record.stalls = counts.stalls;
+        let warm_up_rows = buffers.iter().map(|buffer| buffer.warm_up_rows(counts));
+        record.warm_up_rows = (counts.phase > 0).then(|| warm_up_rows.collect());
+        if record.failure.is_some() {
+            record = Record {
+                failure: record.failure,
+                trace: record.trace,
+                ..Record::default()
+            };
+        }
+        if let Some(spool) = &self.keep.rows {
+            let mut writer = lock(spool);
+            writer.write(index, &mut record)?;
+            if checkpoints.is_some_and(|all| all.were_found(index)) {
+                writer.reload_samples(&mut record)?;
+            }
+            if let Some(own) =
+                checkpoints.filter(|all| self.has_checkpoints.get() || all.were_found(index))
+            {
+                writer.sync()?;
+                own.discard(index)?;
+            }
+        }
+        Ok(record)
+    }
+}

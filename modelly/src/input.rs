@@ -1,0 +1,7 @@
+//! TODO
+
+mod arrival_log;
+mod edge_list;
+
+pub use arrival_log::{ArrivalLog, LogError, LogFormat};
+pub use edge_list::{EdgeListError, Header, Weight};

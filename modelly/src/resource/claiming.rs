@@ -1,0 +1,380 @@
+//! Actions that wait: making the claim, and what follows a grant, a refusal or the end of patience.
+
+use rustc_hash::FxHashSet;
+
+use super::state::{ClaimId, Party, Person, Request, Stage};
+use crate::action::state::{ActionState, Deferred, Failure, Incoming, Record, Seniority, Task};
+use crate::declare::{ActionSet, Host, Model, Outline, WAIT};
+use crate::error::ErrorKind;
+use crate::support::PartKey;
+use crate::time::Rank;
+use crate::trace::state::TraceKind;
+use crate::world::{Due, Live, Purpose, Summons, View};
+
+impl<H: Host> Live<'_, H> {
+    #[inline]
+    pub(crate) fn party(&self) -> Party {
+        Party {
+            kind: H::KIND,
+            slot: self.slot,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn claim(&self) -> Option<ClaimId> {
+        *self.population().claims.get(self.slot as usize)?
+    }
+
+    #[inline]
+    pub(crate) fn set_claim(&mut self, id: ClaimId) {
+        let slot = self.slot as usize;
+        let claims = &mut self.population_mut().claims;
+        if claims.len() <= slot {
+            claims.resize(slot + 1, None);
+        }
+        claims[slot] = Some(id);
+    }
+
+    /// Writes out an action's claim, which nobody knows of yet. None if it names an agent that is gone.
+    // Here and below, inlining without optimisation would swell the frame of every nested hook.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn draft_claim(
+        &mut self,
+        incoming: &Incoming<H>,
+    ) -> Result<Option<ClaimId>, ErrorKind> {
+        let claims = &mut self.world.parts.desk.claims;
+        let id = claims.vacancy();
+        let mut request = claims[id].request.recycled();
+        self.write_request(&incoming.data, incoming.record, &mut request);
+        let checked = self.check_request(&mut request);
+        let preempts = incoming.data.preempts(self);
+        let seniority =
+            checked.and_then(|possible| possible.then(|| self.seniority(incoming)).transpose());
+        let party = self.party();
+        let claims = &mut self.world.parts.desk.claims;
+        let Ok(Some(seniority)) = seniority else {
+            claims.recycle(id);
+            return seniority.map(|_| None);
+        };
+        let claim = &mut claims[id];
+        claim.request.restore(request);
+        (claim.party, claim.preempts) = (party, preempts);
+        (claim.has_evicted, claim.is_excused) = (false, false);
+        claim.is_returning = incoming.seniority.is_some() || incoming.place.is_some();
+        (claim.serial, claim.since, claim.deadline) =
+            (seniority.serial, seniority.since, seniority.deadline);
+        self.describe_action(id, incoming.record, incoming.data.outline());
+        Ok(Some(id))
+    }
+
+    /// Copies into a claim what deciding on it needs to know of its action.
+    #[inline(always)]
+    pub(crate) fn describe_action(&mut self, id: ClaimId, record: Record, outline: &Outline) {
+        let claim = &mut self.world.parts.desk.claims[id];
+        (claim.priority, claim.interruptible) = (record.priority, record.is_interruptible());
+        (claim.has_condition, claim.has_requirement) =
+            (outline.has_condition, outline.has_requirement);
+    }
+
+    #[inline(always)]
+    pub(crate) fn write_request(&self, data: &H::Actions, record: Record, request: &mut Request) {
+        request.is_resumed = record.has_begun();
+        if data.outline().may_filter {
+            self.write_filters(data, request);
+        } else {
+            data.needs(self, request);
+        }
+    }
+
+    /// Never inlined: a checkpoint asks again and compares the filters' addresses, of which each copy
+    /// of this code could have its own.
+    #[inline(never)]
+    fn write_filters(&self, data: &H::Actions, request: &mut Request) {
+        data.needs(self, request);
+    }
+
+    /// False if a partner is gone.
+    #[inline(always)]
+    fn check_request(&self, request: &mut Request) -> Result<bool, ErrorKind> {
+        for need in request.needs() {
+            ErrorKind::check_amount("amount", need.amount)?;
+        }
+        let stocks = &self.world.parts.desk.stocks;
+        for share in request.shares() {
+            let stock = stocks.get(share.stock);
+            if !stock.could_ever_give(share.amount) {
+                return Err(ErrorKind::NeverEnough {
+                    resource: stocks.name(share.stock).to_owned(),
+                    amount: share.amount,
+                    most: stock.most,
+                });
+            }
+        }
+        Ok(match &mut request.details {
+            Some(details) if !details.partners.is_empty() => {
+                self.check_partners(&mut details.partners)
+            }
+            _ => true,
+        })
+    }
+
+    /// Drops repeats and the agent itself. False if a partner is gone.
+    #[inline(never)]
+    fn check_partners(&self, partners: &mut Vec<Person>) -> bool {
+        let exist = partners.iter().all(|partner| {
+            H::Model::with_host(partner.party.kind, |host| host.exists(self.world, *partner))
+        });
+        let (own, mut seen) = (self.party(), FxHashSet::default());
+        seen.reserve(partners.len());
+        partners.retain(|partner| partner.party != own && seen.insert(partner.party));
+        exist
+    }
+
+    #[inline(always)]
+    fn seniority(&mut self, incoming: &Incoming<H>) -> Result<Seniority, ErrorKind> {
+        if let Some(seniority) = &incoming.seniority {
+            return Ok(**seniority);
+        }
+        let mut deadline = f64::INFINITY;
+        if incoming.data.outline().has_patience {
+            let stream = self.stream_for(Purpose::Patience(incoming.record.kind));
+            let patience = self.draw_time("patience", stream, |agent, rng| {
+                incoming.data.draw_patience(agent, rng)
+            })?;
+            deadline = self.world.time_after(patience);
+        }
+        let stamps = &mut self.world.parts.desk.stamps;
+        Ok(Seniority {
+            serial: incoming.place.map_or_else(|| stamps.issue(), u64::from),
+            since: self.world.now(),
+            deadline,
+        })
+    }
+
+    /// Starts the action if its claim can be granted on the spot, and otherwise has it wait.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[track_caller]
+    pub(crate) fn submit(&mut self, id: ClaimId, incoming: Incoming<H>) -> ActionState {
+        let now = self.world.now();
+        self.set_claim(id);
+        let &Outline {
+            has_patience,
+            has_condition,
+            ..
+        } = incoming.data.outline();
+        let activity = self.activity_mut();
+        activity.record = incoming.record;
+        activity.record.state = ActionState::Waiting;
+        activity.record.since = now;
+        activity.task = Task::Waiting(incoming.data);
+        let (tied, desk) = (activity.tied, &mut self.world.parts.desk);
+        let plainly = if tied {
+            None
+        } else {
+            desk.submit_plain(id, now)
+        };
+        if plainly.unwrap_or_else(|| desk.grant_if_uncontested(id, now)) {
+            self.world.heed_desk();
+            return self.begin_granted();
+        }
+
+        self.trace_action(TraceKind::Waiting);
+        if plainly.is_none() {
+            self.submit_any(id, tied);
+        }
+        if let Some(ended) = self.announce_wait(id) {
+            return ended;
+        }
+        if has_condition {
+            self.request_review_of(WAIT);
+        }
+        if has_patience {
+            let deadline = self.world.parts.desk.claims[id].deadline;
+            let target = self.target(Due::Completion);
+            self.activity_mut().completion =
+                self.world.queue(deadline.max(now), Rank::Last, target);
+        }
+        self.note_transition(self.activity().tied);
+        self.world.heed_desk();
+        ActionState::Waiting
+    }
+
+    #[inline(never)]
+    fn submit_any(&mut self, id: ClaimId, tied: bool) {
+        self.world
+            .parts
+            .desk
+            .submit(id, tied, self.world.list.now());
+        let claim = &self.world.parts.desk.claims[id];
+        for index in 0..claim.request.partners().len() {
+            let partner = self.world.parts.desk.claims[id].request.partners()[index].party;
+            self.world.summon(partner, Summons::Tie);
+        }
+    }
+
+    /// Starts a waiting action whose claim has been granted.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn begin_granted(&mut self) -> ActionState {
+        let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
+            return ActionState::Pending;
+        };
+        let request = &self.world.parts.desk.claims[id].request;
+        let is_joint = !request.joined().is_empty() || !request.partners().is_empty();
+        if is_joint || !request.needs().is_empty() {
+            self.activity_mut().tied = true;
+        }
+        self.stop_watching_wait(&data);
+        self.trace_action(TraceKind::Granted);
+        let mut record = self.activity().record;
+        let drawn = self.draw_duration(&mut record, &data);
+        if is_joint {
+            self.activity_mut().record = record.started(self.world.now());
+            self.world.gather(id, self.shared_record());
+        }
+        if let Err(cause) = drawn {
+            self.blame_action(record.kind, cause);
+            self.activity_mut().record = record;
+            return self.end(data, Deferred::MakeWay);
+        }
+        self.begin(record, data)
+    }
+
+    /// Fails a waiting action.
+    pub(crate) fn refuse(&mut self, reason: Failure) {
+        let Some(data) = self.take_task() else { return };
+        if let Some(id) = self.claim().filter(|_| reason == Failure::Reneged) {
+            let desk = &mut self.world.parts.desk;
+            for stock in desk.claims[id].request.stocks() {
+                desk.stocks.get_mut(stock).statistics.reneged += 1;
+            }
+        }
+        self.stop_watching_wait(&data);
+        self.fail(data, reason);
+    }
+
+    /// Puts a waiting action first in the agent's own queue, so that the agent can join another's.
+    pub(super) fn postpone(&mut self) {
+        let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
+            return;
+        };
+        let claim = &mut self.world.parts.desk.claims[id];
+        claim.is_excused = true;
+        let seniority = Seniority {
+            serial: claim.serial,
+            since: claim.since,
+            deadline: claim.deadline,
+        };
+        self.stop_watching_wait(&data);
+        self.close_claim();
+        let mut record = self.activity().record;
+        record.state = if record.has_begun() {
+            ActionState::Interrupted
+        } else {
+            ActionState::Pending
+        };
+        let location = data.outline().location;
+        let incoming = Incoming {
+            record,
+            data,
+            ranked: true,
+            seniority: Some(Box::new(seniority)),
+            place: None,
+        };
+        self.add_to_backlog(incoming, location);
+    }
+
+    /// Ends the claim of an action that has ended as the record says, if it has one.
+    #[inline]
+    pub(crate) fn close_claim(&mut self) {
+        let slot = self.slot as usize;
+        let Some(id) = self
+            .population_mut()
+            .claims
+            .get_mut(slot)
+            .and_then(Option::take)
+        else {
+            return;
+        };
+        if !self.world.parts.desk.close_plain(id, self.world.list.now()) {
+            self.close_any(id);
+        }
+        self.world.heed_desk();
+    }
+
+    #[inline(never)]
+    fn close_any(&mut self, id: ClaimId) {
+        let claim = &self.world.parts.desk.claims[id];
+        if !claim.request.joined().is_empty() {
+            let record = self.shared_record();
+            if record.state == ActionState::Interrupted {
+                self.world.note_leaver(id, self.state().name());
+            }
+            self.world.disband(id, record);
+        }
+        self.world.parts.desk.close(id, self.world.list.now());
+    }
+
+    /// Gives back what the action `releases`.
+    #[inline]
+    pub(crate) fn release_for(&mut self, data: &H::Actions) {
+        if !data.outline().releases {
+            return;
+        }
+        let mut request = Request::default();
+        data.releases(self, &mut request);
+        for stock in request.stocks() {
+            self.release_stock(stock);
+        }
+    }
+
+    pub(crate) fn release_stock(&mut self, stock: PartKey) -> bool {
+        let (party, now) = (self.party(), self.world.now());
+        let (claim, desk) = (self.claim(), &mut self.world.parts.desk);
+        let released = desk.release(party, Some(stock), now);
+        if let Some(id) = claim.filter(|&id| released && desk.claims[id].is_waiting()) {
+            desk.reclassify(id);
+        }
+        self.world.heed_desk();
+        released
+    }
+
+    /// Keeps a waiting action in its queues only while its condition holds.
+    pub(crate) fn review_wait(&mut self) {
+        let Some(id) = self.claim().filter(|_| self.is_waiting_for_condition()) else {
+            return;
+        };
+        let holds = self.track(WAIT, self.slot, Self::wait_condition);
+        let desk = &mut self.world.parts.desk;
+        match (desk.claims[id].stage, holds) {
+            (Stage::Parked, true) => desk.wake_up(id),
+            (Stage::Queued(_), false) => desk.set_ready(id, false),
+            _ => {}
+        }
+        self.world.heed_desk();
+    }
+
+    /// Whether the `requires` of the waiting action still holds.
+    pub(crate) fn still_meets_requirement(&self) -> bool {
+        matches!(&self.activity().task, Task::Waiting(data) if data.can_start(self))
+    }
+
+    pub(crate) fn wait_is_over(&mut self) -> bool {
+        self.peek(WAIT, Self::wait_condition)
+    }
+
+    fn wait_condition(agent: &View<'_, H>) -> bool {
+        matches!(&agent.activity().task, Task::Waiting(data) if data.is_ready(agent))
+    }
+
+    fn is_waiting_for_condition(&self) -> bool {
+        matches!(&self.activity().task, Task::Waiting(data) if data.outline().has_condition)
+    }
+
+    #[inline]
+    pub(crate) fn stop_watching_wait(&mut self, data: &H::Actions) {
+        if data.outline().has_condition {
+            self.untrack(WAIT, self.slot);
+        }
+    }
+}

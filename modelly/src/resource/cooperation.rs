@@ -1,0 +1,248 @@
+//! An agent's part in others' actions, and its own queue of actions to do when free.
+
+use std::collections::BTreeMap;
+use std::panic::Location;
+
+use super::state::{Job, Order};
+use crate::action::Startable;
+use crate::action::state::{ActionState, Deferred, Incoming, Record, Task};
+use crate::declare::{ActionSet, Agent, Host, Turn};
+use crate::error::ErrorKind;
+use crate::support::AgentName;
+use crate::trace::state::TraceKind;
+use crate::world::{Live, Standing, Summons};
+
+impl<A: Agent> Live<'_, A> {
+    /// Starts an action as soon as the agent is free, which may be at once.
+    ///
+    /// Queued actions go by priority and then in order. They come after the successor of the action
+    /// that ends, but before `on_idle`, and before any other agent's claim on this one.
+    #[track_caller]
+    pub fn enqueue(&mut self, action: impl Startable<A>) {
+        let mut incoming = action.into_incoming();
+        let is_between_actions = matches!(self.activity().task, Task::Ending | Task::SetAside);
+        let queued = if !self.is_busy() && !is_between_actions && self.queued_actions() == 0 {
+            self.start(incoming, Location::caller()).map(|_| ())
+        } else if let Err(cause) = self.check_exists().and_then(|()| self.rank(&mut incoming)) {
+            Err(self.reject(incoming, cause, Location::caller()))
+        } else {
+            self.add_to_backlog(incoming, Location::caller());
+            self.report_standing();
+            Ok(())
+        };
+        self.or_report(queued);
+    }
+
+    /// How many actions are in the agent's own queue.
+    #[must_use]
+    pub fn queued_actions(&self) -> usize {
+        self.population()
+            .backlogs
+            .get(&self.slot)
+            .map_or(0, BTreeMap::len)
+    }
+
+    /// Whose interruption or removal broke up this agent's last joint action, if that is how it
+    /// ended. The name compares with an [`Id`](crate::Id).
+    #[must_use]
+    pub fn who_left(&self) -> Option<AgentName> {
+        self.world.parts.desk.ties.get(&self.party())?.left
+    }
+}
+
+impl<H: Host> Live<'_, H> {
+    pub(super) fn add_to_backlog(
+        &mut self,
+        incoming: Incoming<H>,
+
+        location: &'static Location<'static>,
+    ) {
+        let (order, slot) = (
+            Order::by_priority(
+                incoming.rank_in_own_queue(),
+                self.world.parts.desk.stamps.issue(),
+            ),
+            self.slot,
+        );
+        self.activity_mut().tied = true;
+        self.population_mut()
+            .backlogs
+            .entry(slot)
+            .or_default()
+            .insert(order, (incoming, location));
+    }
+
+    /// Tells the desk whether others can have this agent.
+    pub(crate) fn report_standing(&mut self) {
+        if !self.state().exists() {
+            return;
+        }
+        let (party, standing) = (
+            self.party(),
+            self.population()
+                .standing(self.slot, &self.world.parts.desk),
+        );
+        if self.queued_work_is_stranded() {
+            self.blame_action(self.activity().record.kind, ErrorKind::NeverFree);
+        }
+        let desk = &mut self.world.parts.desk;
+        desk.set_available(party, standing == Standing::Available);
+        if standing == Standing::Backlogged {
+            desk.jobs.push_back(Job::Freed(party));
+        }
+        self.world.heed_desk();
+    }
+
+    /// Whether an action is starting whose successors would never let the agent's own queue drain.
+    fn queued_work_is_stranded(&self) -> bool {
+        let (population, activity) = (self.population(), self.activity());
+        matches!(activity.task, Task::Starting(_))
+            && population.backlogs.contains_key(&self.slot)
+            && population.route(activity.record.kind).never_frees
+    }
+
+    /// Does what the desk has decided for this agent.
+    #[inline]
+    pub(crate) fn obey(&mut self, summons: Summons) {
+        match summons {
+            Summons::Fail(reason) => self.refuse(reason),
+            Summons::Cancel => _ = self.end_early(Deferred::Cancel),
+            Summons::Displace => _ = self.end_early(Deferred::Displace),
+            Summons::CallAway => self.call_away(),
+            Summons::Finish => _ = self.end_early(Deferred::Finish),
+            Summons::Drain => self.drain(),
+            Summons::Tie => {
+                if !std::mem::replace(&mut self.activity_mut().tied, true) {
+                    self.report_standing();
+                }
+            }
+            Summons::Join(record) => {
+                self.postpone();
+                let activity = self.activity_mut();
+                (activity.record, activity.task) = (record, Task::Joined);
+                self.trace_action(TraceKind::Joined);
+                self.note_transition(self.activity().tied);
+            }
+            Summons::Part(record) => {
+                self.activity_mut().record = record;
+                self.trace_action(match record.state {
+                    ActionState::Completed => TraceKind::Completed,
+                    ActionState::Failed => TraceKind::Failed,
+                    _ => TraceKind::Interrupted,
+                });
+                self.leave_joint_action(record.state);
+            }
+        }
+    }
+
+    /// Leaves its action for another agent's. The `if_interrupted` successor follows once the agent
+    /// is free again, unless `on_interrupt` starts something.
+    fn call_away(&mut self) {
+        self.forget_call();
+        let (party, activity) = (self.party(), self.activity());
+        if let Task::Running(data) | Task::Waiting(data) = &activity.task {
+            let kind = data.kind();
+            self.world.parts.desk.ties_mut(party).called_from = Some(kind);
+        }
+        self.cut_short(Deferred::CallAway);
+        if self.activity().is_busy() {
+            self.take_call();
+        }
+    }
+
+    /// An action of the agent's own is to be interrupted, and so kept in place of any that it was
+    /// called away from.
+    #[inline(never)]
+    pub(crate) fn forget_call(&mut self) {
+        let activity = self.activity();
+        if activity.is_busy() && !matches!(activity.task, Task::Joined) {
+            self.take_call();
+        }
+    }
+
+    fn take_call(&mut self) -> Option<u16> {
+        let party = self.party();
+        self.world
+            .parts
+            .desk
+            .ties
+            .get_mut(&party)?
+            .called_from
+            .take()
+    }
+
+    fn drain(&mut self) {
+        if let Some(kind) = self.take_call() {
+            self.return_from_call(kind);
+            return self.report_standing();
+        }
+        let slot = self.slot;
+        let backlogs = &mut self.population_mut().backlogs;
+        let Some((_, (incoming, location))) = backlogs.get_mut(&slot).and_then(BTreeMap::pop_first)
+        else {
+            return;
+        };
+        if backlogs[&slot].is_empty() {
+            backlogs.remove(&slot);
+        }
+        let started = self.start(incoming, location);
+        if self.or_report(started).is_none() {
+            self.report_standing();
+        }
+    }
+
+    /// Ends the joint action that this agent takes part in, for everyone.
+    pub(crate) fn break_up(&mut self, ending: Deferred) {
+        let party = self.party();
+        let Some(id) = self.world.parts.desk.ties_mut(party).joined else {
+            return;
+        };
+        let leader = self.world.parts.desk.claims[id].party;
+        if let Deferred::Finish = ending {
+            return self.world.summon(leader, Summons::Finish);
+        }
+        self.world.note_leaver(id, self.state().name());
+        // It leaves first, since the leader's ending waits if a starting hook is running.
+        self.world.parts.desk.claims[id]
+            .request
+            .details_mut()
+            .joined
+            .retain(|&other| other != party);
+        self.world.parts.desk.ties_mut(party).joined = None;
+        if self.state().exists() {
+            let now = self.world.now();
+            let record = &mut self.activity_mut().record;
+            *record = record.at(now);
+            self.trace_action(TraceKind::Interrupted);
+            self.leave_joint_action(ActionState::Interrupted);
+        }
+        let summons = match ending {
+            Deferred::Cancel => Summons::Cancel,
+            _ => Summons::Displace,
+        };
+        self.world.summon(leader, summons);
+    }
+
+    /// Frees a participant. An action of its own that was pre-empted is still to be resumed.
+    fn leave_joint_action(&mut self, state: ActionState) {
+        let undecided = self
+            .activity()
+            .undecided
+            .filter(|&turn| turn == Turn::Interrupted);
+        self.vacate(state, Task::SetAside);
+        self.activity_mut().undecided = undecided;
+    }
+
+    pub(super) fn shared_record(&self) -> Record {
+        self.population().shared_record(self.slot)
+    }
+
+    /// Takes a removed agent out of every team, queue and joint action. No grant is made until the
+    /// event is over, so nobody can be given it meanwhile.
+    pub(crate) fn abandon_ties(&mut self) {
+        let (slot, party) = (self.slot, self.party());
+        self.population_mut().backlogs.remove(&slot);
+        self.break_up(Deferred::Displace);
+        self.world.untie(party);
+    }
+}

@@ -1,0 +1,122 @@
+//! Whether a claim could be served now, if the queue allowed.
+
+use super::matching::Candidate;
+use crate::declare::Model;
+use crate::error::ErrorKind;
+use crate::resource::state::{Claim, ClaimId, Party};
+use crate::support::PartKey;
+use crate::world::{Standing, World};
+
+pub(super) enum Verdict {
+    Unable,
+    /// It can once this agent, and perhaps others after it, has made way.
+    Evict(Victim),
+    /// With these units for its needs that have a matcher.
+    Able(Vec<u32>),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Victim {
+    /// Its action holds something of this stock.
+    Holder(Party, PartKey),
+    /// It is wanted itself, by name or as one of this team.
+    Wanted(Party, Option<PartKey>),
+}
+
+impl<M: Model> World<M> {
+    #[inline(always)]
+    pub(super) fn assess(&mut self, id: ClaimId) -> Verdict {
+        let desk = &self.parts.desk;
+        let claim = &desk.claims[id];
+        let mut victim = None;
+        for (stock, amount) in claim.request.amounts() {
+            let shortfall = desk.stocks.get(stock).shortfall(amount);
+            if shortfall > 0.0 {
+                let first = claim
+                    .preempts
+                    .then(|| self.first_victim(claim, stock, shortfall));
+                let Some(first) = first.flatten() else {
+                    return Verdict::Unable;
+                };
+                victim.get_or_insert(Victim::Holder(first, stock));
+            }
+        }
+        if claim.request.is_choosy() {
+            return self.assess_choice(id, victim);
+        }
+        victim.map_or(Verdict::Able(Vec::new()), Verdict::Evict)
+    }
+
+    #[inline(never)]
+    fn assess_choice(&mut self, id: ClaimId, mut victim: Option<Victim>) -> Verdict {
+        for index in 0..self.parts.desk.claims[id].request.partners().len() {
+            let claim = &self.parts.desk.claims[id];
+            let (partner, preempts) = (claim.request.partners()[index].party, claim.preempts);
+            let (has_evicted, outranks) = (claim.has_evicted, |priority| priority < claim.priority);
+            match self.standing(partner) {
+                Standing::Available => {}
+                // Its own queue comes first, unless it has just made way.
+                Standing::Backlogged if has_evicted => {}
+                // Equals could take an agent from each other for ever.
+                Standing::Busy { priority, .. }
+                    if preempts
+                        && (outranks(priority)
+                            || self.parts.desk.joint_action(partner).is_none()) =>
+                {
+                    if !self.would_yield(partner, id) {
+                        return Verdict::Unable;
+                    }
+                    victim.get_or_insert(Victim::Wanted(partner, None));
+                }
+                _ => return Verdict::Unable,
+            }
+        }
+        let picks = self.pick_units(id);
+        if let Some(party) = self.parts.desk.bad_cost.take() {
+            let cause = ErrorKind::BadValue {
+                what: "cost in `preferring`",
+                value: f64::NAN,
+                expected: "a number",
+            };
+            M::with_host(party.kind, |host| {
+                host.blame_action(self, party.slot, cause);
+            });
+        }
+        let Some(picks) = picks else {
+            return Verdict::Unable;
+        };
+        match victim.or_else(|| picks.iter().find_map(|pick| pick.victim)) {
+            Some(victim) => Verdict::Evict(victim),
+            None => Verdict::Able(picks.iter().map(|Candidate { unit, .. }| *unit).collect()),
+        }
+    }
+
+    /// Whom a claim would pre-empt first, if it can make up the whole shortfall so.
+    #[inline(never)]
+    fn first_victim(&self, claim: &Claim, stock: PartKey, shortfall: f64) -> Option<Party> {
+        let desk = &self.parts.desk;
+        desk.could_free(stock, shortfall, claim.priority, self.ends())
+            .then(|| desk.weakest_holder(stock, self.ends()))?
+    }
+
+    /// When the time of an agent's action is up, which the desk does not know.
+    pub(super) fn ends(&self) -> impl Fn(Party) -> f64 {
+        |party| {
+            let record = M::with_host(party.kind, |host| host.shared_record(self, party.slot));
+            record.end()
+        }
+    }
+
+    pub(super) fn standing(&self, party: Party) -> Standing {
+        M::with_host(party.kind, |host| host.standing(self, party.slot))
+    }
+
+    /// Whether a busy agent's `should_interrupt` lets a claim's action take its place.
+    pub(super) fn would_yield(&mut self, party: Party, id: ClaimId) -> bool {
+        let leader = self.parts.desk.claims[id].party;
+        let incoming = M::with_host(leader.kind, |host| host.shared_record(self, leader.slot));
+        M::with_host(party.kind, |host| {
+            host.would_yield(self, party.slot, incoming)
+        })
+    }
+}

@@ -1,0 +1,238 @@
+//! Choosing particular units for a claim.
+
+use super::assessment::Victim;
+use crate::declare::Model;
+use crate::resource::state::{ClaimId, Matcher, Need, Party, Person, Thing, Unit, whole};
+use crate::support::PartKey;
+use crate::world::{Standing, World};
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub unit: u32,
+    pub victim: Option<Victim>,
+    identity: Identity,
+}
+
+/// An agent is one and the same in all its teams.
+#[derive(Clone, Copy, PartialEq)]
+enum Identity {
+    Item(PartKey, u32),
+    Agent(Party),
+}
+
+impl<M: Model> World<M> {
+    /// A different unit for each that the claim's matchers ask for, in order; none if there are
+    /// not enough.
+    pub(super) fn pick_units(&mut self, id: ClaimId) -> Option<Vec<Candidate>> {
+        let needs = self.parts.desk.claims[id].request.needs();
+        let wanted = |need: &Need| {
+            if need.matcher.is_some() {
+                whole(need.amount)
+            } else {
+                0
+            }
+        };
+        let mut choosy = needs
+            .iter()
+            .enumerate()
+            .filter(|(_, need)| wanted(need) > 0);
+        if let (Some((index, need)), None) = (choosy.next(), choosy.next()) {
+            // With no other need to make room for, the best will do.
+            let count = wanted(need);
+            return Some(self.shortlist(id, index, count)).filter(|best| best.len() == count);
+        }
+        let seats: Vec<_> = (0..)
+            .zip(needs)
+            .flat_map(|(index, need)| std::iter::repeat_n(index, wanted(need)))
+            .collect();
+        let mut shortlists = vec![Vec::new(); needs.len()];
+        for &need in &seats {
+            if shortlists[need].is_empty() {
+                // However the other seats are filled, a list this long has one left over.
+                shortlists[need] = self.shortlist(id, need, seats.len());
+                shortlists[need].first()?;
+            }
+        }
+        let lists: Vec<_> = seats.iter().map(|&need| &shortlists[need][..]).collect();
+        let mut seated = Vec::new();
+        for _ in &lists {
+            seated.push(None);
+            seat(seated.len() - 1, &lists, &mut seated, &mut Vec::new()).then_some(())?;
+        }
+        seated.into_iter().collect()
+    }
+
+    /// The best units for one need: free ones by preference and then idleness, then any that the
+    /// claim could pre-empt.
+    fn shortlist(&mut self, id: ClaimId, index: usize, length: usize) -> Vec<Candidate> {
+        let claim = &self.parts.desk.claims[id];
+        let need = &claim.request.needs()[index];
+        let Some(matcher) = need.matcher.as_deref() else {
+            return Vec::new();
+        };
+        let units = &self.parts.desk.stocks.get(need.stock).units;
+        let consider = |unit| self.consider(id, need.stock, unit, matcher);
+        let enough = if matcher.prefers() {
+            usize::MAX
+        } else {
+            length
+        };
+        let mut accepted: Vec<_> = match need.tested {
+            0 => units.free().filter_map(consider).take(enough).collect(),
+            tested => units
+                .changed_since(tested)
+                .into_iter()
+                .filter_map(consider)
+                .take(enough)
+                .collect(),
+        };
+        accepted.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let mut shortlist: Vec<_> = accepted
+            .into_iter()
+            .map(|(_, candidate)| candidate)
+            .take(length)
+            .collect();
+
+        let (stamp, preempts) = (units.stamp, claim.preempts);
+        if shortlist.is_empty() {
+            self.parts.desk.claims[id].request.details_mut().needs[index].tested = stamp;
+        }
+        if preempts && shortlist.len() < length {
+            shortlist.extend(self.preemptable(id, index, length - shortlist.len()));
+        }
+        shortlist
+    }
+
+    /// The unit's cost, if it will do. An agent cannot be two of its own action's participants.
+    fn consider(
+        &self,
+        id: ClaimId,
+        stock: PartKey,
+        unit: u32,
+        matcher: &dyn Matcher,
+    ) -> Option<(f64, Candidate)> {
+        let claim = &self.parts.desk.claims[id];
+        let (cost, identity) = match &self.parts.desk.stocks.get(stock).units.get(unit)?.thing {
+            Thing::Item(item) => (matcher.cost(&**item)?, Identity::Item(stock, unit)),
+            Thing::Member(member) => {
+                let party = member.party;
+                if party == claim.party
+                    || claim
+                        .request
+                        .partners()
+                        .iter()
+                        .any(|partner| partner.party == party)
+                {
+                    return None;
+                }
+                let agent = M::with_host(party.kind, |host| host.data(self, party.slot));
+                (matcher.cost(agent)?, Identity::Agent(party))
+            }
+        };
+        if cost.is_nan() {
+            self.parts.desk.bad_cost.set(Some(claim.party));
+            return None;
+        }
+        let victim = None;
+        Some((
+            cost + 0.0,
+            Candidate {
+                unit,
+                victim,
+                identity,
+            },
+        ))
+    }
+
+    /// So many matching units that are busy at a lower priority: the lowest first, then the latest
+    /// to start.
+    fn preemptable(&mut self, id: ClaimId, index: usize, count: usize) -> Vec<Candidate> {
+        let desk = &self.parts.desk;
+        let (claim, need) = (&desk.claims[id], &desk.claims[id].request.needs()[index]);
+        let (stock, matcher) = (need.stock, need.matcher.as_deref());
+        let rank = |(index, unit): (u32, &Unit)| {
+            let (party, victim, holder) = match unit.thing {
+                Thing::Member(Person { party, .. }) => (
+                    party,
+                    Victim::Wanted(party, Some(stock)),
+                    desk.joint_action(party),
+                ),
+                Thing::Item(_) => {
+                    let holder =
+                        Some(&desk.claims[unit.holder?]).filter(|holder| holder.interruptible)?;
+                    (
+                        holder.party,
+                        Victim::Holder(holder.party, stock),
+                        unit.holder,
+                    )
+                }
+            };
+            let (priority, since, victim) = match self.standing(party) {
+                Standing::Busy { priority, since } if priority < claim.priority => {
+                    (priority + 0.0, since, Some(victim))
+                }
+                // Its own queue comes first, unless it has just made way.
+                Standing::Backlogged if claim.has_evicted => (f64::NEG_INFINITY, 0.0, None),
+                _ => return None,
+            };
+            let (_, candidate) = self.consider(id, stock, index, matcher?)?;
+            let started = holder.map_or(0, |holder| desk.claims[holder].started());
+            Some((
+                priority,
+                since,
+                started,
+                Candidate {
+                    victim,
+                    ..candidate
+                },
+            ))
+        };
+        let mut ranked: Vec<_> = desk
+            .stocks
+            .get(stock)
+            .units
+            .taken()
+            .filter_map(rank)
+            .collect();
+        ranked.sort_by(|a, b| {
+            a.0.total_cmp(&b.0)
+                .then(b.1.total_cmp(&a.1))
+                .then(b.2.cmp(&a.2))
+        });
+        let agrees = |candidate: &Candidate| match candidate.victim {
+            Some(Victim::Wanted(member, _)) => self.would_yield(member, id),
+            _ => true,
+        };
+        let candidates = ranked.into_iter().map(|(.., candidate)| candidate);
+        candidates.filter(agrees).take(count).collect()
+    }
+}
+
+/// Fills a seat from its list, moving others to their next choice if need be: an augmenting path.
+fn seat(
+    place: usize,
+    lists: &[&[Candidate]],
+    seated: &mut [Option<Candidate>],
+    tried: &mut Vec<Identity>,
+) -> bool {
+    let sitter = |seated: &[Option<Candidate>], candidate: &Candidate| {
+        seated
+            .iter()
+            .position(|other| other.is_some_and(|other| other.identity == candidate.identity))
+    };
+    let untaken = lists[place]
+        .iter()
+        .find(|candidate| sitter(seated, candidate).is_none());
+    let found = untaken.or_else(|| {
+        lists[place].iter().find(|candidate| {
+            let is_new = !tried.contains(&candidate.identity);
+            tried.push(candidate.identity);
+            is_new
+                && sitter(seated, candidate)
+                    .is_some_and(|other| other != place && seat(other, lists, seated, tried))
+        })
+    });
+    found
+        .inspect(|&&candidate| seated[place] = Some(candidate))
+        .is_some()
+}

@@ -1,0 +1,140 @@
+//! Whom a claim that could be served must let go first.
+
+use super::assessment::Verdict;
+use crate::declare::Model;
+use crate::resource::state::{ClaimId, Job, Order};
+use crate::world::World;
+
+impl<M: Model> World<M> {
+    /// The claim to serve when `job` comes to this one: itself or one ahead of it, or none if it is
+    /// unable or held up.
+    #[inline(always)]
+    pub(super) fn first_able(&mut self, id: ClaimId, job: Job) -> Option<(ClaimId, Verdict)> {
+        let verdict = self.assess(id);
+        let desk = &mut self.parts.desk;
+        let has_evicted = std::mem::take(&mut desk.claims[id].has_evicted);
+        let request = &desk.claims[id].request;
+        let goes_first = match verdict {
+            Verdict::Unable => return None,
+            // A newcomer that takes its units from a victim need not wait its turn.
+            Verdict::Evict(_) if matches!(job, Job::Admit(..) | Job::Retry(..)) => true,
+            _ => {
+                has_evicted
+                    || request.partners().is_empty()
+                        && request
+                            .stocks()
+                            .all(|key| desk.stocks.get(key).queue.leader() == Some(id))
+            }
+        };
+        if goes_first {
+            return Some((id, verdict));
+        }
+        self.give_way(id, verdict, job, &mut Vec::new())
+    }
+
+    /// Follows the queues from a claim to the first that it must let go. `searched` lists those
+    /// that have been looked through.
+    #[inline(never)]
+    fn give_way(
+        &mut self,
+        mut id: ClaimId,
+        mut verdict: Verdict,
+        job: Job,
+        searched: &mut Vec<Job>,
+    ) -> Option<(ClaimId, Verdict)> {
+        let mut deferred = Vec::new();
+        while !matches!(verdict, Verdict::Unable) {
+            // Queues of different disciplines can each put another claim first. If all in such a
+            // circle can be served, one must be.
+            let Some(rival) = self.rival(id, &deferred) else {
+                return self
+                    .earlier_taker(id, job, searched)
+                    .or(Some((id, verdict)));
+            };
+            deferred.push(id);
+            (id, verdict) = (rival, self.assess(rival));
+        }
+        self.parts.desk.note_held_up(*deferred.first()?);
+        None
+    }
+
+    /// A claim ahead of this one that blocks nobody, but has yet to be offered what it can now have.
+    #[inline]
+    fn earlier_taker(
+        &mut self,
+        id: ClaimId,
+        job: Job,
+        searched: &mut Vec<Job>,
+    ) -> Option<(ClaimId, Verdict)> {
+        while let Some((queue, own)) = self.unsearched_queue(id, job, searched) {
+            searched.push(queue);
+            let mut after = None;
+            while let Some((order, other)) = self.parts.desk.next_in(queue, after)
+                && order < own
+            {
+                let verdict = self.assess(other);
+                if let found @ Some(_) = self.give_way(other, verdict, job, searched) {
+                    return found;
+                }
+                after = Some(order);
+            }
+        }
+        None
+    }
+
+    /// One of a claim's queues in which another may have become able, and its own place there.
+    #[inline]
+    fn unsearched_queue(&self, id: ClaimId, job: Job, searched: &[Job]) -> Option<(Job, Order)> {
+        let desk = &self.parts.desk;
+        let claim = &desk.claims[id];
+        let is_new = |queue: Job| queue != job && !searched.contains(&queue);
+        for key in claim.request.stocks() {
+            let (stock, queue) = (desk.stocks.get(key), Job::Serve(key));
+            if stock.queue.has_passing_lines() && stock.is_on_offer && is_new(queue) {
+                return Some((queue, stock.order(claim)));
+            }
+        }
+        let mut queues = claim
+            .request
+            .partners()
+            .iter()
+            .map(|partner| Job::Freed(partner.party));
+        let own = Order::by_priority(claim.priority, claim.serial);
+        // Searching queues with nobody ahead would make a grant cubic in its partners.
+        let has_earlier = |queue| {
+            desk.next_in(queue, None)
+                .is_some_and(|(first, _)| first < own)
+        };
+        let queue = queues.find(|&queue| has_earlier(queue) && is_new(queue))?;
+        Some((queue, own))
+    }
+
+    /// A claim ahead of this one in a queue where it may not overtake.
+    ///
+    /// One that is short of something kept by this claim's agent, or by one that `deferred` to it,
+    /// is passed over. It cannot be served until that agent gets on, so waiting would be a deadlock.
+    #[inline]
+    fn rival(&self, id: ClaimId, deferred: &[ClaimId]) -> Option<ClaimId> {
+        let desk = &self.parts.desk;
+        let claim = &desk.claims[id];
+        let waits_for_us = |rival: ClaimId| {
+            let keeps = |&id: &ClaimId, stock| {
+                let ties = desk.ties.get(&desk.claims[id].party);
+                ties.is_some_and(|ties| ties.kept.iter().any(|&(held, ..)| held == stock))
+            };
+            let is_ours = |stock| deferred.iter().chain([&id]).any(|id| keeps(id, stock));
+            let mut shares = desk.claims[rival].request.shares().iter();
+            shares.any(|share| {
+                is_ours(share.stock) && desk.stocks.get(share.stock).shortfall(share.amount) > 0.0
+            })
+        };
+        claim.request.stocks().find_map(|key| {
+            let stock = desk.stocks.get(key);
+            let own = stock.order(claim);
+            let ahead = stock.queue.blockers().filter(|&(order, rival)| {
+                order < own && !deferred.contains(&rival) && !waits_for_us(rival)
+            });
+            Some(ahead.min()?.1)
+        })
+    }
+}

@@ -1,0 +1,30 @@
+//! Capacity that follows a table.
+
+use crate::declare::Model;
+use crate::support::PartKey;
+use crate::time::Priority;
+use crate::world::{Due, Target, World};
+
+impl<M: Model> World<M> {
+    /// Sets a resource's capacity from its shift table, and queues the next change. The former
+    /// change has fired or been given up.
+    pub(crate) fn start_shift(&mut self, key: PartKey) {
+        let now = self.now();
+        let Some((table, _)) = self.parts.desk.stocks.get_mut(key).shifts.take() else {
+            return;
+        };
+        let Ok((capacity, until)) = table.step_at(now) else {
+            return;
+        };
+        let target = Target {
+            index: key.index,
+            kind: M::KIND,
+            due: Due::Shift,
+        };
+        // At high priority, so that the instant's other events find the new shift on duty.
+        let ticket = self.queue(until, Priority::High, target);
+        self.parts.desk.stocks.get_mut(key).shifts = Some((table, ticket));
+        self.parts.desk.set_capacity(key, capacity, now);
+        self.heed_desk();
+    }
+}

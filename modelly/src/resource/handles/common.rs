@@ -1,0 +1,171 @@
+//! What all the handles share.
+
+use std::any::{TypeId, type_name};
+
+use crate::condition::state::Source;
+use crate::declare::Host;
+use crate::resource::state::{Desk, Discipline, Receipt, Sort, Stock};
+use crate::support::{PartKey, decimal};
+use crate::world::{Context, Live, Look, Parts};
+
+/// The methods of a handle with a `key` and a `discipline`.
+macro_rules! queue_methods {
+    () => {
+        /// Serves in order of arrival, whatever the actions' priorities. By default the highest
+        /// priority goes first, and arrival decides among equals.
+        pub fn first_come(mut self) -> Self {
+            self.discipline.by_priority = Some(false);
+            self.discipline.last_first = false;
+            self
+        }
+
+        /// Serves the action of highest priority first. That is the default, so this matters only
+        /// beside [`last_first`](Self::last_first), which then decides among equals.
+        pub fn by_priority(mut self) -> Self {
+            self.discipline.by_priority = Some(true);
+            self
+        }
+
+        /// Serves the latest arrival first, whatever the actions' priorities.
+        pub fn last_first(mut self) -> Self {
+            self.discipline.last_first = true;
+            self
+        }
+
+        /// Lets a request go ahead of an earlier one for which there is not enough. Large requests
+        /// can then starve.
+        pub fn overtaking(mut self) -> Self {
+            self.discipline.overtaking = true;
+            self
+        }
+
+        /// Turns away an action that would have to wait behind this many. It fails as
+        /// [`Balked`](crate::Failure::Balked).
+        pub fn queue_limit(mut self, limit: usize) -> Self {
+            self.discipline.limit = Some(limit);
+            self
+        }
+
+        /// How many actions wait to have some of it.
+        #[track_caller]
+        pub fn queue_length(self, look: &impl $crate::world::Look) -> usize {
+            $crate::resource::handles::common::read(look, self.key).waiting()
+        }
+
+        /// Its statistics from the start or the warm-up until now.
+        #[track_caller]
+        pub fn usage(self, context: &impl $crate::world::Context) -> $crate::resource::Usage {
+            $crate::resource::Usage::of(context, self.key)
+        }
+    };
+}
+
+pub(super) use queue_methods;
+
+/// A stock, which a condition then follows.
+#[track_caller]
+pub(super) fn read(look: &impl Look, key: PartKey) -> &Stock {
+    let stock = look.look().parts.desk.stocks.get(key);
+    stock.is_read.set(true);
+    look.depend_on(Source::stock(key.index));
+    stock
+}
+
+/// Changes a stock through the desk, which is given the time, and has the consequences attended to.
+#[track_caller]
+pub(super) fn change<T>(
+    context: &mut impl Context,
+    key: PartKey,
+    change: impl FnOnce(&mut Desk, f64) -> T,
+) -> T {
+    key.check_joined();
+    let world = context.live().world;
+    let result = change(&mut world.parts.desk, world.list.now());
+    world.heed_desk();
+    result
+}
+
+/// Whether `amount` can be had now by someone who does not queue, without wronging anyone who does.
+#[track_caller]
+pub(super) fn can_have(desk: &Desk, key: PartKey, amount: f64) -> bool {
+    let stock = desk.stocks.get(key);
+    !stock.is_spoken_for() && stock.shortfall(amount) <= 0.0
+}
+
+/// What an agent was last granted by a stock.
+pub(super) fn receipts<'a, H: Host>(
+    agent: &'a Live<'_, H>,
+    key: PartKey,
+) -> impl Iterator<Item = &'a Receipt> {
+    let ties = agent.world.parts.desk.ties.get(&agent.party());
+    let all = ties.into_iter().flat_map(|ties| &ties.receipts);
+    all.filter(move |(stock, _)| *stock == key)
+        .map(|(_, receipt)| receipt)
+}
+
+pub(super) fn join(
+    parts: &mut Parts,
+    name: &str,
+    sort: Sort,
+    discipline: Discipline,
+    capacity: f64,
+) -> PartKey {
+    let stock = Stock::new(sort, discipline, capacity, capacity, parts.now);
+    parts.desk.stocks.add(name, stock)
+}
+
+/// Notes the type of the items that a stock holds, or that wait for room in it.
+pub(super) fn holds<T: 'static>(parts: &mut Parts, key: PartKey) {
+    parts.desk.stocks.get_mut(key).item = Some((TypeId::of::<T>(), type_name::<T>()));
+}
+
+/// Implements [`Holder`](crate::declare::Holder) for a handle of items.
+macro_rules! item_holder {
+    ($handle:ident) => {
+        impl<T: Send + Sync + 'static> $crate::declare::Holder for $handle<T> {
+            type Contents = T;
+
+            fn add_codec(
+                catalogue: &mut $crate::declare::Catalogue,
+                field: $crate::declare::FieldName,
+            ) where
+                T: $crate::checkpoint::data::Saved<$crate::checkpoint::data::Probed>,
+            {
+                catalogue
+                    .items
+                    .add::<T>(field, |item| std::sync::Arc::new(item));
+            }
+        }
+    };
+}
+
+pub(super) use item_holder;
+
+/// Adds the contents of a store or container, and after them its room.
+pub(super) fn join_vessel(
+    parts: &mut Parts,
+    name: &str,
+    discipline: Discipline,
+    level: f64,
+    capacity: f64,
+) -> PartKey {
+    let stocks = &mut parts.desk.stocks;
+    let key = stocks.add(
+        name,
+        Stock::new(Sort::Servers, discipline, level, capacity, parts.now),
+    );
+    let room = Stock::new(
+        Sort::Room(key),
+        discipline,
+        decimal::sum(capacity, -level),
+        capacity,
+        parts.now,
+    );
+    stocks.get_mut(key).sort = Sort::Contents(stocks.add_beside(&format!("room in {name}"), room));
+    key
+}
+
+/// The room that follows the contents of a store or container.
+pub(super) fn room(contents: PartKey) -> PartKey {
+    contents.next()
+}

@@ -1,0 +1,97 @@
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::needs::needs;
+use super::{Pool, Store, Team};
+use crate::resource::state::{Criteria, Need, Verb};
+use crate::support::PartKey;
+
+/// Which units of a [`Pool`], [`Team`] or [`Store`] `S` a request will accept, and which it prefers.
+/// Among equals it gets the longest idle. While nothing matches, it holds up nobody.
+///
+/// The filter and the preference are plain functions of a `key`, which is whatever they need to know
+/// of the request. Requests with equal keys then wait in one line, and a freed unit is tested once
+/// for each line.
+#[must_use]
+pub struct Pick<S, K, T> {
+    stock: PartKey,
+    count: u32,
+    criteria: Criteria<K, T>,
+    source: PhantomData<S>,
+}
+
+/// The methods that start a [`Pick`] from a handle whose units are of type `$unit`.
+macro_rules! pick_methods {
+    ($unit:ty) => {
+        /// Only the units that pass a filter, which is given `key` and the unit.
+        pub fn matching<K>(
+            self,
+            key: K,
+            filter: fn(&K, &$unit) -> bool,
+        ) -> $crate::resource::Pick<Self, K, $unit> {
+            $crate::resource::Pick::new(self.key, key, Some(filter))
+        }
+
+        /// The unit of least cost, by a function of `key` and the unit.
+        pub fn preferring<K>(
+            self,
+            key: K,
+            cost: fn(&K, &$unit) -> f64,
+        ) -> $crate::resource::Pick<Self, K, $unit> {
+            $crate::resource::Pick::new(self.key, key, None).preferring(cost)
+        }
+
+        /// Any `count` units, together.
+        pub fn units(self, count: u32) -> $crate::resource::Pick<Self, (), $unit> {
+            $crate::resource::Pick::new(self.key, (), None).units(count)
+        }
+    };
+}
+
+pub(super) use pick_methods;
+
+impl<S, K, T> Pick<S, K, T> {
+    pub(super) fn new(stock: PartKey, key: K, filter: Option<fn(&K, &T) -> bool>) -> Self {
+        Self {
+            stock,
+            count: 1,
+            criteria: Criteria {
+                key,
+                filter,
+                cost: None,
+            },
+            source: PhantomData,
+        }
+    }
+
+    /// Of the units that match, the one of least cost.
+    pub fn preferring(mut self, cost: fn(&K, &T) -> f64) -> Self {
+        self.criteria.cost = Some(cost);
+        self
+    }
+
+    /// This many such units, together.
+    pub fn units(self, count: u32) -> Self {
+        Self { count, ..self }
+    }
+}
+
+impl<S, K: Key, T: 'static> Pick<S, K, T> {
+    pub(super) fn need(self, verb: Verb) -> Need {
+        // Any item of a store will do, so such a request keeps its place as one for servers does.
+        let is_choosy =
+            verb != Verb::Consume || self.criteria.filter.is_some() || self.criteria.cost.is_some();
+        Need {
+            matcher: is_choosy.then(|| Arc::new(self.criteria) as _),
+            ..Need::new(self.stock, verb, self.count.into())
+        }
+    }
+}
+
+pub trait Key: PartialEq + Send + Sync + 'static {}
+
+impl<K: PartialEq + Send + Sync + 'static> Key for K {}
+
+needs!([K: Key, T: 'static] Pick<Pool<T>, K, T>: Uses = Use, Keeps = Keep => |pick, verb| pick.need(verb));
+needs!([K: Key, A: 'static] Pick<Team<A>, K, A>: Uses = Use => |pick, verb| pick.need(verb));
+needs!([K: Key, T: 'static] Pick<Store<T>, K, T>: Takes = Consume => |pick, verb| pick.need(verb));

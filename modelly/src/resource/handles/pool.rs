@@ -1,0 +1,90 @@
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::common::{change, holds, item_holder, join, queue_methods, read, receipts};
+use super::needs::needs;
+use super::pick::pick_methods;
+use crate::checkpoint::format::{serialize_as_stored, stored_struct};
+use crate::declare::Agent;
+use crate::resource::state::{Discipline, Receipt, Sort, Thing};
+use crate::support::{Handle, PartKey, typed_handle};
+use crate::world::{Context, Live, Look, Part, Parts};
+
+/// Things that differ, such as berths of several lengths, which an action `uses` or `keeps` and then
+/// gives back. It starts empty.
+#[must_use]
+pub struct Pool<T> {
+    key: PartKey,
+    discipline: Discipline,
+    item: PhantomData<fn(T) -> T>,
+}
+
+typed_handle!(Pool);
+item_holder!(Pool);
+
+impl<T: Send + Sync + 'static> Pool<T> {
+    /// An empty pool.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    queue_methods!();
+    pick_methods!(T);
+
+    /// Adds a unit, which is free at once.
+    #[track_caller]
+    pub fn add(self, context: &mut impl Context, item: T) {
+        change(context, self.key, |desk, now| {
+            desk.add_unit(self.key, Thing::Item(Arc::new(item)), true, now)
+        });
+    }
+
+    /// How many units nobody holds.
+    #[track_caller]
+    pub fn free_units(self, look: &impl Look) -> usize {
+        read(look, self.key).units.free_count()
+    }
+
+    /// The units that the agent was last granted from this pool.
+    #[track_caller]
+    pub fn granted<'a, A: Agent>(self, agent: &'a Live<'_, A>) -> impl Iterator<Item = &'a T> {
+        let units = &agent.world.parts.desk.stocks.get(self.key).units;
+        receipts(agent, self.key).filter_map(|receipt| {
+            let Receipt::Unit(unit) = receipt else {
+                return None;
+            };
+            let Thing::Item(item) = &units.get(*unit)?.thing else {
+                return None;
+            };
+            item.downcast_ref()
+        })
+    }
+
+    /// Gives back all that the agent keeps of it. False if that was nothing.
+    pub fn release<A: Agent>(self, agent: &mut Live<'_, A>) -> bool {
+        agent.release_stock(self.key)
+    }
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self {
+            key: PartKey::loose(Handle::Pool),
+            discipline: Discipline::default(),
+            item: PhantomData,
+        }
+    }
+}
+
+impl<T: 'static> Part for Pool<T> {
+    fn join(&mut self, parts: &mut Parts, name: &str) {
+        self.key = join(parts, name, Sort::Pool, self.discipline, 0.0);
+        holds::<T>(parts, self.key);
+    }
+}
+
+needs!([T: Send + Sync + 'static] Pool<T>: Uses = Use, Keeps = Keep => |pool, verb| pool.units(1).need(verb));
+needs!([T] Pool<T>: Releases => |pool, request| request.name(pool.key.joined()));
+
+stored_struct! { [T] Pool<T> as StoredPool { key, discipline; item } }
+serialize_as_stored! { [T] Pool<T> }

@@ -1,0 +1,154 @@
+//! Checks that the books balance.
+
+use super::{Claim, ClaimId, Desk, Party, Sort, Stage, Stock, Thing, Verb};
+use crate::checkpoint::format::{Loaded, ensure};
+use crate::support::PartKey;
+
+/// What the claims and ties say of one stock.
+#[derive(Clone, Default)]
+struct Totals {
+    waiting: usize,
+    preempting: usize,
+    holders: usize,
+    used: f64,
+    members: usize,
+}
+
+impl Desk {
+    pub fn audit(&self, exists: impl Fn(Party) -> bool) -> Loaded {
+        ensure(self.jobs.is_empty(), "a claim is undecided")?;
+        ensure(
+            self.held_up.iter().all(|&key| self.stocks.has(key)),
+            "a resource is unknown",
+        )?;
+        let mut totals = vec![Totals::default(); self.stocks.states().len()];
+        for (id, claim) in self.claims.iter() {
+            let partners = claim
+                .request
+                .partners()
+                .iter()
+                .filter(|_| claim.is_waiting());
+            let mut parties = partners
+                .map(|partner| partner.party)
+                .chain(claim.request.joined().iter().copied());
+            ensure(
+                exists(claim.party) && parties.all(&exists),
+                "a claim names nobody",
+            )?;
+            self.audit_claim(id, claim, &mut totals)?;
+        }
+        for (party, ties) in self.all_ties() {
+            ensure(exists(party), "nobody has these ties")?;
+            for &(key, amount, unit) in &ties.kept {
+                let is_taken = |unit| {
+                    self.stocks
+                        .get(key)
+                        .units
+                        .get(unit)
+                        .is_some_and(|unit| unit.free.is_none())
+                };
+                ensure(
+                    self.stocks.has(key) && unit.is_none_or(is_taken),
+                    "a kept unit is not",
+                )?;
+                totals[key.index as usize].used += amount;
+            }
+            for &(key, unit) in &ties.teams {
+                let unit = self
+                    .stocks
+                    .has(key)
+                    .then(|| self.stocks.get(key).units.get(unit));
+                let is_listed = unit.flatten().is_some_and(|unit| {
+                    matches!(unit.thing, Thing::Member(member) if member.party == party)
+                        && unit.free.is_some() == ties.available
+                });
+                ensure(is_listed, "a team does not know its member")?;
+                totals[key.index as usize].members += 1;
+            }
+        }
+        let mut stocks = self.stocks.iter().zip(&totals);
+        stocks.try_for_each(|((key, _, stock), totals)| self.audit_stock(key, stock, totals))
+    }
+
+    fn audit_claim(&self, id: ClaimId, claim: &Claim, totals: &mut [Totals]) -> Loaded {
+        ensure(
+            claim.stage != Stage::New && claim.serial <= self.stamps.0,
+            "a claim is undecided",
+        )?;
+        if claim.is_waiting() {
+            for key in claim.request.stocks() {
+                totals[key.index as usize].waiting += 1;
+                totals[key.index as usize].preempting += usize::from(claim.preempts);
+            }
+            return ensure(
+                claim.request.picks().is_empty() && claim.request.joined().is_empty(),
+                "a waiter holds a unit",
+            );
+        }
+        for share in claim.request.shares().iter().filter(|share| share.used > 0) {
+            let holders = &self.stocks.get(share.stock).holders;
+            let holder = holders.get(share.place as usize);
+            ensure(holder == Some(&id), "a resource does not know its holder")?;
+            totals[share.stock.index as usize].used += share.used as f64;
+            totals[share.stock.index as usize].holders += 1;
+        }
+        let needs = claim.request.needs().iter();
+        for need in needs.filter(|need| need.verb == Verb::Use) {
+            totals[need.stock.index as usize].used += need.amount;
+        }
+        ensure(
+            claim
+                .request
+                .picks()
+                .iter()
+                .all(|&(key, _)| self.stocks.has(key)),
+            "a resource is unknown",
+        )
+    }
+
+    fn audit_stock(&self, key: PartKey, stock: &Stock, totals: &Totals) -> Loaded {
+        let counts = (
+            stock.waiting(),
+            stock.admitted,
+            stock.preempting,
+            stock.holders.len(),
+        );
+        let expected = (
+            totals.waiting,
+            totals.waiting,
+            totals.preempting,
+            totals.holders,
+        );
+        ensure(
+            counts == expected && stock.used() == totals.used,
+            "a resource is miscounted",
+        )?;
+
+        let units = &stock.units;
+        let present = units.all.iter().flatten().count();
+        let mut vacant = units.vacant.clone();
+        vacant.sort_unstable();
+        let gaps = (0..).zip(&units.all).filter(|(_, unit)| unit.is_none());
+        let free = present - units.taken().count();
+        ensure(
+            gaps.map(|(unit, _)| unit).eq(vacant) && free == units.free_count(),
+            "a unit is lost",
+        )?;
+
+        let sort_of = |key: PartKey| self.stocks.has(key).then(|| self.stocks.get(key).sort);
+        let is_sound = match stock.sort {
+            Sort::Servers => present == 0,
+            Sort::Contents(room) => {
+                let is_counted = stock.item.is_none() || stock.capacity() == present as f64;
+                sort_of(room) == Some(Sort::Room(key)) && is_counted
+            }
+            Sort::Room(contents) => sort_of(contents) == Some(Sort::Contents(key)),
+            Sort::Pool => stock.capacity() == present as f64,
+            Sort::Team => stock.capacity() == present as f64 && present == totals.members,
+        };
+        ensure(
+            is_sound && stock.capacity() >= 0.0,
+            "a resource's capacity is wrong",
+        )
+    }
+}

@@ -1,0 +1,141 @@
+use super::Request;
+use super::queue::Class;
+use super::request::Share;
+use crate::checkpoint::format::stored_struct;
+use crate::support::AgentNumber;
+
+/// An agent that exists, of any type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// Moved in one piece, as part of a job.
+#[repr(align(8))]
+pub struct Party {
+    pub(crate) kind: u16,
+    pub(crate) slot: u32,
+}
+
+/// An id without its type. The agent may have been removed.
+#[derive(Clone, Copy)]
+pub struct Person {
+    pub(crate) party: Party,
+    pub(crate) number: AgentNumber,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ClaimId(pub(super) u32);
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Stage {
+    /// The place is free for another claim.
+    #[default]
+    Closed,
+    /// Counted as waiting, but not yet looked at.
+    New,
+    /// Its condition is false, so it is in no line.
+    Parked,
+    /// In line, in the entries that bear this stamp.
+    Queued(u64),
+    /// It has what it asked for. The stamp orders grants.
+    Granted(u64),
+}
+
+/// One action's request, from when it is made until the action ends.
+#[derive(Clone, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
+pub(crate) struct Claim {
+    pub request: Request,
+    pub party: Party,
+    pub stage: Stage,
+    pub priority: f64,
+    pub interruptible: bool,
+    pub preempts: bool,
+    pub has_condition: bool,
+    pub has_requirement: bool,
+    /// Whether a victim has just made way for it, so that what was freed is its own.
+    pub has_evicted: bool,
+    /// Whether it is taking up a place that it had before, which no queue limit denies it.
+    pub is_returning: bool,
+    /// Whether it is being turned away or put off, which does not count as giving up a wait.
+    pub is_excused: bool,
+    /// Its place in the order of arrival.
+    pub serial: u64,
+    pub since: f64,
+    /// When its patience ends.
+    pub deadline: f64,
+    pub(super) class: Class,
+}
+
+impl Claim {
+    /// Its place in the order of grants.
+    pub fn started(&self) -> u64 {
+        match self.stage {
+            Stage::Granted(stamp) => stamp,
+            _ => 0,
+        }
+    }
+
+    /// The whole request, if the claim is plain.
+    #[inline(always)]
+    pub(super) fn plain_share(&mut self) -> Option<&mut Share> {
+        let is_plain = !(self.preempts | self.has_condition | self.has_requirement);
+        self.request.sole_use().filter(|_| is_plain)
+    }
+
+    #[inline]
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.stage, Stage::New | Stage::Parked | Stage::Queued(_))
+    }
+}
+
+/// The claims of one simulation. A closed one keeps its vectors for the next.
+#[derive(Clone, Default)]
+pub(crate) struct Claims {
+    all: Vec<Claim>,
+    free: Vec<ClaimId>,
+}
+
+impl Claims {
+    #[inline]
+    pub fn vacancy(&mut self) -> ClaimId {
+        self.free.pop().unwrap_or_else(|| {
+            let id = u32::try_from(self.all.len()).expect("fewer than 2^32 agents wait");
+            self.all.push(Claim::default());
+            ClaimId(id)
+        })
+    }
+
+    #[inline]
+    pub fn recycle(&mut self, id: ClaimId) {
+        let claim = &mut self[id];
+        claim.stage = Stage::Closed;
+        claim.request.clear();
+        self.free.push(id);
+    }
+
+    pub fn open(&self) -> usize {
+        self.all.len() - self.free.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (ClaimId, &Claim)> {
+        let all = (0..).map(ClaimId).zip(&self.all);
+        all.filter(|(_, claim)| claim.stage != Stage::Closed)
+    }
+}
+
+impl std::ops::Index<ClaimId> for Claims {
+    type Output = Claim;
+
+    #[inline]
+    fn index(&self, id: ClaimId) -> &Claim {
+        &self.all[id.0 as usize]
+    }
+}
+
+impl std::ops::IndexMut<ClaimId> for Claims {
+    #[inline]
+    fn index_mut(&mut self, id: ClaimId) -> &mut Claim {
+        &mut self.all[id.0 as usize]
+    }
+}
+
+stored_struct! { Party as StoredAgent { kind, slot } }
+stored_struct! { Person as StoredAnyId { party, number } }

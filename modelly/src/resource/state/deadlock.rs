@@ -1,0 +1,132 @@
+//! Finding agents that each wait for units that the others keep.
+//!
+//! The method is graph reduction. Whoever could be served once everything else has been given back is
+//! struck off, and is taken to give back what it keeps in turn. Those who remain are in deadlock.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Claim, ClaimId, Desk, Sort, Thing};
+use crate::support::PartKey;
+
+#[derive(Clone, Default)]
+pub(crate) struct DeadlockWatch {
+    /// Whether the model has asked to go on through deadlocks.
+    pub is_off: bool,
+    /// Whether a deadlock may have formed since none was last found.
+    pub is_due: bool,
+    /// The claims of agents that kept something when they began to wait. Those whose wait is over are
+    /// removed lazily, and so are repeats.
+    keepers: Vec<ClaimId>,
+    /// How long that list was when it was last tidied.
+    tidied: usize,
+}
+
+/// What the agents that have yet to be struck off keep.
+#[derive(Default)]
+struct Kept {
+    amounts: BTreeMap<PartKey, f64>,
+    pool_units: BTreeSet<(PartKey, u32)>,
+}
+
+impl Desk {
+    /// Notes a claim that has begun to wait.
+    pub(super) fn watch_for_deadlock(&mut self, id: ClaimId) {
+        if !self.keeps_without_limit(&self.claims[id]) {
+            return;
+        }
+        if self.deadlocks.keepers.len() > 2 * self.deadlocks.tidied + 16 {
+            self.tidy_keepers();
+        }
+        self.deadlocks.keepers.push(id);
+        self.deadlocks.is_due = true;
+    }
+
+    /// Whether the claim's agent keeps something, and will wait for ever if need be.
+    fn keeps_without_limit(&self, claim: &Claim) -> bool {
+        let ties = self.ties.get(&claim.party);
+        claim.deadline == f64::INFINITY && ties.is_some_and(|ties| !ties.kept.is_empty())
+    }
+
+    fn tidy_keepers(&mut self) {
+        let mut keepers = std::mem::take(&mut self.deadlocks.keepers);
+        keepers.retain(|&id| {
+            self.claims[id].is_waiting() && self.keeps_without_limit(&self.claims[id])
+        });
+        keepers.sort_unstable_by_key(|&id| self.claims[id].serial);
+        keepers.dedup();
+        (self.deadlocks.tidied, self.deadlocks.keepers) = (keepers.len(), keepers);
+    }
+
+    /// The claims that are in deadlock, the earliest first, each with the stocks that it cannot get.
+    pub fn deadlocked(&mut self) -> Vec<(ClaimId, Vec<PartKey>)> {
+        if self.deadlocks.is_off || !self.deadlocks.is_due {
+            return Vec::new();
+        }
+        self.tidy_keepers();
+        let mut stuck: Vec<_> = self
+            .deadlocks
+            .keepers
+            .iter()
+            .map(|&id| (id, Vec::new()))
+            .collect();
+        loop {
+            let (kept, before) = (self.kept_by(stuck.iter().map(|&(id, _)| id)), stuck.len());
+            stuck.retain_mut(|(id, lacking)| {
+                *lacking = self.lacking(&self.claims[*id], &kept);
+                !lacking.is_empty()
+            });
+            if stuck.len() == before {
+                self.deadlocks.is_due = before > 0;
+                return stuck;
+            }
+        }
+    }
+
+    fn kept_by(&self, claims: impl Iterator<Item = ClaimId>) -> Kept {
+        let mut kept = Kept::default();
+        for &(key, amount, unit) in claims.flat_map(|id| &self.ties[&self.claims[id].party].kept) {
+            *kept.amounts.entry(key).or_default() += amount;
+            kept.pool_units.extend(unit.map(|unit| (key, unit)));
+        }
+        kept
+    }
+
+    /// The stocks that have enough for a claim, but not without the units that are `kept`.
+    fn lacking(&self, claim: &Claim, kept: &Kept) -> Vec<PartKey> {
+        let lacks = |key: PartKey, amount: f64| {
+            let (stock, kept) = (self.stocks.get(key), kept.amounts.get(&key));
+            let capacity = stock.usual_capacity();
+            kept.is_some_and(|kept| amount <= capacity && amount > capacity - kept)
+        };
+        let lacks_a_match =
+            |key: PartKey| {
+                let stock = self.stocks.get(key);
+                let mut needs = claim
+                    .request
+                    .needs()
+                    .iter()
+                    .filter(|need| need.stock == key);
+                stock.sort == Sort::Pool
+                    && needs.any(|need| {
+                        let matches = stock.units.iter().filter(|(_, unit)| {
+                            match (&need.matcher, &unit.thing) {
+                                (Some(matcher), Thing::Item(item)) => {
+                                    matcher.cost(&**item).is_some()
+                                }
+                                _ => true,
+                            }
+                        });
+                        let (mut all, mut loose) = (0.0, 0.0);
+                        for (unit, _) in matches {
+                            all += 1.0;
+                            loose += f64::from(!kept.pool_units.contains(&(key, unit)));
+                        }
+                        need.amount <= all && need.amount > loose
+                    })
+            };
+        let shares = claim.request.shares().iter();
+        let lacking =
+            shares.filter(|share| lacks(share.stock, share.amount) || lacks_a_match(share.stock));
+        lacking.map(|share| share.stock).collect()
+    }
+}

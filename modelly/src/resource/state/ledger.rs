@@ -1,0 +1,386 @@
+//! The stages of a claim while it waits.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::ops::Bound;
+
+use rustc_hash::FxHashMap;
+
+use super::claim::Claims;
+use super::classes::Classes;
+use super::commitments::Ties;
+use super::deadlock::DeadlockWatch;
+use super::queue::Class;
+use super::{ClaimId, Discipline, Order, Party, Request, Sort, Stage, Stock, Verb};
+use crate::support::{PartKey, Table};
+
+/// Something to decide once the current event is over. Jobs run in the order in which they arose,
+/// so what is released goes to those already waiting before anyone who asked later.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Job {
+    /// A new claim is to be served, queued or turned away.
+    Admit(ClaimId, u64),
+    /// A claim's condition has come true, or its victim has made way.
+    Retry(ClaimId, u64),
+    Serve(PartKey),
+    /// An agent may be free for its own queue, or for others.
+    Freed(Party),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Desk {
+    pub stocks: Table<Stock>,
+    pub claims: Claims,
+    /// Only ever looked up, so its order cannot affect a result.
+    pub ties: FxHashMap<Party, Ties>,
+    pub jobs: VecDeque<Job>,
+    /// Stocks that changed and that a condition has read.
+    pub news: Vec<PartKey>,
+    /// The queues of agents that keep something and are held up by another's lack. A change to any
+    /// stock may make that a lack of what they keep, which lets them pass.
+    pub(super) held_up: Vec<PartKey>,
+    pub(super) classes: Classes,
+    pub stamps: Stamps,
+    /// The agent whose `preferring` has just given NaN. It is in a cell because matching only reads.
+    pub bad_cost: Cell<Option<Party>>,
+    pub deadlocks: DeadlockWatch,
+}
+
+/// Numbers that put what happens at the desk in order.
+#[derive(Clone, Default)]
+pub(crate) struct Stamps(pub(super) u64);
+
+impl Stamps {
+    #[inline]
+    pub fn issue(&mut self) -> u64 {
+        self.0 += 1;
+        self.0
+    }
+}
+
+impl Desk {
+    pub fn ties_mut(&mut self, party: Party) -> &mut Ties {
+        self.ties.entry(party).or_default()
+    }
+
+    /// Grants a new claim on the spot if there is enough, and nobody else has asked.
+    pub fn grant_if_uncontested(&mut self, id: ClaimId, now: f64) -> bool {
+        let claim = &self.claims[id];
+        let is_there = |(stock, amount)| self.stocks.get(stock).has_to_spare(amount);
+        let is_uncontested = !claim.has_condition
+            && !claim.request.is_choosy()
+            && claim.request.amounts().all(is_there);
+        if is_uncontested {
+            self.grant(id, &[], now);
+        }
+        is_uncontested
+    }
+
+    /// Whether a claim waits for other agents.
+    pub fn seeks_agents(&self, id: ClaimId) -> bool {
+        let request = &self.claims[id].request;
+        !request.partners().is_empty()
+            || request
+                .stocks()
+                .any(|stock| self.stocks.get(stock).sort == Sort::Team)
+    }
+
+    /// The claim of the joint action that an agent leads or takes part in.
+    pub fn joint_action(&self, party: Party) -> Option<ClaimId> {
+        let ties = self.ties.get(&party)?;
+        ties.joined.or(ties.leads)
+    }
+
+    pub fn is_called_away(&self, party: Party) -> bool {
+        self.ties
+            .get(&party)
+            .is_some_and(|ties| ties.called_from.is_some())
+    }
+
+    /// Counts a new claim as waiting. `has_ties` says that its agent has ties.
+    #[inline]
+    pub fn submit(&mut self, id: ClaimId, has_ties: bool, now: f64) {
+        let class = self.classify(id, has_ties);
+        if has_ties {
+            self.watch_for_deadlock(id);
+        }
+        let claim = &mut self.claims[id];
+        (claim.stage, claim.class) = (Stage::New, class);
+        self.jobs.push_back(Job::Admit(id, claim.serial));
+        for key in claim.request.stocks() {
+            let stock = self.stocks.get_mut(key);
+            stock.add_waiter(claim, now);
+            note(&mut self.news, key, stock);
+        }
+        for partner in claim.request.partners() {
+            let order = Order::by_priority(claim.priority, claim.serial);
+            let ties = self.ties.entry(partner.party).or_default();
+            ties.awaited_by.insert(order, id);
+            ties.preempting += usize::from(claim.preempts);
+        }
+    }
+
+    #[inline]
+    pub(super) fn classify(&mut self, id: ClaimId, has_ties: bool) -> Class {
+        let claim = &self.claims[id];
+        let request = &claim.request;
+        // Whoever is to fill or empty a store may need the rest of this request in order to do it.
+        let awaits_supply = request.shares().len() > 1
+            && request
+                .needs()
+                .iter()
+                .any(|need| need.verb == Verb::Consume);
+        let lets_pass = request.is_choosy() && !self.takes_any_units_of_a_pool(request)
+            || awaits_supply
+            || request
+                .stocks()
+                .any(|stock| self.stocks.get(stock).discipline.overtaking);
+        if !has_ties && !lets_pass {
+            return Class::default();
+        }
+        self.special_class(id, lets_pass)
+    }
+
+    /// Whether a request is for one pool alone, any of whose units will do. It then blocks the queue as
+    /// one for a resource does, or smaller requests could pass it for ever.
+    fn takes_any_units_of_a_pool(&self, request: &Request) -> bool {
+        let ([share], []) = (request.shares(), request.partners()) else {
+            return false;
+        };
+        let stock = self.stocks.get(share.stock);
+        let mut matchers = request
+            .needs()
+            .iter()
+            .filter_map(|need| need.matcher.as_ref());
+        stock.sort == Sort::Pool
+            && share.amount <= stock.capacity()
+            && !matchers.any(|matcher| matcher.filters())
+    }
+
+    #[inline(never)]
+    fn special_class(&mut self, id: ClaimId, lets_pass: bool) -> Class {
+        let claim = &self.claims[id];
+        let request = &claim.request;
+        let ties = self.ties.get(&claim.party);
+        // The head of a line speaks for the rest only if it is ahead of them in every queue.
+        let disagree = |rule: fn(Discipline) -> bool| {
+            let rules = || {
+                request
+                    .stocks()
+                    .map(|stock| rule(self.stocks.get(stock).discipline))
+            };
+            rules().min() != rules().max()
+        };
+        if !request.partners().is_empty()
+            || lets_pass && disagree(|discipline| discipline.last_first)
+            || request.is_choosy() && ties.is_some_and(|ties| !ties.teams.is_empty())
+        {
+            return self.classes.unique();
+        }
+        let kept: Vec<_> = ties
+            .iter()
+            .flat_map(|ties| &ties.kept)
+            .map(|&(stock, ..)| stock)
+            .collect();
+        if kept.is_empty() && !lets_pass {
+            return Class::default();
+        }
+        let is_ranked = disagree(Discipline::is_by_priority);
+        self.classes.of(claim, kept, lets_pass, is_ranked)
+    }
+
+    /// Moves a claim to the line that it belongs in, after its agent has joined a team or given
+    /// back what it kept.
+    pub fn reclassify(&mut self, id: ClaimId) {
+        let was_queued = matches!(self.claims[id].stage, Stage::Queued(_));
+        if was_queued {
+            self.set_ready(id, false);
+        }
+        self.claims[id].class = self.classify(id, true);
+        if was_queued {
+            self.wake_up(id);
+        }
+    }
+
+    /// Moves a waiting claim into its lines, or out of them while its condition is false.
+    #[inline]
+    pub fn set_ready(&mut self, id: ClaimId, ready: bool) {
+        let former = self.claims[id].stage;
+        if ready && matches!(former, Stage::Queued(_)) {
+            return;
+        }
+        self.stir();
+        let stamp = self.stamps.issue();
+        self.claims[id].stage = if ready {
+            Stage::Queued(stamp)
+        } else {
+            Stage::Parked
+        };
+        let claim = &self.claims[id];
+        for key in claim.request.stocks() {
+            let stock = self.stocks.get_mut(key);
+            stock.admitted += usize::from(former == Stage::New);
+            if ready {
+                stock.line_up(id, claim, stamp);
+            } else if matches!(former, Stage::Queued(_)) {
+                stock.leave_line(id, &self.claims);
+                offer(&mut self.jobs, key, stock);
+            }
+        }
+    }
+
+    /// Puts a claim whose condition has come true back in line. Others' may have too, and the
+    /// queues decide between them.
+    pub fn wake_up(&mut self, id: ClaimId) {
+        self.set_ready(id, true);
+        let claim = &self.claims[id];
+        for key in claim.request.stocks() {
+            let stock = self.stocks.get_mut(key);
+            stock.units.offered = 0;
+            offer(&mut self.jobs, key, stock);
+        }
+        self.jobs.push_back(Job::Retry(id, claim.serial));
+    }
+
+    /// Moves a claim on to `stage`, and out of every queue that it was waiting in. Returns its former stage.
+    #[inline(always)]
+    pub(super) fn stop_waiting(&mut self, id: ClaimId, stage: Stage, now: f64) -> Stage {
+        self.stir();
+        let claim = &mut self.claims[id];
+        let was_waiting = claim.is_waiting();
+        let former = std::mem::replace(&mut claim.stage, stage);
+        if was_waiting {
+            self.leave_queues(id, former, now);
+        }
+        former
+    }
+
+    #[inline]
+    fn leave_queues(&mut self, id: ClaimId, former: Stage, now: f64) {
+        let claim = &self.claims[id];
+        for key in claim.request.stocks() {
+            self.stocks
+                .get_mut(key)
+                .remove_waiter(id, former, &self.claims, now);
+        }
+        for partner in claim.request.partners() {
+            if let Some(ties) = self.ties.get_mut(&partner.party) {
+                ties.preempting -= usize::from(claim.preempts);
+                ties.awaited_by
+                    .remove(&Order::by_priority(claim.priority, claim.serial));
+            }
+        }
+    }
+
+    /// Notes that a claim could be served, but for one ahead of it that cannot.
+    pub fn note_held_up(&mut self, id: ClaimId) {
+        let claim = &self.claims[id];
+        if self
+            .ties
+            .get(&claim.party)
+            .is_some_and(|ties| !ties.kept.is_empty())
+        {
+            for key in claim.request.stocks() {
+                if !self.held_up.contains(&key) {
+                    self.held_up.push(key);
+                }
+            }
+        }
+    }
+
+    /// Gives those who were held up another chance, after a change to any stock or queue.
+    #[inline]
+    pub(super) fn stir(&mut self) {
+        if !self.held_up.is_empty() {
+            self.offer_to_held_up();
+        }
+    }
+
+    #[cold]
+    fn offer_to_held_up(&mut self) {
+        while let Some(key) = self.held_up.pop() {
+            let stock = self.stocks.get_mut(key);
+            stock.units.offered = 0;
+            offer(&mut self.jobs, key, stock);
+        }
+    }
+
+    /// The next claim after a place in the queue that a job looks through.
+    pub fn next_in(&self, job: Job, after: Option<Order>) -> Option<(Order, ClaimId)> {
+        match job {
+            Job::Serve(key) => self.stocks.get(key).queue.head_after(after),
+            Job::Freed(party) => {
+                let ties = self.ties.get(&party).filter(|ties| ties.is_sought())?;
+                let later = (
+                    after.map_or(Bound::Unbounded, Bound::Excluded),
+                    Bound::Unbounded,
+                );
+                let mut claims = ties
+                    .awaited_by
+                    .range(later)
+                    .map(|(&order, &id)| (order, id));
+                claims.find(|&(_, id)| matches!(self.claims[id].stage, Stage::Queued(_)))
+            }
+            Job::Admit(..) | Job::Retry(..) => None,
+        }
+    }
+
+    /// Queues the sequel of a job ahead of all others, but for that of an eviction: what a victim
+    /// gave up is not for anyone else.
+    #[inline]
+    pub fn follow_up(&mut self, job: Job) {
+        let evicting = is_evicting(&self.jobs, &self.claims);
+        self.jobs.insert(evicting.into(), job);
+    }
+
+    /// Has a stock's queue looked through, and its readers told, after a change.
+    #[inline]
+    pub fn offer(&mut self, key: PartKey) {
+        let stock = self.stocks.get_mut(key);
+        offer(&mut self.jobs, key, stock);
+        note(&mut self.news, key, stock);
+        self.stir();
+    }
+
+    /// Has a stock's queue looked through before anything else is done, if that could help.
+    #[inline(always)]
+    pub fn offer_first(&mut self, key: PartKey) {
+        let evicting = is_evicting(&self.jobs, &self.claims);
+        offer_first(&mut self.jobs, evicting, key, self.stocks.get_mut(key));
+    }
+}
+
+/// Whether the next job is the sequel of an eviction.
+#[inline(always)]
+pub(super) fn is_evicting(jobs: &VecDeque<Job>, claims: &Claims) -> bool {
+    matches!(jobs.front(), Some(&Job::Retry(id, _)) if claims[id].has_evicted)
+}
+
+#[inline(always)]
+pub(super) fn offer_first(
+    jobs: &mut VecDeque<Job>,
+    evicting: bool,
+    key: PartKey,
+    stock: &mut Stock,
+) {
+    if stock.could_serve() {
+        stock.is_on_offer = true;
+        jobs.insert(evicting.into(), Job::Serve(key));
+    }
+}
+
+/// One look through a queue does for any number of changes before it.
+#[inline]
+pub(super) fn offer(jobs: &mut VecDeque<Job>, key: PartKey, stock: &mut Stock) {
+    if !stock.is_on_offer && stock.could_serve() {
+        stock.is_on_offer = true;
+        jobs.push_back(Job::Serve(key));
+    }
+}
+
+#[inline]
+pub(super) fn note(news: &mut Vec<PartKey>, key: PartKey, stock: &Stock) {
+    if stock.is_read.get() {
+        news.push(key);
+    }
+}

@@ -1,0 +1,162 @@
+use super::ItemCodec;
+use crate::checkpoint::format::{
+    Loaded, Stored, StoredStock, StoredStockStatistics, StoredThing, StoredUnserved, UnitHints,
+    damaged,
+};
+use crate::resource::state::ledger::Desk;
+use crate::resource::state::stock::{Sort, Statistics, Stock};
+use crate::resource::state::units::{Thing, Unit, Units};
+use crate::time::RateTable;
+
+impl Stock {
+    pub(super) fn store(&self, name: &str, codec: &dyn ItemCodec) -> Result<StoredStock, String> {
+        let item = self
+            .item
+            .map(|(item, _)| codec.name_of(item, name))
+            .transpose()?;
+        let store = |unit: &Unit| {
+            let thing = match &unit.thing {
+                Thing::Item(item) => StoredThing::Item(codec.save_item(item)?),
+                Thing::Member(member) => StoredThing::Member(member.store()),
+            };
+            Ok((thing, unit.free.map(|(since, _)| since)))
+        };
+        let units = self
+            .units
+            .all
+            .iter()
+            .map(|unit| unit.as_ref().map(store).transpose());
+        let shifts = self.shifts.as_ref().map(|(table, _)| table.store());
+        let Statistics {
+            since,
+            level,
+            queue,
+            staffed,
+            waits,
+            balked,
+            reneged,
+            preempted,
+            gave_up: (count, total_wait),
+        } = self.statistics.clone();
+        Ok(StoredStock {
+            name: name.to_owned(),
+            sort: self.sort.store(),
+            discipline: self.discipline.store(),
+            capacity: self.capacity(),
+            most: self.most,
+            lowered_from: self.lowered_from,
+            shifts: shifts.transpose().map_err(|bad| bad.to_string())?,
+            item,
+            units: units.collect::<Result<_, String>>()?,
+            statistics: StoredStockStatistics {
+                since,
+                level: level.store(),
+                queue: queue.store(),
+                staffed,
+                waits: waits.store(),
+                balked,
+                reneged,
+                preempted,
+                gave_up: StoredUnserved { count, total_wait },
+                waiting_since: Some(self.waiting_since),
+            },
+        })
+    }
+}
+
+impl Desk {
+    pub(super) fn load_stock(
+        &mut self,
+        stored: StoredStock,
+        hints: Option<UnitHints>,
+        codec: &dyn ItemCodec,
+    ) -> Loaded {
+        let (sort, discipline) = Stored::load((stored.sort, stored.discipline))?;
+        let figures = stored.statistics;
+        let stock = Stock {
+            item: stored.item.map(|name| codec.type_of(&name)).transpose()?,
+            lowered_from: stored.lowered_from,
+            shifts: stored
+                .shifts
+                .map(RateTable::load)
+                .transpose()?
+                .map(|table| (table, None)),
+            statistics: Statistics {
+                since: figures.since,
+                level: Stored::load(figures.level)?,
+                queue: Stored::load(figures.queue)?,
+                staffed: figures.staffed,
+                waits: Stored::load(figures.waits)?,
+                balked: figures.balked,
+                reneged: figures.reneged,
+                preempted: figures.preempted,
+                gave_up: (figures.gave_up.count, figures.gave_up.total_wait),
+            },
+            ..Stock::new(sort, discipline, stored.capacity, stored.most, 0.0)
+        };
+        let key = match sort {
+            Sort::Room(_) => self.stocks.add_beside(&stored.name, stock),
+            _ => self.stocks.add(&stored.name, stock),
+        };
+        let load = |(thing, free): (StoredThing, Option<u64>)| {
+            let thing = match (thing, sort) {
+                (StoredThing::Member(member), Sort::Team) => Thing::Member(Stored::load(member)?),
+                (StoredThing::Item(blob), _) => Thing::Item(self.load_item(key, &blob, codec)?),
+                _ => return Err(damaged("a unit is of the wrong sort")),
+            };
+            Ok(Unit {
+                thing,
+                holder: None,
+                free: free.map(|since| (since, since)),
+            })
+        };
+        let units = stored
+            .units
+            .into_iter()
+            .map(|unit| unit.map(load).transpose());
+        self.stocks.get_mut(key).units = Units::load(units.collect::<Loaded<_>>()?, hints);
+        Ok(())
+    }
+}
+
+impl Units {
+    pub(super) fn hints(&self) -> UnitHints {
+        UnitHints {
+            vacant: self.vacant.clone(),
+            stamp: self.stamp,
+            offered: self.offered,
+            changed: self
+                .iter()
+                .filter_map(|(_, unit)| Some(unit.free?.1))
+                .collect(),
+        }
+    }
+
+    fn load(all: Vec<Option<Unit>>, hints: Option<UnitHints>) -> Self {
+        let gaps = (0..).zip(&all).filter(|(_, unit)| unit.is_none());
+        let mut units = Self {
+            vacant: gaps.map(|(index, _)| index).collect(),
+            all,
+            ..Self::default()
+        };
+        let mut changed = Vec::new().into_iter();
+        if let Some(hints) = hints {
+            let mut sorted = hints.vacant.clone();
+            sorted.sort_unstable();
+            if sorted == units.vacant {
+                units.vacant = hints.vacant;
+            }
+            (units.stamp, units.offered, changed) =
+                (hints.stamp, hints.offered, hints.changed.into_iter());
+        }
+        for (index, unit) in (0..).zip(&mut units.all) {
+            if let Some((idle, news)) = unit.as_mut().and_then(|unit| unit.free.as_mut()) {
+                *news = changed.next().unwrap_or(*idle);
+                units.by_idleness.insert(*idle, index);
+                units.by_news.insert(*news, index);
+                units.stamp = units.stamp.max(*news).max(*idle);
+            }
+        }
+        units
+    }
+}

@@ -1,0 +1,14 @@
+//! TODO
+
+mod geometry;
+mod graph;
+mod spaces;
+
+pub(crate) use geometry::{Bins, Extent, Lattice, Occupancy, Tags, length};
+pub use geometry::{Cell, Neighbourhood};
+#[cfg(feature = "csv")]
+pub(crate) use graph::MOST_EDGES;
+pub(crate) use graph::{Adjacency, Data, Direction, Search};
+pub use graph::{EdgeData, EdgeList, RandomGraph};
+pub use spaces::Destination;
+pub(crate) use spaces::{Aspect, Home, Spaces, Values};

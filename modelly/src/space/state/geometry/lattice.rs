@@ -1,0 +1,300 @@
+use std::ops::Range;
+
+use super::AXES;
+use crate::checkpoint::format::{serialize_as_stored, stored_enum, stored_struct};
+use crate::error::ErrorKind;
+use crate::random::{BadParameter, Check, Rng, below};
+
+/// A cell of a grid, as `[x, y]` from `[0, 0]`.
+pub type Cell = [i32; 2];
+
+/// The cells within so many steps of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Neighbourhood {
+    /// A step may be diagonal: 8 cells are one step away.
+    Moore(u32),
+    /// A step is along an axis: 4 cells are one step away.
+    VonNeumann(u32),
+    /// Odd rows lie half a cell further along x: 6 cells are one step away. A torus must have an
+    /// even height.
+    Hexagonal(u32),
+}
+
+impl Neighbourhood {
+    #[inline]
+    pub(super) fn radius(self) -> u32 {
+        let (Self::Moore(radius) | Self::VonNeumann(radius) | Self::Hexagonal(radius)) = self;
+        radius
+    }
+
+    /// How far to the left of a centre in row `y` the row `dy` from it starts, and its length.
+    #[inline(always)]
+    pub(super) fn row(self, radius: i32, y: i32, dy: i32) -> (i32, i32) {
+        match self {
+            Self::Moore(_) => (radius, 2 * radius + 1),
+            Self::VonNeumann(_) => (radius - dy.abs(), 2 * (radius - dy.abs()) + 1),
+            Self::Hexagonal(_) => (radius - dy.abs().midpoint(y & 1), 2 * radius + 1 - dy.abs()),
+        }
+    }
+}
+
+/// The shape of a grid. Cells are numbered row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Lattice {
+    pub width: u32,
+    pub height: u32,
+    pub wraps: bool,
+}
+
+impl Lattice {
+    const MOST_CELLS: u64 = 1 << 28;
+
+    /// Stands in for a shape that was refused.
+    pub const POINT: Self = Self {
+        width: 1,
+        height: 1,
+        wraps: true,
+    };
+
+    pub fn check(self) -> Result<Self, BadParameter> {
+        for (name, side) in ["width", "height"].into_iter().zip(self.sides()) {
+            Check("Grid").that(name, side.into(), side > 0, "from 1 to 2^28")?;
+        }
+        let cells = u64::from(self.width) * u64::from(self.height);
+        let fits = cells <= Self::MOST_CELLS;
+        Check("Grid").that("width * height", cells as f64, fits, "from 1 to 2^28")?;
+        Ok(self)
+    }
+
+    #[inline]
+    pub fn cells(self) -> u32 {
+        self.width * self.height
+    }
+
+    #[inline]
+    pub fn sides(self) -> [i32; 2] {
+        [self.width as i32, self.height as i32]
+    }
+
+    #[inline]
+    pub fn contains(self, [x, y]: Cell) -> bool {
+        (x as u32) < self.width && (y as u32) < self.height
+    }
+
+    /// The cell that these coordinates name, which on a torus any do.
+    #[inline(always)]
+    pub fn resolve(self, cell: Cell) -> Result<Cell, ErrorKind> {
+        // No call returns the `Result`, or the cell would go through memory on every path.
+        if self.contains(cell) {
+            Ok(cell)
+        } else if self.wraps {
+            Ok(self.wrap(cell))
+        } else {
+            std::hint::cold_path();
+            Err(self.outside(cell))
+        }
+    }
+
+    #[inline(never)]
+    fn wrap(self, [x, y]: Cell) -> Cell {
+        let [width, height] = self.sides();
+        [x.rem_euclid(width), y.rem_euclid(height)]
+    }
+
+    #[inline(always)]
+    fn outside(self, [x, y]: Cell) -> ErrorKind {
+        let axis = usize::from((x as u32) < self.width);
+        ErrorKind::Outside {
+            axis: AXES[axis],
+            value: [x, y][axis].into(),
+            most: (self.sides()[axis] - 1).into(),
+        }
+    }
+
+    #[inline]
+    pub fn index(self, [x, y]: Cell) -> u32 {
+        y as u32 * self.width + x as u32
+    }
+
+    #[inline]
+    pub fn cell(self, index: u32) -> Cell {
+        [(index % self.width) as i32, (index / self.width) as i32]
+    }
+
+    #[inline]
+    pub fn random_cell(self, rng: &mut Rng) -> Cell {
+        [self.width, self.height].map(|side| below(rng, side) as i32)
+    }
+
+    /// The shortest way between two cells.
+    pub fn offset(self, from: Cell, to: Cell) -> [i32; 2] {
+        std::array::from_fn(|axis| {
+            let (direct, side) = (to[axis] - from[axis], self.sides()[axis]);
+            let round = self.wraps && 2 * direct.abs() > side;
+            direct - if round { side * direct.signum() } else { 0 }
+        })
+    }
+
+    /// The cell nearest to the point that is a `share` of the way between two.
+    pub fn between(self, from: Cell, to: Cell, share: f64) -> Cell {
+        let offset = self.offset(from, to);
+        std::array::from_fn(|axis| {
+            let step = (f64::from(offset[axis]) * share).round() as i32;
+            fold(from[axis] + step, self.sides()[axis])
+        })
+    }
+
+    /// Draws a cell other than `centre` from a square around it, if the square is whole. Most steps
+    /// of a walk are such, and need no search.
+    #[inline(always)]
+    pub fn draw_from_square(
+        self,
+        centre: Cell,
+        reach: Neighbourhood,
+        rng: &mut Rng,
+    ) -> Option<Cell> {
+        let Neighbourhood::Moore(radius @ 1..0x4000) = reach else {
+            return None;
+        };
+        let (side, radius, [x, y]) = (2 * radius + 1, radius as i32, centre);
+        let whole = if self.wraps {
+            side <= self.width.min(self.height)
+        } else {
+            self.contains([x - radius, y - radius]) && self.contains([x + radius, y + radius])
+        };
+        whole.then(|| {
+            let drawn = below(rng, side * side - 1);
+            let drawn = drawn + u32::from(drawn >= side * side / 2);
+            [
+                fold(x + (drawn % side) as i32 - radius, self.width as i32),
+                fold(y + (drawn / side) as i32 - radius, self.height as i32),
+            ]
+        })
+    }
+
+    /// Checks that the grid can have a neighbourhood of this shape.
+    #[inline(always)]
+    pub fn allows(self, reach: Neighbourhood) -> Result<(), ErrorKind> {
+        if self.wraps && matches!(reach, Neighbourhood::Hexagonal(_)) {
+            let even = self.height.is_multiple_of(2);
+            ErrorKind::check(
+                "height of a hexagonal torus",
+                self.height.into(),
+                even,
+                "even",
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Resolves the centre of a neighbourhood that the grid must allow.
+    #[inline(always)]
+    pub fn centre(self, cell: Cell, reach: Neighbourhood) -> Result<Cell, ErrorKind> {
+        self.allows(reach)?;
+        self.resolve(cell)
+    }
+
+    /// The numbers of the cells within `reach` of a `centre`, itself included, each once. Without a
+    /// centre there are none.
+    #[inline(always)]
+    pub fn runs(self, centre: Option<Cell>, reach: Neighbourhood) -> Runs {
+        // No two cells are further apart than this, and it keeps sums from overflowing.
+        let radius = reach.radius().min(2 * Self::MOST_CELLS as u32) as i32;
+        let height = self.height as i32;
+        let (up, down) = match centre {
+            None => (0, -1),
+            Some(_) if self.wraps => ((height - 1) / 2, height / 2),
+            Some([_, y]) => (y, height - 1 - y),
+        };
+        Runs {
+            lattice: self,
+            centre: centre.unwrap_or([-1, -1]),
+            reach,
+            radius,
+            rows: -radius.min(up)..radius.min(down) + 1,
+            wrapped: 0..0,
+        }
+    }
+}
+
+/// Wraps a coordinate that is less than one side out.
+#[inline(always)]
+fn fold(coordinate: i32, side: i32) -> i32 {
+    // Without a sign, whichever of each pair is out of range is the greater.
+    let (coordinate, side) = (coordinate as u32, side as u32);
+    let raised = coordinate.min(coordinate.wrapping_add(side));
+    raised.min(raised.wrapping_sub(side)) as i32
+}
+
+/// A neighbourhood as runs of consecutive cells: one for each row, or two where it wraps.
+#[derive(Clone)]
+pub(crate) struct Runs {
+    lattice: Lattice,
+    centre: Cell,
+    reach: Neighbourhood,
+    radius: i32,
+    /// Counted from the centre's.
+    rows: Range<i32>,
+    /// The part of the last row that lay beyond the edge.
+    wrapped: Range<u32>,
+}
+
+impl Runs {
+    /// The whole neighbourhood has no more cells than this.
+    #[inline(always)]
+    pub fn most_cells(&self) -> u64 {
+        (2 * self.radius as u64 + 1).pow(2)
+    }
+
+    /// The first cell and the side of the whole neighbourhood, if it is a square that meets no edge.
+    #[inline(always)]
+    pub fn square(&self) -> Option<(usize, usize)> {
+        let ([x, y], radius, lattice) = (self.centre, self.radius, self.lattice);
+        let corner = [x - radius, y - radius];
+        let is_square = matches!(self.reach, Neighbourhood::Moore(_))
+            && lattice.contains(corner)
+            && lattice.contains([x + radius, y + radius]);
+        is_square.then(|| (lattice.index(corner) as usize, 2 * radius as usize + 1))
+    }
+
+    /// The columns of one row, before they are clipped or wrapped.
+    #[inline(always)]
+    fn columns(&self, row: i32) -> Range<i32> {
+        let [x, y] = self.centre;
+        let (left, count) = self.reach.row(self.radius, y, row);
+        x - left..x - left + count
+    }
+}
+
+impl Iterator for Runs {
+    type Item = Range<u32>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Range<u32>> {
+        if !self.wrapped.is_empty() {
+            return Some(std::mem::take(&mut self.wrapped));
+        }
+        let row = self.rows.next()?;
+        let Range { start, end } = self.columns(row);
+        let ([width, height], mut y) = (self.lattice.sides(), self.centre[1] + row);
+        let (mut first, mut last) = (start.max(0), end.min(width));
+        if self.lattice.wraps {
+            y = fold(y, height);
+            let index = |x| self.lattice.index([x, y]);
+            if end - start >= width {
+                (first, last) = (0, width);
+            } else if start < 0 {
+                self.wrapped = index(start + width)..index(width);
+            } else if end > width {
+                self.wrapped = index(0)..index(end - width);
+            }
+        }
+        Some(self.lattice.index([first, y])..self.lattice.index([last, y]))
+    }
+}
+
+stored_enum! {
+    Neighbourhood as StoredNeighbourhood { Moore(radius), VonNeumann(radius), Hexagonal(radius) }
+}
+serialize_as_stored! { Neighbourhood }
+stored_struct! { Lattice as StoredLattice { width, height, wraps } }

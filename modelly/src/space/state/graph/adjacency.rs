@@ -1,0 +1,256 @@
+use std::any::Any;
+
+use smallvec::SmallVec;
+
+use crate::support::prefetch;
+
+/// What an edge of a [`Network`](crate::Network) can carry.
+#[diagnostic::on_unimplemented(
+    message = "an edge cannot carry `{Self}`",
+    label = "must be `Clone`, with no `Cell`, `RefCell` or `Rc` in it"
+)]
+pub trait EdgeData: Clone + Send + Sync + 'static {}
+
+#[diagnostic::do_not_recommend]
+impl<E: Clone + Send + Sync + 'static> EdgeData for E {}
+
+/// Which of a node's edges. Without direction, both mean all.
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Out,
+    In,
+}
+
+/// A number for each of some of a node's edges. Up to 14 lie in the row's own cache line.
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub(super) struct Row(pub SmallVec<[u32; 14]>);
+
+/// A graph without parallel edges. Each edge is listed, with its data, at both ends.
+pub(crate) struct Adjacency {
+    pub(super) directed: bool,
+    /// The other ends of the edges: a row for each node or, with direction, two.
+    pub(super) rows: Vec<Row>,
+    /// Of the same shape: the rank of each edge at its other end, so that leaving a hub takes no search.
+    pub(super) twins: Vec<Row>,
+    /// A `Vec<Vec<E>>` of the same shape as `rows`.
+    pub(super) data: Box<dyn Data>,
+    pub(super) edges: usize,
+}
+
+/// Where an edge is listed at one of its ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Entry {
+    pub row: usize,
+    pub rank: usize,
+}
+
+/// What is done with edge data by code that does not know its type.
+pub(crate) trait Data: Any + Send {
+    fn swap_remove(&mut self, row: usize, rank: usize);
+    fn duplicate(&self) -> Box<dyn Data>;
+    #[cfg(feature = "checkpoints")]
+    fn lengths(&self) -> Vec<usize>;
+}
+
+impl<E: EdgeData> Data for Vec<Vec<E>> {
+    fn swap_remove(&mut self, row: usize, rank: usize) {
+        self[row].swap_remove(rank);
+    }
+
+    fn duplicate(&self) -> Box<dyn Data> {
+        Box::new(self.clone())
+    }
+
+    #[cfg(feature = "checkpoints")]
+    fn lengths(&self) -> Vec<usize> {
+        self.iter().map(Vec::len).collect()
+    }
+}
+
+impl Clone for Adjacency {
+    fn clone(&self) -> Self {
+        Self {
+            rows: self.rows.clone(),
+            twins: self.twins.clone(),
+            data: self.data.duplicate(),
+            ..*self
+        }
+    }
+}
+
+impl Adjacency {
+    const FOREIGN: &str = "a handle is used with the simulation that it joined";
+
+    pub fn new<E: EdgeData>(directed: bool) -> Self {
+        Self {
+            directed,
+            rows: Vec::new(),
+            twins: Vec::new(),
+            data: Box::new(Vec::<Vec<E>>::new()),
+            edges: 0,
+        }
+    }
+
+    pub fn edges(&self) -> usize {
+        self.edges
+    }
+
+    #[inline]
+    pub(super) fn row(&self, node: u32, direction: Direction) -> usize {
+        if self.directed {
+            2 * node as usize + direction as usize
+        } else {
+            node as usize
+        }
+    }
+
+    #[inline]
+    pub fn ends(&self, node: u32, direction: Direction) -> &[u32] {
+        self.rows
+            .get(self.row(node, direction))
+            .map_or(&[], |row| &row.0)
+    }
+
+    /// In the order of `ends`.
+    #[inline]
+    pub fn data<E: EdgeData>(&self, node: u32, direction: Direction) -> &[E] {
+        self.table()
+            .get(self.row(node, direction))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    #[inline]
+    fn table<E: EdgeData>(&self) -> &Vec<Vec<E>> {
+        let data: &dyn Any = &*self.data;
+        data.downcast_ref().expect(Self::FOREIGN)
+    }
+
+    fn table_mut<E: EdgeData>(&mut self) -> &mut Vec<Vec<E>> {
+        let data: &mut dyn Any = &mut *self.data;
+        data.downcast_mut().expect(Self::FOREIGN)
+    }
+
+    /// Searches the end that has fewer edges, so that an edge to a hub costs no more to find.
+    fn find(&self, from: u32, to: u32) -> Option<Entry> {
+        let is_fewer = self.ends(from, Direction::Out).len() <= self.ends(to, Direction::In).len();
+        let (node, direction, end) = if is_fewer {
+            (from, Direction::Out, to)
+        } else {
+            (to, Direction::In, from)
+        };
+        let rank = self
+            .ends(node, direction)
+            .iter()
+            .position(|&each| each == end)?;
+        Some(Entry {
+            row: self.row(node, direction),
+            rank,
+        })
+    }
+
+    /// The same edge at its other end. A loop without direction is listed once, and is its own twin.
+    fn twin(&self, entry @ Entry { row, rank }: Entry) -> Entry {
+        let back = if row.is_multiple_of(2) {
+            Direction::In
+        } else {
+            Direction::Out
+        };
+        match self.row(self.rows[row].0[rank], back) {
+            same if same == row => entry,
+            other => Entry {
+                row: other,
+                rank: self.twins[row].0[rank] as usize,
+            },
+        }
+    }
+
+    /// Tells an edge's other end where this one is.
+    #[expect(clippy::cast_possible_truncation, reason = "slots fit a u32")]
+    pub(super) fn point(&mut self, twin: Entry, at: Entry) {
+        self.twins[twin.row].0[twin.rank] = at.rank as u32;
+    }
+
+    pub fn edge<E: EdgeData>(&self, from: u32, to: u32) -> Option<&E> {
+        self.find(from, to)
+            .map(|Entry { row, rank }| &self.table()[row][rank])
+    }
+
+    /// Adds an edge, or replaces its data.
+    pub fn connect<E: EdgeData>(&mut self, from: u32, to: u32, value: E) {
+        if let Some(entry) = self.find(from, to) {
+            for Entry { row, rank } in [entry, self.twin(entry)] {
+                self.table_mut::<E>()[row][rank] = value.clone();
+            }
+            return;
+        }
+        self.add(from, to, value);
+    }
+
+    /// Adds an edge that is known to be new, which takes no search.
+    pub fn add<E: EdgeData>(&mut self, from: u32, to: u32, value: E) {
+        let out = self.append(self.row(from, Direction::Out), to, value.clone());
+        if self.directed || from != to {
+            let back = self.append(self.row(to, Direction::In), from, value);
+            self.point(out, back);
+            self.point(back, out);
+        }
+        self.edges += 1;
+    }
+
+    fn append<E: EdgeData>(&mut self, row: usize, end: u32, value: E) -> Entry {
+        if row >= self.rows.len() {
+            self.rows.resize_with(row + 1, Row::default);
+            self.twins.resize_with(row + 1, Row::default);
+            self.table_mut::<E>().resize_with(row + 1, Vec::new);
+        }
+        let rank = self.rows[row].0.len();
+        self.rows[row].0.push(end);
+        self.twins[row].0.push(0);
+        self.table_mut()[row].push(value);
+        Entry { row, rank }
+    }
+
+    /// True if there was such an edge.
+    pub fn disconnect(&mut self, from: u32, to: u32) -> bool {
+        self.find(from, to).map(|entry| self.cut(entry)).is_some()
+    }
+
+    /// Removes all of a node's edges, and tells `parted` the other end of each.
+    pub fn isolate(&mut self, node: u32, mut parted: impl FnMut(u32)) {
+        for direction in [Direction::Out, Direction::In] {
+            let row = self.row(node, direction);
+            while let [rest @ .., end] = self.ends(node, direction) {
+                parted(*end);
+                self.cut(Entry {
+                    row,
+                    rank: rest.len(),
+                });
+            }
+        }
+    }
+
+    /// Removes an edge at both ends.
+    fn cut(&mut self, entry: Entry) {
+        let twin = self.twin(entry);
+        self.erase(entry);
+        if twin != entry {
+            self.erase(twin);
+        }
+        self.edges -= 1;
+    }
+
+    fn erase(&mut self, entry @ Entry { row, rank }: Entry) {
+        self.data.swap_remove(row, rank);
+        self.rows[row].0.swap_remove(rank);
+        self.twins[row].0.swap_remove(rank);
+        if rank < self.rows[row].0.len() {
+            self.point(self.twin(entry), entry);
+        }
+    }
+
+    #[inline]
+    pub fn warm(&self, node: u32) {
+        prefetch(self.rows.get(self.row(node, Direction::Out)));
+    }
+}

@@ -1,0 +1,125 @@
+//! The distribution of weighted values. While there are few different ones, each is kept exactly.
+//! After that they go into buckets that are a fixed share of their value wide.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use crate::checkpoint::format::stored_struct;
+
+/// A bucket is a value's bits less the low ones, so finding it takes no logarithm, and a number with
+/// few binary digits, such as 20 or 7.5, is exactly on an edge.
+const KEPT_BITS: u32 = 8;
+const DROPPED_BITS: u32 = f64::MANTISSA_DIGITS - 1 - KEPT_BITS;
+const OCTAVE: usize = 1 << KEPT_BITS;
+
+/// This many different values are kept exactly.
+const FEW: usize = 1024;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sketch {
+    /// Each value and its weight, until there are too many and they move to `octaves`. New ones are
+    /// put at the end, and repeats are merged only when the list is full.
+    pub listed: Vec<(f64, f64)>,
+    first_octave: i64,
+    octaves: VecDeque<Option<Box<[f64; OCTAVE]>>>,
+}
+
+/// The weight of the values above `low`, up to and including `high`; or of `high` itself, if equal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Bucket {
+    pub low: f64,
+    pub high: f64,
+    pub weight: f64,
+}
+
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    reason = "indices are below 2^12"
+)]
+impl Sketch {
+    #[inline]
+    pub fn add(&mut self, value: f64, weight: f64) {
+        let bucket = bucket_of(value);
+        let octave = bucket >> KEPT_BITS;
+        match self.octaves.get_mut((octave - self.first_octave) as usize) {
+            Some(Some(weights)) => weights[bucket as usize % OCTAVE] += weight,
+            _ => self.add_elsewhere(value, weight),
+        }
+    }
+
+    #[inline(never)]
+    fn add_elsewhere(&mut self, value: f64, weight: f64) {
+        if !self.octaves.is_empty() {
+            return self.add_to_bucket(value, weight);
+        }
+        self.listed.push((value, weight));
+        if self.listed.len() < 2 * FEW {
+            return;
+        }
+        self.listed.sort_by(|one, other| one.0.total_cmp(&other.0));
+        self.listed.dedup_by(|next, kept| {
+            kept.1 += if next.0 == kept.0 { next.1 } else { 0.0 };
+            next.0 == kept.0
+        });
+        if self.listed.len() > FEW {
+            for (value, weight) in mem::take(&mut self.listed) {
+                self.add_to_bucket(value, weight);
+            }
+        }
+    }
+
+    pub(super) fn add_to_bucket(&mut self, value: f64, weight: f64) {
+        let bucket = bucket_of(value);
+        self.open(bucket >> KEPT_BITS)[bucket as usize % OCTAVE] += weight;
+    }
+
+    fn open(&mut self, octave: i64) -> &mut [f64; OCTAVE] {
+        if self.octaves.is_empty() {
+            self.first_octave = octave;
+        }
+        while octave < self.first_octave {
+            self.octaves.push_front(None);
+            self.first_octave -= 1;
+        }
+        let index = (octave - self.first_octave) as usize;
+        if self.octaves.len() <= index {
+            self.octaves.resize(index + 1, None);
+        }
+        self.octaves[index].get_or_insert_with(|| Box::new([0.0; OCTAVE]))
+    }
+
+    /// The buckets in use. A value that is kept exactly is in one or more of no width.
+    pub fn buckets(&self) -> impl Iterator<Item = Bucket> {
+        let edge = |bucket: i64| {
+            f64::from_bits(bucket.unsigned_abs() << DROPPED_BITS).copysign(bucket as f64)
+        };
+        let octaves = (self.first_octave..).zip(&self.octaves);
+        let exact = self.listed.iter().map(|&(value, weight)| Bucket {
+            low: value,
+            high: value,
+            weight,
+        });
+        octaves
+            .filter_map(|(octave, weights)| {
+                Some((octave << KEPT_BITS..).zip(weights.as_ref()?.iter().copied()))
+            })
+            .flatten()
+            .filter(|&(_, weight)| weight > 0.0)
+            .map(move |(bucket, weight)| Bucket {
+                low: edge(bucket - 1),
+                high: edge(bucket),
+                weight,
+            })
+            .chain(exact)
+    }
+}
+
+#[inline]
+fn bucket_of(value: f64) -> i64 {
+    let magnitude = value.abs().to_bits().cast_signed();
+    let ordinal = if value < 0.0 { -magnitude } else { magnitude };
+    (ordinal + ((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS
+}
+
+stored_struct! { Bucket as StoredBucket { low, high, weight } }

@@ -1,0 +1,235 @@
+use std::iter::Sum;
+
+use super::sketch::Bucket;
+use crate::checkpoint::format::{serialize_as_stored, stored_struct};
+
+/// Sums about the first value, which keeps a small spread from being lost beside a large mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Moments {
+    weight: f64,
+    origin: f64,
+    sum: f64,
+    squares: f64,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Default for Moments {
+    fn default() -> Self {
+        Self {
+            weight: 0.0,
+            origin: 0.0,
+            sum: 0.0,
+            squares: 0.0,
+            min: f64::INFINITY,
+            max: f64::NEG_INFINITY,
+        }
+    }
+}
+
+impl Moments {
+    #[inline]
+    pub fn add(&mut self, value: f64, weight: f64) {
+        if self.weight == 0.0 {
+            self.origin = value;
+        }
+        let offset = value - self.origin;
+        self.weight += weight;
+        self.sum += weight * offset;
+        self.squares += weight * offset * offset;
+        self.min = if value < self.min { value } else { self.min };
+        self.max = if value > self.max { value } else { self.max };
+    }
+
+    pub fn merge(self, other: Self) -> Self {
+        if self.weight == 0.0 {
+            return other;
+        }
+        let shift = other.origin - self.origin;
+        Self {
+            weight: self.weight + other.weight,
+            origin: self.origin,
+            sum: self.sum + other.sum + other.weight * shift,
+            squares: self.squares
+                + other.squares
+                + shift * (2.0 * other.sum + other.weight * shift),
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+}
+
+/// The statistics of a tally, where each observation weighs one, or of a value over time, where each
+/// level weighs the time spent at it. With no data, all but the weight and the total are NaN.
+///
+/// The mean, variance and extremes are exact. So are shares, quantiles and histograms, of whole numbers
+/// up to 4,096 and of up to 1,024 other different values. Where there are more, each is placed to
+/// within 0.4%. Summaries of several groups add up with `sum()`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Summary {
+    moments: Moments,
+    /// In order.
+    buckets: Vec<Bucket>,
+    timed: bool,
+}
+
+impl Summary {
+    pub(super) fn new(moments: Moments, mut buckets: Vec<Bucket>, timed: bool) -> Self {
+        buckets.sort_by(|a, b| a.high.total_cmp(&b.high).then(a.low.total_cmp(&b.low)));
+        buckets.dedup_by(|next, kept| {
+            let same = (next.low, next.high) == (kept.low, kept.high);
+            kept.weight += if same { next.weight } else { 0.0 };
+            same
+        });
+        Self {
+            moments,
+            buckets,
+            timed,
+        }
+    }
+
+    /// The number of observations, or the length of time.
+    #[must_use]
+    pub fn weight(&self) -> f64 {
+        self.moments.weight
+    }
+
+    /// The sum of the observations, or the integral over time.
+    #[must_use]
+    pub fn total(&self) -> f64 {
+        self.moments.origin * self.weight() + self.moments.sum
+    }
+
+    /// The mean, weighted by time for a value over time; NaN with no data.
+    #[must_use]
+    pub fn mean(&self) -> f64 {
+        self.moments.origin + self.moments.sum / self.weight()
+    }
+
+    /// For observations, the sample variance, which divides by one less than their number.
+    #[must_use]
+    pub fn variance(&self) -> f64 {
+        let Moments {
+            weight,
+            sum,
+            squares,
+            ..
+        } = self.moments;
+        let degrees = if self.timed { weight } else { weight - 1.0 };
+        ((squares - sum * sum / weight) / degrees).clamp(0.0, f64::INFINITY)
+    }
+
+    /// The square root of the [`variance`](Self::variance).
+    #[must_use]
+    pub fn sd(&self) -> f64 {
+        self.variance().sqrt()
+    }
+
+    /// The least value; NaN with no data.
+    #[must_use]
+    pub fn min(&self) -> f64 {
+        if self.weight() > 0.0 {
+            self.moments.min
+        } else {
+            f64::NAN
+        }
+    }
+
+    /// The greatest value; NaN with no data.
+    #[must_use]
+    pub fn max(&self) -> f64 {
+        if self.weight() > 0.0 {
+            self.moments.max
+        } else {
+            f64::NAN
+        }
+    }
+
+    /// The least value that this share of the weight does not exceed. NaN unless it is from 0 to 1.
+    #[must_use]
+    pub fn quantile(&self, share: f64) -> f64 {
+        if !(0.0..=1.0).contains(&share) {
+            return f64::NAN;
+        }
+        let mut below = 0.0;
+        for &Bucket { low, high, weight } in &self.buckets {
+            // 55 / 100 rounds as 0.55 does, whereas 0.55 * 100 is above 55.
+            if (below + weight) / self.weight() >= share {
+                let part = (share * self.weight() - below) / weight;
+                return low + (high - low) * part.clamp(0.0, 1.0);
+            }
+            below += weight;
+        }
+        self.max()
+    }
+
+    /// The share of the observations, or of the time, at exactly this whole number.
+    #[must_use]
+    pub fn share_at(&self, level: i32) -> f64 {
+        let level = f64::from(level);
+        (self.weight_up_to(level) - self.weight_up_to(level.next_down())) / self.weight()
+    }
+
+    /// The share of the observations, or of the time, at or below a limit.
+    #[must_use]
+    pub fn share_at_most(&self, limit: f64) -> f64 {
+        self.weight_up_to(limit) / self.weight()
+    }
+
+    /// The weight in each bin between rising `edges`. A bin holds its upper edge, and the first its
+    /// lower one too.
+    #[must_use]
+    pub fn histogram(&self, edges: impl IntoIterator<Item = f64>) -> Vec<f64> {
+        let mut edges = edges.into_iter();
+        let first = edges
+            .next()
+            .map_or(0.0, |first| self.weight_up_to(first.next_down()));
+        let bins = edges.scan(first, |below, edge| {
+            let up_to = self.weight_up_to(edge);
+            Some(up_to - std::mem::replace(below, up_to))
+        });
+        bins.collect()
+    }
+
+    fn weight_up_to(&self, limit: f64) -> f64 {
+        let part = |&Bucket { low, high, weight }: &Bucket| match limit {
+            _ if limit >= high => weight,
+            _ if limit <= low => 0.0,
+            _ => weight * (limit - low) / (high - low),
+        };
+        self.buckets
+            .iter()
+            .map(part)
+            .fold(0.0, |sum, part| sum + part)
+    }
+}
+
+#[cfg(feature = "experiments")]
+impl Summary {
+    /// One that knows nothing of shares and quantiles.
+    pub(crate) fn of(moments: Moments) -> Self {
+        Self::new(moments, Vec::new(), false)
+    }
+
+    /// The middle of each bucket, and its weight.
+    pub(crate) fn values(&self) -> Vec<(f64, f64)> {
+        let middle = |bucket: &Bucket| (bucket.low.midpoint(bucket.high), bucket.weight);
+        self.buckets.iter().map(middle).collect()
+    }
+}
+
+impl Sum for Summary {
+    fn sum<I: Iterator<Item = Self>>(summaries: I) -> Self {
+        let mut all = Self::default();
+        for one in summaries {
+            all.moments = all.moments.merge(one.moments);
+            all.buckets.extend(one.buckets);
+            all.timed |= one.timed;
+        }
+        Self::new(all.moments, all.buckets, all.timed)
+    }
+}
+
+stored_struct! { Moments as StoredMoments { weight, origin, sum, squares, min, max } }
+stored_struct! { Summary as StoredSummary { moments, buckets, timed } }
+serialize_as_stored! { Summary }

@@ -1,0 +1,27 @@
+//! TODO
+
+#[cfg(feature = "checkpoints")]
+pub(crate) mod atomic_file;
+mod cache;
+pub(crate) mod decimal;
+mod lineage;
+mod name;
+mod part_table;
+#[cfg(feature = "experiments")]
+mod run_counts;
+mod scratch;
+mod slab;
+
+#[cfg(feature = "checkpoints")]
+pub(crate) use atomic_file::AtomicFile;
+pub(crate) use cache::prefetch;
+pub(crate) use decimal::Progression;
+pub use lineage::AgentNumber;
+pub(crate) use lineage::Lineage;
+pub use name::AgentName;
+pub use part_table::PartKey;
+pub(crate) use part_table::{Handle, Table, typed_handle};
+#[cfg(feature = "experiments")]
+pub(crate) use run_counts::RunCounts;
+pub(crate) use scratch::Scratch;
+pub(crate) use slab::Slab;

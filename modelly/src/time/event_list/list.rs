@@ -1,0 +1,301 @@
+use super::buckets::{Buckets, CHUNK};
+use super::lanes::Lanes;
+use super::sorted_run::Run;
+use super::{Entry, Key, Priority, Rank, Ticket};
+
+/// The longest run that new entries are still sorted into.
+const LONGEST_RUN: usize = CHUNK + CHUNK / 2;
+
+/// Fewer entries than this are not worth a sort of their own.
+const SHORTEST_RUN: usize = CHUNK / 3;
+
+/// Cancelled entries that are tolerated however few the live ones.
+const CANCELLED_SLACK: usize = 256;
+
+/// With fewer entries than this, their owners are in the cache already.
+const WARM_ABOVE: usize = 4096;
+
+/// The clock, and the pending events in order of time, priority and insertion.
+///
+/// Time only moves forward, so the list needs to sort only what is due soon. That lies in a short
+/// run; later entries wait in radix buckets, and those of the present instant in lanes.
+///
+/// A cancelled entry stays in the list. Its owner knows it by its ticket, and tells the list
+/// through [`cancel`](Self::cancel) and [`discard`](Self::discard).
+#[derive(Clone)]
+pub struct EventList<T> {
+    now: f64,
+    lanes: Lanes<T>,
+    /// Every entry up to `horizon` that is not in the lanes.
+    run: Run<T>,
+    horizon: Key,
+    buckets: Buckets<T>,
+    /// Entries on their way to the buckets. Finding a bucket waits for the time to be drawn, and
+    /// holds up all that follows, so it is put off and done for many at once.
+    unfiled: Vec<Entry<T>>,
+    unsorted: Vec<Entry<T>>,
+    pushed: u64,
+    len: usize,
+    cancelled: usize,
+}
+
+#[doc(hidden)]
+impl<T: Copy + Default> EventList<T> {
+    #[must_use]
+    pub fn new(now: f64) -> Self {
+        Self {
+            now,
+            lanes: Lanes::default(),
+            run: Run::new(),
+            horizon: Key::MAX,
+            buckets: Buckets::new(),
+            unfiled: Vec::new(),
+            unsorted: Vec::new(),
+            pushed: 0,
+            len: 0,
+            cancelled: 0,
+        }
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn now(&self) -> f64 {
+        self.now
+    }
+
+    /// Whether it has no entries, cancelled or not.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The number of entries that are not cancelled.
+    #[must_use]
+    pub fn pending(&self) -> usize {
+        self.len - self.cancelled
+    }
+
+    /// Moves the clock to the entry just popped, or to a time up to which `pop` found nothing. One
+    /// of the two must come between a `pop` and the next `push`, unless the list is empty.
+    #[inline]
+    pub fn advance(&mut self, time: f64) {
+        debug_assert!(time >= self.now);
+        self.now = time;
+    }
+
+    /// Adds an entry at `time`, which is not before now.
+    #[inline(always)]
+    pub fn push(&mut self, time: f64, priority: impl Into<Rank>, target: T) -> Ticket {
+        debug_assert!(time >= self.now);
+        let (key, ticket) = (Key::of(time), self.issue(priority));
+        // Made in each branch, or all would copy it through the stack and wait for their own stores.
+        let entry = || Entry {
+            key,
+            ticket,
+            target,
+        };
+        if time <= self.now {
+            self.lanes.push(entry());
+        } else if key > self.horizon {
+            self.unfiled.push(entry());
+            if self.unfiled.len() == CHUNK {
+                self.file();
+            }
+        } else {
+            self.run.insert(entry());
+            if self.run.len() > LONGEST_RUN {
+                self.spill();
+            }
+        }
+        self.len += 1;
+        ticket
+    }
+
+    /// Whether no entry was pushed for now, or all such have been popped.
+    #[inline(always)]
+    #[must_use]
+    pub fn lanes_are_empty(&self) -> bool {
+        self.lanes.is_empty()
+    }
+
+    /// Whether no entry is left at `key`, which is now or that of the entry just popped.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_alone(&self, key: Key) -> bool {
+        self.lanes.is_empty() && self.run.first().is_none_or(|next| next.key != key)
+    }
+
+    #[inline(always)]
+    fn issue(&mut self, priority: impl Into<Rank>) -> Ticket {
+        self.pushed += 1;
+        Ticket::new(priority.into(), self.pushed)
+    }
+
+    /// Adds an entry for now, as if it had been pushed when [`is_alone`](Self::is_alone) was true.
+    pub fn push_first(&mut self, priority: Priority, target: T) -> Ticket {
+        let (key, ticket) = (Key::of(self.now), self.issue(priority));
+        self.lanes.push_first(Entry {
+            key,
+            ticket,
+            target,
+        });
+        self.len += 1;
+        ticket
+    }
+
+    /// Takes the first entry, cancelled or not, unless it is after `until`, which is not before now.
+    ///
+    /// `warm` is shown targets shortly before they are due, to fetch what they will need.
+    #[inline(always)]
+    pub fn pop(&mut self, until: Key, mut warm: impl FnMut(T)) -> Option<Entry<T>> {
+        if self.run.len() == 0 && self.lanes.is_empty() {
+            if self.len == 0 {
+                return None;
+            }
+            self.refill(until);
+            if self.len > WARM_ABOVE {
+                self.run.iter().for_each(|entry| warm(entry.target));
+            }
+        }
+        let entry = if self.lanes.is_empty() {
+            self.run.pop_if(|entry| entry.key <= until)
+        } else {
+            let first = self.lanes.first()?.order();
+            self.run
+                .pop_if(|entry| entry.order() < first)
+                .or_else(|| self.lanes.pop())
+        }?;
+        self.len -= 1;
+        Some(entry)
+    }
+
+    #[inline(never)]
+    fn file(&mut self) {
+        for &entry in &self.unfiled {
+            self.buckets.insert(entry);
+        }
+        self.unfiled.clear();
+    }
+
+    /// Opens the earliest buckets. A crowded one after `until` stays shut, since the clock may stop
+    /// short of it and entries may yet come before it.
+    #[inline(never)]
+    fn refill(&mut self, until: Key) {
+        self.file();
+        self.buckets.tune(Key::of(self.now), self.len);
+        while let Some(front) = self.buckets.front() {
+            if front.few.is_some() {
+                self.gather(front.first);
+                break;
+            }
+            if front.first > until {
+                return;
+            }
+            let only_key = self.buckets.only_key(&front);
+            if let Some(key) = only_key.filter(|&key| key <= until) {
+                self.buckets
+                    .take_all(&front, |entry| self.lanes.push(entry));
+                self.horizon = key;
+                break;
+            }
+            let base = only_key.map_or(front.first, |_| until);
+            self.buckets.split(&front, base);
+            self.horizon = Key(base.0 - 1);
+        }
+        if self.buckets.is_empty() {
+            self.horizon = Key::MAX;
+        }
+    }
+
+    /// Sorts the earliest buckets into the run, while they fit one chunk.
+    #[inline]
+    fn gather(&mut self, first: Key) {
+        self.unsorted.clear();
+        while self.unsorted.len() < SHORTEST_RUN
+            && let Some(front) = self.buckets.front()
+            && front
+                .few
+                .is_some_and(|few| self.unsorted.len() + few <= CHUNK)
+        {
+            self.unsorted
+                .extend_from_slice(self.buckets.take_few(&front));
+            self.horizon = front.last;
+        }
+        self.run.fill(&self.unsorted, first, self.horizon);
+    }
+
+    /// Sends the future part of a run that has grown too long back to the buckets.
+    #[cold]
+    fn spill(&mut self) {
+        self.file();
+        self.horizon = Key::of(self.now);
+        self.buckets.open(self.horizon);
+        self.run.retain(|entry| {
+            let stays = entry.key <= self.horizon;
+            if !stays {
+                self.buckets.insert(*entry);
+            }
+            stays
+        });
+    }
+
+    /// Notes that an entry in the list was cancelled. True when it is time to [`purge`](Self::purge).
+    #[inline]
+    #[must_use]
+    pub fn cancel(&mut self) -> bool {
+        self.cancelled += 1;
+        self.cancelled > self.len / 2 + CANCELLED_SLACK
+    }
+
+    /// Notes that the entry just popped had been cancelled.
+    #[inline]
+    pub fn discard(&mut self) {
+        self.cancelled -= 1;
+    }
+
+    /// Drops every cancelled entry.
+    pub fn purge(&mut self, mut is_live: impl FnMut(&Entry<T>) -> bool) {
+        self.file();
+        let mut kept = 0;
+        let mut keep = |entry: &Entry<T>| {
+            let live = is_live(entry);
+            kept += usize::from(live);
+            live
+        };
+        self.lanes.retain(&mut keep);
+        self.run.retain(&mut keep);
+        self.buckets.retain(&mut keep);
+        debug_assert_eq!(kept, self.pending());
+        (self.len, self.cancelled) = (kept, 0);
+    }
+
+    /// The entries in the order that `pop` would give them. Only those asked for are sorted.
+    pub fn iter(&self) -> impl Iterator<Item = Entry<T>> {
+        let soon = merge(self.run.iter(), self.lanes.iter());
+        let filed = self.buckets.in_order().flat_map(sorted);
+        soon.chain(merge(filed, sorted(self.unfiled.iter())))
+            .copied()
+    }
+}
+
+fn sorted<'a, T: 'a>(
+    entries: impl Iterator<Item = &'a Entry<T>>,
+) -> std::vec::IntoIter<&'a Entry<T>> {
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_unstable_by_key(|entry| entry.order());
+    entries.into_iter()
+}
+
+fn merge<'a, T: 'a>(
+    one: impl Iterator<Item = &'a Entry<T>>,
+    other: impl Iterator<Item = &'a Entry<T>>,
+) -> impl Iterator<Item = &'a Entry<T>> {
+    let (mut one, mut other) = (one.peekable(), other.peekable());
+    std::iter::from_fn(move || match other.peek() {
+        Some(first) => one
+            .next_if(|entry| entry.order() < first.order())
+            .or_else(|| other.next()),
+        None => one.next(),
+    })
+}

@@ -1,0 +1,52 @@
+//! Writing to the trace. While it is off, each call costs one test.
+
+use super::state::{TraceEntry, TraceKind};
+use crate::action::state::Record;
+use crate::declare::{EventSet, Host};
+use crate::world::Live;
+
+impl<H: Host> Live<'_, H> {
+    #[inline(always)]
+    pub(crate) fn trace(&mut self, kind: TraceKind) {
+        if self.world.trace.is_some() {
+            self.write_trace(kind, None);
+        }
+    }
+
+    /// Traces something that befell the action of the agent's own record.
+    #[inline(always)]
+    pub(crate) fn trace_action(&mut self, kind: TraceKind) {
+        if self.world.trace.is_some() {
+            self.trace_record(kind, self.activity().record);
+        }
+    }
+
+    #[cold]
+    pub(crate) fn trace_record(&mut self, kind: TraceKind, record: Record) {
+        self.write_trace(kind, Some(record.name::<H>()));
+    }
+
+    #[inline(always)]
+    pub(crate) fn trace_event(&mut self, kind: TraceKind, event: Option<u8>) {
+        if self.world.trace.is_some() {
+            self.write_trace(
+                kind,
+                event.map(|event| H::Events::NAMES[usize::from(event)]),
+            );
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn write_trace(&mut self, kind: TraceKind, name: Option<&'static str>) {
+        let (time, agent) = (self.world.now(), self.state().name());
+        if let Some(log) = &mut self.world.trace {
+            log.record(TraceEntry {
+                time,
+                agent,
+                kind,
+                name,
+            });
+        }
+    }
+}

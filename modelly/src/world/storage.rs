@@ -1,0 +1,250 @@
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+
+use super::{Parts, Population, Target};
+use crate::condition::state::{Clock, Reader, Source, Subscriptions};
+use crate::declare::{Host, Model, Turn, Watched};
+use crate::error::{Error, ErrorKind, PendingError};
+use crate::event::state::Fates;
+use crate::random::{Sampled, Streams};
+use crate::resource::state::Party;
+use crate::support::{Progression, decimal};
+use crate::time::{Entry, EventList, Rank, Ticket};
+use crate::trace::state::TraceLog;
+
+/// The whole state of one simulation.
+pub struct World<M: Model> {
+    pub(crate) populations: M::Populations,
+    pub(crate) list: EventList<Target>,
+    pub(crate) streams: Streams,
+    pub(crate) fates: Fates,
+    pub(crate) parts: Parts,
+    pub(crate) trace: Option<Box<TraceLog>>,
+    pub(crate) clock: Clock,
+    pub(crate) watched: M::Watched,
+    pub(crate) subscriptions: Subscriptions,
+    /// What the condition being evaluated has read, and anything wrong with that.
+    pub(crate) reads: RefCell<Vec<Source>>,
+    pub(crate) fault: Cell<Option<ErrorKind>>,
+    /// Set with anything that conditions must catch up with after this event.
+    pub(crate) unreviewed: bool,
+    /// Whether the model may differ from `watched`.
+    pub(crate) model_changed: bool,
+    /// Watched fields that are known to have changed.
+    pub(crate) changed_fields: u64,
+    /// Single conditions that are to be looked at.
+    pub(crate) stale: Vec<Reader>,
+    /// Hosts, by kind and slot, whose conditions are to be looked at after this event.
+    pub(crate) changed: Vec<(u16, u32)>,
+    /// Agents whose slots are to be freed after this event.
+    pub(crate) removed: Vec<(u16, u32)>,
+    /// Agents that this event may have left idle for ever.
+    pub(crate) left_idle: BTreeSet<(u16, u32)>,
+    /// How often a dropped wake has left an agent idle, and the kind and number of the first.
+    pub(crate) stalls: u64,
+    pub(crate) first_stall: Option<(u16, u64)>,
+    /// How many hooks are running, one inside another.
+    pub(crate) depth: u32,
+    pub(crate) chain: Chain,
+    /// How many closures and drawn intervals of the model's own were scheduled outside any hook.
+    pub(crate) set_up_code: u64,
+    pub(crate) error: PendingError,
+    pub(crate) stop_requested: bool,
+    /// When the statistics are to start afresh, if a warm-up has yet to reach its end.
+    pub(crate) warm_up_end: Option<f64>,
+    /// The ends of the latest calls to `run_for` that had one duration.
+    pub(crate) strides: Option<Progression>,
+    /// Set with any removal, error, stop or job for the desk, so that other events test one flag.
+    /// In a cell because a query, which only reads, can be in error too.
+    pub(crate) alert: Cell<bool>,
+}
+
+/// The innermost loop over successors that end at once.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Chain {
+    pub agent: Party,
+    /// The depth of hooks at which its successors run.
+    pub depth: u32,
+    /// How the latest successor ended, if the loop is to go on from there.
+    pub next: Option<Turn>,
+}
+
+impl<M: Model> World<M> {
+    pub(crate) fn new(model: &mut M, seed: u64, now: f64) -> Self {
+        let mut parts = Parts {
+            now,
+            ..Parts::default()
+        };
+        model.join(&mut parts, "");
+        Self::without_hosts(parts, M::Watched::copy(model), seed)
+    }
+
+    pub(crate) fn without_hosts(parts: Parts, watched: M::Watched, seed: u64) -> Self {
+        let streams = Streams::new(seed);
+        let mut world = Self {
+            populations: M::Populations::default(),
+            list: EventList::new(parts.now),
+            clock: Clock::new(&streams),
+            streams,
+            fates: Fates::default(),
+            trace: None,
+            parts,
+            watched,
+            subscriptions: Subscriptions::default(),
+            reads: RefCell::default(),
+            fault: Cell::new(None),
+            unreviewed: false,
+            model_changed: false,
+            changed_fields: 0,
+            stale: Vec::new(),
+            changed: Vec::new(),
+            removed: Vec::new(),
+            left_idle: BTreeSet::new(),
+            chain: Chain::default(),
+            stalls: 0,
+            first_stall: None,
+            depth: 0,
+            set_up_code: 0,
+            error: PendingError::default(),
+            stop_requested: false,
+            warm_up_end: None,
+            strides: None,
+            alert: Cell::new(false),
+        };
+        for kind in 0..M::HOSTS {
+            M::with_host(kind, |host| host.open(&mut world));
+        }
+        world
+    }
+
+    pub(crate) fn fork(&self, populations: M::Populations) -> Self {
+        Self {
+            populations,
+            list: self.list.clone(),
+            streams: self.streams.clone(),
+            fates: self.fates.clone(),
+            parts: self.parts.clone(),
+            trace: self.trace.clone(),
+            clock: self.clock.clone(),
+            watched: self.watched.duplicate(),
+            subscriptions: self.subscriptions.clone(),
+            reads: RefCell::default(),
+            fault: Cell::new(None),
+            stale: self.stale.clone(),
+            changed: self.changed.clone(),
+            removed: self.removed.clone(),
+            left_idle: self.left_idle.clone(),
+            error: PendingError::default(),
+            alert: self.alert.clone(),
+            strides: self.strides.clone(),
+            ..*self
+        }
+    }
+
+    #[inline]
+    pub(crate) fn now(&self) -> f64 {
+        self.list.now()
+    }
+
+    /// When a delay that starts now is over.
+    #[inline(always)]
+    pub(crate) fn time_after(&self, delay: Sampled) -> f64 {
+        decimal::time_after(self.now(), delay.time, delay.is_random)
+    }
+
+    #[inline]
+    pub(crate) fn population<H: Host<Model = M>>(&self) -> &Population<H> {
+        H::population(&self.populations)
+    }
+
+    #[inline]
+    pub(crate) fn population_mut<H: Host<Model = M>>(&mut self) -> &mut Population<H> {
+        H::population_mut(&mut self.populations)
+    }
+
+    /// Brings the copy of the watched fields up to date.
+    #[inline(always)]
+    pub(crate) fn refresh_watched(&mut self) {
+        if std::mem::take(&mut self.model_changed) {
+            let model = M::population(&self.populations).slot(0).data();
+            self.changed_fields |= self.watched.refresh(model);
+        }
+    }
+
+    /// Returns any error that was reported since the last was returned.
+    #[inline]
+    pub(crate) fn take_error(&mut self) -> Result<(), Error> {
+        if self.error.is_some() {
+            (self.depth, self.stop_requested) = (0, false);
+        }
+        self.error.take()
+    }
+
+    /// How much may happen in one instant before it is taken to be endless.
+    pub(crate) fn instant_limit(&self) -> u64 {
+        const BASE: u64 = 5_000_000;
+        const PER_ITEM: u64 = 20;
+        let desk = &self.parts.desk;
+        let agents = (0..M::HOSTS).map(|kind| M::with_host(kind, |host| host.count(self)));
+        let items = desk.stocks.states().map(|stock| stock.units.free_count());
+        let size = self.list.pending() + desk.claims.open() + agents.chain(items).sum::<usize>();
+        BASE + PER_ITEM * size as u64
+    }
+
+    /// Keeps the first error for the run to return, and counts the rest.
+    #[cold]
+    pub(crate) fn report(&self, error: Error) {
+        self.alert.set(true);
+        self.error.add(error);
+    }
+
+    #[inline]
+    pub(crate) fn check_not_past(&self, time: f64) -> Result<f64, ErrorKind> {
+        if time < self.now() {
+            return Err(ErrorKind::InThePast { time });
+        }
+        ErrorKind::check("time", time, !time.is_nan(), "a number")
+    }
+
+    /// Queues an entry, unless its time is infinite: that would carry the clock off with it.
+    #[inline(always)]
+    pub(crate) fn queue(
+        &mut self,
+        time: f64,
+        priority: impl Into<Rank>,
+        target: Target,
+    ) -> Option<Ticket> {
+        if time < f64::INFINITY {
+            Some(self.list.push(time, priority, target))
+        } else {
+            None
+        }
+    }
+
+    /// The entries that are not cancelled, in order.
+    pub(crate) fn live_entries(&self) -> impl Iterator<Item = Entry<Target>> {
+        self.list.iter().filter(|entry| {
+            M::with_host(entry.target.kind, |host| {
+                host.awaits(&self.populations, &self.parts, entry)
+            })
+        })
+    }
+
+    /// Cancels the entry of a ticket that its owner has just given up.
+    #[inline]
+    pub(crate) fn forget(&mut self, ticket: Option<Ticket>) {
+        if ticket.is_some() && self.list.cancel() {
+            self.purge();
+        }
+    }
+
+    #[cold]
+    fn purge(&mut self) {
+        let (populations, parts) = (&self.populations, &self.parts);
+        self.list.purge(|entry| {
+            M::with_host(entry.target.kind, |host| {
+                host.awaits(populations, parts, entry)
+            })
+        });
+    }
+}

@@ -1,0 +1,80 @@
+//! The random streams of a type of host, and which of them each draw comes from.
+
+use super::Population;
+use crate::condition::state::Clock;
+use crate::declare::{ActionSet, EventSet, Host, Timing};
+use crate::random::{Stream, Streams};
+
+/// What a host draws random numbers for. Each purpose has a stream of its own.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Behaviour,
+    Duration(u16),
+    ActionHooks(u16),
+    Patience(u16),
+    Route(u16),
+    Delay(u8),
+    Effect(u8),
+}
+
+impl<H: Host> Population<H> {
+    /// A stream for each purpose, in the order that `stream` counts on.
+    pub(super) fn streams() -> impl Iterator<Item = Stream> {
+        const PURPOSES: &[&str] = &["time", "hooks", "patience", "route"];
+        let host = Stream::named("modelly").child(H::NAME);
+        let of = move |names: &'static [&str], purposes: &'static [&str]| {
+            names.iter().flat_map(move |name| {
+                purposes
+                    .iter()
+                    .map(move |purpose| host.child(name).child(purpose))
+            })
+        };
+        std::iter::once(host)
+            .chain(of(H::Actions::LISTED, PURPOSES))
+            .chain(of(H::Events::NAMES, &PURPOSES[..2]))
+    }
+
+    /// For `#[agent(own_streams = true)]`: seeds a new agent's streams from its number, so that its
+    /// draws do not depend on what other agents drew before it.
+    pub(crate) fn open_own_streams(&mut self, slot: u32, streams: &mut Streams) {
+        let number = self.slot(slot).number.get();
+        let own = Self::streams().map(|stream| stream.keyed(number));
+        match self.own_streams.get(slot as usize) {
+            Some(&first) => streams.reopen_all(first, own),
+            None => self.own_streams.push(streams.open_all(own)),
+        }
+    }
+
+    /// Opens the type's streams, and puts each `rate:` event on the clock.
+    pub(crate) fn open(&mut self, streams: &mut Streams, clock: &mut Clock) {
+        self.first_stream = streams.open_all(Self::streams());
+        for (event, rule) in (0..=u8::MAX).zip(H::Events::RULES) {
+            if rule
+                .as_ref()
+                .is_some_and(|rule| matches!(rule.timing, Timing::Rate { .. }))
+            {
+                self.event_mut(event).hazard.position = clock.register(H::KIND, event);
+            }
+        }
+    }
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "kinds fit a u16")]
+    pub(crate) fn stream(&self, slot: u32, purpose: Purpose) -> u32 {
+        let actions = H::Actions::LISTED.len() as u32;
+        let own = self
+            .own_streams
+            .get(slot as usize)
+            .filter(|_| H::OWN_STREAMS);
+        own.unwrap_or(&self.first_stream)
+            + match purpose {
+                Purpose::Behaviour => 0,
+                Purpose::Duration(kind) => 4 * u32::from(kind) + 1,
+                Purpose::ActionHooks(kind) => 4 * u32::from(kind) + 2,
+                Purpose::Patience(kind) => 4 * u32::from(kind) + 3,
+                Purpose::Route(kind) => 4 * u32::from(kind) + 4,
+                Purpose::Delay(kind) => 4 * actions + 2 * u32::from(kind) + 1,
+                Purpose::Effect(kind) => 4 * actions + 2 * u32::from(kind) + 2,
+            }
+    }
+}
