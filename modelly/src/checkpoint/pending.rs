@@ -1,21 +1,17 @@
 //! Pending events, in the order in which they will run, and what conditions wait on.
 
-use std::mem;
-
-use super::Saveable;
-use super::format::{Loaded, Stored, StoredPending, damaged, ensure, stored_struct};
-use super::hosts::savers;
+use super::format::{Stored, StoredPending, stored_struct};
 use crate::action::state::Wake;
 use crate::condition::state::{Instance, Reader, Watch};
 use crate::declare::{EventSet, Host, Model, Rule, Timing, WAIT};
-use crate::time::{EventList, Rank, Ticket};
+use crate::time::{Rank, Ticket};
 use crate::world::{Due, Live, Population, Target, World};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pending {
-    time: f64,
-    rank: Rank,
-    target: Target,
+    pub time: f64,
+    pub rank: Rank,
+    pub target: Target,
 }
 
 stored_struct! { Pending as StoredPending { time, rank, target } }
@@ -27,22 +23,6 @@ pub(super) fn store<M: Model>(world: &World<M>) -> Vec<StoredPending> {
         target: entry.target,
     });
     pending.map(Stored::store).collect()
-}
-
-pub(super) fn load<M: Saveable>(all: &[Pending], world: &mut World<M>) -> Loaded {
-    let hosts: Vec<_> = savers::<M>().collect();
-    for pending in all {
-        let Pending { time, rank, target } = *pending;
-        ensure(
-            (world.now()..f64::INFINITY).contains(&time),
-            "an event is out of time",
-        )?;
-        let ticket = world.list.push(time, rank, target);
-        let host = hosts.get(usize::from(target.kind));
-        let taken = host.and_then(|host| host.hand_over(world, pending, ticket));
-        taken.ok_or_else(|| damaged("an event is nobody's"))?;
-    }
-    Ok(())
 }
 
 impl Pending {
@@ -79,30 +59,6 @@ impl Pending {
         }
         Some(())
     }
-}
-
-/// Finds what each condition reads, by looking at it again. That changes nothing else.
-pub(super) fn follow_all<M: Saveable>(all: &[Pending], world: &mut World<M>) {
-    // A `shared_rate` is followed only while some host has a rate, so the hosts come first.
-    for is_shared in [false, true] {
-        // A condition whose timer is due now has yet to see this instant.
-        let now = world.now();
-        let list = mem::replace(&mut world.list, EventList::new(now.next_down()));
-        for Pending { target, .. } in all.iter().filter(|pending| pending.time == now) {
-            if let Due::Review(event) = target.due
-                && is_shared == (target.index == Reader::SHARED)
-            {
-                M::with_host(target.kind, |host| {
-                    host.review_event(world, target.index, event);
-                });
-            }
-        }
-        world.list = list;
-        savers::<M>().for_each(|host| host.follow_conditions(world, is_shared));
-    }
-    // The hosts asked for the shared rates to be looked at, and they have been.
-    world.stale.clear();
-    world.review_conditions();
 }
 
 /// Looks at each host's own conditions, or else at the shared rates.

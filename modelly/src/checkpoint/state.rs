@@ -1,14 +1,17 @@
 //! Turns a whole simulation into the state that a checkpoint describes, and back.
 
+use std::mem;
 use std::panic::{self, AssertUnwindSafe, Location};
 
-use super::format::{Hints, Loaded, State, Stored, StoredLog, Unsaved, ensure, unfit};
+use super::format::{Hints, Loaded, State, Stored, StoredLog, Unsaved, damaged, ensure, unfit};
 use super::hosts::{exists_in, savers};
 use super::pending::Pending;
 use super::{Saveable, audit, outline, pending};
+use crate::condition::state::Reader;
 use crate::declare::{Catalogue, Watched};
 use crate::resource::state::{ClaimId, Party};
-use crate::world::{Parts, World};
+use crate::time::EventList;
+use crate::world::{Due, Parts, World};
 
 pub(super) fn store<M: Saveable>(world: &mut World<M>) -> Result<(State, Hints), Unsaved> {
     if world.depth > 0 {
@@ -109,7 +112,7 @@ pub(super) fn load<M: Saveable>(
     world.parts = parts;
     world.parts.desk.deadlocks.is_off = state.allows_deadlock || set_up.parts.desk.deadlocks.is_off;
     let pending = Vec::load(state.pending)?;
-    pending::load(&pending, &mut world)?;
+    load_pending(&pending, &mut world)?;
 
     // The model's own code runs from here on, on data that it may not have made.
     let consulted = panic::catch_unwind(AssertUnwindSafe(|| consult(&pending, &mut world)));
@@ -161,11 +164,51 @@ fn consult<M: Saveable>(pending: &[Pending], world: &mut World<M>) -> Loaded {
     world.parts.desk.audit(exists_in(world))?;
     world.parts.desk.line_up();
     audit::structure(world)?;
-    pending::follow_all(pending, world);
+    follow_conditions(pending, world);
     Ok(())
 }
 
 fn claims<M: Saveable>(world: &World<M>) -> Vec<(Party, ClaimId)> {
     let claims = world.parts.desk.claims.iter();
     claims.map(|(id, claim)| (claim.party, id)).collect()
+}
+
+fn load_pending<M: Saveable>(all: &[Pending], world: &mut World<M>) -> Loaded {
+    let hosts: Vec<_> = savers::<M>().collect();
+    for pending in all {
+        let Pending { time, rank, target } = *pending;
+        ensure(
+            (world.now()..f64::INFINITY).contains(&time),
+            "an event is out of time",
+        )?;
+        let ticket = world.list.push(time, rank, target);
+        let host = hosts.get(usize::from(target.kind));
+        let taken = host.and_then(|host| host.hand_over(world, pending, ticket));
+        taken.ok_or_else(|| damaged("an event is nobody's"))?;
+    }
+    Ok(())
+}
+
+/// Finds what each condition reads, by looking at it again. That changes nothing else.
+fn follow_conditions<M: Saveable>(all: &[Pending], world: &mut World<M>) {
+    // A `shared_rate` is followed only while some host has a rate, so the hosts come first.
+    for is_shared in [false, true] {
+        // A condition whose timer is due now has yet to see this instant.
+        let now = world.now();
+        let list = mem::replace(&mut world.list, EventList::new(now.next_down()));
+        for Pending { target, .. } in all.iter().filter(|pending| pending.time == now) {
+            if let Due::Review(event) = target.due
+                && is_shared == (target.index == Reader::SHARED)
+            {
+                M::with_host(target.kind, |host| {
+                    host.review_event(world, target.index, event);
+                });
+            }
+        }
+        world.list = list;
+        savers::<M>().for_each(|host| host.follow_conditions(world, is_shared));
+    }
+    // The hosts asked for the shared rates to be looked at, and they have been.
+    world.stale.clear();
+    world.review_conditions();
 }

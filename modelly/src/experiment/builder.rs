@@ -11,6 +11,7 @@ use super::design::{Design, Field, Kind, Levels, Parameters, file, settings};
 use super::error::{AtPath, Error, Result};
 use super::folder::{Folder, Shard};
 use super::results::{Described, FailedRun, Format, Manifest, Point, Results, Scenario};
+use super::run::Checkpoints;
 use super::runner::Runner;
 use crate::checkpoint::checksum_of;
 use crate::trace::state::Trace;
@@ -227,7 +228,7 @@ impl<'m, P: Parameters> Experiment<'m, P> {
         let folder = options.out.as_deref().map(claim).transpose()?;
         let checkpoints = folder
             .as_ref()
-            .map(|folder| folder.checkpoints(options.checkpoint_every));
+            .map(|folder| Checkpoints::open(folder.journal().clone(), options.checkpoint_every));
         let typed = |point: &Point| P::from_values(|name| &point.parameters[name]);
         let scenarios: Vec<_> = manifest.scenarios.iter().map(typed).collect();
         work(Runner {

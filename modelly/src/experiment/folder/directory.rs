@@ -10,7 +10,6 @@ use serde::Deserialize;
 use super::{Journal, Reader, Writer, journal};
 use crate::experiment::error::{AtPath, Error, Result};
 use crate::experiment::results::{Manifest, format_1};
-use crate::experiment::run::Checkpoints;
 use crate::support::AtomicFile;
 
 const MANIFEST: &str = "manifest.json";
@@ -110,8 +109,8 @@ impl Folder {
         Writer::new(self.journal.clone())
     }
 
-    pub fn checkpoints(&self, every: Option<f64>) -> Result<Checkpoints> {
-        Checkpoints::open(self.journal.clone(), every)
+    pub fn journal(&self) -> &Journal {
+        &self.journal
     }
 
     pub fn note_shards(&self, count: u32) -> Result<()> {

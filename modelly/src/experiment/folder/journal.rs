@@ -10,7 +10,6 @@ use std::{io, mem};
 use serde::{Deserialize, Serialize};
 
 use super::frames::{FrameReader, FrameWriter};
-use super::reader::{Rows, damaged_rows};
 use crate::experiment::error::{AtPath, Error, Result};
 use crate::experiment::results::Record;
 
@@ -50,7 +49,7 @@ impl Writer {
         }
     }
 
-    fn runs(&mut self) -> Result<&mut FrameWriter> {
+    pub(super) fn runs(&mut self) -> Result<&mut FrameWriter> {
         let runs = match self.runs.take() {
             Some(runs) => runs,
             None => self.journal.create()?,
@@ -127,15 +126,6 @@ impl Writer {
         bytes.clear();
         self.scratch = bytes;
         Ok(())
-    }
-
-    /// Gives the record just written the samples that it took before it was resumed, too.
-    pub(crate) fn reload_samples(&mut self, record: &mut Record) -> Result<()> {
-        let runs = self.runs()?.path();
-        if Rows::beside(runs).load_samples(record)? {
-            return Ok(());
-        }
-        Err(damaged_rows(runs))
     }
 
     pub fn flush(&mut self) -> Result<()> {

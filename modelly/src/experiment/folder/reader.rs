@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::frames::FrameReader;
 use super::journal::files;
-use super::{Cell, Journal, decode_rows};
+use super::{Cell, Journal, Writer, decode_rows};
 use crate::experiment::error::{Error, Result};
 use crate::experiment::results::{Record, Schema, format_1};
 
@@ -100,6 +100,17 @@ impl Reader {
             return Ok(());
         }
         Err(damaged_rows(runs.path()))
+    }
+}
+
+impl Writer {
+    /// Gives the record just written the samples that it took before it was resumed, too.
+    pub(crate) fn reload_samples(&mut self, record: &mut Record) -> Result<()> {
+        let runs = self.runs()?.path();
+        if Rows::beside(runs).load_samples(record)? {
+            return Ok(());
+        }
+        Err(damaged_rows(runs))
     }
 }
 

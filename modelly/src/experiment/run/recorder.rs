@@ -1,8 +1,10 @@
 //! The observer through which a [`Run`] samples a simulation and makes its checkpoints.
 
+use std::path::{Path, PathBuf};
+
 use super::Run;
-use super::resume::{Call, Keeper};
 use crate::declare::Model;
+use crate::error;
 use crate::error::Result;
 use crate::experiment::results::FinalValue;
 use crate::simulation::{Observer, Simulation};
@@ -43,6 +45,31 @@ type Value<'r, M> = Box<dyn Fn(&Simulation<M>) -> f64 + 'r>;
 
 /// It is also told how many samples came before.
 type Sample<'r, M> = Box<dyn Fn(&Simulation<M>, u64) + 'r>;
+
+/// What `Observed::resumable` knows of a model, and the rest of an `Observed` does not.
+pub(super) struct Keeper<M: Model> {
+    pub save: fn(&mut Simulation<M>, &Path, &[u8]) -> error::Result<()>,
+    pub load: fn(&mut Simulation<M>, &Path) -> error::Result<Vec<u8>>,
+    /// The first field of the model or its agents that serde skips.
+    pub skipped: Option<&'static str>,
+    /// The time of the last checkpoint, or else of the start.
+    pub safe_at: f64,
+}
+
+/// One call to `run_until`.
+#[derive(Default)]
+pub(super) struct Call {
+    /// How many of its events the last checkpoint covers.
+    pub saved_events: u64,
+    /// When the next checkpoint is due, and its file.
+    pub due: Option<(f64, PathBuf)>,
+}
+
+impl Call {
+    pub fn next_checkpoint(&self) -> Option<f64> {
+        self.due.as_ref().map(|&(time, _)| time)
+    }
+}
 
 impl<M: Model> Observer<M> for &mut Recorder<'_, M> {
     fn begin(&mut self, sim: &mut Simulation<M>, end: f64) -> Result<u64> {

@@ -6,13 +6,13 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Once;
 use std::{fs, mem};
 
 use serde::{Deserialize, Serialize};
 
-use super::recorder::Recorder;
+use super::recorder::{Call, Keeper, Recorder};
 use super::table::Unwritten;
 use super::{Observed, lock};
 use crate::checkpoint::data::Inspection;
@@ -93,31 +93,6 @@ fn runs_with_checkpoints(directory: &Path) -> Result<BTreeSet<u64>> {
 /// another that is doing the same run must go on without them.
 fn is_gone(error: &error::Error) -> bool {
     matches!(error.kind(), ErrorKind::File { kind, .. } if *kind == io::ErrorKind::NotFound)
-}
-
-/// What [`Observed::resumable`] knows of a model, and the rest of an `Observed` does not.
-pub(super) struct Keeper<M: Model> {
-    save: fn(&mut Simulation<M>, &Path, &[u8]) -> error::Result<()>,
-    load: fn(&mut Simulation<M>, &Path) -> error::Result<Vec<u8>>,
-    /// The first field of the model or its agents that serde skips.
-    skipped: Option<&'static str>,
-    /// The time of the last checkpoint, or else of the start.
-    safe_at: f64,
-}
-
-/// One call to `run_until`.
-#[derive(Default)]
-pub(super) struct Call {
-    /// How many of its events the last checkpoint covers.
-    saved_events: u64,
-    /// When the next checkpoint is due, and its file.
-    due: Option<(f64, PathBuf)>,
-}
-
-impl Call {
-    pub fn next_checkpoint(&self) -> Option<f64> {
-        self.due.as_ref().map(|&(time, _)| time)
-    }
 }
 
 /// What a checkpoint holds of the run, beside its simulation and its record.

@@ -1,6 +1,6 @@
 //! Whether a claim could be served now, if the queue allowed.
 
-use super::matching::Candidate;
+use super::matching::{Candidate, Victim};
 use crate::declare::Model;
 use crate::error::ErrorKind;
 use crate::resource::state::{Claim, ClaimId, Party};
@@ -13,14 +13,6 @@ pub(super) enum Verdict {
     Evict(Victim),
     /// With these units for its needs that have a matcher.
     Able(Vec<u32>),
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Victim {
-    /// Its action holds something of this stock.
-    Holder(Party, PartKey),
-    /// It is wanted itself, by name or as one of this team.
-    Wanted(Party, Option<PartKey>),
 }
 
 impl<M: Model> World<M> {

@@ -1,10 +1,18 @@
 //! Choosing particular units for a claim.
 
-use super::assessment::Victim;
 use crate::declare::Model;
 use crate::resource::state::{ClaimId, Matcher, Need, Party, Person, Thing, Unit, whole};
 use crate::support::PartKey;
 use crate::world::{Standing, World};
+
+/// An agent that must be interrupted before a claim can be granted.
+#[derive(Clone, Copy)]
+pub(super) enum Victim {
+    /// Its action holds something of this stock.
+    Holder(Party, PartKey),
+    /// It is wanted itself, by name or as one of this team.
+    Wanted(Party, Option<PartKey>),
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {

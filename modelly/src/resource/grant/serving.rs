@@ -1,7 +1,8 @@
 //! Working through the desk's jobs. Each job makes at most one grant or eviction, and then queues
 //! its own sequel, since the hooks that it sets off may change anything.
 
-use super::assessment::{Verdict, Victim};
+use super::assessment::Verdict;
+use super::matching::Victim;
 use crate::action::state::Failure;
 use crate::condition::state::Source;
 use crate::declare::Model;

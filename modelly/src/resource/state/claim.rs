@@ -1,5 +1,4 @@
 use super::Request;
-use super::queue::Class;
 use super::request::Share;
 use crate::checkpoint::format::stored_struct;
 use crate::support::AgentNumber;
@@ -36,6 +35,14 @@ pub(crate) enum Stage {
     Queued(u64),
     /// It has what it asked for. The stamp orders grants.
     Granted(u64),
+}
+
+/// Claims of one class can all be served or none can, so they wait in one line.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Class {
+    pub number: u64,
+    /// Whether later claims may go ahead when it cannot be served.
+    pub lets_pass: bool,
 }
 
 /// One action's request, from when it is made until the action ends.

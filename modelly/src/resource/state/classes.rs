@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::queue::Class;
+use super::claim::Class;
 use super::{Claim, Matcher};
 use crate::support::PartKey;
 

@@ -5,8 +5,8 @@
 //! stock once and has nothing to decide. If anything else bears on the claim, it changes nothing and
 //! says so.
 
+use super::claim::Class;
 use super::ledger::{is_evicting, note, offer, offer_first};
-use super::queue::Class;
 use super::{ClaimId, Desk, Job, Party, Stage};
 use crate::support::PartKey;
 

@@ -6,11 +6,10 @@ use std::ops::Bound;
 
 use rustc_hash::FxHashMap;
 
-use super::claim::Claims;
+use super::claim::{Claims, Class};
 use super::classes::Classes;
 use super::commitments::Ties;
 use super::deadlock::DeadlockWatch;
-use super::queue::Class;
 use super::{ClaimId, Discipline, Order, Party, Request, Sort, Stage, Stock, Verb};
 use crate::support::{PartKey, Table};
 

@@ -9,19 +9,12 @@ use std::ops::Bound;
 
 use rustc_hash::FxHashMap;
 
-use super::claim::Claims;
+use super::claim::{Claims, Class};
 use super::{ClaimId, Stage};
 
 /// A claim's place in a queue; the least is first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Order(pub u128);
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Class {
-    pub number: u64,
-    /// Whether later claims may go ahead when it cannot be served.
-    pub lets_pass: bool,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Place {
