@@ -90,6 +90,6 @@ fn starts(host: &Host, first: &Successor) -> TokenStream {
         #[allow(unused_variables, clippy::match_same_arms, clippy::if_same_then_else)]
         const START: ::core::option::Option<fn(&mut #runtime::Live<'_, Self>) -> ::core::primitive::bool> =
             ::core::option::Option::Some(|#agent| #block);
-        const FIRST_STEPS: &'static [(#runtime::__private::Turn, #text, #text)] = &[#rows];
+        const FIRST_STEPS: &'static [(#runtime::__private::Trigger, #text, #text)] = &[#rows];
     }
 }

@@ -101,7 +101,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         let private = located_at(quote!(#runtime::__private), host.span());
         let population = quote!(#private::Population<#alias>);
         fields.push(quote!(#field: #population));
-        clocks.push(quote!(#private::Needs::of::<#alias>().rates));
+        clocks.push(quote!(#private::HostFeatures::of::<#alias>().rates));
         sharers.push(quote!(<#alias as #runtime::Host>::SHARES_STATE));
         entries.push(quote!(#private::ForHost<#alias>));
         arms.push(quote!(#position => #visit(&#private::Hosts::<#alias>::ALL)));

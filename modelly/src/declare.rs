@@ -18,11 +18,11 @@ pub use catalogue::{Catalogue, FieldName, Holder};
 pub use closure::Closure;
 pub use fields::{Censuses, CopyProbe, Counted, Lend, NotCopy, Watchable, Watched};
 pub(crate) use rule::WAIT;
-pub use rule::{Needs, Repeat, Rule, Timing};
+pub use rule::{HostFeatures, Repeat, Rule, Timing};
 #[cfg(feature = "checkpoints")]
 pub use traits::SavedHost;
 pub use traits::{
     ActionOf, ActionSet, Agent, BehaviourHooks, EventOf, EventSet, ForHost, Hook, Host, HostTable,
-    Member, Model, Outline, Turn,
+    Member, Model, Outline, Trigger,
 };
 pub use untracked::IsWatched;

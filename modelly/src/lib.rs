@@ -432,8 +432,8 @@ pub mod __private {
     pub use crate::declare::checks::*;
     pub use crate::declare::{
         ActionSet, BehaviourHooks, Catalogue, Censuses, CopyProbe, EventSet, ForHost, Hook,
-        HostTable, IsWatched, Lend, Member, Needs, NotCopy, Outline, Repeat, Rule, Timing, Turn,
-        Watchable, Watched, clashes,
+        HostFeatures, HostTable, IsWatched, Lend, Member, NotCopy, Outline, Repeat, Rule, Timing,
+        Trigger, Watchable, Watched, clashes,
     };
     pub use crate::random::Sampled;
     pub use crate::resource::state::Request;

@@ -20,7 +20,7 @@ pub use lineage::AgentNumber;
 pub(crate) use lineage::Lineage;
 pub use name::AgentName;
 pub use part_table::PartKey;
-pub(crate) use part_table::{Handle, Table, typed_handle};
+pub(crate) use part_table::{Handle, PartTable, typed_handle};
 #[cfg(feature = "experiments")]
 pub(crate) use run_counts::RunCounts;
 pub(crate) use scratch::Scratch;

@@ -113,7 +113,7 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
     } = &action.pathway;
     let runtime = &action.runtime;
     let private = quote!(#runtime::__private);
-    let (agent, request, turn) = (local("agent"), local("request"), local("turn"));
+    let (agent, request, trigger) = (local("agent"), local("request"), local("turn"));
 
     let requests = |name: TokenStream, needs: &[Need]| {
         let statements = needs.iter().map(|need| need.generate(runtime));
@@ -143,14 +143,14 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
         }
     });
     let follow = (!successors.is_empty()).then(|| {
-        let turns = successors.iter().map(|successor| &successor.turn);
+        let turns = successors.iter().map(|successor| &successor.trigger);
         let blocks = successors.iter().map(Successor::generate);
         quote! {
             #[inline]
             #[allow(unused_variables, clippy::match_same_arms, clippy::if_same_then_else, clippy::branches_sharing_code, clippy::needless_bool)]
-            fn follow(&self, #agent: &mut #runtime::Live<'_, #agent_type>, #turn: #private::Turn) -> ::core::primitive::bool {
-                match #turn {
-                    #(#private::Turn::#turns => #blocks)*
+            fn follow(&self, #agent: &mut #runtime::Live<'_, #agent_type>, #trigger: #private::Trigger) -> ::core::primitive::bool {
+                match #trigger {
+                    #(#private::Trigger::#turns => #blocks)*
                     _ => false,
                 }
             }

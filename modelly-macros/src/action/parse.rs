@@ -42,7 +42,7 @@ const NEEDS: [(&str, &str); 5] = [
     ("with", "With"),
 ];
 
-/// Each option that names a successor, and the `Turn` that it follows.
+/// Each option that names a successor, and the `Trigger` that it follows.
 const SUCCESSORS: [(&str, &str); 5] = [
     ("then", "Completed"),
     ("if_reneged", "Reneged"),
@@ -169,7 +169,7 @@ impl Pathway {
             preempts: Formula::parse(options, "preempts"),
             successors: SUCCESSORS
                 .iter()
-                .filter_map(|(name, turn)| Successor::parse(options, name, turn))
+                .filter_map(|(name, trigger)| Successor::parse(options, name, trigger))
                 .collect(),
         }
     }

@@ -60,7 +60,7 @@ pub fn generate(host: &Host) -> TokenStream {
         (
             "follow",
             quote!(&mut #live),
-            Some(quote!(#private::Turn)),
+            Some(quote!(#private::Trigger)),
             &boolean,
         ),
     ];

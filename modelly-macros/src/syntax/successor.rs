@@ -10,8 +10,8 @@ use super::visit::each_return;
 use super::{Formula, Mistakes, Options, local, located_at};
 
 pub struct Successor {
-    /// The variant of `Turn` that it follows.
-    pub turn: Ident,
+    /// The variant of `Trigger` that it follows.
+    pub trigger: Ident,
     /// Each outcome is replaced by the code that brings it about, which gives true for `resume`.
     formula: Formula,
     /// Each outcome's weight and name, for the diagram.
@@ -29,7 +29,7 @@ struct Rewriter<'a> {
 }
 
 impl Successor {
-    pub fn parse(options: &mut Options, name: &str, turn: &str) -> Option<Self> {
+    pub fn parse(options: &mut Options, name: &str, trigger: &str) -> Option<Self> {
         let mut formula = Formula::parse(options, name)?;
         let mut rewriter = Rewriter {
             runtime: &options.runtime,
@@ -45,7 +45,7 @@ impl Successor {
         rewriter.rewrite(&mut formula.body, "");
         formula.output = ReturnType::Default;
         Some(Self {
-            turn: quote::format_ident!("{turn}"),
+            trigger: quote::format_ident!("{trigger}"),
             formula,
             outcomes: rewriter.outcomes,
         })
@@ -59,11 +59,10 @@ impl Successor {
 
     /// Its rows of an `Outline`.
     pub fn outline(&self, runtime: &TokenStream) -> TokenStream {
-        let turn = &self.turn;
-        let rows = self
-            .outcomes
-            .iter()
-            .map(|(weight, name)| quote!((#runtime::__private::Turn::#turn, #weight, #name),));
+        let trigger = &self.trigger;
+        let rows = self.outcomes.iter().map(
+            |(weight, name)| quote!((#runtime::__private::Trigger::#trigger, #weight, #name),),
+        );
         rows.collect()
     }
 }

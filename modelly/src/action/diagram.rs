@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use crate::declare::{ActionSet, Agent, Turn};
+use crate::declare::{ActionSet, Agent, Trigger};
 
 /// The actions of an agent type and the successors that they declare, as a Mermaid state diagram.
 ///
@@ -25,13 +25,13 @@ pub fn state_diagram<A: Agent>() -> String {
         _ = writeln!(diagram, "    state \"{}\" as a{kind}", escape(name));
     }
     for (from, successors) in std::iter::once(("[*]".to_owned(), A::FIRST_STEPS)).chain(steps) {
-        for &(turn, weight, written) in successors {
-            let to = if (turn == Turn::Interrupted) && written == "resume" {
+        for &(trigger, weight, written) in successors {
+            let to = if (trigger == Trigger::Interrupted) && written == "resume" {
                 Some(from.clone())
             } else {
                 state(written)
             };
-            let label = format!("{} {}", cause(turn), escape(weight));
+            let label = format!("{} {}", cause(trigger), escape(weight));
             let colon = if label.trim().is_empty() { "" } else { ": " };
             _ = writeln!(
                 diagram,
@@ -44,13 +44,13 @@ pub fn state_diagram<A: Agent>() -> String {
     diagram
 }
 
-pub(crate) fn cause(turn: Turn) -> &'static str {
-    match turn {
-        Turn::Spawned | Turn::Completed => "",
-        Turn::Interrupted => "interrupted",
-        Turn::Reneged => "reneged",
-        Turn::Balked => "balked",
-        Turn::Failed => "failed",
+pub(crate) fn cause(trigger: Trigger) -> &'static str {
+    match trigger {
+        Trigger::Spawned | Trigger::Completed => "",
+        Trigger::Interrupted => "interrupted",
+        Trigger::Reneged => "reneged",
+        Trigger::Balked => "balked",
+        Trigger::Failed => "failed",
     }
 }
 

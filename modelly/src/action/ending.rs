@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use super::state::{ActionState, Deferred, Failure, Task, Wake};
-use crate::declare::{ActionSet, Agent, Hook, Host, Turn};
+use super::state::{ActionState, EarlyEnd, Failure, Task, Wake};
+use crate::declare::{ActionSet, Agent, Hook, Host, Trigger};
 use crate::trace::state::TraceKind;
 use crate::world::{Live, Population};
 
@@ -12,22 +12,22 @@ impl<A: Agent> Live<'_, A> {
     /// action ends well. False if the agent is idle or waiting.
     #[track_caller]
     pub fn finish_action(&mut self) -> bool {
-        self.end_early(Deferred::Finish)
+        self.end_early(EarlyEnd::Finish)
     }
 
     /// Interrupts the current action, even if it is not `interruptible`. False if the agent is idle.
     #[inline]
     #[track_caller]
     pub fn cancel_action(&mut self) -> bool {
-        self.end_early(Deferred::Cancel)
+        self.end_early(EarlyEnd::Cancel)
     }
 }
 
 impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
-    pub(crate) fn end_early(&mut self, ending: Deferred) -> bool {
-        if self.activity().tied && !matches!(ending, Deferred::Finish) {
+    pub(crate) fn end_early(&mut self, ending: EarlyEnd) -> bool {
+        if self.activity().is_committed && !matches!(ending, EarlyEnd::Finish) {
             self.forget_call();
         }
         self.cut_short(ending)
@@ -35,10 +35,10 @@ impl<H: Host> Live<'_, H> {
 
     #[inline]
     #[track_caller]
-    pub(crate) fn cut_short(&mut self, ending: Deferred) -> bool {
+    pub(crate) fn cut_short(&mut self, ending: EarlyEnd) -> bool {
         let activity = self.activity_mut();
         match (&mut activity.task, ending) {
-            (_, Deferred::Finish) if activity.record.state == ActionState::Waiting => return false,
+            (_, EarlyEnd::Finish) if activity.record.state == ActionState::Waiting => return false,
             (Task::Starting(deferred), _) => _ = deferred.get_or_insert(ending),
             (Task::Joined, _) => self.break_up(ending),
             _ => {
@@ -71,7 +71,7 @@ impl<H: Host> Live<'_, H> {
 
     /// Ends an action other than by its completion event.
     #[track_caller]
-    pub(crate) fn end(&mut self, data: H::Actions, ending: Deferred) -> ActionState {
+    pub(crate) fn end(&mut self, data: H::Actions, ending: EarlyEnd) -> ActionState {
         let now = self.world.now();
         if let Some(to) = data.destination(self)
             && let share = self.activity().record.share_of_attempt(now)
@@ -82,7 +82,7 @@ impl<H: Host> Live<'_, H> {
         let record = &mut self.activity_mut().record;
         *record = record.at(now);
         match ending {
-            Deferred::Finish => {
+            EarlyEnd::Finish => {
                 (record.duration, record.banked) = (record.elapsed(), 1.0);
                 self.complete(data)
             }
@@ -95,7 +95,7 @@ impl<H: Host> Live<'_, H> {
     pub(crate) fn fire_completion(&mut self) {
         let activity = self.activity_mut();
         activity.completion = None;
-        if Self::NEEDS.claims && matches!(activity.task, Task::Waiting(_)) {
+        if Self::FEATURES.claims && matches!(activity.task, Task::Waiting(_)) {
             return self.refuse(Failure::Reneged);
         }
         if let Task::Running(data) = mem::replace(&mut activity.task, Task::Ending) {
@@ -117,7 +117,7 @@ impl<H: Host> Live<'_, H> {
             data,
             ActionState::Completed,
             Hook::Complete,
-            Turn::Completed,
+            Trigger::Completed,
         )
     }
 
@@ -125,21 +125,21 @@ impl<H: Host> Live<'_, H> {
     pub(crate) fn fail(&mut self, data: H::Actions, reason: Failure) -> ActionState {
         let kind = data.kind();
         let hook = Hook::Fail(reason, self.activity().record.progress());
-        let turn = match reason {
-            Failure::Reneged => Turn::Reneged,
-            Failure::Balked => Turn::Balked,
-            _ => Turn::Failed,
+        let trigger = match reason {
+            Failure::Reneged => Trigger::Reneged,
+            Failure::Balked => Trigger::Balked,
+            _ => Trigger::Failed,
         };
         let outline = data.outline();
-        let declared = [turn, Turn::Failed]
+        let declared = [trigger, Trigger::Failed]
             .into_iter()
-            .find(|&turn| outline.has_successor(turn));
-        let state = self.conclude(data, ActionState::Failed, hook, declared.unwrap_or(turn));
+            .find(|&trigger| outline.has_successor(trigger));
+        let state = self.conclude(data, ActionState::Failed, hook, declared.unwrap_or(trigger));
         // Another kind of action may have begun and ended within the hook.
         let is_latest =
             self.activity().record.state == state && self.activity().record.kind == kind;
         if declared.is_none() && outline.leads_on() && is_latest && self.is_free() {
-            self.leave_undecided(turn);
+            self.leave_undecided(trigger);
         }
         state
     }
@@ -152,7 +152,7 @@ impl<H: Host> Live<'_, H> {
         mut data: H::Actions,
         state: ActionState,
         hook: Hook,
-        turn: Turn,
+        trigger: Trigger,
     ) -> ActionState {
         self.trace_action(match hook {
             Hook::Fail(Failure::Reneged, _) => TraceKind::Reneged,
@@ -162,7 +162,7 @@ impl<H: Host> Live<'_, H> {
         });
         self.vacate(state, Task::Ending);
         self.call_hook(&mut data, hook);
-        self.go_on(data, turn);
+        self.go_on(data, trigger);
         state
     }
 
@@ -173,12 +173,12 @@ impl<H: Host> Live<'_, H> {
         activity.record.state = state;
         activity.task = task;
         activity.undecided = None;
-        let (wake, tied) = (activity.wake, activity.tied);
+        let (wake, is_committed) = (activity.wake, activity.is_committed);
         if wake != Wake::Imminent {
             self.request_wake();
         }
-        self.note_transition(tied);
-        if Self::NEEDS.claims {
+        self.note_transition(is_committed);
+        if Self::FEATURES.claims {
             self.close_claim();
         }
     }
@@ -186,8 +186,8 @@ impl<H: Host> Live<'_, H> {
     /// Drops a removed agent's actions and wake without a hook of its own, and gives back what it holds.
     #[inline]
     pub(crate) fn abandon_actions(&mut self) {
-        let tied = self.activity().tied;
-        if !Population::<H>::ACTS && !tied {
+        let is_committed = self.activity().is_committed;
+        if !Population::<H>::ACTS && !is_committed {
             return;
         }
         if let Some(data) = self.take_task() {
@@ -197,15 +197,15 @@ impl<H: Host> Live<'_, H> {
         self.drop_wake();
         let slot = self.slot;
         self.population_mut().suspended.clear(slot);
-        if Self::NEEDS.claims && self.claim().is_some() {
+        if Self::FEATURES.claims && self.claim().is_some() {
             let now = self.world.now();
             let record = &mut self.activity_mut().record;
             *record = record.at(now);
             record.state = ActionState::Interrupted;
             self.close_claim();
         }
-        if tied {
-            self.abandon_ties();
+        if is_committed {
+            self.abandon_commitments();
         }
     }
 }

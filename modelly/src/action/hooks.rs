@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::state::{ActionRef, Ended, Failure};
-use crate::declare::{Agent, BehaviourHooks, Hook, Host, Outline, Turn};
+use crate::declare::{Agent, BehaviourHooks, Hook, Host, Outline, Trigger};
 use crate::random::{BadParameter, Delay, Rng, Sampled};
 use crate::resource::state::Request;
 use crate::space::state::Destination;
@@ -169,7 +169,7 @@ pub trait Declared<A: Host> {
         true
     }
 
-    fn follow(&self, agent: &mut Live<'_, A>, turn: Turn) -> bool {
+    fn follow(&self, agent: &mut Live<'_, A>, trigger: Trigger) -> bool {
         false
     }
 

@@ -5,12 +5,12 @@ use std::panic::Location;
 use super::Startable;
 use super::hooks::outranks;
 use super::state::{
-    ActionRecord, ActionRef, ActionState, Deferred, Incoming, Interrupted, Record, Suspended, Task,
+    ActionRecord, ActionRef, ActionState, EarlyEnd, Incoming, Interrupted, Record, Suspended, Task,
 };
-use crate::declare::{ActionSet, Agent, Hook, Host, Turn};
+use crate::declare::{ActionSet, Agent, Hook, Host, Trigger};
 use crate::error::{ErrorKind, Result};
 use crate::trace::state::TraceKind;
-use crate::world::{Live, Purpose};
+use crate::world::{Live, StreamRole};
 
 impl<A: Agent> Live<'_, A> {
     /// Starts an action in place of the current one, if there is one and `should_interrupt` agrees.
@@ -54,9 +54,9 @@ impl<A: Agent> Live<'_, A> {
         let taken = self.pop_suspended()?;
         self.activity_mut()
             .undecided
-            .take_if(|turn| *turn == Turn::Interrupted);
+            .take_if(|trigger| *trigger == Trigger::Interrupted);
         let (slot, population) = (self.slot, self.population_mut());
-        if !population.suspended.is_empty(slot) && !population.route(taken.data.kind()).returns {
+        if !population.suspended.is_empty(slot) && !population.reach(taken.data.kind()).returns {
             population.suspended.clear(slot);
         }
         Some(taken)
@@ -89,7 +89,7 @@ impl<H: Host> Live<'_, H> {
     /// It counts as a hook, so that an action that resumes itself without end is caught.
     #[track_caller]
     pub(super) fn resume_as_successor(&mut self) {
-        self.run_hook(Purpose::Behaviour, |agent| _ = agent.resume_latest());
+        self.run_hook(StreamRole::Behaviour, |agent| _ = agent.resume_latest());
     }
 
     #[inline]
@@ -124,7 +124,7 @@ impl<H: Host> Live<'_, H> {
             }
             let made_way = self
                 .would_yield_to(ActionRef::new(incoming.record, Some(&incoming.data)))
-                && self.end_early(Deferred::MakeWay)
+                && self.end_early(EarlyEnd::MakeWay)
                 && !self.activity().is_busy()
                 && self.state().exists();
             if !made_way {
@@ -167,10 +167,12 @@ impl<H: Host> Live<'_, H> {
 
     #[inline]
     #[track_caller]
-    pub(super) fn interrupt(&mut self, mut data: H::Actions, cause: Deferred) -> ActionState {
-        let keeps_place = matches!(cause, Deferred::Displace | Deferred::CallAway);
-        let claim = self.claim().filter(|_| Self::NEEDS.claims && keeps_place);
-        let place = claim.and_then(|id| self.world.parts.desk.claims[id].serial.try_into().ok());
+    pub(super) fn interrupt(&mut self, mut data: H::Actions, cause: EarlyEnd) -> ActionState {
+        let keeps_place = matches!(cause, EarlyEnd::Displace | EarlyEnd::CallAway);
+        let claim = self
+            .claim()
+            .filter(|_| Self::FEATURES.claims && keeps_place);
+        let place = claim.and_then(|id| self.world.parts.ledger.claims[id].serial.try_into().ok());
 
         self.trace_action(TraceKind::Interrupted);
         self.vacate(ActionState::Interrupted, Task::SetAside);
@@ -194,23 +196,23 @@ impl<H: Host> Live<'_, H> {
         let data = latest.data.take_if(|data| data.kind() == kind);
         let key = suspended.push(slot, latest);
         if let Some(data) = data {
-            self.follow_interruption(key, data, Deferred::Displace);
+            self.follow_interruption(key, data, EarlyEnd::Displace);
         }
     }
 
     /// Follows any `if_interrupted`, and gives the suspended action its data back.
     #[inline]
     #[track_caller]
-    fn follow_interruption(&mut self, key: u32, data: H::Actions, cause: Deferred) {
-        let is_followed = matches!(cause, Deferred::Cancel | Deferred::Displace);
-        let is_declared = data.outline().has_successor(Turn::Interrupted);
-        let resumes = is_followed && self.follow_on(&data, Turn::Interrupted);
+    fn follow_interruption(&mut self, key: u32, data: H::Actions, cause: EarlyEnd) {
+        let is_followed = matches!(cause, EarlyEnd::Cancel | EarlyEnd::Displace);
+        let is_declared = data.outline().has_successor(Trigger::Interrupted);
+        let resumes = is_followed && self.follow_on(&data, Trigger::Interrupted);
         if !self.population_mut().suspended.hand_back(key, data) {
             return;
         }
-        let is_undecided = cause == Deferred::Displace && !is_declared && self.is_free();
+        let is_undecided = cause == EarlyEnd::Displace && !is_declared && self.is_free();
         if is_undecided && H::BEHAVIOUR.is_some() {
-            self.leave_undecided(Turn::Interrupted);
+            self.leave_undecided(Trigger::Interrupted);
         } else if is_undecided || resumes {
             self.resume_as_successor();
         }
@@ -234,7 +236,7 @@ impl<H: Host> Live<'_, H> {
         const ALLOWANCES: [usize; 2] = [64, 1 << 20];
 
         let (slot, population) = (self.slot, self.population_mut());
-        if population.route(next.kind).returns {
+        if population.reach(next.kind).returns {
             return;
         }
         let suspended = &mut population.suspended;

@@ -4,14 +4,14 @@ use std::mem;
 use std::panic::Location;
 
 use super::state::{
-    ActionRef, ActionState, Deferred, Failure, Incoming, Interrupted, Record, Task,
+    ActionRef, ActionState, EarlyEnd, Failure, Incoming, Interrupted, Record, Task,
 };
 use crate::declare::{ActionOf, ActionSet, Agent, Hook, Host};
 use crate::error::{Error, ErrorKind, Result};
 use crate::resource::state::ClaimId;
 use crate::time::Priority;
 use crate::trace::state::TraceKind;
-use crate::world::{Due, Live, Purpose};
+use crate::world::{Due, Live, StreamRole};
 
 /// What an `A` can start: one of its actions, or an [`Interrupted`] one.
 #[diagnostic::on_unimplemented(
@@ -142,7 +142,7 @@ impl<H: Host> Live<'_, H> {
             return Ok(Prepared::Fail(Failure::StartRequirement));
         }
         self.rank(incoming)?;
-        if Self::NEEDS.claims && incoming.data.outline().claims {
+        if Self::FEATURES.claims && incoming.data.outline().claims {
             let claim = self.draft_claim(incoming)?;
             return Ok(claim.map_or(Prepared::Fail(Failure::PartnerGone), Prepared::Claim));
         }
@@ -173,7 +173,7 @@ impl<H: Host> Live<'_, H> {
     ) -> Result<(), ErrorKind> {
         let destination = data.destination(self);
         if !record.has_begun() || destination.is_some() {
-            let stream = self.stream_for(Purpose::Duration(record.kind));
+            let stream = self.stream_for(StreamRole::Duration(record.kind));
             let drawn = self.draw_time(
                 destination.map_or("duration", |_| "speed"),
                 stream,
@@ -213,13 +213,13 @@ impl<H: Host> Live<'_, H> {
         let activity = self.activity_mut();
         activity.record = record.started(now);
         activity.task = Task::Starting(None);
-        let tied = activity.tied;
+        let is_committed = activity.is_committed;
         self.trace_action(if record.has_begun() {
             TraceKind::Resumed
         } else {
             TraceKind::Started
         });
-        self.note_transition(tied);
+        self.note_transition(is_committed);
         self.call_hook(&mut data, hook);
 
         let remaining = record.remaining();
@@ -233,19 +233,19 @@ impl<H: Host> Live<'_, H> {
                 activity.task = Task::Running(data);
                 ActionState::Active
             }
-            Task::Starting(ending) => self.end(data, ending.unwrap_or(Deferred::Finish)),
+            Task::Starting(ending) => self.end(data, ending.unwrap_or(EarlyEnd::Finish)),
             // The hook removed the agent.
             _ => ActionState::Interrupted,
         }
     }
 
     /// Tells conditions and other agents that this one's action has changed. The caller has the
-    /// activity at hand, and passes its `tied`.
+    /// activity at hand, and passes its `is_committed`.
     #[inline(always)]
-    pub(crate) fn note_transition(&mut self, tied: bool) {
+    pub(crate) fn note_transition(&mut self, is_committed: bool) {
         self.touch();
-        if tied {
-            self.report_standing();
+        if is_committed {
+            self.report_availability();
         }
     }
 
@@ -253,7 +253,7 @@ impl<H: Host> Live<'_, H> {
     #[track_caller]
     pub(crate) fn call_hook(&mut self, data: &mut H::Actions, hook: Hook) {
         self.run_hook(
-            Purpose::ActionHooks(data.kind()),
+            StreamRole::ActionHooks(data.kind()),
             #[inline(always)]
             |agent| data.call(agent, hook),
         );

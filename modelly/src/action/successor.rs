@@ -3,10 +3,10 @@
 use std::mem;
 
 use super::state::{Task, Wake};
-use crate::declare::{ActionSet, Host, Turn};
+use crate::declare::{ActionSet, Host, Trigger};
 use crate::error::ErrorKind;
 use crate::random::{Check, choose};
-use crate::world::{Chain, Context, Live, Presence, Purpose};
+use crate::world::{Context, Live, Presence, StreamRole, SuccessorLoop};
 
 /// Successors that end at once call each other, which is quick. From this depth on they loop instead.
 const LOOPING_DEPTH: u32 = 16;
@@ -34,17 +34,17 @@ impl<H: Host> Live<'_, H> {
     /// Goes on from an action that has completed or failed, and whose hook has run.
     #[inline(always)]
     #[track_caller]
-    pub(super) fn go_on(&mut self, data: H::Actions, turn: Turn) {
-        if data.outline().has_successor(turn) && self.world.depth >= LOOPING_DEPTH {
-            return self.go_on_in_a_loop(data, turn);
+    pub(super) fn go_on(&mut self, data: H::Actions, trigger: Trigger) {
+        if data.outline().has_successor(trigger) && self.world.depth >= LOOPING_DEPTH {
+            return self.go_on_in_a_loop(data, trigger);
         }
-        self.take_step(data, turn);
+        self.take_step(data, trigger);
     }
 
     #[inline(always)]
     #[track_caller]
-    fn take_step(&mut self, data: H::Actions, turn: Turn) {
-        let resumes = self.follow_on(&data, turn);
+    fn take_step(&mut self, data: H::Actions, trigger: Trigger) {
+        let resumes = self.follow_on(&data, trigger);
         // The data is held for `on_idle`, unless another action has begun meanwhile.
         if let task @ Task::Ending = &mut self.activity_mut().task {
             *task = Task::Ended(data);
@@ -59,24 +59,35 @@ impl<H: Host> Live<'_, H> {
     #[cold]
     #[inline(never)]
     #[track_caller]
-    fn go_on_in_a_loop(&mut self, mut data: H::Actions, mut turn: Turn) {
+    fn go_on_in_a_loop(&mut self, mut data: H::Actions, mut trigger: Trigger) {
         let (agent, depth) = (self.party(), self.world.depth);
-        if (self.world.chain.agent, self.world.chain.depth) == (agent, depth) && self.is_free() {
+        if (
+            self.world.successor_loop.agent,
+            self.world.successor_loop.depth,
+        ) == (agent, depth)
+            && self.is_free()
+        {
             self.activity_mut().task = Task::Ended(data);
-            self.world.chain.next = Some(turn);
+            self.world.successor_loop.next = Some(trigger);
             return;
         }
-        let own = Chain {
+        let own = SuccessorLoop {
             agent,
             depth: depth + 1,
             next: None,
         };
-        let outer = mem::replace(&mut self.world.chain, own);
+        let outer = mem::replace(&mut self.world.successor_loop, own);
         let mut limit = None;
         for steps in 1.. {
             let outline = data.outline();
-            self.take_step(data, turn);
-            let Some(next) = self.world.chain.next.take().filter(|_| self.is_free()) else {
+            self.take_step(data, trigger);
+            let Some(next) = self
+                .world
+                .successor_loop
+                .next
+                .take()
+                .filter(|_| self.is_free())
+            else {
                 break;
             };
             if steps % 4096 == 0 && steps > *limit.get_or_insert_with(|| self.world.instant_limit())
@@ -93,22 +104,22 @@ impl<H: Host> Live<'_, H> {
             else {
                 unreachable!("the inner call left its action for this one");
             };
-            (data, turn) = (ended, next);
+            (data, trigger) = (ended, next);
         }
-        self.world.chain = outer;
+        self.world.successor_loop = outer;
     }
 
     /// Starts the declared successor, unless a hook has decided otherwise. True if it is `resume`,
     /// which the caller does once it has put the data away.
     #[inline(always)]
     #[track_caller]
-    pub(super) fn follow_on(&mut self, data: &H::Actions, turn: Turn) -> bool {
+    pub(super) fn follow_on(&mut self, data: &H::Actions, trigger: Trigger) -> bool {
         let mut resumes = false;
-        if data.outline().has_successor(turn) && self.is_free() {
+        if data.outline().has_successor(trigger) && self.is_free() {
             self.run_hook(
-                Purpose::Route(data.kind()),
+                StreamRole::Route(data.kind()),
                 #[inline(always)]
-                |agent| resumes = data.follow(agent, turn),
+                |agent| resumes = data.follow(agent, trigger),
             );
         }
         resumes
@@ -117,8 +128,8 @@ impl<H: Host> Live<'_, H> {
     /// Notes that an action has ended in a way for which it declares no successor. The rest of this
     /// event, the agent's own queue and `on_idle` may all yet give the agent something to do.
     #[cold]
-    pub(super) fn leave_undecided(&mut self, turn: Turn) {
-        self.activity_mut().undecided = Some(turn);
+    pub(super) fn leave_undecided(&mut self, trigger: Trigger) {
+        self.activity_mut().undecided = Some(trigger);
         self.request_idle_check();
     }
 
@@ -133,8 +144,8 @@ impl<H: Host> Live<'_, H> {
     pub(crate) fn check_idle(&mut self) {
         let activity = self.activity();
         // One that has joined another's action comes back to its own afterwards.
-        let is_away =
-            matches!(activity.task, Task::Joined) && activity.undecided == Some(Turn::Interrupted);
+        let is_away = matches!(activity.task, Task::Joined)
+            && activity.undecided == Some(Trigger::Interrupted);
         if is_away || matches!(activity.wake, Wake::Queued(_)) {
             return;
         }
@@ -143,16 +154,16 @@ impl<H: Host> Live<'_, H> {
             return;
         }
         match undecided {
-            Some(Turn::Interrupted) => self.resume_as_successor(),
-            Some(turn) => self.report_missing_successor(turn),
+            Some(Trigger::Interrupted) => self.resume_as_successor(),
+            Some(trigger) => self.report_missing_successor(trigger),
             None => self.count_any_stall(),
         }
     }
 
-    fn report_missing_successor(&mut self, turn: Turn) {
-        let (ending, option) = match turn {
-            Turn::Reneged => ("ran out of patience", "if_reneged"),
-            Turn::Balked => ("found its queue full", "if_balked"),
+    fn report_missing_successor(&mut self, trigger: Trigger) {
+        let (ending, option) = match trigger {
+            Trigger::Reneged => ("ran out of patience", "if_reneged"),
+            Trigger::Balked => ("found its queue full", "if_balked"),
             _ => ("failed", "if_failed"),
         };
         let kind = self.activity().record.kind;

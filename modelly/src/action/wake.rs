@@ -6,7 +6,7 @@ use super::state::{ActionRecord, Ended, Task, Wake};
 use crate::declare::{Agent, Host};
 use crate::time::Priority;
 use crate::trace::state::TraceKind;
-use crate::world::{Due, Live, Purpose};
+use crate::world::{Due, Live, StreamRole};
 
 impl<A: Agent> Live<'_, A> {
     /// Asks for an `on_idle`, with `None` for the previous action unless a wake is already on its
@@ -128,7 +128,9 @@ impl<H: Host> Live<'_, H> {
             _ => None,
         };
         self.trace(TraceKind::Woke);
-        self.run_hook(Purpose::Behaviour, |agent| (hooks.on_idle)(agent, previous));
+        self.run_hook(StreamRole::Behaviour, |agent| {
+            (hooks.on_idle)(agent, previous)
+        });
     }
     /// Counts an idle agent as stalled if its latest wake was dropped.
     pub(super) fn count_any_stall(&mut self) {

@@ -12,7 +12,7 @@ use crate::world::{Live, World};
 
 /// Also looks at every condition, none of which may have gone stale.
 pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {
-    world.parts.desk.audit(exists_in(world))?;
+    world.parts.ledger.audit(exists_in(world))?;
     structure(world)?;
     savers::<M>().try_for_each(|host| host.audit_conditions(world))
 }
@@ -20,7 +20,7 @@ pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {
 /// Checks that agents, claims, spaces and the event list agree.
 pub(super) fn structure<M: Saveable>(world: &mut World<M>) -> Loaded {
     world.parts.spaces.audit(exists_in(world))?;
-    let stocks = world.parts.desk.stocks.states();
+    let stocks = world.parts.ledger.stocks.states();
     let mut tickets = stocks
         .filter(|stock| matches!(stock.shifts, Some((_, Some(_)))))
         .count();
@@ -29,7 +29,7 @@ pub(super) fn structure<M: Saveable>(world: &mut World<M>) -> Loaded {
     }
     let are_awaited = world.list.pending() == tickets && world.live_entries().count() == tickets;
     ensure(are_awaited, "an event is nobody's")?;
-    let claims = &world.parts.desk.claims;
+    let claims = &world.parts.ledger.claims;
     let mut parties: Vec<_> = claims
         .iter()
         .map(|(_, claim)| (claim.party.kind, claim.party.slot))
@@ -64,7 +64,7 @@ pub(super) fn hosts<H: Host>(world: &mut World<H::Model>) -> Loaded<usize> {
     }
     for event in conditional::<H>().chain([WAIT]) {
         let state = hosts.event(event);
-        for (slot, place) in state.hazard.pool.members() {
+        for (slot, place) in state.hazard.bins.members() {
             let is_known = hosts.instance(event, slot).status() == Status::Armed(Some(place));
             ensure(is_known, "a rate is nobody's")?;
         }
@@ -80,10 +80,10 @@ pub(super) fn hosts<H: Host>(world: &mut World<H::Model>) -> Loaded<usize> {
 }
 
 fn host<H: Host>(host: &Live<'_, H>) -> Loaded<usize> {
-    let (activity, desk) = (host.activity(), &host.world.parts.desk);
-    let (record, ties) = (activity.record, desk.ties.get(&host.party()));
-    let claim = host.claim().map(|id| &desk.claims[id]);
-    let is_joined = ties.is_some_and(|ties| ties.joined.is_some());
+    let (activity, ledger) = (host.activity(), &host.world.parts.ledger);
+    let (record, commitments) = (activity.record, ledger.commitments.get(&host.party()));
+    let claim = host.claim().map(|id| &ledger.claims[id]);
+    let is_joined = commitments.is_some_and(|commitments| commitments.joined.is_some());
     let is_sound = match &activity.task {
         Task::Running(data) => {
             let ends = (record.since + record.remaining()).is_finite();

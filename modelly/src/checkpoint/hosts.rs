@@ -8,10 +8,10 @@ use super::format::{
 use super::pending::Pending;
 use super::{Saveable, audit, outline, picks};
 use crate::declare::{ActionSet, EventSet, ForHost, HostTable, Model, SavedHost};
-use crate::resource::state::{ClaimId, Party};
+use crate::resource::state::{AgentKey, ClaimId};
 use crate::simulation::Hosts;
 use crate::time::Ticket;
-use crate::world::{Live, Standing, World};
+use crate::world::{Availability, Live, World};
 
 pub struct Saver<M: Model>(&'static dyn Saves<M>);
 
@@ -25,9 +25,9 @@ pub(super) fn savers<M: Saveable>() -> impl Iterator<Item = &'static dyn Saves<M
 }
 
 /// Says whether an agent exists, whatever the numbers.
-pub(super) fn exists_in<M: Saveable>(world: &World<M>) -> impl Fn(Party) -> bool {
+pub(super) fn exists_in<M: Saveable>(world: &World<M>) -> impl Fn(AgentKey) -> bool {
     let hosts: Vec<_> = savers::<M>().collect();
-    move |Party { kind, slot }| {
+    move |AgentKey { kind, slot }| {
         hosts
             .get(usize::from(kind))
             .is_some_and(|host| host.has(world, slot))
@@ -123,15 +123,15 @@ impl<M: Model, H: SavedHost<Model = M>> Saves<M> for Hosts<H> {
 
     fn commit(&self, world: &mut World<M>, slot: u32) {
         let hosts = H::population_mut(&mut world.populations);
-        hosts.activity_mut(slot).tied = true;
-        let is_available = hosts.standing(slot, &world.parts.desk) == Standing::Available;
-        let ties = world.parts.desk.ties_mut(Party {
+        hosts.activity_mut(slot).is_committed = true;
+        let is_available = hosts.availability(slot, &world.parts.ledger) == Availability::Available;
+        let commitments = world.parts.ledger.commitments_mut(AgentKey {
             kind: H::KIND,
             slot,
         });
-        ties.available = is_available;
+        commitments.available = is_available;
         // A team's filters read its members.
-        *hosts.is_read.get_mut() |= !ties.teams.is_empty();
+        *hosts.is_read.get_mut() |= !commitments.teams.is_empty();
     }
 
     fn hand_over(&self, world: &mut World<M>, pending: &Pending, ticket: Ticket) -> Option<()> {

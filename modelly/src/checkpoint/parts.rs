@@ -5,9 +5,9 @@ use super::format::{
     Hints, Loaded, Names, SpaceHints, Stored, StoredParts, StoredSpace, TypeName, ensure, unfit,
 };
 use crate::declare::{Catalogue, Codec, Codecs};
-use crate::resource::state::{Desk, Item, ItemCodec, Party};
+use crate::resource::state::{AgentKey, AnyItem, ItemCodec, Ledger};
 use crate::space::state::{Adjacency, Bins, Home, Occupancy, Spaces};
-use crate::support::Table;
+use crate::support::PartTable;
 use crate::world::Parts;
 
 impl<E> Codecs<E> {
@@ -43,7 +43,7 @@ impl<E> Codec<E> {
     }
 }
 
-impl ItemCodec for Codecs<Item> {
+impl ItemCodec for Codecs<AnyItem> {
     fn name_of(&self, item: TypeId, stock: &str) -> Result<TypeName, String> {
         self.for_type(item, stock).map(Codec::name)
     }
@@ -52,18 +52,18 @@ impl ItemCodec for Codecs<Item> {
         Ok(self.named(name)?.contents)
     }
 
-    fn save_item(&self, item: &Item) -> Result<Blob, String> {
+    fn save_item(&self, item: &AnyItem) -> Result<Blob, String> {
         (self.for_type((**item).type_id(), "a store")?.save)(&**item)
     }
 
-    fn load_item(&self, item: TypeId, blob: &Blob) -> Loaded<Item> {
+    fn load_item(&self, item: TypeId, blob: &Blob) -> Loaded<AnyItem> {
         self.for_type(item, "a store")
             .and_then(|codec| (codec.load)(blob))
             .map_err(unfit)
     }
 }
 
-impl<T: Stored + Clone> Table<T> {
+impl<T: Stored + Clone> PartTable<T> {
     fn store(&self) -> Vec<(String, T::As)> {
         self.iter()
             .map(|(_, name, state)| (name.to_owned(), state.clone().store()))
@@ -88,7 +88,7 @@ impl Parts {
         names: &Names,
     ) -> Result<StoredParts, String> {
         let resources;
-        (resources, hints.queues) = self.desk.store(&types.items, names)?;
+        (resources, hints.queues) = self.ledger.store(&types.items, names)?;
         let layers = self.spaces.layers.iter().map(|(_, name, values)| {
             let (contents, blob) = types.layers.save(&**values, name)?;
             Ok((name.to_owned(), contents, blob))
@@ -113,18 +113,18 @@ impl Parts {
         hints: &mut Hints,
         types: &Catalogue,
         names: &Names,
-        exists: &dyn Fn(Party) -> bool,
+        exists: &dyn Fn(AgentKey) -> bool,
     ) -> Loaded<Self> {
         let mut parts = Self {
-            desk: Desk::load(
+            ledger: Ledger::load(
                 stored.resources,
                 std::mem::take(&mut hints.queues),
                 &types.items,
                 names,
             )?,
-            counters: Table::load(stored.counters)?,
-            tallies: Table::load(stored.tallies)?,
-            time_weighted: Table::load(stored.time_weighted)?,
+            counters: PartTable::load(stored.counters)?,
+            tallies: PartTable::load(stored.tallies)?,
+            time_weighted: PartTable::load(stored.time_weighted)?,
             ..Self::default()
         };
         for (name, contents, blob) in &stored.layers {
@@ -135,7 +135,7 @@ impl Parts {
         }
         let mut hints = hints.spaces.drain(..);
         for (name, kind, space) in stored.spaces {
-            let exists = |slot| exists(Party { kind, slot });
+            let exists = |slot| exists(AgentKey { kind, slot });
             let home = parts.spaces.load(
                 &name,
                 space,
@@ -202,9 +202,9 @@ impl Spaces {
     }
 
     /// Checks that only agents that exist are anywhere.
-    pub fn audit(&self, exists: impl Fn(Party) -> bool) -> Loaded {
+    pub fn audit(&self, exists: impl Fn(AgentKey) -> bool) -> Loaded {
         let are_alive = |&(kind, home): &(u16, Home)| {
-            let exists = |slot| exists(Party { kind, slot });
+            let exists = |slot| exists(AgentKey { kind, slot });
             match home {
                 Home::Grid(key) => self
                     .grids

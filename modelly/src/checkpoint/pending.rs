@@ -38,7 +38,7 @@ impl Pending {
             Due::Wake if acts => hosts.activity_mut(index).wake = Wake::Queued(ticket),
             Due::Scheduled => hosts.agenda.get_mut(index)?.booking.ticket = Some(ticket),
             Due::Shift => {
-                let stock = world.parts.desk.stocks.states_mut().nth(index as usize)?;
+                let stock = world.parts.ledger.stocks.states_mut().nth(index as usize)?;
                 stock.shifts.as_mut()?.1 = Some(ticket);
             }
             Due::Condition(event)
@@ -71,7 +71,7 @@ pub(super) fn follow_conditions<H: Host>(world: &mut World<H::Model>, is_shared:
     let has_shared_rate =
         |event| !Live::<H>::IS_MODEL && Rule::<H>::of(event).and_then(Rule::shared_rate).is_some();
     let events = conditional::<H>().filter(|&event| !is_shared || has_shared_rate(event));
-    for event in events.chain((Live::<H>::NEEDS.waits_for && !is_shared).then_some(WAIT)) {
+    for event in events.chain((Live::<H>::FEATURES.waits_for && !is_shared).then_some(WAIT)) {
         for &slot in &slots {
             if Live::<H>::new(world, slot).is_up_to_date(event) {
                 H::Model::with_host(H::KIND, |host| host.review_event(world, slot, event));

@@ -36,7 +36,7 @@ pub(super) fn check<H: Host>(agent: &Live<'_, H>) -> Result<(), Unsaved> {
     let (Some(id), Task::Waiting(data)) = (agent.claim(), &agent.activity().task) else {
         return Ok(());
     };
-    let own = &agent.world.parts.desk.claims[id].request;
+    let own = &agent.world.parts.ledger.claims[id].request;
     let are_same = |again: Vec<Arc<dyn Matcher>>| {
         matchers(own)
             .zip(again)
@@ -57,13 +57,13 @@ pub(super) fn check<H: Host>(agent: &Live<'_, H>) -> Result<(), Unsaved> {
 }
 
 pub(super) fn restore<H: Host>(agent: &mut Live<'_, H>, id: ClaimId) -> Loaded {
-    let claim = &agent.world.parts.desk.claims[id];
+    let claim = &agent.world.parts.ledger.claims[id];
     if !claim.is_waiting() || matchers(&claim.request).next().is_none() {
         return Ok(());
     }
     let again = asked_again(agent, &claim.request);
     let again = again.ok_or_else(|| unfit("a waiting action picks in another way"))?;
-    let needs = agent.world.parts.desk.claims[id]
+    let needs = agent.world.parts.ledger.claims[id]
         .request
         .details_mut()
         .needs

@@ -9,7 +9,7 @@ use super::pending::Pending;
 use super::{Saveable, audit, outline, pending};
 use crate::condition::state::Reader;
 use crate::declare::{Catalogue, Watched};
-use crate::resource::state::{ClaimId, Party};
+use crate::resource::state::{AgentKey, ClaimId};
 use crate::time::EventList;
 use crate::world::{Due, Parts, World};
 
@@ -20,7 +20,7 @@ pub(super) fn store<M: Saveable>(world: &mut World<M>) -> Result<(State, Hints),
             .into());
     }
     let (savers, names) = (savers::<M>().collect::<Vec<_>>(), outline::names::<M>());
-    for (Party { kind, slot }, _) in claims(world) {
+    for (AgentKey { kind, slot }, _) in claims(world) {
         savers[usize::from(kind)].check_picks(world, slot)?;
     }
     let (hosts, host_hints) = savers
@@ -29,18 +29,18 @@ pub(super) fn store<M: Saveable>(world: &mut World<M>) -> Result<(State, Hints),
         .collect::<Result<_, _>>()?;
     let mut hints = Hints {
         hosts: host_hints,
-        clock: Some(world.clock.hints()),
+        rates: Some(world.rates.hints()),
         ..Hints::default()
     };
     let mut streams = world
         .streams
         .store(savers.iter().flat_map(|host| host.unused_streams(world)));
-    streams.push(world.clock.stream());
+    streams.push(world.rates.stream());
     streams.sort_unstable_by_key(|&(name, _)| name);
     let state = State {
         now: world.now(),
         stop_requested: world.stop_requested,
-        allows_deadlock: world.parts.desk.deadlocks.is_off,
+        allows_deadlock: world.parts.ledger.deadlocks.is_off,
         warm_up_end: world.warm_up_end,
         strides: world.strides.clone().store(),
         set_up_code: world.set_up_code,
@@ -48,7 +48,7 @@ pub(super) fn store<M: Saveable>(world: &mut World<M>) -> Result<(State, Hints),
         first_stall: world.first_stall,
         seed: world.streams.seed(),
         streams,
-        outcomes: world.fates.clone().store(),
+        outcomes: world.cancel_log.clone().store(),
         hosts,
         parts: world
             .parts
@@ -85,8 +85,8 @@ pub(super) fn load<M: Saveable>(
         ..Parts::default()
     };
     let mut world = World::<M>::without_hosts(parts, set_up.watched.duplicate(), state.seed);
-    (world.fates, world.strides) = Stored::load((state.outcomes, state.strides))?;
-    ensure(world.fates.is_sound(), "events are miscounted")?;
+    (world.cancel_log, world.strides) = Stored::load((state.outcomes, state.strides))?;
+    ensure(world.cancel_log.is_sound(), "events are miscounted")?;
     (world.warm_up_end, world.set_up_code) = (state.warm_up_end, state.set_up_code);
     (world.stalls, world.first_stall) = (state.stalls, state.first_stall);
 
@@ -95,7 +95,7 @@ pub(super) fn load<M: Saveable>(
         host.load(stored, hints, &mut world)?;
     }
     // Every agent's own streams are open by now, and the schedules will look theirs up by name.
-    world.clock.take_stream(&mut state.streams)?;
+    world.rates.take_stream(&mut state.streams)?;
     world.streams.restore(&state.streams)?;
     for (host, stored) in savers::<M>().zip(state.hosts) {
         host.load_schedule(stored.events, &mut world, set_up, caller)?;
@@ -110,7 +110,8 @@ pub(super) fn load<M: Saveable>(
         &exists_in(&world),
     )?;
     world.parts = parts;
-    world.parts.desk.deadlocks.is_off = state.allows_deadlock || set_up.parts.desk.deadlocks.is_off;
+    world.parts.ledger.deadlocks.is_off =
+        state.allows_deadlock || set_up.parts.ledger.deadlocks.is_off;
     let pending = Vec::load(state.pending)?;
     load_pending(&pending, &mut world)?;
 
@@ -122,8 +123,8 @@ pub(super) fn load<M: Saveable>(
     for (host, hints) in savers::<M>().zip(hints.hosts) {
         host.rearrange_rates(&mut world, hints.rates);
     }
-    if let Some(hints) = hints.clock {
-        world.clock.follow(hints, now);
+    if let Some(hints) = hints.rates {
+        world.rates.follow(hints, now);
     }
     world.trace = state
         .trace
@@ -146,30 +147,30 @@ fn consult<M: Saveable>(pending: &[Pending], world: &mut World<M>) -> Loaded {
     }
     let mut committed: Vec<_> = world
         .parts
-        .desk
-        .all_ties()
+        .ledger
+        .all_commitments()
         .map(|(agent, _)| agent)
         .collect();
     for (kind, host) in (0..).zip(&hosts) {
         committed.extend(
             host.backlogged(world)
                 .into_iter()
-                .map(|slot| Party { kind, slot }),
+                .map(|slot| AgentKey { kind, slot }),
         );
     }
     for agent in committed {
         exists(world, agent)?;
         hosts[usize::from(agent.kind)].commit(world, agent.slot);
     }
-    world.parts.desk.audit(exists_in(world))?;
-    world.parts.desk.line_up();
+    world.parts.ledger.audit(exists_in(world))?;
+    world.parts.ledger.line_up();
     audit::structure(world)?;
     follow_conditions(pending, world);
     Ok(())
 }
 
-fn claims<M: Saveable>(world: &World<M>) -> Vec<(Party, ClaimId)> {
-    let claims = world.parts.desk.claims.iter();
+fn claims<M: Saveable>(world: &World<M>) -> Vec<(AgentKey, ClaimId)> {
+    let claims = world.parts.ledger.claims.iter();
     claims.map(|(id, claim)| (claim.party, id)).collect()
 }
 

@@ -3,7 +3,7 @@
 use super::state::{Instance, Status};
 use crate::declare::{EventSet, Host, Repeat, Rule, Timing};
 use crate::trace::state::TraceKind;
-use crate::world::{Due, Live, Purpose};
+use crate::world::{Due, Live, StreamRole};
 
 impl<H: Host> Live<'_, H> {
     /// Brings one instance into step with its condition and its rate.
@@ -62,7 +62,7 @@ impl<H: Host> Live<'_, H> {
         let Timing::After { sample, .. } = rule.timing else {
             return;
         };
-        let stream = self.stream_for(Purpose::Delay(event));
+        let stream = self.stream_for(StreamRole::Delay(event));
         match self.draw_time("delay", stream, sample) {
             Ok(delay) => {
                 let time = self.world.time_after(delay);
@@ -97,12 +97,12 @@ impl<H: Host> Live<'_, H> {
         match rule.timing {
             // A hazard has no memory, so one that repeats stays as it is.
             Timing::Rate { .. } if rule.repeat == Repeat::WhileTrue => {
-                return self.run_hook(Purpose::Effect(event), rule.then);
+                return self.run_hook(StreamRole::Effect(event), rule.then);
             }
             Timing::Rate { .. } => self.set_status(event, Status::Firing),
             Timing::After { .. } => *self.instance_mut(event) = Instance::Unqueued(Status::Firing),
         }
-        self.run_hook(Purpose::Effect(event), rule.then);
+        self.run_hook(StreamRole::Effect(event), rule.then);
         // The hook may have attached or detached the event, or removed its host.
         if self.status(event) != Status::Firing {
             return;

@@ -16,17 +16,17 @@ impl<H: Host> Live<'_, H> {
             return self.set_sole_rate(event, rate);
         }
         if let Status::Armed(Some(place)) = population.instance(event, slot).status() {
-            let pool = &mut population.event_mut(event).hazard.pool;
-            if pool.rate(place) == rate {
+            let bins = &mut population.event_mut(event).hazard.bins;
+            if bins.rate(place) == rate {
                 return;
             }
-            if let Some(moved) = pool.remove(place) {
+            if let Some(moved) = bins.remove(place) {
                 *population.instance_mut(event, moved) = armed(Some(place));
             }
         }
-        let pool = &mut population.event_mut(event).hazard.pool;
+        let bins = &mut population.event_mut(event).hazard.bins;
         *population.instance_mut(event, slot) =
-            armed((rate > 0.0).then(|| pool.insert(slot, rate)));
+            armed((rate > 0.0).then(|| bins.insert(slot, rate)));
         self.publish(event);
     }
 
@@ -34,14 +34,14 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(super) fn set_sole_rate(&mut self, event: u8, rate: f64) {
         let position = self.event_state(event).hazard.position;
-        self.world.clock.set(position, rate);
+        self.world.rates.set(position, rate);
     }
 
     /// Tells the clock the event's total rate.
     #[inline(always)]
     fn publish(&mut self, event: u8) {
         let hazard = &self.event_state(event).hazard;
-        let (position, mut total) = (hazard.position, hazard.pool.total());
+        let (position, mut total) = (hazard.position, hazard.bins.total());
         if Rule::<H>::of(event).and_then(Rule::shared_rate).is_some() {
             match hazard.shared {
                 Some(shared) if total > 0.0 => total *= shared,
@@ -54,7 +54,7 @@ impl<H: Host> Live<'_, H> {
                 }
             }
         }
-        self.world.clock.set(position, total);
+        self.world.rates.set(position, total);
     }
 
     /// Evaluates the event's `shared_rate`, or stops following it if no host has a use for it. It
@@ -64,7 +64,7 @@ impl<H: Host> Live<'_, H> {
         let Some(shared_rate) = Rule::<H>::of(event).and_then(Rule::shared_rate) else {
             return;
         };
-        let total = self.event_state(event).hazard.pool.total();
+        let total = self.event_state(event).hazard.bins.total();
         let shared = if total > 0.0 {
             Some(self.track(event, Reader::SHARED, shared_rate))
         } else {
@@ -75,7 +75,7 @@ impl<H: Host> Live<'_, H> {
         hazard.shared = shared;
         let position = hazard.position;
         self.world
-            .clock
+            .rates
             .set(position, total * shared.unwrap_or(0.0));
     }
 
@@ -86,8 +86,8 @@ impl<H: Host> Live<'_, H> {
             return true;
         }
         let population = H::population_mut(&mut self.world.populations);
-        let pool = &mut population.event_mut(event).hazard.pool;
-        let (picked, soon) = pool.pick(&mut self.world.clock.rng);
+        let bins = &mut population.event_mut(event).hazard.bins;
+        let (picked, soon) = bins.pick(&mut self.world.rates.rng);
         for slot in soon {
             population.warm(slot, true);
         }

@@ -30,7 +30,7 @@ impl<M: Model> World<M> {
             }
             self.changed.clear();
         }
-        if self.subscriptions.has_news() || !self.stale.is_empty() {
+        if self.subscriptions.has_changes() || !self.stale.is_empty() {
             self.review_readers();
         }
         self.unreviewed = false;

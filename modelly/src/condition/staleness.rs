@@ -29,7 +29,7 @@ impl<H: Host> Live<'_, H> {
             return false;
         }
         if event == WAIT {
-            let claim = self.claim().map(|id| &self.world.parts.desk.claims[id]);
+            let claim = self.claim().map(|id| &self.world.parts.ledger.claims[id]);
             let claim = claim.filter(|claim| claim.has_condition && claim.is_waiting());
             let is_parked = claim.map(|claim| claim.stage == Stage::Parked);
             return is_parked.is_some_and(|is_parked| self.wait_is_over() == is_parked);
@@ -50,9 +50,9 @@ impl<H: Host> Live<'_, H> {
         };
         let hazard = &self.event_state(event).hazard;
         if Self::IS_MODEL {
-            return self.world.clock.rate(hazard.position) != self.current_rate(event, rule);
+            return self.world.rates.rate(hazard.position) != self.current_rate(event, rule);
         }
-        let known = place.map_or(0.0, |place| hazard.pool.rate(place));
+        let known = place.map_or(0.0, |place| hazard.bins.rate(place));
         let is_shared_current = Live::<H>::new(self.world, Reader::SHARED).is_up_to_date(event);
         let known_shared = self
             .event_state(event)

@@ -9,6 +9,6 @@ mod subscriptions;
 pub use census::Census;
 pub(crate) use instance::{EventState, Instance, Status, Watch};
 pub use level::Level;
-pub(crate) use rates::Clock;
+pub(crate) use rates::RateSampler;
 pub(crate) use subscriptions::Reader;
 pub use subscriptions::{Source, Subscriptions};

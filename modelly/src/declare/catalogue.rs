@@ -9,14 +9,14 @@ use std::sync::Arc;
 
 use super::Model;
 use crate::checkpoint::data::{Blob, Probed, Saved};
-use crate::resource::state::Item;
+use crate::resource::state::AnyItem;
 use crate::space::state::{Data, Values};
 use crate::world::{Part, PartProbe};
 
 /// A field, by its struct and its own name.
 pub type FieldName = (&'static str, &'static str);
 
-type CopyItem = fn(&Item) -> Item;
+type CopyItem = fn(&AnyItem) -> AnyItem;
 
 #[derive(Default)]
 #[doc(hidden)]
@@ -27,7 +27,7 @@ pub struct Catalogue {
     /// The parts whose fields are listed, since a struct may hold more of its own kind.
     listed: Vec<&'static str>,
     copiers: Vec<(TypeId, CopyItem)>,
-    pub(crate) items: Codecs<Item>,
+    pub(crate) items: Codecs<AnyItem>,
     pub(crate) layers: Codecs<Box<dyn Values>>,
     pub(crate) edges: Codecs<Box<dyn Data>>,
 }
@@ -135,7 +135,7 @@ impl<P: Part> PartProbe<P> {
 #[doc(hidden)]
 impl<P: Holder<Contents: Clone>> PartProbe<P> {
     pub fn add_copier(catalogue: &mut Catalogue, _: FieldName) {
-        let copy = |item: &Item| Arc::new(downcast::<P::Contents>(&**item).clone()) as Item;
+        let copy = |item: &AnyItem| Arc::new(downcast::<P::Contents>(&**item).clone()) as AnyItem;
         catalogue.copiers.push((TypeId::of::<P::Contents>(), copy));
     }
 }

@@ -9,9 +9,9 @@ use crate::time::{Firing, Origin};
 use crate::world::Live;
 
 /// It is a `Fn`, so it keeps no state: forks share it, and a checkpoint need only say which it is.
-pub struct Closure<H: Host>(Arc<Scheduled<Call<H>>>);
+pub struct Closure<H: Host>(Arc<Scheduled<ClosureFn<H>>>);
 
-type Call<H> = dyn Fn(&mut Live<'_, H>, Firing) + Send + Sync;
+type ClosureFn<H> = dyn Fn(&mut Live<'_, H>, Firing) + Send + Sync;
 
 struct Scheduled<F: ?Sized> {
     #[cfg_attr(not(feature = "checkpoints"), expect(dead_code))]

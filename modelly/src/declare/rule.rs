@@ -49,7 +49,7 @@ pub enum Repeat {
 }
 
 /// What the rules and actions of one type of host need, so that all other code compiles away.
-pub struct Needs {
+pub struct HostFeatures {
     pub(crate) rules: usize,
     /// Whether a change to a host can change when its own events fire.
     pub(crate) reads_host: bool,
@@ -61,7 +61,7 @@ pub struct Needs {
 }
 
 #[doc(hidden)]
-impl Needs {
+impl HostFeatures {
     #[must_use]
     pub const fn of<H: Host>() -> Self {
         let mut needs = Self {
@@ -114,7 +114,7 @@ impl<H: Host> Rule<H> {
     #[inline(always)]
     pub(crate) fn rank(event: u8) -> usize {
         let earlier = usize::from(event);
-        if const { Needs::of::<H>().rules == H::Events::RULES.len() } {
+        if const { HostFeatures::of::<H>().rules == H::Events::RULES.len() } {
             return earlier;
         }
         H::Events::RULES[..earlier].iter().flatten().count()

@@ -77,7 +77,7 @@ pub trait Host: Member {
     const START: Option<fn(&mut Live<'_, Self>) -> bool> = None;
 
     #[doc(hidden)]
-    const FIRST_STEPS: &'static [(Turn, &'static str, &'static str)] = &[];
+    const FIRST_STEPS: &'static [(Trigger, &'static str, &'static str)] = &[];
 
     #[doc(hidden)]
     type Events: EventSet<Self>;
@@ -182,7 +182,7 @@ pub trait ActionSet<H: Host>: Sized {
     fn preempts(&self, agent: &Live<'_, H>) -> bool;
     fn is_ready(&self, agent: &View<'_, H>) -> bool;
     /// Goes on to the successor for this turn. True if that is to resume.
-    fn follow(&self, agent: &mut Live<'_, H>, turn: Turn) -> bool;
+    fn follow(&self, agent: &mut Live<'_, H>, trigger: Trigger) -> bool;
 
     #[inline(always)]
     fn outline(&self) -> &'static Outline {
@@ -204,7 +204,7 @@ pub struct Outline {
     pub releases: bool,
     pub travels: bool,
     /// Each successor as it is written, after its turn and any weight.
-    pub successors: &'static [(Turn, &'static str, &'static str)],
+    pub successors: &'static [(Trigger, &'static str, &'static str)],
     pub location: &'static Location<'static>,
 }
 
@@ -212,18 +212,18 @@ impl Outline {
     /// Whether completing it does more than leave the agent idle.
     pub(crate) fn leads_on(&self) -> bool {
         let mut successors = self.successors.iter();
-        successors.any(|&(turn, _, to)| turn == Turn::Completed && to != "idle")
+        successors.any(|&(trigger, _, to)| trigger == Trigger::Completed && to != "idle")
     }
     #[inline(always)]
-    pub(crate) fn has_successor(&self, turn: Turn) -> bool {
-        self.successors.iter().any(|&(after, ..)| after == turn)
+    pub(crate) fn has_successor(&self, trigger: Trigger) -> bool {
+        self.successors.iter().any(|&(after, ..)| after == trigger)
     }
 }
 
 /// What a successor follows.
 #[derive(Clone, Copy, PartialEq)]
 #[doc(hidden)]
-pub enum Turn {
+pub enum Trigger {
     Spawned,
     Completed,
     Interrupted,
@@ -281,7 +281,7 @@ pub trait EventOf<H: Host>: Sized {
     fn wrap(self) -> H::Events;
 }
 
-stored_enum! { Turn as StoredTurn { Spawned, Completed, Interrupted, Reneged, Balked, Failed } }
+stored_enum! { Trigger as StoredTurn { Spawned, Completed, Interrupted, Reneged, Balked, Failed } }
 
 /// A host whose struct, actions and events can all be stored.
 #[cfg(feature = "checkpoints")]

@@ -32,7 +32,7 @@ impl<M: Model> Live<'_, M> {
             .child(A::NAME)
             .child("arrivals")
             .child(&sources.to_string());
-        let streams = ["time", "hooks"].map(|purpose| source.child(purpose));
+        let streams = ["time", "hooks"].map(|role| source.child(role));
         let gaps = self.world.streams.open_all(streams.into_iter());
         let arrive = self.closure(move |model, firing| {
             model.stream = firing.stream;

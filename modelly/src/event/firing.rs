@@ -5,7 +5,7 @@ use super::state::{Booking, Payload};
 use crate::declare::{EventSet, Host, Rule};
 use crate::time::Recurrence;
 use crate::trace::state::TraceKind;
-use crate::world::{Command, Live, Purpose};
+use crate::world::{Command, Live, StreamRole};
 
 /// An event with arguments, for [`Live::schedule`]. Its host lists it in `events(..)`.
 ///
@@ -64,8 +64,10 @@ impl<H: Host> Live<'_, H> {
         }
 
         self.trace_event(TraceKind::Fired, payload.kind());
-        let purpose = payload.kind().map_or(Purpose::Behaviour, Purpose::Effect);
-        self.run_hook(purpose, |host| match &mut payload {
+        let role = payload
+            .kind()
+            .map_or(StreamRole::Behaviour, StreamRole::Effect);
+        self.run_hook(role, |host| match &mut payload {
             Payload::Event(event) => event.fire(host),
             Payload::Closure(closure) => closure.call(host, firing.unwrap_or_default()),
         });
@@ -146,7 +148,7 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     fn unbook(&mut self, index: u32) {
         if let Some(item) = self.population_mut().agenda.remove(index) {
-            self.world.fates.note_cancelled(item.booking.serial);
+            self.world.cancel_log.note_cancelled(item.booking.serial);
             self.world.forget(item.booking.ticket);
         }
     }

@@ -81,7 +81,7 @@ impl EventHandle {
         if self.reference.booking(world).is_some() {
             return EventStatus::Pending;
         }
-        match world.fates.was_cancelled(self.reference.serial) {
+        match world.cancel_log.was_cancelled(self.reference.serial) {
             Some(false) => EventStatus::Fired,
             None if self.time <= world.now() => EventStatus::Forgotten,
             Some(true) | None => EventStatus::Cancelled,

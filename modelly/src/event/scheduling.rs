@@ -7,7 +7,7 @@ use crate::declare::{EventOf, EventSet, Host};
 use crate::error::{ErrorKind, Result};
 use crate::random::{Delay, Sampled};
 use crate::time::{Every, Moment, Origin, Priority, Recurrence, When};
-use crate::world::{Due, Live, Purpose, Target};
+use crate::world::{Due, Live, StreamRole, Target};
 
 /// When to fire: [`at`](crate::at) a time, [`after`](crate::after) a delay, or
 /// [`every`](crate::every) so often.
@@ -114,7 +114,10 @@ impl<H: Host> Live<'_, H> {
         recurrence: Option<Box<Recurrence>>,
         payload: Payload<H>,
     ) -> Reference {
-        let (serial, index) = (self.world.fates.issue(), self.population().agenda.vacancy());
+        let (serial, index) = (
+            self.world.cancel_log.issue(),
+            self.population().agenda.vacancy(),
+        );
         let lineage = self.population().lineage;
         let booking = Booking {
             serial,
@@ -188,7 +191,9 @@ impl Timetable for Every {
         owner: &mut Live<'_, H>,
         payload: Payload<H>,
     ) -> Result<ScheduleHandle, ErrorKind> {
-        let purpose = payload.kind().map_or(Purpose::Behaviour, Purpose::Delay);
-        owner.book_recurring(self, payload, [owner.stream_for(purpose); 2])
+        let role = payload
+            .kind()
+            .map_or(StreamRole::Behaviour, StreamRole::Delay);
+        owner.book_recurring(self, payload, [owner.stream_for(role); 2])
     }
 }

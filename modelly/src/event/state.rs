@@ -5,6 +5,6 @@ mod cancel_log;
 
 pub(crate) use agenda::Agenda;
 #[cfg(feature = "checkpoints")]
-pub(crate) use agenda::Item;
+pub(crate) use agenda::AgendaItem;
 pub use agenda::{Booking, Payload};
-pub(crate) use cancel_log::Fates;
+pub(crate) use cancel_log::CancelLog;

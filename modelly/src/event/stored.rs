@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::panic::Location;
 
-use super::state::{Agenda, Booking, Item, Payload};
+use super::state::{Agenda, AgendaItem, Booking, Payload};
 use crate::checkpoint::data::SavedSet;
 use crate::checkpoint::format::{Loaded, Stored, StoredEvent, Unsaved, damaged, ensure, unfit};
 use crate::declare::{EventSet, Model, SavedHost};
 use crate::random::{BadParameter, Stream, Streams};
 use crate::support::Lineage;
 use crate::time::{Origin, Recurrence};
-use crate::world::{Purpose, World};
+use crate::world::{StreamRole, World};
 
 impl<H: SavedHost> Agenda<H> {
     pub(crate) fn store(&self, streams: &Streams) -> Result<Vec<Option<StoredEvent>>, Unsaved> {
@@ -22,7 +22,7 @@ impl<H: SavedHost> Agenda<H> {
     }
 }
 
-impl<H: SavedHost> Item<H> {
+impl<H: SavedHost> AgendaItem<H> {
     fn code(&self) -> Option<Origin> {
         if let Some(Payload::Closure(closure)) = &self.payload {
             return Some(closure.origin());
@@ -117,7 +117,7 @@ impl<M: Model> World<M> {
     fn load_event<H: SavedHost<Model = M>>(
         &mut self,
         stored: StoredEvent,
-        twin: Option<&Item<H>>,
+        twin: Option<&AgendaItem<H>>,
         location: &'static Location<'static>,
     ) -> Loaded {
         let payload = match (stored.event, twin.and_then(|twin| twin.payload.as_ref())) {
@@ -130,8 +130,10 @@ impl<M: Model> World<M> {
         };
         let payload = payload.ok_or_else(|| damaged("an event is unknown"))?;
         let recurrence = stored.recurrence.map(|every| {
-            let purpose = payload.kind().map_or(Purpose::Behaviour, Purpose::Delay);
-            let usual = self.population::<H>().stream(stored.owner, purpose);
+            let role = payload
+                .kind()
+                .map_or(StreamRole::Behaviour, StreamRole::Delay);
+            let usual = self.population::<H>().stream(stored.owner, role);
             let names = [
                 Stream::load(every.streams[0])?,
                 Stream::load(every.streams[1])?,

@@ -27,12 +27,12 @@ const REPLICATIONS_FOR_PRECISION: u64 = 1_000_000;
 /// is, before the first replication.
 #[must_use]
 pub struct Experiment<'m, P> {
-    model: Model<'m, P>,
+    model: ModelFn<'m, P>,
     pub(super) printer: Option<Printer<'m>>,
     pub(super) options: Options,
 }
 
-type Model<'m, P> = Box<dyn Fn(&P, &Run) -> Result<(), String> + Sync + 'm>;
+type ModelFn<'m, P> = Box<dyn Fn(&P, &Run) -> Result<(), String> + Sync + 'm>;
 pub(super) type Printer<'m> = Box<dyn Fn(&Scenario) + 'm>;
 
 #[derive(Default)]

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use super::error::{Error, Result};
 use super::results::{
-    FailedRun, Manifest, Named, Portrait, Precision, Record, Results, Scenario, Schema, Shortfall,
-    Statistics, add_finite,
+    FailedRun, Manifest, Named, Portrait, Precision, Results, RunRecord, Scenario, Schema,
+    Shortfall, Statistics, add_finite,
 };
 use super::wording::unknown;
 
@@ -42,7 +42,7 @@ impl Collector {
     }
 
     /// Takes the next run, and breaks if no more are wanted.
-    pub fn add(&mut self, record: Record) -> Result<ControlFlow<()>> {
+    pub fn add(&mut self, record: RunRecord) -> Result<ControlFlow<()>> {
         let results = &mut self.results;
         let (position, _) = results.manifest.locate(results.runs);
         let scenario = &mut results.scenarios[position];
@@ -70,7 +70,7 @@ impl Collector {
         if let Some(statistics) = record.statistics {
             scenario.add_statistics(*statistics);
         }
-        if scenario.metrics.len().max(scenario.series.len()) > Record::MOST_METRICS {
+        if scenario.metrics.len().max(scenario.series.len()) > RunRecord::MOST_METRICS {
             let problem =
                 "the runs give over 1000 different metrics or series; record a table instead";
             return Err(Error::Invalid(problem.to_owned()));

@@ -7,7 +7,7 @@ mod reader;
 mod row;
 
 pub(crate) use directory::{Draft, Folder, Shard};
-pub(crate) use journal::{Journal, Stretch, Writer};
-pub(crate) use reader::Reader;
-pub(crate) use row::{Cell, decode_rows};
+pub(crate) use journal::{Journal, JournalWriter, Stretch};
+pub(crate) use reader::JournalReader;
 pub use row::{Column, Row};
+pub(crate) use row::{Datum, decode_rows};

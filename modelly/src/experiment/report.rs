@@ -10,7 +10,7 @@ mod timeline;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::results::{Record, Results};
+use super::results::{Results, RunRecord};
 use super::shell::quote;
 use super::wording::counted;
 
@@ -85,15 +85,18 @@ fn sections(results: &Results) -> Vec<Section> {
     let compares = results.scenarios.len() > 1;
     let only = |is_cut: bool, remark: String| if is_cut { remark } else { String::new() };
     let detailed = only(
-        results.scenarios.len() > Record::DETAILED_SCENARIOS,
+        results.scenarios.len() > RunRecord::DETAILED_SCENARIOS,
         format!(
             " The first {} scenarios are shown.",
-            Record::DETAILED_SCENARIOS
+            RunRecord::DETAILED_SCENARIOS
         ),
     );
     let early = match results.replications() {
-        ..=Record::DETAILED_REPLICATIONS => "all replications".to_owned(),
-        _ => format!("the first {} replications", Record::DETAILED_REPLICATIONS),
+        ..=RunRecord::DETAILED_REPLICATIONS => "all replications".to_owned(),
+        _ => format!(
+            "the first {} replications",
+            RunRecord::DETAILED_REPLICATIONS
+        ),
     };
     let first = results.manifest.first_replication;
     let featured = format!(

@@ -18,8 +18,8 @@ pub(crate) use precision::{Precision, Shortfall};
 pub(crate) use queues::Waits;
 pub use record::Type;
 pub(crate) use record::{
-    Arrow, Diagram, Film, FinalValue, Name, Named, Portrait, Record, Schema, Series, Span,
-    Statistics, Still, Track,
+    Arrow, Diagram, Film, FinalValue, Name, Named, Portrait, RunRecord, SampledSeries, Schema,
+    Span, Statistics, Still, Track,
 };
 pub(crate) use scenarios::names;
 pub use scenarios::{FailedRun, Results, Scenario};

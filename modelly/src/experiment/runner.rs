@@ -16,7 +16,7 @@ use super::error::{Error, Result};
 use super::export::export;
 use super::folder::{Folder, Shard};
 use super::progress::Progress;
-use super::results::{FailedRun, Manifest, Precision, Record, Results};
+use super::results::{FailedRun, Manifest, Precision, Results, RunRecord};
 use super::run::{Checkpoints, Keep, Spool, lock};
 use crate::trace::state::Trace;
 
@@ -29,11 +29,11 @@ const FLUSH_EVERY: Duration = Duration::from_millis(1);
 const HELD_VALUES: usize = 1_000_000;
 
 /// Runs a scenario, given by its position.
-pub(super) type Model<'a> = &'a (dyn Fn(usize, &Run) -> Result<(), String> + Sync);
+pub(super) type ScenarioFn<'a> = &'a (dyn Fn(usize, &Run) -> Result<(), String> + Sync);
 
 pub(super) struct Runner<'a> {
     pub manifest: &'a Manifest,
-    pub model: Model<'a>,
+    pub model: ScenarioFn<'a>,
     pub folder: Option<&'a Folder>,
     pub checkpoints: Option<Arc<Checkpoints>>,
     pub trace: Option<&'a Trace>,
@@ -41,8 +41,8 @@ pub(super) struct Runner<'a> {
     pub shows_progress: bool,
 }
 
-type Slot = (u64, OnceLock<Record>);
-type Round = Vec<Slot>;
+type RoundSlot = (u64, OnceLock<RunRecord>);
+type Round = Vec<RoundSlot>;
 
 impl Runner<'_> {
     pub fn run_all(&self) -> Result<Results> {
@@ -73,7 +73,7 @@ impl Runner<'_> {
         &self,
         mut runs: impl Iterator<Item = u64>,
         count: u64,
-        mut consume: impl FnMut(u64, Record) -> Result<ControlFlow<()>>,
+        mut consume: impl FnMut(u64, RunRecord) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let pool = ThreadPoolBuilder::new()
             .num_threads(self.threads)
@@ -103,7 +103,7 @@ impl Runner<'_> {
                 && let Some(run) = runs.next()
             {
                 let record = journal.take(run)?;
-                held += record.as_ref().map_or(0, Record::weight);
+                held += record.as_ref().map_or(0, RunRecord::weight);
                 found += u64::from(record.is_some());
                 if let Some(left) = self
                     .checkpoints
@@ -160,7 +160,7 @@ impl Runner<'_> {
     ) -> Result<()> {
         let next = AtomicUsize::new(0);
         let outcomes = pool.broadcast(|thread| {
-            let (mut held, mut latest): (usize, &[Slot]) = (0, &[]);
+            let (mut held, mut latest): (usize, &[RoundSlot]) = (0, &[]);
             let claims = std::iter::from_fn(|| {
                 held += weight(latest);
                 if held >= HELD_VALUES {
@@ -182,7 +182,7 @@ impl Runner<'_> {
         round: &'r Round,
         next: &AtomicUsize,
         threads: usize,
-    ) -> Option<&'r [Slot]> {
+    ) -> Option<&'r [RoundSlot]> {
         let count = |first: usize| {
             let rest = round.get(first..).filter(|rest| !rest.is_empty())?;
             let most = if Run::thread_branches() {
@@ -190,7 +190,7 @@ impl Runner<'_> {
             } else {
                 1
             };
-            let replication = |&(run, _): &Slot| self.manifest.locate(run).1;
+            let replication = |&(run, _): &RoundSlot| self.manifest.locate(run).1;
             let later = rest[1..most]
                 .iter()
                 .take_while(|slot| replication(slot) == replication(&rest[0]));
@@ -206,7 +206,7 @@ impl Runner<'_> {
 
     fn work<'r>(
         &self,
-        slots: impl Iterator<Item = &'r Slot>,
+        slots: impl Iterator<Item = &'r RoundSlot>,
         spool: Option<&Spool>,
         progress: Option<&Progress>,
     ) -> Result<()> {
@@ -230,16 +230,16 @@ impl Runner<'_> {
         report(unreported)
     }
 
-    fn run_one(&self, index: u64, spool: Option<&Spool>) -> Result<Record> {
+    fn run_one(&self, index: u64, spool: Option<&Spool>) -> Result<RunRecord> {
         let (scenario, replication) = self.manifest.locate(index);
-        let is_detailed = scenario < Record::DETAILED_SCENARIOS;
+        let is_detailed = scenario < RunRecord::DETAILED_SCENARIOS;
         let is_early =
-            replication - self.manifest.first_replication < Record::DETAILED_REPLICATIONS;
+            replication - self.manifest.first_replication < RunRecord::DETAILED_REPLICATIONS;
         let keep = Keep {
             rows: spool.cloned(),
             checkpoints: (self.checkpoints.iter().find(|all| all.concern(index)))
                 .map(|all| (Arc::clone(all), index)),
-            samples: Record::MOST_SAMPLES / self.manifest.scenarios.len(),
+            samples: RunRecord::MOST_SAMPLES / self.manifest.scenarios.len(),
             statistics: spool.is_some() && is_detailed && is_early,
             portrait: spool.is_some() && index == 0,
             trace: self.trace.filter(|_| index == 0).cloned().map(Box::new),
@@ -255,9 +255,9 @@ impl Runner<'_> {
 }
 
 /// Roughly how many values the finished runs among these hold.
-fn weight(slots: &[Slot]) -> usize {
+fn weight(slots: &[RoundSlot]) -> usize {
     let records = slots.iter().filter_map(|(_, slot)| slot.get());
-    records.map(Record::weight).sum()
+    records.map(RunRecord::weight).sum()
 }
 
 fn message_of(panic: &(dyn Any + Send)) -> &str {

@@ -151,7 +151,7 @@ impl<E: Weight> EdgeList<E> {
     /// With the line and the cause, if the text is not such a list, or has no edges, over 2^28 of them,
     /// or a line of over 1 MiB.
     pub fn read_csv(reader: impl Read, header: Header) -> Result<Self, EdgeListError> {
-        let table = Table::read(reader)?;
+        let table = EdgeTable::read(reader)?;
         let mut rows = table.rows();
         let has_header = match header {
             Header::Detect => table.has_header()?,
@@ -211,14 +211,14 @@ fn named_columns(row: &StringRecord) -> Option<[usize; 3]> {
 }
 
 /// The lines of a file that hold fields.
-struct Table {
+struct EdgeTable {
     text: String,
     /// Where in the file each line of `text` was.
     lines: Vec<usize>,
     separator: u8,
 }
 
-impl Table {
+impl EdgeTable {
     fn read(reader: impl Read) -> Result<Self, EdgeListError> {
         let (mut text, mut lines) = (String::new(), Vec::new());
         let (mut reader, mut line) = (BufReader::new(reader), String::new());

@@ -7,10 +7,10 @@ use super::{BadParameter, Check, Delay, Rng};
 /// Building one takes time, so keep it in a field and lend it: `|p| &p.model().stays`.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
-pub struct Empirical(pub(super) Result<Table, BadParameter>);
+pub struct Empirical(pub(super) Result<EmpiricalTable, BadParameter>);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Table {
+pub(super) struct EmpiricalTable {
     /// Each value, with the sum of the weights up to and including its own.
     pub rows: Vec<(f64, f64)>,
     pub total: f64,
@@ -20,15 +20,15 @@ pub(super) struct Table {
 /// One of the observed `values`, all equally likely.
 pub fn empirical(values: impl IntoIterator<Item = f64>) -> Empirical {
     let options = values.into_iter().map(|value| (value, 1.0));
-    Empirical(Table::new(Check("empirical"), options))
+    Empirical(EmpiricalTable::new(Check("empirical"), options))
 }
 
 /// One of the `(value, weight)` pairs' values, as likely as its share of the weights.
 pub fn weighted(options: impl IntoIterator<Item = (f64, f64)>) -> Empirical {
-    Empirical(Table::new(Check("weighted"), options.into_iter()))
+    Empirical(EmpiricalTable::new(Check("weighted"), options.into_iter()))
 }
 
-impl Table {
+impl EmpiricalTable {
     fn new(check: Check, options: impl Iterator<Item = (f64, f64)>) -> Result<Self, BadParameter> {
         let (mut rows, mut total, mut moment) = (Vec::new(), 0.0, 0.0);
         for (value, weight) in options {
@@ -48,7 +48,7 @@ impl Table {
 #[diagnostic::do_not_recommend]
 impl Delay for Empirical {
     fn sample(&self, rng: &mut Rng) -> Result<f64, BadParameter> {
-        let Table { rows, total, .. } = self.0.as_ref().map_err(|bad| *bad)?;
+        let EmpiricalTable { rows, total, .. } = self.0.as_ref().map_err(|bad| *bad)?;
         // In (0, total], so a value of weight zero is never the first to reach it.
         let mark = total * (1.0 - rng.random::<f64>());
         Ok(rows[rows.partition_point(|&(_, sum)| sum < mark)].0)

@@ -3,7 +3,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::distribution::Family;
-use super::empirical::Table;
+use super::empirical::EmpiricalTable;
 use super::{BadParameter, Empirical, Rng, Stream, Streams};
 use crate::checkpoint::format::{
     Loaded, Stored, StoredEmpirical, StoredFamily, StoredRng, ensure, serialize_as_stored,
@@ -77,7 +77,7 @@ impl Empirical {
             total > 0.0 && rows.is_sorted_by_key(|&(_, sum)| sum),
             "weights do not add up",
         )?;
-        Ok(Self(Ok(Table { rows, total, mean })))
+        Ok(Self(Ok(EmpiricalTable { rows, total, mean })))
     }
 }
 

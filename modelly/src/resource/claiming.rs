@@ -2,19 +2,19 @@
 
 use rustc_hash::FxHashSet;
 
-use super::state::{ClaimId, Party, Person, Request, Stage};
-use crate::action::state::{ActionState, Deferred, Failure, Incoming, Record, Seniority, Task};
+use super::state::{AgentKey, AnyId, ClaimId, Request, Stage};
+use crate::action::state::{ActionState, EarlyEnd, Failure, Incoming, Record, Seniority, Task};
 use crate::declare::{ActionSet, Host, Model, Outline, WAIT};
 use crate::error::ErrorKind;
 use crate::support::PartKey;
 use crate::time::Rank;
 use crate::trace::state::TraceKind;
-use crate::world::{Due, Live, Purpose, Summons, View};
+use crate::world::{Directive, Due, Live, StreamRole, View};
 
 impl<H: Host> Live<'_, H> {
     #[inline]
-    pub(crate) fn party(&self) -> Party {
-        Party {
+    pub(crate) fn party(&self) -> AgentKey {
+        AgentKey {
             kind: H::KIND,
             slot: self.slot,
         }
@@ -42,7 +42,7 @@ impl<H: Host> Live<'_, H> {
         &mut self,
         incoming: &Incoming<H>,
     ) -> Result<Option<ClaimId>, ErrorKind> {
-        let claims = &mut self.world.parts.desk.claims;
+        let claims = &mut self.world.parts.ledger.claims;
         let id = claims.vacancy();
         let mut request = claims[id].request.recycled();
         self.write_request(&incoming.data, incoming.record, &mut request);
@@ -51,7 +51,7 @@ impl<H: Host> Live<'_, H> {
         let seniority =
             checked.and_then(|possible| possible.then(|| self.seniority(incoming)).transpose());
         let party = self.party();
-        let claims = &mut self.world.parts.desk.claims;
+        let claims = &mut self.world.parts.ledger.claims;
         let Ok(Some(seniority)) = seniority else {
             claims.recycle(id);
             return seniority.map(|_| None);
@@ -70,7 +70,7 @@ impl<H: Host> Live<'_, H> {
     /// Copies into a claim what deciding on it needs to know of its action.
     #[inline(always)]
     pub(crate) fn describe_action(&mut self, id: ClaimId, record: Record, outline: &Outline) {
-        let claim = &mut self.world.parts.desk.claims[id];
+        let claim = &mut self.world.parts.ledger.claims[id];
         (claim.priority, claim.interruptible) = (record.priority, record.is_interruptible());
         (claim.has_condition, claim.has_requirement) =
             (outline.has_condition, outline.has_requirement);
@@ -99,7 +99,7 @@ impl<H: Host> Live<'_, H> {
         for need in request.needs() {
             ErrorKind::check_amount("amount", need.amount)?;
         }
-        let stocks = &self.world.parts.desk.stocks;
+        let stocks = &self.world.parts.ledger.stocks;
         for share in request.shares() {
             let stock = stocks.get(share.stock);
             if !stock.could_ever_give(share.amount) {
@@ -120,7 +120,7 @@ impl<H: Host> Live<'_, H> {
 
     /// Drops repeats and the agent itself. False if a partner is gone.
     #[inline(never)]
-    fn check_partners(&self, partners: &mut Vec<Person>) -> bool {
+    fn check_partners(&self, partners: &mut Vec<AnyId>) -> bool {
         let exist = partners.iter().all(|partner| {
             H::Model::with_host(partner.party.kind, |host| host.exists(self.world, *partner))
         });
@@ -137,13 +137,13 @@ impl<H: Host> Live<'_, H> {
         }
         let mut deadline = f64::INFINITY;
         if incoming.data.outline().has_patience {
-            let stream = self.stream_for(Purpose::Patience(incoming.record.kind));
+            let stream = self.stream_for(StreamRole::Patience(incoming.record.kind));
             let patience = self.draw_time("patience", stream, |agent, rng| {
                 incoming.data.draw_patience(agent, rng)
             })?;
             deadline = self.world.time_after(patience);
         }
-        let stamps = &mut self.world.parts.desk.stamps;
+        let stamps = &mut self.world.parts.ledger.stamps;
         Ok(Seniority {
             serial: incoming.place.map_or_else(|| stamps.issue(), u64::from),
             since: self.world.now(),
@@ -167,20 +167,20 @@ impl<H: Host> Live<'_, H> {
         activity.record.state = ActionState::Waiting;
         activity.record.since = now;
         activity.task = Task::Waiting(incoming.data);
-        let (tied, desk) = (activity.tied, &mut self.world.parts.desk);
-        let plainly = if tied {
+        let (is_committed, ledger) = (activity.is_committed, &mut self.world.parts.ledger);
+        let simply = if is_committed {
             None
         } else {
-            desk.submit_plain(id, now)
+            ledger.submit_simple(id, now)
         };
-        if plainly.unwrap_or_else(|| desk.grant_if_uncontested(id, now)) {
-            self.world.heed_desk();
+        if simply.unwrap_or_else(|| ledger.grant_if_uncontested(id, now)) {
+            self.world.flag_ledger_work();
             return self.begin_granted();
         }
 
         self.trace_action(TraceKind::Waiting);
-        if plainly.is_none() {
-            self.submit_any(id, tied);
+        if simply.is_none() {
+            self.submit_any(id, is_committed);
         }
         if let Some(ended) = self.announce_wait(id) {
             return ended;
@@ -189,26 +189,26 @@ impl<H: Host> Live<'_, H> {
             self.request_review_of(WAIT);
         }
         if has_patience {
-            let deadline = self.world.parts.desk.claims[id].deadline;
+            let deadline = self.world.parts.ledger.claims[id].deadline;
             let target = self.target(Due::Completion);
             self.activity_mut().completion =
                 self.world.queue(deadline.max(now), Rank::Last, target);
         }
-        self.note_transition(self.activity().tied);
-        self.world.heed_desk();
+        self.note_transition(self.activity().is_committed);
+        self.world.flag_ledger_work();
         ActionState::Waiting
     }
 
     #[inline(never)]
-    fn submit_any(&mut self, id: ClaimId, tied: bool) {
+    fn submit_any(&mut self, id: ClaimId, is_committed: bool) {
         self.world
             .parts
-            .desk
-            .submit(id, tied, self.world.list.now());
-        let claim = &self.world.parts.desk.claims[id];
+            .ledger
+            .submit(id, is_committed, self.world.list.now());
+        let claim = &self.world.parts.ledger.claims[id];
         for index in 0..claim.request.partners().len() {
-            let partner = self.world.parts.desk.claims[id].request.partners()[index].party;
-            self.world.summon(partner, Summons::Tie);
+            let partner = self.world.parts.ledger.claims[id].request.partners()[index].party;
+            self.world.direct(partner, Directive::TrackAvailability);
         }
     }
 
@@ -219,10 +219,10 @@ impl<H: Host> Live<'_, H> {
         let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
             return ActionState::Pending;
         };
-        let request = &self.world.parts.desk.claims[id].request;
+        let request = &self.world.parts.ledger.claims[id].request;
         let is_joint = !request.joined().is_empty() || !request.partners().is_empty();
         if is_joint || !request.needs().is_empty() {
-            self.activity_mut().tied = true;
+            self.activity_mut().is_committed = true;
         }
         self.stop_watching_wait(&data);
         self.trace_action(TraceKind::Granted);
@@ -235,7 +235,7 @@ impl<H: Host> Live<'_, H> {
         if let Err(cause) = drawn {
             self.blame_action(record.kind, cause);
             self.activity_mut().record = record;
-            return self.end(data, Deferred::MakeWay);
+            return self.end(data, EarlyEnd::MakeWay);
         }
         self.begin(record, data)
     }
@@ -244,9 +244,9 @@ impl<H: Host> Live<'_, H> {
     pub(crate) fn refuse(&mut self, reason: Failure) {
         let Some(data) = self.take_task() else { return };
         if let Some(id) = self.claim().filter(|_| reason == Failure::Reneged) {
-            let desk = &mut self.world.parts.desk;
-            for stock in desk.claims[id].request.stocks() {
-                desk.stocks.get_mut(stock).statistics.reneged += 1;
+            let ledger = &mut self.world.parts.ledger;
+            for stock in ledger.claims[id].request.stocks() {
+                ledger.stocks.get_mut(stock).statistics.reneged += 1;
             }
         }
         self.stop_watching_wait(&data);
@@ -258,7 +258,7 @@ impl<H: Host> Live<'_, H> {
         let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
             return;
         };
-        let claim = &mut self.world.parts.desk.claims[id];
+        let claim = &mut self.world.parts.ledger.claims[id];
         claim.is_excused = true;
         let seniority = Seniority {
             serial: claim.serial,
@@ -296,15 +296,20 @@ impl<H: Host> Live<'_, H> {
         else {
             return;
         };
-        if !self.world.parts.desk.close_plain(id, self.world.list.now()) {
+        if !self
+            .world
+            .parts
+            .ledger
+            .close_simple(id, self.world.list.now())
+        {
             self.close_any(id);
         }
-        self.world.heed_desk();
+        self.world.flag_ledger_work();
     }
 
     #[inline(never)]
     fn close_any(&mut self, id: ClaimId) {
-        let claim = &self.world.parts.desk.claims[id];
+        let claim = &self.world.parts.ledger.claims[id];
         if !claim.request.joined().is_empty() {
             let record = self.shared_record();
             if record.state == ActionState::Interrupted {
@@ -312,7 +317,7 @@ impl<H: Host> Live<'_, H> {
             }
             self.world.disband(id, record);
         }
-        self.world.parts.desk.close(id, self.world.list.now());
+        self.world.parts.ledger.close(id, self.world.list.now());
     }
 
     /// Gives back what the action `releases`.
@@ -330,12 +335,12 @@ impl<H: Host> Live<'_, H> {
 
     pub(crate) fn release_stock(&mut self, stock: PartKey) -> bool {
         let (party, now) = (self.party(), self.world.now());
-        let (claim, desk) = (self.claim(), &mut self.world.parts.desk);
-        let released = desk.release(party, Some(stock), now);
-        if let Some(id) = claim.filter(|&id| released && desk.claims[id].is_waiting()) {
-            desk.reclassify(id);
+        let (claim, ledger) = (self.claim(), &mut self.world.parts.ledger);
+        let released = ledger.release(party, Some(stock), now);
+        if let Some(id) = claim.filter(|&id| released && ledger.claims[id].is_waiting()) {
+            ledger.reclassify(id);
         }
-        self.world.heed_desk();
+        self.world.flag_ledger_work();
         released
     }
 
@@ -345,13 +350,13 @@ impl<H: Host> Live<'_, H> {
             return;
         };
         let holds = self.track(WAIT, self.slot, Self::wait_condition);
-        let desk = &mut self.world.parts.desk;
-        match (desk.claims[id].stage, holds) {
-            (Stage::Parked, true) => desk.wake_up(id),
-            (Stage::Queued(_), false) => desk.set_ready(id, false),
+        let ledger = &mut self.world.parts.ledger;
+        match (ledger.claims[id].stage, holds) {
+            (Stage::Parked, true) => ledger.wake_up(id),
+            (Stage::Queued(_), false) => ledger.set_ready(id, false),
             _ => {}
         }
-        self.world.heed_desk();
+        self.world.flag_ledger_work();
     }
 
     /// Whether the `requires` of the waiting action still holds.

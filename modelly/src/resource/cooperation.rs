@@ -5,12 +5,12 @@ use std::panic::Location;
 
 use super::state::{Job, Order};
 use crate::action::Startable;
-use crate::action::state::{ActionState, Deferred, Incoming, Record, Task};
-use crate::declare::{ActionSet, Agent, Host, Turn};
+use crate::action::state::{ActionState, EarlyEnd, Incoming, Record, Task};
+use crate::declare::{ActionSet, Agent, Host, Trigger};
 use crate::error::ErrorKind;
 use crate::support::AgentName;
 use crate::trace::state::TraceKind;
-use crate::world::{Live, Standing, Summons};
+use crate::world::{Availability, Directive, Live};
 
 impl<A: Agent> Live<'_, A> {
     /// Starts an action as soon as the agent is free, which may be at once.
@@ -27,7 +27,7 @@ impl<A: Agent> Live<'_, A> {
             Err(self.reject(incoming, cause, Location::caller()))
         } else {
             self.add_to_backlog(incoming, Location::caller());
-            self.report_standing();
+            self.report_availability();
             Ok(())
         };
         self.or_report(queued);
@@ -46,7 +46,7 @@ impl<A: Agent> Live<'_, A> {
     /// ended. The name compares with an [`Id`](crate::Id).
     #[must_use]
     pub fn who_left(&self) -> Option<AgentName> {
-        self.world.parts.desk.ties.get(&self.party())?.left
+        self.world.parts.ledger.commitments.get(&self.party())?.left
     }
 }
 
@@ -60,11 +60,11 @@ impl<H: Host> Live<'_, H> {
         let (order, slot) = (
             Order::by_priority(
                 incoming.rank_in_own_queue(),
-                self.world.parts.desk.stamps.issue(),
+                self.world.parts.ledger.stamps.issue(),
             ),
             self.slot,
         );
-        self.activity_mut().tied = true;
+        self.activity_mut().is_committed = true;
         self.population_mut()
             .backlogs
             .entry(slot)
@@ -73,24 +73,24 @@ impl<H: Host> Live<'_, H> {
     }
 
     /// Tells the desk whether others can have this agent.
-    pub(crate) fn report_standing(&mut self) {
+    pub(crate) fn report_availability(&mut self) {
         if !self.state().exists() {
             return;
         }
-        let (party, standing) = (
+        let (party, availability) = (
             self.party(),
             self.population()
-                .standing(self.slot, &self.world.parts.desk),
+                .availability(self.slot, &self.world.parts.ledger),
         );
         if self.queued_work_is_stranded() {
             self.blame_action(self.activity().record.kind, ErrorKind::NeverFree);
         }
-        let desk = &mut self.world.parts.desk;
-        desk.set_available(party, standing == Standing::Available);
-        if standing == Standing::Backlogged {
-            desk.jobs.push_back(Job::Freed(party));
+        let ledger = &mut self.world.parts.ledger;
+        ledger.set_available(party, availability == Availability::Available);
+        if availability == Availability::Backlogged {
+            ledger.jobs.push_back(Job::Freed(party));
         }
-        self.world.heed_desk();
+        self.world.flag_ledger_work();
     }
 
     /// Whether an action is starting whose successors would never let the agent's own queue drain.
@@ -98,32 +98,32 @@ impl<H: Host> Live<'_, H> {
         let (population, activity) = (self.population(), self.activity());
         matches!(activity.task, Task::Starting(_))
             && population.backlogs.contains_key(&self.slot)
-            && population.route(activity.record.kind).never_frees
+            && population.reach(activity.record.kind).never_frees
     }
 
     /// Does what the desk has decided for this agent.
     #[inline]
-    pub(crate) fn obey(&mut self, summons: Summons) {
-        match summons {
-            Summons::Fail(reason) => self.refuse(reason),
-            Summons::Cancel => _ = self.end_early(Deferred::Cancel),
-            Summons::Displace => _ = self.end_early(Deferred::Displace),
-            Summons::CallAway => self.call_away(),
-            Summons::Finish => _ = self.end_early(Deferred::Finish),
-            Summons::Drain => self.drain(),
-            Summons::Tie => {
-                if !std::mem::replace(&mut self.activity_mut().tied, true) {
-                    self.report_standing();
+    pub(crate) fn apply(&mut self, directive: Directive) {
+        match directive {
+            Directive::Fail(reason) => self.refuse(reason),
+            Directive::Cancel => _ = self.end_early(EarlyEnd::Cancel),
+            Directive::Displace => _ = self.end_early(EarlyEnd::Displace),
+            Directive::CallAway => self.call_away(),
+            Directive::Finish => _ = self.end_early(EarlyEnd::Finish),
+            Directive::StartQueued => self.start_queued(),
+            Directive::TrackAvailability => {
+                if !std::mem::replace(&mut self.activity_mut().is_committed, true) {
+                    self.report_availability();
                 }
             }
-            Summons::Join(record) => {
+            Directive::Join(record) => {
                 self.postpone();
                 let activity = self.activity_mut();
                 (activity.record, activity.task) = (record, Task::Joined);
                 self.trace_action(TraceKind::Joined);
-                self.note_transition(self.activity().tied);
+                self.note_transition(self.activity().is_committed);
             }
-            Summons::Part(record) => {
+            Directive::Leave(record) => {
                 self.activity_mut().record = record;
                 self.trace_action(match record.state {
                     ActionState::Completed => TraceKind::Completed,
@@ -142,9 +142,9 @@ impl<H: Host> Live<'_, H> {
         let (party, activity) = (self.party(), self.activity());
         if let Task::Running(data) | Task::Waiting(data) = &activity.task {
             let kind = data.kind();
-            self.world.parts.desk.ties_mut(party).called_from = Some(kind);
+            self.world.parts.ledger.commitments_mut(party).called_from = Some(kind);
         }
-        self.cut_short(Deferred::CallAway);
+        self.cut_short(EarlyEnd::CallAway);
         if self.activity().is_busy() {
             self.take_call();
         }
@@ -164,17 +164,17 @@ impl<H: Host> Live<'_, H> {
         let party = self.party();
         self.world
             .parts
-            .desk
-            .ties
+            .ledger
+            .commitments
             .get_mut(&party)?
             .called_from
             .take()
     }
 
-    fn drain(&mut self) {
+    fn start_queued(&mut self) {
         if let Some(kind) = self.take_call() {
             self.return_from_call(kind);
-            return self.report_standing();
+            return self.report_availability();
         }
         let slot = self.slot;
         let backlogs = &mut self.population_mut().backlogs;
@@ -187,28 +187,28 @@ impl<H: Host> Live<'_, H> {
         }
         let started = self.start(incoming, location);
         if self.or_report(started).is_none() {
-            self.report_standing();
+            self.report_availability();
         }
     }
 
     /// Ends the joint action that this agent takes part in, for everyone.
-    pub(crate) fn break_up(&mut self, ending: Deferred) {
+    pub(crate) fn break_up(&mut self, ending: EarlyEnd) {
         let party = self.party();
-        let Some(id) = self.world.parts.desk.ties_mut(party).joined else {
+        let Some(id) = self.world.parts.ledger.commitments_mut(party).joined else {
             return;
         };
-        let leader = self.world.parts.desk.claims[id].party;
-        if let Deferred::Finish = ending {
-            return self.world.summon(leader, Summons::Finish);
+        let leader = self.world.parts.ledger.claims[id].party;
+        if let EarlyEnd::Finish = ending {
+            return self.world.direct(leader, Directive::Finish);
         }
         self.world.note_leaver(id, self.state().name());
         // It leaves first, since the leader's ending waits if a starting hook is running.
-        self.world.parts.desk.claims[id]
+        self.world.parts.ledger.claims[id]
             .request
             .details_mut()
             .joined
             .retain(|&other| other != party);
-        self.world.parts.desk.ties_mut(party).joined = None;
+        self.world.parts.ledger.commitments_mut(party).joined = None;
         if self.state().exists() {
             let now = self.world.now();
             let record = &mut self.activity_mut().record;
@@ -216,11 +216,11 @@ impl<H: Host> Live<'_, H> {
             self.trace_action(TraceKind::Interrupted);
             self.leave_joint_action(ActionState::Interrupted);
         }
-        let summons = match ending {
-            Deferred::Cancel => Summons::Cancel,
-            _ => Summons::Displace,
+        let directive = match ending {
+            EarlyEnd::Cancel => Directive::Cancel,
+            _ => Directive::Displace,
         };
-        self.world.summon(leader, summons);
+        self.world.direct(leader, directive);
     }
 
     /// Frees a participant. An action of its own that was pre-empted is still to be resumed.
@@ -228,7 +228,7 @@ impl<H: Host> Live<'_, H> {
         let undecided = self
             .activity()
             .undecided
-            .filter(|&turn| turn == Turn::Interrupted);
+            .filter(|&trigger| trigger == Trigger::Interrupted);
         self.vacate(state, Task::SetAside);
         self.activity_mut().undecided = undecided;
     }
@@ -239,10 +239,10 @@ impl<H: Host> Live<'_, H> {
 
     /// Takes a removed agent out of every team, queue and joint action. No grant is made until the
     /// event is over, so nobody can be given it meanwhile.
-    pub(crate) fn abandon_ties(&mut self) {
+    pub(crate) fn abandon_commitments(&mut self) {
         let (slot, party) = (self.slot, self.party());
         self.population_mut().backlogs.remove(&slot);
-        self.break_up(Deferred::Displace);
-        self.world.untie(party);
+        self.break_up(EarlyEnd::Displace);
+        self.world.end_commitments(party);
     }
 }

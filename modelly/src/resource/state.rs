@@ -18,16 +18,16 @@ mod stored;
 mod transfers;
 mod units;
 
+pub use claim::{AgentKey, AnyId, ClaimId};
 pub(crate) use claim::{Claim, Stage};
-pub use claim::{ClaimId, Party, Person};
 pub(crate) use commitments::Receipt;
-pub(crate) use ledger::{Desk, Job};
+pub(crate) use ledger::{Job, Ledger};
 pub(crate) use matcher::{Criteria, Matcher};
 pub(crate) use queue::Order;
 pub(crate) use request::Need;
 pub use request::{Request, Verb};
-pub(crate) use stock::{Discipline, Sort, Stock};
+pub(crate) use stock::{Discipline, Stock, StockKind};
 #[cfg(feature = "checkpoints")]
 pub(crate) use stored::ItemCodec;
 pub(crate) use transfers::whole;
-pub(crate) use units::{Item, Thing, Unit};
+pub(crate) use units::{AnyItem, Unit, UnitContent};

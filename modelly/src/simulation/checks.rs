@@ -24,14 +24,14 @@ impl<M: Model> World<M> {
     fn check_for_deadlock(&mut self, caller: &'static Location<'static>) {
         const MOST_NAMED: usize = 10;
 
-        let stuck = self.parts.desk.deadlocked();
+        let stuck = self.parts.ledger.deadlocked();
         if stuck.is_empty() {
             return;
         }
-        let desk = &self.parts.desk;
+        let ledger = &self.parts.ledger;
         let names = |keys: &mut dyn Iterator<Item = PartKey>| {
             let mut names: Vec<_> = keys
-                .map(|key| format!("`{}`", desk.stocks.name(key)))
+                .map(|key| format!("`{}`", ledger.stocks.name(key)))
                 .collect();
             names.dedup();
             names.join(" and ")
@@ -40,11 +40,16 @@ impl<M: Model> World<M> {
         let mut predicaments = Vec::new();
         let mut cases = Vec::new();
         for (id, lacking) in &stuck {
-            let claim = &desk.claims[*id];
+            let claim = &ledger.claims[*id];
             let (Some(agent), action) = describe(self, claim.party) else {
                 continue;
             };
-            let kept = names(&mut desk.ties[&claim.party].kept.iter().map(|&(key, ..)| key));
+            let kept = names(
+                &mut ledger.commitments[&claim.party]
+                    .kept
+                    .iter()
+                    .map(|&(key, ..)| key),
+            );
             let awaited = names(&mut lacking.iter().copied());
             let predicament = format!("keeps {kept} and has waited for {awaited} in `{action}`");
             let alike = predicaments

@@ -26,7 +26,7 @@ impl<M: Model> Simulation<M> {
                 return Ok(Ending::Stopped);
             }
             if done || !self.fire_next(until, !only_one) {
-                let exhausted = self.world.list.pending() == 0 && self.world.clock.is_silent();
+                let exhausted = self.world.list.pending() == 0 && self.world.rates.is_silent();
                 return Ok(if exhausted {
                     Ending::Exhausted
                 } else {
@@ -46,7 +46,7 @@ impl<M: Model> Simulation<M> {
             let asks_clock = M::RATES > 0
                 && (world.list.is_empty() || world.list.is_alone(Key::of(world.now())));
             let candidate = if asks_clock {
-                world.clock.next(M::RATES, world.now())
+                world.rates.next(M::RATES, world.now())
             } else {
                 f64::INFINITY
             };
@@ -59,7 +59,7 @@ impl<M: Model> Simulation<M> {
                 if candidate == f64::INFINITY || due > until {
                     return false;
                 }
-                let (kind, event) = world.clock.take(M::RATES, candidate);
+                let (kind, event) = world.rates.take(M::RATES, candidate);
                 if M::with_host(
                     kind,
                     #[inline(always)]
@@ -90,7 +90,7 @@ impl<M: Model> Simulation<M> {
         loop {
             // Conditions are looked at once the grants are made, and may allow more.
             while !self.world.error.is_some()
-                && let Some(job) = self.world.parts.desk.jobs.pop_front()
+                && let Some(job) = self.world.parts.ledger.jobs.pop_front()
             {
                 self.world.work(job);
                 self.jobs += 1;
@@ -100,7 +100,7 @@ impl<M: Model> Simulation<M> {
             if self.world.error.is_some() {
                 break;
             }
-            if self.world.parts.desk.jobs.is_empty() {
+            if self.world.parts.ledger.jobs.is_empty() {
                 let Some((kind, slot)) = self.world.left_idle.pop_first() else {
                     break;
                 };

@@ -63,7 +63,7 @@ impl<M: Model> Simulation<M> {
     {
         let (world, caller) = (&self.world, Location::caller());
         world.error.take()?;
-        let (stocks, catalogue) = (&world.parts.desk.stocks, Catalogue::of::<M>());
+        let (stocks, catalogue) = (&world.parts.ledger.stocks, Catalogue::of::<M>());
         for (_, name, stock) in stocks.iter() {
             if let Some((_, item)) = stock.item.filter(|&(id, _)| catalogue.copier(id).is_none()) {
                 let part = name.to_owned();
@@ -90,7 +90,7 @@ impl<M: Model> Simulation<M> {
     pub fn reseed(&mut self, seed: u64) {
         let world = &mut self.world;
         world.streams.reseed(seed);
-        world.clock.reseed(&world.streams);
+        world.rates.reseed(&world.streams);
         for kind in 0..M::HOSTS {
             M::with_host(kind, |host| host.forget_early_draws(world));
         }

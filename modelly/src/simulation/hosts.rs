@@ -2,14 +2,14 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use crate::action::state::{ActionRef, Record, Wake};
-use crate::declare::{ActionSet, Catalogue, EventSet, Host, Model, Needs, WAIT};
+use crate::declare::{ActionSet, Catalogue, EventSet, Host, HostFeatures, Model, WAIT};
 use crate::error::ErrorKind;
 use crate::event::state::{Booking, Payload};
-use crate::resource::state::Person;
+use crate::resource::state::AnyId;
 use crate::support::{AgentName, PartKey, prefetch};
 use crate::time::Entry;
 use crate::world::{
-    Command, Dispatch, Due, Id, Live, Parts, Pathways, Slot, Standing, Summons, Target, World,
+    Availability, Command, Directive, Dispatch, Due, Id, Live, Parts, Pathways, Slot, Target, World,
 };
 
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.
@@ -22,7 +22,7 @@ impl<H> Hosts<H> {
 
 impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     fn open(&self, world: &mut World<M>) {
-        H::population_mut(&mut world.populations).open(&mut world.streams, &mut world.clock);
+        H::population_mut(&mut world.populations).open(&mut world.streams, &mut world.rates);
     }
 
     fn list_fields(&self, catalogue: &mut Catalogue) {
@@ -31,7 +31,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
 
     fn forget_early_draws(&self, world: &mut World<M>) {
         for event in world.population_mut::<H>().events.as_mut() {
-            event.hazard.pool.forget_early_draws();
+            event.hazard.bins.forget_early_draws();
         }
     }
 
@@ -48,7 +48,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             Due::Wake => population.activity(index).wake == Wake::Queued(ticket),
             Due::Condition(event) => population.instance(event, index).ticket() == Some(ticket),
             Due::Shift => {
-                let stock = parts.desk.stocks.get(PartKey::at(index));
+                let stock = parts.ledger.stocks.get(PartKey::at(index));
                 matches!(stock.shifts, Some((_, held)) if held == Some(ticket))
             }
             Due::Review(event) => {
@@ -132,7 +132,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     #[inline(always)]
     fn fire_rate(&self, world: &mut World<M>, event: u8, time: f64) -> bool {
         let mut host = Live::<H>::new(world, 0);
-        let picked = const { Needs::of::<H>().rates > 0 } && host.pick_host(event);
+        let picked = const { HostFeatures::of::<H>().rates > 0 } && host.pick_host(event);
         if picked {
             host.world.list.advance(time);
             host.fire_condition(event);
@@ -150,19 +150,19 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     fn review_host(&self, world: &mut World<M>, slot: u32) {
         let mut host = Live::<H>::new(world, slot);
         host.review_host();
-        if Live::<H>::NEEDS.waits_for {
+        if Live::<H>::FEATURES.waits_for {
             host.review_wait();
         }
         // A change to a team's member may make it a match.
-        if host.population().is_read.get() && host.activity().tied {
-            host.report_standing();
+        if host.population().is_read.get() && host.activity().is_committed {
+            host.report_availability();
         }
     }
 
     #[inline]
     fn review_event(&self, world: &mut World<M>, slot: u32, event: u8) {
         let mut host = Live::<H>::new(world, slot);
-        if Live::<H>::NEEDS.waits_for && event == WAIT {
+        if Live::<H>::FEATURES.waits_for && event == WAIT {
             return host.review_wait();
         }
         host.review_event(event);
@@ -206,7 +206,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         }
     }
 
-    fn exists(&self, world: &World<M>, person: Person) -> bool {
+    fn exists(&self, world: &World<M>, person: AnyId) -> bool {
         world
             .population::<H>()
             .contains(Id::new(person.number, person.party.slot))
@@ -216,8 +216,10 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         world.population::<H>().slot(slot).data()
     }
 
-    fn standing(&self, world: &World<M>, slot: u32) -> Standing {
-        world.population::<H>().standing(slot, &world.parts.desk)
+    fn availability(&self, world: &World<M>, slot: u32) -> Availability {
+        world
+            .population::<H>()
+            .availability(slot, &world.parts.ledger)
     }
 
     fn shared_record(&self, world: &World<M>, slot: u32) -> Record {
@@ -243,14 +245,14 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
 
     #[inline(always)]
     fn begin_granted(&self, world: &mut World<M>, slot: u32) {
-        if Live::<H>::NEEDS.claims {
+        if Live::<H>::FEATURES.claims {
             Live::<H>::new(world, slot).begin_granted();
         }
     }
 
     #[inline]
-    fn summon(&self, world: &mut World<M>, slot: u32, summons: Summons) {
-        Live::<H>::new(world, slot).obey(summons);
+    fn direct(&self, world: &mut World<M>, slot: u32, directive: Directive) {
+        Live::<H>::new(world, slot).apply(directive);
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use crate::declare::Model;
-use crate::resource::state::{Claim, Party, Stage};
+use crate::resource::state::{AgentKey, Claim, Stage};
 use crate::support::AgentName;
 use crate::time::Priority;
 use crate::world::{Due, Target, World};
@@ -71,7 +71,7 @@ impl Outcome {
 /// The name of an agent, and of its action.
 pub(super) fn describe<M: Model>(
     world: &World<M>,
-    Party { kind, slot }: Party,
+    AgentKey { kind, slot }: AgentKey,
 ) -> (Option<AgentName>, &'static str) {
     let target = Target {
         index: slot,
@@ -82,13 +82,13 @@ pub(super) fn describe<M: Model>(
 }
 
 fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
-    let desk = &world.parts.desk;
+    let ledger = &world.parts.ledger;
     let waiter = |claim: &Claim| {
         let (agent, action) = describe(world, claim.party);
         let stocks = claim
             .request
             .stocks()
-            .map(|stock| desk.stocks.name(stock).to_owned());
+            .map(|stock| ledger.stocks.name(stock).to_owned());
         let partners = claim
             .request
             .partners()
@@ -102,7 +102,7 @@ fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
             needs,
         })
     };
-    let mut claims: Vec<_> = desk
+    let mut claims: Vec<_> = ledger
         .claims
         .iter()
         .map(|(_, claim)| claim)

@@ -149,13 +149,13 @@ impl PartKey {
 
 /// The names and states of the parts of one sort.
 #[derive(Clone)]
-pub(crate) struct Table<T> {
+pub(crate) struct PartTable<T> {
     names: Vec<String>,
     /// Each with the tag of its key.
     states: Vec<(u32, T)>,
 }
 
-impl<T> Default for Table<T> {
+impl<T> Default for PartTable<T> {
     fn default() -> Self {
         Self {
             names: Vec::new(),
@@ -164,7 +164,7 @@ impl<T> Default for Table<T> {
     }
 }
 
-impl<T> Table<T> {
+impl<T> PartTable<T> {
     pub fn add(&mut self, name: &str, state: T) -> PartKey {
         let hash = Stream::named(name).keyed(0).id();
         self.push(name, (hash >> 32) as u32 | 1, state)

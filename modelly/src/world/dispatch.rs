@@ -3,10 +3,10 @@ use std::any::Any;
 use super::{Parts, World};
 use crate::action::state::{Failure, Record};
 use crate::checkpoint::format::{stored_enum, stored_struct};
-use crate::declare::{Catalogue, Model, Outline, Turn};
+use crate::declare::{Catalogue, Model, Outline, Trigger};
 use crate::error::ErrorKind;
 use crate::event::state::Booking;
-use crate::resource::state::Person;
+use crate::resource::state::AnyId;
 use crate::support::AgentName;
 use crate::time::Entry;
 
@@ -44,7 +44,7 @@ pub enum Command {
 
 /// Whether an agent can be drawn into another's action.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum Availability {
     /// Idle, or only waiting for other agents itself.
     Available,
     /// Idle, but with actions in its own queue.
@@ -57,7 +57,7 @@ pub enum Standing {
 
 /// What the desk has decided for an agent.
 #[derive(Clone, Copy)]
-pub enum Summons {
+pub enum Directive {
     /// Its claim is refused.
     Fail(Failure),
     /// A partner has cancelled its action.
@@ -68,12 +68,12 @@ pub enum Summons {
     CallAway,
     Finish,
     /// It is to start the next action of its own queue.
-    Drain,
+    StartQueued,
     /// It is to report its standing from now on.
-    Tie,
+    TrackAvailability,
     Join(Record),
     /// The action that it joined has ended.
-    Part(Record),
+    Leave(Record),
 }
 
 /// What a host type declares of its actions and their successors.
@@ -81,7 +81,7 @@ pub struct Pathways {
     pub agent: &'static str,
     pub listed: &'static [&'static str],
     pub names: &'static [&'static str],
-    pub first: &'static [(Turn, &'static str, &'static str)],
+    pub first: &'static [(Trigger, &'static str, &'static str)],
     pub outlines: &'static [Outline],
 }
 
@@ -135,11 +135,11 @@ pub trait Dispatch<M: Model> {
 
     fn pathways(&self) -> Pathways;
 
-    fn exists(&self, world: &World<M>, person: Person) -> bool;
+    fn exists(&self, world: &World<M>, person: AnyId) -> bool;
 
     fn data<'w>(&self, world: &'w World<M>, slot: u32) -> &'w dyn Any;
 
-    fn standing(&self, world: &World<M>, slot: u32) -> Standing;
+    fn availability(&self, world: &World<M>, slot: u32) -> Availability;
 
     /// The record of the agent's action, as agents of other types can hold it.
     fn shared_record(&self, world: &World<M>, slot: u32) -> Record;
@@ -156,7 +156,7 @@ pub trait Dispatch<M: Model> {
     /// Starts the action whose claim has been granted.
     fn begin_granted(&self, world: &mut World<M>, slot: u32);
 
-    fn summon(&self, world: &mut World<M>, slot: u32, summons: Summons);
+    fn direct(&self, world: &mut World<M>, slot: u32, directive: Directive);
 
     fn booking<'w>(&self, world: &'w World<M>, index: u32) -> Option<&'w Booking>;
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::declare::Host;
-use crate::resource::state::{Party, Person};
+use crate::resource::state::{AgentKey, AnyId};
 use crate::support::{AgentName, AgentNumber};
 
 /// Names one agent of type `A`, for good. Once the agent is removed the id finds nobody, and nor does
@@ -39,12 +39,12 @@ impl<A> Id<A> {
 }
 
 impl<A: Host> Id<A> {
-    pub(crate) fn person(self) -> Person {
-        let party = Party {
+    pub(crate) fn person(self) -> AnyId {
+        let party = AgentKey {
             kind: A::KIND,
             slot: self.slot,
         };
-        Person {
+        AnyId {
             party,
             number: self.number,
         }

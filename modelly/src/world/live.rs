@@ -1,10 +1,10 @@
 use std::ops::{Deref, DerefMut};
 use std::panic::Location;
 
-use super::{Due, Id, Population, Presence, Purpose, Slot, Target, World};
+use super::{Due, Id, Population, Presence, Slot, StreamRole, Target, World};
 use crate::action::state::Activity;
 use crate::condition::state::{Level, Source};
-use crate::declare::{Agent, Censuses, Host, Model, Needs, Watched};
+use crate::declare::{Agent, Censuses, Host, HostFeatures, Model, Watched};
 use crate::error::{Error, ErrorKind, Result};
 use crate::random::{BadParameter, Rng, Sampled};
 use crate::trace::state::TraceKind;
@@ -75,7 +75,7 @@ impl<A: Agent> Live<'_, A> {
         }
         if let Some(hooks) = A::BEHAVIOUR {
             self.state_mut().presence = Presence::Leaving;
-            self.run_hook(Purpose::Behaviour, hooks.on_remove);
+            self.run_hook(StreamRole::Behaviour, hooks.on_remove);
         }
         A::population_mut(&mut self.world.populations)
             .retire(self.slot, &mut self.world.subscriptions);
@@ -99,11 +99,11 @@ impl<H: Host> Live<'_, H> {
 
 impl<'w, H: Host> Live<'w, H> {
     pub(crate) const IS_MODEL: bool = H::KIND == 0;
-    pub(crate) const NEEDS: Needs = Needs::of::<H>();
+    pub(crate) const FEATURES: HostFeatures = HostFeatures::of::<H>();
 
     #[inline]
     pub(crate) fn new(world: &'w mut World<H::Model>, slot: u32) -> Self {
-        let stream = world.population::<H>().stream(slot, Purpose::Behaviour);
+        let stream = world.population::<H>().stream(slot, StreamRole::Behaviour);
         Self {
             world,
             slot,
@@ -120,7 +120,7 @@ impl<'w, H: Host> Live<'w, H> {
         }
         let mut host = Self::new(world, slot);
         host.note_arrival_or_departure();
-        if Self::NEEDS.rules > 0 {
+        if Self::FEATURES.rules > 0 {
             host.request_review();
         }
         host
@@ -141,13 +141,13 @@ impl<'w, H: Host> Live<'w, H> {
     pub(crate) fn introduce(mut self, stream: u32) -> Self {
         self.trace(TraceKind::Spawned);
         if let Some(hooks) = H::BEHAVIOUR {
-            self.run_hook(Purpose::Behaviour, hooks.on_spawn);
+            self.run_hook(StreamRole::Behaviour, hooks.on_spawn);
         }
         if let Some(start) = H::START
             && self.state().exists()
             && !self.activity().is_busy()
         {
-            self.run_hook(Purpose::Behaviour, |agent| _ = start(agent));
+            self.run_hook(StreamRole::Behaviour, |agent| _ = start(agent));
         }
         Self { stream, ..self }
     }
@@ -183,8 +183,8 @@ impl<'w, H: Host> Live<'w, H> {
     }
 
     #[inline]
-    pub(crate) fn stream_for(&self, purpose: Purpose) -> u32 {
-        self.population().stream(self.slot, purpose)
+    pub(crate) fn stream_for(&self, role: StreamRole) -> u32 {
+        self.population().stream(self.slot, role)
     }
 
     #[inline]
@@ -203,7 +203,7 @@ impl<'w, H: Host> Live<'w, H> {
             if <H::Model as Model>::Watched::ANY {
                 (self.world.model_changed, self.world.unreviewed) = (true, true);
             }
-        } else if Self::NEEDS.reads_host || H::Censuses::ANY || self.population().is_read.get() {
+        } else if Self::FEATURES.reads_host || H::Censuses::ANY || self.population().is_read.get() {
             self.request_review();
         }
     }
@@ -216,14 +216,14 @@ impl<'w, H: Host> Live<'w, H> {
         }
     }
 
-    /// Runs the model's code with a handle that draws for `purpose`.
+    /// Runs the model's code with a handle that draws for `role`.
     #[inline(always)]
     #[track_caller]
-    pub(crate) fn run_hook(&mut self, purpose: Purpose, hook: impl FnOnce(&mut Live<'_, H>)) {
+    pub(crate) fn run_hook(&mut self, role: StreamRole, hook: impl FnOnce(&mut Live<'_, H>)) {
         if self.world.depth >= NESTING_LIMIT {
             return self.refuse_nesting();
         }
-        let stream = self.stream_for(purpose);
+        let stream = self.stream_for(role);
         self.world.depth += 1;
         hook(&mut Live {
             world: self.world,

@@ -5,9 +5,9 @@ use std::marker::PhantomData;
 
 use crate::declare::{Catalogue, FieldName};
 use crate::random::BadParameter;
-use crate::resource::state::Desk;
+use crate::resource::state::Ledger;
 use crate::stats::state::{Series, Stepwise};
-use crate::support::Table;
+use crate::support::PartTable;
 
 /// A handle that a simulation gives state to, or a collection or struct that holds such handles.
 ///
@@ -34,10 +34,10 @@ pub struct Parts {
     pub(crate) now: f64,
     /// The first thing wrong with a part that joined.
     pub(crate) fault: Option<BadParameter>,
-    pub(crate) desk: Desk,
-    pub(crate) counters: Table<Series>,
-    pub(crate) tallies: Table<Series>,
-    pub(crate) time_weighted: Table<Stepwise>,
+    pub(crate) ledger: Ledger,
+    pub(crate) counters: PartTable<Series>,
+    pub(crate) tallies: PartTable<Series>,
+    pub(crate) time_weighted: PartTable<Stepwise>,
     pub(crate) spaces: crate::space::state::Spaces,
 }
 
@@ -48,7 +48,7 @@ impl Parts {
     }
 
     pub(crate) fn reset_statistics(&mut self, now: f64) {
-        self.desk
+        self.ledger
             .stocks
             .states_mut()
             .for_each(|stock| stock.reset_statistics(now));

@@ -5,12 +5,12 @@ use std::panic::Location;
 use rustc_hash::FxHashMap;
 
 use super::survivors::Survivors;
-use super::{Id, Standing};
-use crate::action::state::{Activity, Incoming, Record, Route, Suspensions, Task, routes};
+use super::{Availability, Id};
+use crate::action::state::{Activity, Incoming, Reach, Record, Suspensions, Task, reaches};
 use crate::condition::state::{EventState, Instance, Status, Subscriptions};
-use crate::declare::{ActionSet, Censuses, Counted, EventSet, Host, Needs, Rule};
+use crate::declare::{ActionSet, Censuses, Counted, EventSet, Host, HostFeatures, Rule};
 use crate::event::state::Agenda;
-use crate::resource::state::{ClaimId, Desk, Order, Party};
+use crate::resource::state::{AgentKey, ClaimId, Ledger, Order};
 use crate::support::{AgentName, AgentNumber, Lineage, prefetch};
 
 /// All hosts of one type, with everything that they have under way. The model is a population of one.
@@ -20,7 +20,7 @@ pub struct Population<H: Host> {
     pub(super) activities: Vec<Activity<H>>,
     pub(crate) suspended: Suspensions<H::Actions>,
     /// By kind of action. They are worked out when first needed.
-    routes: OnceCell<Vec<Route>>,
+    reaches: OnceCell<Vec<Reach>>,
     /// For the agents beyond the end of `activities`.
     idle: Activity<H>,
     /// By slot; it grows on demand.
@@ -106,7 +106,7 @@ impl<H: Host> Default for Population<H> {
             backlogs: FxHashMap::default(),
             waits: EventState::default(),
             suspended: Suspensions::default(),
-            routes: OnceCell::new(),
+            reaches: OnceCell::new(),
             instances: Vec::new(),
             events: H::Events::defaults(),
             agenda: Agenda::new(),
@@ -133,7 +133,7 @@ impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
             slots: self.slots.clone(),
             activities: self.activities.clone(),
             suspended: self.suspended.clone(),
-            routes: self.routes.clone(),
+            reaches: self.reaches.clone(),
             idle: Activity::idle(),
             claims: self.claims.clone(),
             backlogs: self.backlogs.clone(),
@@ -155,7 +155,7 @@ impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
 impl<H: Host> Population<H> {
     /// Whether the type can have an action or a wake.
     pub(crate) const ACTS: bool = !H::Actions::NAMES.is_empty() || H::BEHAVIOUR.is_some();
-    pub(super) const RULES: usize = Needs::of::<H>().rules;
+    pub(super) const RULES: usize = HostFeatures::of::<H>().rules;
 
     #[inline]
     pub(crate) fn slot(&self, slot: u32) -> &Slot<H> {
@@ -185,8 +185,8 @@ impl<H: Host> Population<H> {
         &mut self.activities[slot as usize]
     }
 
-    pub(crate) fn route(&self, kind: u16) -> Route {
-        self.routes.get_or_init(routes::<H>)[usize::from(kind)]
+    pub(crate) fn reach(&self, kind: u16) -> Reach {
+        self.reaches.get_or_init(reaches::<H>)[usize::from(kind)]
     }
 
     /// The record of an agent's action, as agents of other types can hold it.
@@ -194,27 +194,27 @@ impl<H: Host> Population<H> {
         self.activity(slot).record.shared::<H>()
     }
 
-    pub(crate) fn standing(&self, slot: u32, desk: &Desk) -> Standing {
+    pub(crate) fn availability(&self, slot: u32, ledger: &Ledger) -> Availability {
         let activity = self.activity(slot);
         if !activity.is_busy() {
-            let party = Party {
+            let party = AgentKey {
                 kind: H::KIND,
                 slot,
             };
-            let has_own_work = self.backlogs.contains_key(&slot) || desk.is_called_away(party);
+            let has_own_work = self.backlogs.contains_key(&slot) || ledger.is_called_away(party);
             return if has_own_work {
-                Standing::Backlogged
+                Availability::Backlogged
             } else {
-                Standing::Available
+                Availability::Available
             };
         }
         let claim = self.claims.get(slot as usize).copied().flatten();
         if matches!(activity.task, Task::Waiting(_))
-            && claim.is_some_and(|claim| desk.seeks_agents(claim))
+            && claim.is_some_and(|claim| ledger.seeks_agents(claim))
         {
-            return Standing::Available;
+            return Availability::Available;
         }
-        Standing::Busy {
+        Availability::Busy {
             priority: activity.record.priority,
             since: activity.record.since,
         }
@@ -284,7 +284,7 @@ impl<H: Host> Population<H> {
         if Self::ACTS {
             prefetch(self.activities.get(slot));
         }
-        if Self::RULES > 0 && (for_condition || const { Needs::of::<H>().reads_host }) {
+        if Self::RULES > 0 && (for_condition || const { HostFeatures::of::<H>().reads_host }) {
             prefetch(
                 self.instances
                     .get(slot * Self::RULES..(slot + 1) * Self::RULES),

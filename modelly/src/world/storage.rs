@@ -2,12 +2,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use super::{Parts, Population, Target};
-use crate::condition::state::{Clock, Reader, Source, Subscriptions};
-use crate::declare::{Host, Model, Turn, Watched};
+use crate::condition::state::{RateSampler, Reader, Source, Subscriptions};
+use crate::declare::{Host, Model, Trigger, Watched};
 use crate::error::{Error, ErrorKind, PendingError};
-use crate::event::state::Fates;
+use crate::event::state::CancelLog;
 use crate::random::{Sampled, Streams};
-use crate::resource::state::Party;
+use crate::resource::state::AgentKey;
 use crate::support::{Progression, decimal};
 use crate::time::{Entry, EventList, Rank, Ticket};
 use crate::trace::state::TraceLog;
@@ -17,10 +17,10 @@ pub struct World<M: Model> {
     pub(crate) populations: M::Populations,
     pub(crate) list: EventList<Target>,
     pub(crate) streams: Streams,
-    pub(crate) fates: Fates,
+    pub(crate) cancel_log: CancelLog,
     pub(crate) parts: Parts,
     pub(crate) trace: Option<Box<TraceLog>>,
-    pub(crate) clock: Clock,
+    pub(crate) rates: RateSampler,
     pub(crate) watched: M::Watched,
     pub(crate) subscriptions: Subscriptions,
     /// What the condition being evaluated has read, and anything wrong with that.
@@ -45,7 +45,7 @@ pub struct World<M: Model> {
     pub(crate) first_stall: Option<(u16, u64)>,
     /// How many hooks are running, one inside another.
     pub(crate) depth: u32,
-    pub(crate) chain: Chain,
+    pub(crate) successor_loop: SuccessorLoop,
     /// How many closures and drawn intervals of the model's own were scheduled outside any hook.
     pub(crate) set_up_code: u64,
     pub(crate) error: PendingError,
@@ -61,12 +61,12 @@ pub struct World<M: Model> {
 
 /// The innermost loop over successors that end at once.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Chain {
-    pub agent: Party,
+pub(crate) struct SuccessorLoop {
+    pub agent: AgentKey,
     /// The depth of hooks at which its successors run.
     pub depth: u32,
     /// How the latest successor ended, if the loop is to go on from there.
-    pub next: Option<Turn>,
+    pub next: Option<Trigger>,
 }
 
 impl<M: Model> World<M> {
@@ -84,9 +84,9 @@ impl<M: Model> World<M> {
         let mut world = Self {
             populations: M::Populations::default(),
             list: EventList::new(parts.now),
-            clock: Clock::new(&streams),
+            rates: RateSampler::new(&streams),
             streams,
-            fates: Fates::default(),
+            cancel_log: CancelLog::default(),
             trace: None,
             parts,
             watched,
@@ -100,7 +100,7 @@ impl<M: Model> World<M> {
             changed: Vec::new(),
             removed: Vec::new(),
             left_idle: BTreeSet::new(),
-            chain: Chain::default(),
+            successor_loop: SuccessorLoop::default(),
             stalls: 0,
             first_stall: None,
             depth: 0,
@@ -122,10 +122,10 @@ impl<M: Model> World<M> {
             populations,
             list: self.list.clone(),
             streams: self.streams.clone(),
-            fates: self.fates.clone(),
+            cancel_log: self.cancel_log.clone(),
             parts: self.parts.clone(),
             trace: self.trace.clone(),
-            clock: self.clock.clone(),
+            rates: self.rates.clone(),
             watched: self.watched.duplicate(),
             subscriptions: self.subscriptions.clone(),
             reads: RefCell::default(),
@@ -184,10 +184,10 @@ impl<M: Model> World<M> {
     pub(crate) fn instant_limit(&self) -> u64 {
         const BASE: u64 = 5_000_000;
         const PER_ITEM: u64 = 20;
-        let desk = &self.parts.desk;
+        let ledger = &self.parts.ledger;
         let agents = (0..M::HOSTS).map(|kind| M::with_host(kind, |host| host.count(self)));
-        let items = desk.stocks.states().map(|stock| stock.units.free_count());
-        let size = self.list.pending() + desk.claims.open() + agents.chain(items).sum::<usize>();
+        let items = ledger.stocks.states().map(|stock| stock.units.free_count());
+        let size = self.list.pending() + ledger.claims.open() + agents.chain(items).sum::<usize>();
         BASE + PER_ITEM * size as u64
     }
 

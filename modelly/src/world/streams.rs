@@ -1,13 +1,13 @@
 //! The random streams of a type of host, and which of them each draw comes from.
 
 use super::Population;
-use crate::condition::state::Clock;
+use crate::condition::state::RateSampler;
 use crate::declare::{ActionSet, EventSet, Host, Timing};
 use crate::random::{Stream, Streams};
 
 /// What a host draws random numbers for. Each purpose has a stream of its own.
 #[derive(Clone, Copy)]
-pub(crate) enum Purpose {
+pub(crate) enum StreamRole {
     Behaviour,
     Duration(u16),
     ActionHooks(u16),
@@ -26,7 +26,7 @@ impl<H: Host> Population<H> {
             names.iter().flat_map(move |name| {
                 purposes
                     .iter()
-                    .map(move |purpose| host.child(name).child(purpose))
+                    .map(move |role| host.child(name).child(role))
             })
         };
         std::iter::once(host)
@@ -46,35 +46,35 @@ impl<H: Host> Population<H> {
     }
 
     /// Opens the type's streams, and puts each `rate:` event on the clock.
-    pub(crate) fn open(&mut self, streams: &mut Streams, clock: &mut Clock) {
+    pub(crate) fn open(&mut self, streams: &mut Streams, rates: &mut RateSampler) {
         self.first_stream = streams.open_all(Self::streams());
         for (event, rule) in (0..=u8::MAX).zip(H::Events::RULES) {
             if rule
                 .as_ref()
                 .is_some_and(|rule| matches!(rule.timing, Timing::Rate { .. }))
             {
-                self.event_mut(event).hazard.position = clock.register(H::KIND, event);
+                self.event_mut(event).hazard.position = rates.register(H::KIND, event);
             }
         }
     }
 
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "kinds fit a u16")]
-    pub(crate) fn stream(&self, slot: u32, purpose: Purpose) -> u32 {
+    pub(crate) fn stream(&self, slot: u32, role: StreamRole) -> u32 {
         let actions = H::Actions::LISTED.len() as u32;
         let own = self
             .own_streams
             .get(slot as usize)
             .filter(|_| H::OWN_STREAMS);
         own.unwrap_or(&self.first_stream)
-            + match purpose {
-                Purpose::Behaviour => 0,
-                Purpose::Duration(kind) => 4 * u32::from(kind) + 1,
-                Purpose::ActionHooks(kind) => 4 * u32::from(kind) + 2,
-                Purpose::Patience(kind) => 4 * u32::from(kind) + 3,
-                Purpose::Route(kind) => 4 * u32::from(kind) + 4,
-                Purpose::Delay(kind) => 4 * actions + 2 * u32::from(kind) + 1,
-                Purpose::Effect(kind) => 4 * actions + 2 * u32::from(kind) + 2,
+            + match role {
+                StreamRole::Behaviour => 0,
+                StreamRole::Duration(kind) => 4 * u32::from(kind) + 1,
+                StreamRole::ActionHooks(kind) => 4 * u32::from(kind) + 2,
+                StreamRole::Patience(kind) => 4 * u32::from(kind) + 3,
+                StreamRole::Route(kind) => 4 * u32::from(kind) + 4,
+                StreamRole::Delay(kind) => 4 * actions + 2 * u32::from(kind) + 1,
+                StreamRole::Effect(kind) => 4 * actions + 2 * u32::from(kind) + 2,
             }
     }
 }

@@ -2,7 +2,7 @@ use std::num::NonZeroU64;
 
 use super::{ActionRef, ActionState, Record};
 use crate::checkpoint::format::stored_struct;
-use crate::declare::{ActionOf, ActionSet, Host, Turn};
+use crate::declare::{ActionOf, ActionSet, Host, Trigger};
 use crate::time::Ticket;
 
 /// What one agent is doing.
@@ -14,9 +14,9 @@ pub(crate) struct Activity<H: Host> {
     pub completion: Option<Ticket>,
     pub wake: Wake,
     /// Whether the desk has ties for the agent, and must hear of each transition.
-    pub tied: bool,
+    pub is_committed: bool,
     /// How the last action ended, if the model declares no successor for that and one is needed.
-    pub undecided: Option<Turn>,
+    pub undecided: Option<Trigger>,
 }
 
 /// Who has the data of the action that the record describes.
@@ -25,7 +25,7 @@ pub(crate) struct Activity<H: Host> {
 pub(crate) enum Task<D> {
     None,
     /// Lent to `on_wait`, `on_start` or `on_resume`, which may ask for an ending.
-    Starting(Option<Deferred>),
+    Starting(Option<EarlyEnd>),
     Running(D),
     Waiting(D),
     /// With the agent that leads the action.
@@ -40,7 +40,7 @@ pub(crate) enum Task<D> {
 
 /// An ending that takes effect when the starting hook returns.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Deferred {
+pub(crate) enum EarlyEnd {
     Cancel,
     /// It is pre-empted or evicted, or loses a partner. It keeps its place in the queue, and resumes
     /// unless the model decides otherwise.
@@ -121,7 +121,7 @@ impl<H: Host> Activity<H> {
             task: Task::None,
             completion: None,
             wake: Wake::None,
-            tied: false,
+            is_committed: false,
             undecided: None,
         }
     }

@@ -12,14 +12,14 @@ use crate::support::Slab;
 #[derive(Clone)]
 pub(crate) struct Suspensions<D> {
     /// The top of each agent's stack, by slot. It grows on demand.
-    tops: Vec<Link>,
-    nodes: Slab<(Suspended<D>, Link)>,
+    tops: Vec<StackLink>,
+    nodes: Slab<(Suspended<D>, StackLink)>,
     /// Whether the model has ever called `resume()` on an agent of this type.
     pub is_resumed_by_hand: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Link {
+enum StackLink {
     #[default]
     End,
     /// The rest of the stack was dropped for lack of room, so resuming it is an error.
@@ -54,46 +54,46 @@ impl<D> Suspensions<D> {
     }
 
     #[inline]
-    fn top(&self, slot: u32) -> Link {
+    fn top(&self, slot: u32) -> StackLink {
         self.tops.get(slot as usize).copied().unwrap_or_default()
     }
 
     #[inline]
-    fn top_mut(&mut self, slot: u32) -> &mut Link {
+    fn top_mut(&mut self, slot: u32) -> &mut StackLink {
         let slot = slot as usize;
         if self.tops.len() <= slot {
-            self.tops.resize(slot + 1, Link::End);
+            self.tops.resize(slot + 1, StackLink::End);
         }
         &mut self.tops[slot]
     }
 
     #[inline]
     pub fn is_empty(&self, slot: u32) -> bool {
-        self.top(slot) == Link::End
+        self.top(slot) == StackLink::End
     }
 
     /// Whether the next action to resume was dropped for lack of room.
     #[inline]
     pub fn has_overflowed(&self, slot: u32) -> bool {
-        self.top(slot) == Link::Overflow
+        self.top(slot) == StackLink::Overflow
     }
 
     /// Whether the bottom of an agent's stack was dropped for lack of room.
     #[cfg(feature = "checkpoints")]
     pub fn ends_in_overflow(&self, slot: u32) -> bool {
         let mut link = self.top(slot);
-        while let Link::Node(index) = link {
+        while let StackLink::Node(index) = link {
             link = self.nodes[index].1;
         }
-        link == Link::Overflow
+        link == StackLink::Overflow
     }
 
     /// An agent's suspended actions, the latest first.
     #[inline]
     pub fn stack(&self, slot: u32) -> impl Iterator<Item = &Suspended<D>> {
         let node = |link| match link {
-            Link::Node(index) => Some(&self.nodes[index]),
-            Link::End | Link::Overflow => None,
+            StackLink::Node(index) => Some(&self.nodes[index]),
+            StackLink::End | StackLink::Overflow => None,
         };
         std::iter::successors(node(self.top(slot)), move |&&(_, below)| node(below))
             .map(|(action, _)| action)
@@ -103,13 +103,13 @@ impl<D> Suspensions<D> {
     #[inline]
     pub fn push(&mut self, slot: u32, action: Suspended<D>) -> u32 {
         let index = self.nodes.insert((action, self.top(slot)));
-        *self.top_mut(slot) = Link::Node(index);
+        *self.top_mut(slot) = StackLink::Node(index);
         index
     }
 
     #[inline]
     pub fn pop(&mut self, slot: u32) -> Option<Suspended<D>> {
-        let Link::Node(index) = self.top(slot) else {
+        let StackLink::Node(index) = self.top(slot) else {
             return None;
         };
         let (action, below) = self.nodes.remove(index)?;
@@ -129,23 +129,23 @@ impl<D> Suspensions<D> {
     #[inline]
     pub fn clear(&mut self, slot: u32) {
         if !self.is_empty(slot) {
-            self.replace(slot, Link::End);
+            self.replace(slot, StackLink::End);
         }
     }
 
     /// Drops an agent's stack, and remembers that there was one.
     pub fn overflow(&mut self, slot: u32) {
-        self.replace(slot, Link::Overflow);
+        self.replace(slot, StackLink::Overflow);
     }
 
-    fn replace(&mut self, slot: u32, link: Link) {
+    fn replace(&mut self, slot: u32, link: StackLink) {
         while self.pop(slot).is_some() {}
         *self.top_mut(slot) = link;
     }
 
     #[inline(always)]
     pub fn prefetch(&self, slot: u32) {
-        if let Link::Node(index) = self.top(slot) {
+        if let StackLink::Node(index) = self.top(slot) {
             self.nodes.prefetch(index);
         }
     }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Hints {
     pub hosts: Vec<HostHints>,
-    pub clock: Option<ClockHints>,
+    pub rates: Option<SamplerHints>,
     pub queues: QueueHints,
     pub spaces: Vec<SpaceHints>,
 }
@@ -39,7 +39,7 @@ pub(crate) struct BinHints {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct ClockHints {
+pub(crate) struct SamplerHints {
     pub reached: f64,
     /// The time of the next candidate if it has been drawn, and the rates that it was drawn for.
     pub next: Option<(f64, Vec<f64>)>,

@@ -41,7 +41,7 @@ pub(crate) struct StoredResources {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredStock {
     pub name: String,
-    pub sort: StoredSort,
+    pub kind: StoredStockKind,
     pub discipline: StoredDiscipline,
     /// For contents and room, how much there is.
     pub capacity: f64,
@@ -58,7 +58,7 @@ pub(crate) struct StoredStock {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum StoredSort {
+pub(crate) enum StoredStockKind {
     Servers,
     /// Each half has the key of the other.
     Contents(u64),

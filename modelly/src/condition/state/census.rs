@@ -11,7 +11,7 @@ use super::{Source, Subscriptions};
 #[derive(Clone)]
 pub struct Census<V> {
     /// Only ever looked up, so its order cannot affect a result.
-    groups: FxHashMap<V, Group>,
+    groups: FxHashMap<V, CensusGroup>,
     /// The values with the lowest tags, in order. Comparing them all is quicker than a hash.
     earliest: [Option<V>; 4],
     /// What the open agent is counted as.
@@ -19,7 +19,7 @@ pub struct Census<V> {
 }
 
 #[derive(Clone, Copy)]
-struct Group {
+struct CensusGroup {
     count: usize,
     /// Stands for the value in a grid. The first few values have one, for good.
     tag: Option<u8>,
@@ -59,7 +59,7 @@ impl<V: Clone + Eq + Hash> Census<V> {
         }
         if let Some(former) = former {
             match self.groups.get_mut(&former) {
-                Some(Group {
+                Some(CensusGroup {
                     count: 1,
                     tag: None,
                 }) => _ = self.groups.remove(&former),
@@ -78,7 +78,8 @@ impl<V: Clone + Eq + Hash> Census<V> {
                 if let Some(place) = self.earliest.get_mut(self.groups.len()) {
                     *place = Some(value.clone());
                 }
-                self.groups.insert(value.clone(), Group { count: 1, tag });
+                self.groups
+                    .insert(value.clone(), CensusGroup { count: 1, tag });
             }
             subscriptions.notify(Source::group(kind, field, value));
         }

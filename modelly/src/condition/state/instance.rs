@@ -1,8 +1,8 @@
 //! The state of conditional events.
 
 use super::Reader;
-use super::rates::{Place, Pool};
-use super::subscriptions::Chain;
+use super::rates::{BinPlace, RateBins};
+use super::subscriptions::LinkChain;
 use crate::time::Ticket;
 
 /// What one type of event keeps beside its [`Instance`] on each host.
@@ -20,7 +20,7 @@ pub(crate) struct EventState {
 pub(crate) struct Hazard {
     /// Its position on the clock.
     pub position: usize,
-    pub pool: Pool,
+    pub bins: RateBins,
     /// The `shared_rate`, which is followed only while the pool has members.
     pub shared: Option<f64>,
     shared_watch: Watch,
@@ -29,7 +29,7 @@ pub(crate) struct Hazard {
 /// What a condition last read beyond its own host.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Watch {
-    pub reads: Chain,
+    pub reads: LinkChain,
     /// When a level or a table that it read will change its answer.
     pub timer: Option<(f64, Ticket)>,
 }
@@ -51,7 +51,7 @@ pub(crate) enum Status {
     /// The condition was false when last looked at, or has not been looked at.
     Disarmed,
     /// The condition holds. With a positive rate, the host has a place in the pool.
-    Armed(Option<Place>),
+    Armed(Option<BinPlace>),
     /// Its `then` is running.
     Firing,
     /// It fired, and the condition must turn false before it can again.

@@ -7,5 +7,5 @@ mod sampler;
 #[cfg(feature = "checkpoints")]
 mod stored;
 
-pub(crate) use bins::{Place, Pool};
-pub(crate) use sampler::Clock;
+pub(crate) use bins::{BinPlace, RateBins};
+pub(crate) use sampler::RateSampler;

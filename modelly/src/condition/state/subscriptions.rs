@@ -78,21 +78,21 @@ impl Reader {
 }
 
 /// A link, or none: the start of a reader's reads, or of a source's readers.
-pub(crate) type Chain = Option<NonZeroU32>;
+pub(crate) type LinkChain = Option<NonZeroU32>;
 
 /// One read. It is on two chains, so that either side finds the other without a search.
 #[derive(Clone)]
-struct Link {
+struct Subscription {
     source: Source,
     reader: Reader,
-    next_read: Chain,
-    previous_reader: Chain,
-    next_reader: Chain,
+    next_read: LinkChain,
+    previous_reader: LinkChain,
+    next_reader: LinkChain,
 }
 
 #[derive(Clone)]
 struct Readers {
-    first: Chain,
+    first: LinkChain,
     /// Whether the source is in `changed`.
     changed: bool,
 }
@@ -102,9 +102,9 @@ struct Readers {
 pub struct Subscriptions {
     /// Only ever looked up, so its order cannot affect a result.
     readers: FxHashMap<Source, Readers>,
-    links: Vec<Link>,
+    links: Vec<Subscription>,
     /// Unused links, chained by `next_read`.
-    spare: Chain,
+    spare: LinkChain,
     changed: Vec<Source>,
 }
 
@@ -127,7 +127,7 @@ impl Subscriptions {
     }
 
     #[inline]
-    pub(crate) fn has_news(&self) -> bool {
+    pub(crate) fn has_changes(&self) -> bool {
         !self.changed.is_empty()
     }
 
@@ -150,7 +150,7 @@ impl Subscriptions {
 
     /// Whether `sources` are the reads of the chain that starts at `first`.
     #[inline(always)]
-    pub(crate) fn are(&mut self, first: Chain, sources: &[Source]) -> bool {
+    pub(crate) fn are(&mut self, first: LinkChain, sources: &[Source]) -> bool {
         matches!(self.compare(first, sources), (_, None, []))
     }
 
@@ -158,9 +158,9 @@ impl Subscriptions {
     #[inline(always)]
     fn compare<'a>(
         &mut self,
-        first: Chain,
+        first: LinkChain,
         mut sources: &'a [Source],
-    ) -> (Chain, Chain, &'a [Source]) {
+    ) -> (LinkChain, LinkChain, &'a [Source]) {
         let (mut last_kept, mut rest) = (None, first);
         while let (Some(index), [source, others @ ..]) = (rest, sources)
             && self.link(index).source == *source
@@ -173,7 +173,12 @@ impl Subscriptions {
     /// Makes `sources` the reads of a reader whose chain was `first`, and returns its chain. The
     /// part that it read last time too is only compared.
     #[inline]
-    pub(crate) fn replace(&mut self, reader: Reader, first: Chain, sources: &[Source]) -> Chain {
+    pub(crate) fn replace(
+        &mut self,
+        reader: Reader,
+        first: LinkChain,
+        sources: &[Source],
+    ) -> LinkChain {
         let (last_kept, mut rest, sources) = self.compare(first, sources);
         while let Some(index) = rest {
             rest = self.unlink(index);
@@ -188,8 +193,8 @@ impl Subscriptions {
         first
     }
 
-    fn add(&mut self, source: Source, reader: Reader, next_read: Chain) -> NonZeroU32 {
-        let link = Link {
+    fn add(&mut self, source: Source, reader: Reader, next_read: LinkChain) -> NonZeroU32 {
+        let link = Subscription {
             source,
             reader,
             next_read,
@@ -224,7 +229,7 @@ impl Subscriptions {
     }
 
     /// Returns the reader's next read.
-    fn unlink(&mut self, index: NonZeroU32) -> Chain {
+    fn unlink(&mut self, index: NonZeroU32) -> LinkChain {
         let link = self.link(index).clone();
         if let Some(next) = link.next_reader {
             self.link(next).previous_reader = link.previous_reader;
@@ -242,7 +247,7 @@ impl Subscriptions {
     }
 
     #[inline]
-    fn link(&mut self, index: NonZeroU32) -> &mut Link {
+    fn link(&mut self, index: NonZeroU32) -> &mut Subscription {
         &mut self.links[index.get() as usize - 1]
     }
 }

@@ -36,7 +36,7 @@ impl<H: Host> Payload<H> {
     }
 }
 
-pub(crate) struct Item<H: Host> {
+pub(crate) struct AgendaItem<H: Host> {
     pub booking: Booking,
     /// None while it is firing.
     pub payload: Option<Payload<H>>,
@@ -46,14 +46,14 @@ pub(crate) struct Item<H: Host> {
 }
 
 pub(crate) struct Agenda<H: Host> {
-    pub(crate) items: Vec<Option<Item<H>>>,
+    pub(crate) items: Vec<Option<AgendaItem<H>>>,
     pub(crate) free: Vec<u32>,
     /// By slot; only as long as the last owner needs.
     first_of: Vec<Option<u32>>,
 }
 
 // Derived impls would not ask for `H::Events: Clone`.
-impl<H: Host<Events: Clone> + Clone> Clone for Item<H> {
+impl<H: Host<Events: Clone> + Clone> Clone for AgendaItem<H> {
     fn clone(&self) -> Self {
         Self {
             booking: self.booking.clone(),
@@ -83,12 +83,12 @@ impl<H: Host> Agenda<H> {
     }
 
     #[inline]
-    pub fn get(&self, index: u32) -> Option<&Item<H>> {
+    pub fn get(&self, index: u32) -> Option<&AgendaItem<H>> {
         self.items.get(index as usize)?.as_ref()
     }
 
     #[inline]
-    pub fn get_mut(&mut self, index: u32) -> Option<&mut Item<H>> {
+    pub fn get_mut(&mut self, index: u32) -> Option<&mut AgendaItem<H>> {
         self.items.get_mut(index as usize)?.as_mut()
     }
 
@@ -120,7 +120,7 @@ impl<H: Host> Agenda<H> {
         if let Some(next) = next.and_then(|next| self.get_mut(next)) {
             next.previous = Some(index);
         }
-        let item = Some(Item {
+        let item = Some(AgendaItem {
             booking,
             payload: Some(payload),
             previous: None,
@@ -133,7 +133,7 @@ impl<H: Host> Agenda<H> {
     }
 
     #[inline]
-    pub fn remove(&mut self, index: u32) -> Option<Item<H>> {
+    pub fn remove(&mut self, index: u32) -> Option<AgendaItem<H>> {
         let item = self.items.get_mut(index as usize)?.take()?;
         self.free.push(index);
         if let Some(next) = item.next.and_then(|next| self.get_mut(next)) {

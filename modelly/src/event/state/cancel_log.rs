@@ -7,13 +7,13 @@ use crate::checkpoint::format::stored_struct;
 /// A handle is `Copy`, so nothing tells when the last one is gone. To keep memory flat, the record
 /// reaches back a fixed number of events, at one bit each.
 #[derive(Clone, Default)]
-pub(crate) struct Fates {
+pub(crate) struct CancelLog {
     issued: u64,
     cancelled: VecDeque<u64>,
     forgotten_words: u64,
 }
 
-impl Fates {
+impl CancelLog {
     const WORDS: usize = (1 << 23) / 64;
 
     #[inline]
@@ -57,4 +57,4 @@ impl Fates {
     }
 }
 
-stored_struct! { Fates as StoredOutcomes { issued, cancelled, forgotten_words } }
+stored_struct! { CancelLog as StoredOutcomes { issued, cancelled, forgotten_words } }

@@ -34,14 +34,14 @@ impl<P: Parameters> Experiment<'_, P> {
             }
         };
         hush_repeated_panics();
-        let outcome = (arguments.apply(self)).and_then(|experiment| experiment.obey(&arguments));
+        let outcome = (arguments.apply(self)).and_then(|experiment| experiment.apply(&arguments));
         outcome.unwrap_or_else(|error| {
             note(&format!("error: {error}"));
             ExitCode::from(if let Error::Invalid(_) = error { 2 } else { 1 })
         })
     }
 
-    fn obey(&self, arguments: &Arguments) -> Result<ExitCode> {
+    fn apply(&self, arguments: &Arguments) -> Result<ExitCode> {
         if let Some(shard) = arguments.shard {
             let Some(failure) = self.run_shard(shard.number, shard.of)? else {
                 return Ok(ExitCode::SUCCESS);

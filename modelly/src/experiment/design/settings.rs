@@ -12,7 +12,7 @@ use crate::experiment::wording::unknown;
 const BASELINE: &str = "baseline";
 
 pub(crate) type Settings = Vec<(String, String)>;
-type Named<'d> = (&'d str, &'d [(String, String)]);
+type NamedSettings<'d> = (&'d str, &'d [(String, String)]);
 
 /// All as text, which is checked when the scenarios are made.
 #[derive(Default)]
@@ -103,7 +103,7 @@ impl Design {
     }
 
     /// The named scenarios, after one that changes nothing unless that has been given too.
-    fn named(&self) -> Vec<Named<'_>> {
+    fn named(&self) -> Vec<NamedSettings<'_>> {
         let named = self.scenarios.iter();
         let mut named: Vec<_> = named
             .map(|(name, settings)| (&**name, &**settings))
@@ -115,7 +115,7 @@ impl Design {
         named
     }
 
-    fn chosen(&self) -> Result<Vec<Named<'_>>, String> {
+    fn chosen(&self) -> Result<Vec<NamedSettings<'_>>, String> {
         let mut named = self.named();
         let known = named.iter().map(|&(name, _)| name);
         let is_unknown = |wanted: &&String| !known.clone().any(|name| name == *wanted);

@@ -18,11 +18,11 @@ pub(crate) enum Levels {
 
 pub(super) struct Axis<'f> {
     pub field: &'f Field,
-    values: Values,
+    values: SweptValues,
 }
 
 /// Ranges are not listed, so that one of any length can be sampled, or refused at once.
-enum Values {
+enum SweptValues {
     Listed(Vec<Value>),
     Integers {
         low: i128,
@@ -58,7 +58,7 @@ impl<'f> Axis<'f> {
                     field.name
                 ));
             }
-            Levels::Written(text) => Values::Listed(
+            Levels::Written(text) => SweptValues::Listed(
                 text.split(',')
                     .map(str::trim)
                     .map(parse)
@@ -67,7 +67,7 @@ impl<'f> Axis<'f> {
             Levels::Listed(texts) if texts.is_empty() => {
                 return Err(format!("the sweep of `{}` has no values", field.name));
             }
-            Levels::Listed(texts) => Values::Listed(
+            Levels::Listed(texts) => SweptValues::Listed(
                 texts
                     .iter()
                     .map(|text| parse(text))
@@ -77,7 +77,7 @@ impl<'f> Axis<'f> {
         Ok(Self { field, values })
     }
 
-    fn range(field: &Field, text: &str) -> Result<Values, String> {
+    fn range(field: &Field, text: &str) -> Result<SweptValues, String> {
         let bad = |problem: &str| format!("the range `{text}` of `{}` {problem}", field.name);
         let (low, rest) = (text.split_once("..="))
             .ok_or_else(|| bad("must include its end, as in `1..=5` or `0.1..=0.5:0.1`"))?;
@@ -89,7 +89,7 @@ impl<'f> Axis<'f> {
             (Value::Integer(low), Value::Integer(high)) if low <= high => {
                 let step = step.map_or(Some(1), whole).filter(|&step| step > 0);
                 let step = step.ok_or_else(|| bad("needs a positive whole step"))?;
-                Ok(Values::Integers {
+                Ok(SweptValues::Integers {
                     low: low.into(),
                     step: step.into(),
                     count: (high.abs_diff(low) / step.unsigned_abs()).saturating_add(1),
@@ -97,14 +97,14 @@ impl<'f> Axis<'f> {
             }
             (Value::Number(low), Value::Number(high)) if low <= high => {
                 let Some(step) = step else {
-                    return Ok(Values::Continuous { low, high });
+                    return Ok(SweptValues::Continuous { low, high });
                 };
                 let step = finite(step).filter(|&step| step > 0.0);
                 let step = step.ok_or_else(|| bad("needs a positive step"))?;
                 // Rounding must not lose the last level.
                 let count = (((high - low) / step + 1e-9) as u64).saturating_add(1);
                 let levels = Progression::new(low, step);
-                Ok(Values::Numbers {
+                Ok(SweptValues::Numbers {
                     levels,
                     high,
                     count,
@@ -116,28 +116,28 @@ impl<'f> Axis<'f> {
 
     fn count(&self) -> Option<u64> {
         match self.values {
-            Values::Listed(ref values) => Some(values.len() as u64),
-            Values::Integers { count, .. } | Values::Numbers { count, .. } => Some(count),
-            Values::Continuous { .. } => None,
+            SweptValues::Listed(ref values) => Some(values.len() as u64),
+            SweptValues::Integers { count, .. } | SweptValues::Numbers { count, .. } => Some(count),
+            SweptValues::Continuous { .. } => None,
         }
     }
 
     fn level(&self, position: u64) -> Value {
         match self.values {
-            Values::Listed(ref values) => values[position as usize].clone(),
-            Values::Integers { low, step, .. } => {
+            SweptValues::Listed(ref values) => values[position as usize].clone(),
+            SweptValues::Integers { low, step, .. } => {
                 Value::Integer((low + step * i128::from(position)) as i64)
             }
-            Values::Numbers {
+            SweptValues::Numbers {
                 ref levels, high, ..
             } => Value::Number(levels.at(position as f64).min(high)),
-            Values::Continuous { .. } => unreachable!("it has no count"),
+            SweptValues::Continuous { .. } => unreachable!("it has no count"),
         }
     }
 
     /// The value this share of the way along.
     fn at(&self, share: f64) -> Value {
-        if let Values::Continuous { low, high } = self.values {
+        if let SweptValues::Continuous { low, high } = self.values {
             return Value::Number((low * (1.0 - share) + high * share).clamp(low, high));
         }
         let count = self.count().unwrap_or(1);
@@ -182,7 +182,7 @@ pub(super) fn latin(axes: &[Axis<'_>], count: usize, seed: u64) -> Result<Vec<Ve
     let mut points = vec![Vec::new(); count];
     for axis in axes {
         // The count has saturated, so the points would come from only the start of the range.
-        if let Values::Numbers {
+        if let SweptValues::Numbers {
             count: u64::MAX, ..
         } = axis.values
         {

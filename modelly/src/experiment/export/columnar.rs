@@ -12,7 +12,7 @@ use parquet::schema::types::Type as Field;
 
 use super::sheet::Sheet;
 use crate::experiment::error::{AtPath, Result};
-use crate::experiment::folder::{Cell, Draft};
+use crate::experiment::folder::{Datum, Draft};
 use crate::experiment::results::Type;
 
 /// About how many bytes are held before they are written as a row group.
@@ -21,13 +21,13 @@ const GROUP: usize = 16 << 20;
 pub(super) struct Parquet {
     draft: Draft,
     writer: SerializedFileWriter<File>,
-    columns: Vec<Values>,
+    columns: Vec<ColumnValues>,
     held: usize,
 }
 
 /// Only the lists for the column's type are used.
 #[derive(Default)]
-struct Values {
+struct ColumnValues {
     flags: Vec<bool>,
     integers: Vec<i64>,
     /// Those that are not NaN, which is written as null.
@@ -43,7 +43,7 @@ impl Parquet {
         Ok(Box::new(Self {
             writer: open(file, columns).at(&draft.path)?,
             draft,
-            columns: columns.iter().map(|_| Values::default()).collect(),
+            columns: columns.iter().map(|_| ColumnValues::default()).collect(),
             held: 0,
         }))
     }
@@ -72,7 +72,7 @@ impl Parquet {
                     .write_batch(&values.texts, None, None)
             }?;
             column.close()?;
-            *values = Values::default();
+            *values = ColumnValues::default();
         }
         self.held = 0;
         group.close().map(drop)
@@ -110,18 +110,18 @@ fn open(file: File, columns: &[(&str, Type)]) -> Result<SerializedFileWriter<Fil
 }
 
 impl Sheet for Parquet {
-    fn write(&mut self, row: &[Cell<'_>]) -> Result<()> {
+    fn write(&mut self, row: &[Datum<'_>]) -> Result<()> {
         for (values, &cell) in self.columns.iter_mut().zip(row) {
             match cell {
-                Cell::Flag(flag) => values.flags.push(flag),
-                Cell::Integer(integer) => values.integers.push(integer),
-                Cell::Count(count) => values.integers.push(count.cast_signed()),
-                Cell::Number(number) if number.is_nan() => values.levels.push(0),
-                Cell::Number(number) => {
+                Datum::Flag(flag) => values.flags.push(flag),
+                Datum::Integer(integer) => values.integers.push(integer),
+                Datum::Count(count) => values.integers.push(count.cast_signed()),
+                Datum::Number(number) if number.is_nan() => values.levels.push(0),
+                Datum::Number(number) => {
                     values.levels.push(1);
                     values.numbers.push(number);
                 }
-                Cell::Text(text) => {
+                Datum::Text(text) => {
                     // Sharing a repeated text, such as the scenario, saves an allocation.
                     let same = values
                         .texts

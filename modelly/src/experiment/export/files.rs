@@ -3,7 +3,7 @@
 use super::recorded::TableFiles;
 use super::sheet::{Csv, Sheet, own_column};
 use crate::experiment::error::Result;
-use crate::experiment::folder::{Cell, Folder};
+use crate::experiment::folder::{Datum, Folder};
 use crate::experiment::report;
 use crate::experiment::results::{Estimate, Results};
 use crate::experiment::shell::quote;
@@ -38,7 +38,7 @@ fn with_parameters(
 }
 
 /// The values of the varied parameters in each scenario.
-fn settings(folder: &Folder) -> Vec<Vec<Cell<'_>>> {
+fn settings(folder: &Folder) -> Vec<Vec<Datum<'_>>> {
     let varied = folder.manifest.varied();
     let points = folder.manifest.scenarios.iter();
     points
@@ -56,11 +56,11 @@ fn write_summary(folder: &Folder, results: &Results) -> Result<()> {
     columns.extend(has_stalls.then_some("stalls"));
     let figures = |estimate: Option<Estimate>| {
         let numbers = estimate.map(|of| [of.mean, of.se, of.low(), of.high()]);
-        let n = Cell::Count(estimate.map_or(0, |estimate| estimate.n));
+        let n = Datum::Count(estimate.map_or(0, |estimate| estimate.n));
         (numbers
             .unwrap_or([f64::NAN; 4])
             .into_iter()
-            .map(Cell::Number))
+            .map(Datum::Number))
         .chain([n])
     };
     let mut sheet = with_parameters(folder, "summary.csv", &["scenario"], &columns)?;
@@ -71,15 +71,15 @@ fn write_summary(folder: &Folder, results: &Results) -> Result<()> {
     }
     for (scenario, settings) in results.scenarios.iter().zip(settings(folder)) {
         for name in &names {
-            let mut row = vec![Cell::Text(&scenario.name)];
+            let mut row = vec![Datum::Text(&scenario.name)];
             row.extend(&settings);
-            row.push(Cell::Text(name));
+            row.push(Datum::Text(name));
             row.extend(figures(scenario.metric(name)));
-            row.push(Cell::Count(scenario.failed));
+            row.push(Datum::Count(scenario.failed));
             if compares {
                 row.extend(figures(scenario.difference(name)));
             }
-            row.extend(has_stalls.then_some(Cell::Count(scenario.stalls)));
+            row.extend(has_stalls.then_some(Datum::Count(scenario.stalls)));
             sheet.write(&row)?;
         }
     }
@@ -107,15 +107,15 @@ fn write_runs(folder: &Folder, results: &Results) -> Result<()> {
         };
         let (scenario, replication) = manifest.locate(run);
         let key = [
-            Cell::Text(&manifest.scenarios[scenario].name),
-            Cell::Integer(replication.cast_signed()),
+            Datum::Text(&manifest.scenarios[scenario].name),
+            Datum::Integer(replication.cast_signed()),
         ];
         let values = (metrics.iter())
-            .map(|&name| Cell::Number(record.metrics.get(name).copied().unwrap_or(f64::NAN)));
-        let failure = Cell::Text(record.failure.as_deref().unwrap_or_default());
+            .map(|&name| Datum::Number(record.metrics.get(name).copied().unwrap_or(f64::NAN)));
+        let failure = Datum::Text(record.failure.as_deref().unwrap_or_default());
         let row = key.iter().chain(&settings[scenario]).copied();
         let mut row: Vec<_> = row.chain(values).chain([failure]).collect();
-        row.extend(stalls.as_ref().map(|_| Cell::Count(record.stalls)));
+        row.extend(stalls.as_ref().map(|_| Datum::Count(record.stalls)));
         runs.write(&row)?;
         if let (Some(failures), Some(_)) = (&mut failures, &record.failure) {
             let replay = format!(
@@ -123,7 +123,7 @@ fn write_runs(folder: &Folder, results: &Results) -> Result<()> {
                 quote(&manifest.program),
                 manifest.replay_arguments(run)
             );
-            failures.write(&[key[0], key[1], failure, Cell::Text(&replay)])?;
+            failures.write(&[key[0], key[1], failure, Datum::Text(&replay)])?;
         }
         tables.add_run(&mut reader, &record, &results.scenarios[scenario], key[1])?;
     }

@@ -21,12 +21,12 @@ impl TraceLog {
     pub fn write_perfetto(&self, out: impl Write) -> io::Result<()> {
         let end = self.entries.last().map_or(0.0, |last| last.time);
         let tracks = tracks(&self.entries, end);
-        let clock = Clock::fitting(&self.entries, tracks.values());
-        let micros = |time: f64| clock.micros(time);
+        let axis = TimeAxis::fitting(&self.entries, tracks.values());
+        let micros = |time: f64| axis.micros(time);
 
         let mut out = io::BufWriter::new(out);
         let process =
-            json!({"ph": "M", "name": "process_name", "pid": 1, "args": {"name": clock.title()}});
+            json!({"ph": "M", "name": "process_name", "pid": 1, "args": {"name": axis.title()}});
         write!(out, "{{\"traceEvents\":[\n{process}")?;
         let mut emit = |event: Value| write!(out, ",\n{event}");
 
@@ -62,34 +62,34 @@ impl TraceLog {
 }
 
 /// How simulated time is shown.
-struct Clock {
+struct TimeAxis {
     origin: f64,
     /// One unit is shown as ten to the power of this many seconds.
     exponent: i32,
 }
 
-impl Clock {
+impl TimeAxis {
     /// Perfetto counts nanoseconds in an `i64`, and drops the events beyond that.
     const MOST_MICROS: f64 = 9e15;
 
     fn fitting<'t>(entries: &[TraceEntry], tracks: impl Iterator<Item = &'t Track>) -> Self {
         let [first, last] =
             [entries.first(), entries.last()].map(|at| at.map_or(0.0, |at| at.time));
-        let mut clock = Self {
+        let mut axis = Self {
             origin: first.min(0.0),
             exponent: 0,
         };
         let detail = finest_detail(entries, tracks);
-        while detail * clock.scale() < 100.0 && clock.exponent < 300 {
-            clock.exponent += 3;
+        while detail * axis.scale() < 100.0 && axis.exponent < 300 {
+            axis.exponent += 3;
         }
-        if clock.micros(last) > Self::MOST_MICROS {
-            clock.origin = first;
+        if axis.micros(last) > Self::MOST_MICROS {
+            axis.origin = first;
         }
-        while clock.micros(last) > Self::MOST_MICROS && clock.exponent > -300 {
-            clock.exponent -= 3;
+        while axis.micros(last) > Self::MOST_MICROS && axis.exponent > -300 {
+            axis.exponent -= 3;
         }
-        clock
+        axis
     }
 
     /// Microseconds for each unit.

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::sheet::{Csv, Sheet, guarded, own_column};
 use crate::experiment::error::{Error, Result};
-use crate::experiment::folder::{Cell, Folder, Reader, decode_rows};
-use crate::experiment::results::{Format, Named, Record, Results, Scenario, Schema, Type};
+use crate::experiment::folder::{Datum, Folder, JournalReader, decode_rows};
+use crate::experiment::results::{Format, Named, Results, RunRecord, Scenario, Schema, Type};
 
 pub(super) struct TableFiles {
     files: Named<TableFile>,
@@ -39,17 +39,17 @@ impl TableFiles {
     /// Adds the rows of the record that `reader` gave last.
     pub fn add_run(
         &mut self,
-        reader: &mut Reader,
-        record: &Record,
+        reader: &mut JournalReader,
+        record: &RunRecord,
         scenario: &Scenario,
-        replication: Cell<'_>,
+        replication: Datum<'_>,
     ) -> Result<()> {
         // Tables are joined to `runs.csv` by this name, so Parquet must spell it as CSV does.
         let name = match self.format {
             Format::Csv => scenario.name().into(),
             Format::Parquet => guarded(scenario.name()),
         };
-        let key = [Cell::Text(&name), replication];
+        let key = [Datum::Text(&name), replication];
         let mut counts = vec![0; record.tables.len()];
         reader.chunks(record, |position, chunk| {
             let schema = &record.tables[position];
@@ -68,9 +68,9 @@ impl TableFiles {
     /// With these rows, a mean by time over the file is the same as the scenario's own curve.
     fn add_held_values(
         &mut self,
-        record: &Record,
+        record: &RunRecord,
         scenario: &Scenario,
-        key: [Cell<'_>; 2],
+        key: [Datum<'_>; 2],
     ) -> Result<()> {
         let Some(file) = self.files.get_mut(Schema::SERIES) else {
             return Ok(());
@@ -80,8 +80,8 @@ impl TableFiles {
                 continue;
             };
             for time in curve.held_times(last) {
-                let [time_cell, value] = [time, last.value].map(Cell::Number);
-                let mut row = vec![key[0], key[1], Cell::Text(name), time_cell, value];
+                let [time_cell, value] = [time, last.value].map(Datum::Number);
+                let mut row = vec![key[0], key[1], Datum::Text(name), time_cell, value];
                 file.write(&mut row, [time <= last.warm_up_end, true])?;
             }
         }
@@ -109,7 +109,7 @@ fn make_counts_signed(schemas: &mut [Schema], folder: &Folder, runs: u64) -> Res
             let schema = &record.tables[position];
             decode_rows(schema, chunk, &[], |row| {
                 for (column, cell) in row.iter().enumerate() {
-                    if matches!(*cell, Cell::Count(count) if i64::try_from(count).is_err()) {
+                    if matches!(*cell, Datum::Count(count) if i64::try_from(count).is_err()) {
                         unsigned.insert((schema.name.clone(), column));
                     }
                 }
@@ -155,9 +155,9 @@ impl TableFile {
     }
 
     #[inline]
-    fn write(&mut self, row: &mut Vec<Cell<'_>>, flags: [bool; 2]) -> Result<()> {
+    fn write(&mut self, row: &mut Vec<Datum<'_>>, flags: [bool; 2]) -> Result<()> {
         let flags = flags.into_iter().zip(self.has_flags);
-        row.extend(flags.filter_map(|(flag, has)| has.then_some(Cell::Flag(flag))));
+        row.extend(flags.filter_map(|(flag, has)| has.then_some(Datum::Flag(flag))));
         self.sheet.write(row)
     }
 }

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use crate::experiment::error::Result;
-use crate::experiment::folder::{Cell, Draft};
+use crate::experiment::folder::{Datum, Draft};
 
 const BUFFER: usize = 64 << 10;
 
 pub(super) trait Sheet {
-    fn write(&mut self, row: &[Cell<'_>]) -> Result<()>;
+    fn write(&mut self, row: &[Datum<'_>]) -> Result<()>;
     fn publish(self: Box<Self>) -> Result<()>;
 }
 
@@ -32,7 +32,7 @@ impl Csv {
     pub fn new<'a>(draft: Draft, header: impl Iterator<Item = &'a str>) -> Result<Box<Self>> {
         let lines = Vec::new();
         let mut sheet = Box::new(Self { draft, lines });
-        sheet.write(&header.map(Cell::Text).collect::<Vec<_>>())?;
+        sheet.write(&header.map(Datum::Text).collect::<Vec<_>>())?;
         Ok(sheet)
     }
 
@@ -44,18 +44,18 @@ impl Csv {
 }
 
 impl Sheet for Csv {
-    fn write(&mut self, row: &[Cell<'_>]) -> Result<()> {
+    fn write(&mut self, row: &[Datum<'_>]) -> Result<()> {
         let (mut integers, mut numbers) = (itoa::Buffer::new(), zmij::Buffer::new());
         for &cell in row {
             let escaped;
             let text = match cell {
-                Cell::Flag(true) => "true",
-                Cell::Flag(false) => "false",
-                Cell::Integer(integer) => integers.format(integer),
-                Cell::Count(count) => integers.format(count),
-                Cell::Number(number) if number.is_nan() => "",
-                Cell::Number(number) => numbers.format(number),
-                Cell::Text(text) => match guarded(text) {
+                Datum::Flag(true) => "true",
+                Datum::Flag(false) => "false",
+                Datum::Integer(integer) => integers.format(integer),
+                Datum::Count(count) => integers.format(count),
+                Datum::Number(number) if number.is_nan() => "",
+                Datum::Number(number) => numbers.format(number),
+                Datum::Text(text) => match guarded(text) {
                     Cow::Borrowed(plain) if !needs_quotes(plain) => plain,
                     other => {
                         escaped = quoted(&other);

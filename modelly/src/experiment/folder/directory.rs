@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::{Journal, Reader, Writer, journal};
+use super::{Journal, JournalReader, JournalWriter, journal};
 use crate::experiment::error::{AtPath, Error, Result};
 use crate::experiment::results::{Manifest, format_1};
 use crate::support::AtomicFile;
@@ -101,12 +101,12 @@ impl Folder {
         })
     }
 
-    pub fn reader(&self) -> Result<Reader> {
-        Reader::open(&self.journal)
+    pub fn reader(&self) -> Result<JournalReader> {
+        JournalReader::open(&self.journal)
     }
 
-    pub fn writer(&self) -> Writer {
-        Writer::new(self.journal.clone())
+    pub fn writer(&self) -> JournalWriter {
+        JournalWriter::new(self.journal.clone())
     }
 
     pub fn journal(&self) -> &Journal {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::frames::{FrameReader, FrameWriter};
 use crate::experiment::error::{AtPath, Error, Result};
-use crate::experiment::results::Record;
+use crate::experiment::results::RunRecord;
 
 #[derive(Clone)]
 pub(crate) struct Journal {
@@ -26,7 +26,7 @@ pub(crate) struct Journal {
 pub(crate) struct Stretch(PathBuf, u64, u64);
 
 /// One thread's files, which are made when first needed.
-pub(crate) struct Writer {
+pub(crate) struct JournalWriter {
     journal: Journal,
     runs: Option<FrameWriter>,
     rows: Option<FrameWriter>,
@@ -37,7 +37,7 @@ pub(crate) struct Writer {
     scratch: Vec<u8>,
 }
 
-impl Writer {
+impl JournalWriter {
     pub(super) fn new(journal: Journal) -> Self {
         Self {
             journal,
@@ -107,7 +107,7 @@ impl Writer {
     }
 
     /// Ends a run, to which all rows since the last one belong.
-    pub fn write(&mut self, run: u64, record: &mut Record) -> Result<()> {
+    pub fn write(&mut self, run: u64, record: &mut RunRecord) -> Result<()> {
         if !self.inherited.is_empty() {
             self.gather_rows()?;
         }

@@ -7,31 +7,31 @@ use std::path::{Path, PathBuf};
 
 use super::frames::FrameReader;
 use super::journal::files;
-use super::{Cell, Journal, Writer, decode_rows};
+use super::{Datum, Journal, JournalWriter, decode_rows};
 use crate::experiment::error::{Error, Result};
-use crate::experiment::results::{Record, Schema, format_1};
+use crate::experiment::results::{RunRecord, Schema, format_1};
 
 /// Reads the runs that were finished when it was opened.
 #[derive(Default)]
-pub(crate) struct Reader {
+pub(crate) struct JournalReader {
     format: u32,
-    sources: Vec<Source>,
+    sources: Vec<JournalFile>,
     /// The next run of each source that has one.
     heads: BinaryHeap<Reverse<(u64, usize)>>,
     /// The source of the record last taken.
     latest: usize,
 }
 
-struct Source {
+struct JournalFile {
     runs: FrameReader,
-    next: Record,
+    next: RunRecord,
     /// A run's rows are read once to check them and once more to copy them. With a position for
     /// each, both read straight on from one run to the next.
     checked: Rows,
     copied: Rows,
 }
 
-impl Reader {
+impl JournalReader {
     pub(super) fn open(journal: &Journal) -> Result<Self> {
         let mut reader = Self {
             format: journal.format,
@@ -44,9 +44,9 @@ impl Reader {
                 Some(experiment) if experiment == journal.experiment => {}
                 Some(_) => return Err(unusable(&path, "belongs to another manifest")),
             }
-            reader.sources.push(Source {
+            reader.sources.push(JournalFile {
                 runs,
-                next: Record::default(),
+                next: RunRecord::default(),
                 checked: Rows::beside(&path),
                 copied: Rows::beside(&path),
             });
@@ -73,7 +73,7 @@ impl Reader {
 
     /// The record of a run, if it is finished and all its rows are there. Runs are to be asked for
     /// in rising order.
-    pub fn take(&mut self, run: u64) -> Result<Option<Record>> {
+    pub fn take(&mut self, run: u64) -> Result<Option<RunRecord>> {
         while let Some(&Reverse((next, position))) = self.heads.peek()
             && next <= run
         {
@@ -92,10 +92,10 @@ impl Reader {
     /// table. `visit` returns false for a chunk that makes no sense.
     pub(crate) fn chunks(
         &mut self,
-        record: &Record,
+        record: &RunRecord,
         visit: impl FnMut(usize, &[u8]) -> Result<bool>,
     ) -> Result<()> {
-        let Source { runs, copied, .. } = &mut self.sources[self.latest];
+        let JournalFile { runs, copied, .. } = &mut self.sources[self.latest];
         if copied.read(record.rows, &record.tables, visit)? {
             return Ok(());
         }
@@ -103,9 +103,9 @@ impl Reader {
     }
 }
 
-impl Writer {
+impl JournalWriter {
     /// Gives the record just written the samples that it took before it was resumed, too.
-    pub(crate) fn reload_samples(&mut self, record: &mut Record) -> Result<()> {
+    pub(crate) fn reload_samples(&mut self, record: &mut RunRecord) -> Result<()> {
         let runs = self.runs()?.path();
         if Rows::beside(runs).load_samples(record)? {
             return Ok(());
@@ -129,7 +129,7 @@ impl Rows {
     }
 
     /// Gives a record the samples of its series. False if any of its rows are missing or damaged.
-    pub fn load_samples(&mut self, record: &mut Record) -> Result<bool> {
+    pub fn load_samples(&mut self, record: &mut RunRecord) -> Result<bool> {
         let (tables, all) = (&record.tables, &mut record.series);
         all.values_mut().for_each(|series| series.samples.clear());
         self.read(record.rows, tables, |position, chunk| {
@@ -138,7 +138,7 @@ impl Rows {
                 return Ok(true);
             }
             decode_rows(schema, chunk, &[], |row| {
-                if let [Cell::Text(name), Cell::Number(time), Cell::Number(value)] = row[..]
+                if let [Datum::Text(name), Datum::Number(time), Datum::Number(value)] = row[..]
                     && let Some(series) = all.get_mut(name)
                 {
                     series.samples.push((time, value));
@@ -179,7 +179,7 @@ impl Rows {
 }
 
 /// Whether a record that was read keeps the rules that the code here relies on.
-fn is_sound(record: &Record) -> bool {
+fn is_sound(record: &RunRecord) -> bool {
     let tallies = record.statistics.iter().flat_map(|all| &all.tallies);
     let mut values = tallies.flat_map(|(_, values)| values);
     let (start, end) = record.rows;

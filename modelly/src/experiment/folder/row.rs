@@ -104,7 +104,7 @@ macro_rules! tuple_rows {
 tuple_rows!([] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
 
 #[derive(Clone, Copy)]
-pub(crate) enum Cell<'a> {
+pub(crate) enum Datum<'a> {
     Flag(bool),
     Integer(i64),
     Count(u64),
@@ -113,7 +113,7 @@ pub(crate) enum Cell<'a> {
     Text(&'a str),
 }
 
-impl<'a> Cell<'a> {
+impl<'a> Datum<'a> {
     /// Takes a cell from the front of `bytes`.
     #[inline]
     pub fn decode(of: Type, bytes: &mut &'a [u8]) -> Option<Self> {
@@ -136,14 +136,14 @@ impl<'a> Cell<'a> {
 pub(crate) fn decode_rows<'a>(
     schema: &Schema,
     mut chunk: &'a [u8],
-    key: &[Cell<'a>],
-    mut visit: impl FnMut(&mut Vec<Cell<'a>>) -> Result<()>,
+    key: &[Datum<'a>],
+    mut visit: impl FnMut(&mut Vec<Datum<'a>>) -> Result<()>,
 ) -> Result<bool> {
     let mut row = key.to_vec();
     while !chunk.is_empty() {
         row.truncate(key.len());
         for &(_, of) in &schema.columns {
-            let Some(cell) = Cell::decode(of, &mut chunk) else {
+            let Some(cell) = Datum::decode(of, &mut chunk) else {
                 return Ok(false);
             };
             row.push(cell);
@@ -153,7 +153,7 @@ pub(crate) fn decode_rows<'a>(
     Ok(true)
 }
 
-impl<'a> From<&'a Value> for Cell<'a> {
+impl<'a> From<&'a Value> for Datum<'a> {
     fn from(value: &'a Value) -> Self {
         match *value {
             Value::Flag(flag) => Self::Flag(flag),

@@ -3,14 +3,14 @@
 use maud::{Markup, html};
 
 use super::chart::{Chart, Scale, colour, gallery, legend, px, round_step};
-use crate::experiment::results::{Estimate, Named, Record, Results, Scenario, names};
+use crate::experiment::results::{Estimate, Named, Results, RunRecord, Scenario, names};
 use crate::stats::state::Summary;
 
 /// A line has about this many points at most, which is more than its chart has pixels.
 const MOST_POINTS: usize = 1_000;
 
 pub fn detailed(results: &Results) -> &[Scenario] {
-    &results.scenarios[..results.scenarios.len().min(Record::DETAILED_SCENARIOS)]
+    &results.scenarios[..results.scenarios.len().min(RunRecord::DETAILED_SCENARIOS)]
 }
 
 /// A figure for each name that any scenario has among `things`.
@@ -46,8 +46,8 @@ pub fn histograms(results: &Results) -> Markup {
 /// Says that there may be more resources or tallies than the `count` that were gathered.
 pub fn limit_note(count: usize) -> Markup {
     html! {
-        @if count >= Record::MOST_PARTS {
-            p.note { "Only the model's first " (Record::MOST_PARTS) " are shown." }
+        @if count >= RunRecord::MOST_PARTS {
+            p.note { "Only the model's first " (RunRecord::MOST_PARTS) " are shown." }
         }
     }
 }

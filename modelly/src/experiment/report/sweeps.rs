@@ -10,7 +10,7 @@ const MOST_LINES: usize = 8;
 const MOST_POINTS: usize = 1_000;
 
 /// The scenarios that agree in all else, and what they agree on.
-type Line = (String, Vec<(f64, usize)>);
+type SweepLine = (String, Vec<(f64, usize)>);
 
 pub fn plots(results: &Results) -> Markup {
     let varied = results.manifest.varied();
@@ -36,7 +36,7 @@ pub fn plots(results: &Results) -> Markup {
 }
 
 /// A grid gives lines. Anything else, such as a Latin hypercube, gives one cloud that is not joined.
-fn lines(manifest: &Manifest, varied: &[&str], parameter: &str) -> Option<(Vec<Line>, bool)> {
+fn lines(manifest: &Manifest, varied: &[&str], parameter: &str) -> Option<(Vec<SweepLine>, bool)> {
     let values = manifest
         .scenarios
         .iter()
@@ -49,7 +49,7 @@ fn lines(manifest: &Manifest, varied: &[&str], parameter: &str) -> Option<(Vec<L
     cloud.sort_by(|a: &(f64, usize), b| a.0.total_cmp(&b.0));
     cloud.chunk_by(|a, b| a.0 == b.0).nth(2)?;
 
-    let mut lines = Vec::<Line>::new();
+    let mut lines = Vec::<SweepLine>::new();
     for &(value, scenario) in &cloud {
         let others = varied.iter().filter(|&&other| other != parameter);
         let others = others
@@ -76,7 +76,7 @@ fn lines(manifest: &Manifest, varied: &[&str], parameter: &str) -> Option<(Vec<L
 fn plot(
     results: &Results,
     [parameter, metric]: [&str; 2],
-    lines: &[Line],
+    lines: &[SweepLine],
     is_joined: bool,
 ) -> Markup {
     let estimated = |&(value, scenario): &(f64, usize)| {

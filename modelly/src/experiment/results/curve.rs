@@ -5,19 +5,19 @@
 
 use std::collections::BTreeMap;
 
-use super::{Estimate, FinalValue, Series};
+use super::{Estimate, FinalValue, SampledSeries};
 use crate::stats::state::Moments;
 use crate::support::Progression;
 
 /// The bits of two times, as the key of a map.
-type Key = [u64; 2];
+type TimePair = [u64; 2];
 
 pub(crate) struct Curve {
     /// Runs whose first two samples are at the same times share a list. There is one list, unless
     /// the model begins the series at different times.
-    sampled: BTreeMap<Key, Vec<(f64, Moments)>>,
+    sampled: BTreeMap<TimePair, Vec<(f64, Moments)>>,
     /// The final values, by the start and interval of the series and then by its number of samples.
-    held: BTreeMap<Key, BTreeMap<u64, Moments>>,
+    held: BTreeMap<TimePair, BTreeMap<u64, Moments>>,
     /// The last time of the curve.
     end: f64,
     /// The number of points in `sampled`.
@@ -36,7 +36,7 @@ impl Default for Curve {
 }
 
 impl Curve {
-    pub fn add(&mut self, series: &Series) {
+    pub fn add(&mut self, series: &SampledSeries) {
         let samples = &series.samples;
         let key = [0, 1].map(|position| samples.get(position).map_or(0, |at| at.0.to_bits()));
         let points = self.sampled.entry(key).or_default();
@@ -67,7 +67,7 @@ impl Curve {
     }
 
     /// The numbers and times of a series' samples, from the one numbered `first` to the curve's end.
-    fn ticks(&self, key: Key, first: u64) -> impl Iterator<Item = (u64, f64)> {
+    fn ticks(&self, key: TimePair, first: u64) -> impl Iterator<Item = (u64, f64)> {
         let [start, interval] = key.map(f64::from_bits);
         let times = Progression::new(start, interval);
         // The count is limited too, since the interval in a damaged journal may be zero.

@@ -5,34 +5,34 @@
 
 use serde::Deserialize;
 
-use super::{Estimate, Name, Named, Portrait, Precision, Schema, Series, record};
+use super::{Estimate, Name, Named, Portrait, Precision, SampledSeries, Schema, record};
 
 #[derive(Deserialize)]
-struct Record {
+struct OldRecord {
     failure: Option<String>,
     metrics: Named<f64>,
     /// The samples here are incomplete, so those of the `series` table are used.
     series: Vec<(Name, Vec<(f64, f64)>)>,
     tables: Vec<Schema>,
     rows: (u64, u64),
-    statistics: Option<Statistics>,
+    statistics: Option<OldStatistics>,
     portrait: Option<Box<Portrait>>,
 }
 
 #[derive(Deserialize)]
-struct Statistics {
+struct OldStatistics {
     resources: Vec<(String, [f64; 4])>,
     tallies: Vec<(String, Vec<(f64, f64)>)>,
 }
 
 /// Reads a frame of a `.runs` file.
-pub(crate) fn read_run(payload: &[u8]) -> postcard::Result<(u64, record::Record)> {
-    let (run, old): (u64, Record) = postcard::from_bytes(payload)?;
-    let series = (old.series.into_iter()).map(|(name, _)| (name, Series::default()));
+pub(crate) fn read_run(payload: &[u8]) -> postcard::Result<(u64, record::RunRecord)> {
+    let (run, old): (u64, OldRecord) = postcard::from_bytes(payload)?;
+    let series = (old.series.into_iter()).map(|(name, _)| (name, SampledSeries::default()));
     let statistics = old
         .statistics
-        .map(|Statistics { resources, tallies }| record::Statistics { resources, tallies });
-    let record = record::Record {
+        .map(|OldStatistics { resources, tallies }| record::Statistics { resources, tallies });
+    let record = record::RunRecord {
         failure: old.failure,
         metrics: old.metrics,
         series: series.collect(),
@@ -40,7 +40,7 @@ pub(crate) fn read_run(payload: &[u8]) -> postcard::Result<(u64, record::Record)
         rows: old.rows,
         statistics: statistics.map(Box::new),
         portrait: old.portrait,
-        ..record::Record::default()
+        ..record::RunRecord::default()
     };
     Ok((run, record))
 }

@@ -16,13 +16,13 @@ pub(crate) type Name = Cow<'static, str>;
 pub(crate) type Named<T> = IndexMap<Name, T, FxBuildHasher>;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct RunRecord {
     /// If there is one, all else but the trace is empty.
     pub failure: Option<String>,
     pub metrics: Named<f64>,
     /// How often the wake guard left an agent idle.
     pub stalls: u64,
-    pub series: Named<Series>,
+    pub series: Named<SampledSeries>,
     pub tables: Vec<Schema>,
     /// Where its rows begin and end in the `.rows` file.
     pub rows: (u64, u64),
@@ -36,7 +36,7 @@ pub(crate) struct Record {
     pub trace: Option<Box<TraceLog>>,
 }
 
-impl Record {
+impl RunRecord {
     pub const MOST_METRICS: usize = 1_000;
     /// The report draws the series, histograms and resource use of this many scenarios.
     pub const DETAILED_SCENARIOS: usize = 8;
@@ -67,7 +67,7 @@ impl Record {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Series {
+pub(crate) struct SampledSeries {
     /// The times and values. The journal has them as rows of the `series` table.
     #[serde(skip)]
     pub samples: Vec<(f64, f64)>,

@@ -7,8 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::precision::Variety;
 use super::{
-    Curve, Estimate, Manifest, Named, Portrait, Precision, Record, Schema, Shortfall, Value, Waits,
-    format_1,
+    Curve, Estimate, Manifest, Named, Portrait, Precision, RunRecord, Schema, Shortfall, Value,
+    Waits, format_1,
 };
 use crate::experiment::wording::counted;
 use crate::stats::state::{Accumulator, Moments};
@@ -95,7 +95,7 @@ impl Results {
         let queues = scenario.queues.iter();
         queues
             .filter_map(move |(name, waits)| waits.describe(name, runs))
-            .take(Record::MOST_PARTS)
+            .take(RunRecord::MOST_PARTS)
     }
 
     /// What to tell the reader if any agent stalled.

@@ -1,10 +1,10 @@
 //! What the report shows of a finished simulation without being asked.
 
 use super::tracks;
-use crate::declare::{Model, Turn};
-use crate::experiment::results::{Arrow, Diagram, Portrait, Record, Statistics, Track, Waits};
+use crate::declare::{Model, Trigger};
+use crate::experiment::results::{Arrow, Diagram, Portrait, RunRecord, Statistics, Track, Waits};
 use crate::resource::Usage;
-use crate::resource::state::Sort;
+use crate::resource::state::StockKind;
 use crate::simulation::Simulation;
 use crate::trace::state::Trace;
 use crate::world::{Access, Context, Pathways};
@@ -14,10 +14,10 @@ const TRACKS: usize = 24;
 
 pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
     let parts = &sim.world().parts;
-    let stocks = &parts.desk.stocks;
+    let stocks = &parts.ledger.stocks;
     let resources = stocks.iter();
     let resources = resources
-        .filter(|(_, _, stock)| !matches!(stock.sort, Sort::Room(_)))
+        .filter(|(_, _, stock)| !matches!(stock.kind, StockKind::Room(_)))
         .map(|(key, name, _)| {
             let usage = Usage::of(sim, key);
             let (occupancy, queue) = (usage.occupancy.mean(), usage.queue_length.mean());
@@ -27,19 +27,19 @@ pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
     let tallies = parts.tallies.iter();
     let tallies = tallies.map(|(_, name, tally)| (name.to_owned(), tally.summary(false).values()));
     Statistics {
-        resources: resources.take(Record::MOST_PARTS).collect(),
-        tallies: tallies.take(Record::MOST_PARTS).collect(),
+        resources: resources.take(RunRecord::MOST_PARTS).collect(),
+        tallies: tallies.take(RunRecord::MOST_PARTS).collect(),
     }
 }
 
 /// The waits at the first few resources, and at as many more of those where someone went unserved.
 pub(super) fn queues<M: Model>(sim: &Simulation<M>) -> Vec<(String, Waits)> {
-    let stocks = sim.world().parts.desk.stocks.iter().enumerate();
+    let stocks = sim.world().parts.ledger.stocks.iter().enumerate();
     let shown = stocks.filter(|(position, (.., stock))| {
-        *position < Record::MOST_PARTS || stock.waiting() > 0 || stock.statistics.gave_up.0 > 0
+        *position < RunRecord::MOST_PARTS || stock.waiting() > 0 || stock.statistics.gave_up.0 > 0
     });
     let waits = shown.map(|(_, (_, name, stock))| (name.to_owned(), Waits::of(stock, sim.now())));
-    waits.take(2 * Record::MOST_PARTS).collect()
+    waits.take(2 * RunRecord::MOST_PARTS).collect()
 }
 
 pub(super) fn portrait_trace() -> Trace {
@@ -84,7 +84,7 @@ fn diagram(pathways: &Pathways, tracks: &[Track]) -> Diagram {
             let to = match pathways.listed.iter().position(|&listed| listed == written) {
                 Some(kind) => Diagram::END + 1 + kind,
                 None if written == "leave" => Diagram::END,
-                None if written == "resume" && turn == Turn::Interrupted => from,
+                None if written == "resume" && turn == Trigger::Interrupted => from,
                 None if written == "resume" || written == "idle" => diagram.state(written),
                 // It is computed, so only the trace can tell.
                 None => continue,

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::ops::{Deref, DerefMut};
 use std::thread;
 
-use super::recorder::{Look, Recorder};
+use super::recorder::{Recorder, Sampling};
 use super::{Run, details};
 use crate::declare::Model;
 use crate::random::Number;
@@ -46,16 +46,19 @@ impl<'r, M: Model> Observed<'r, M> {
     ) {
         let position = self.recorder.run.start_series(name.into());
         let value = Box::new(move |sim: &Simulation<M>| value(sim).value());
-        self.recorder
-            .add(self.sim.now(), interval, Look::Series(position, value));
+        self.recorder.add(
+            self.sim.now(),
+            interval,
+            Sampling::SampledSeries(position, value),
+        );
     }
 
-    /// Calls `look` now and at every `interval`, each time after all the events of that instant.
+    /// Calls `sampling` now and at every `interval`, each time after all the events of that instant.
     /// With a [`Table`](super::Table), this takes snapshots of agents.
     ///
-    /// `look` keeps no state, which a run that resumes from a checkpoint would lack.
-    pub fn sample(&mut self, interval: f64, look: impl Fn(&Simulation<M>) + Sync + 'r) {
-        self.add_sampler(interval, move |sim, _| look(sim));
+    /// `sampling` keeps no state, which a run that resumes from a checkpoint would lack.
+    pub fn sample(&mut self, interval: f64, sampling: impl Fn(&Simulation<M>) + Sync + 'r) {
+        self.add_sampler(interval, move |sim, _| sampling(sim));
     }
 
     run_methods!();
@@ -64,9 +67,16 @@ impl<'r, M: Model> Observed<'r, M> {
         (&mut self.sim, &mut self.recorder)
     }
 
-    pub(super) fn add_sampler(&mut self, interval: f64, look: impl Fn(&Simulation<M>, u64) + 'r) {
-        self.recorder
-            .add(self.sim.now(), interval, Look::Other(Box::new(look)));
+    pub(super) fn add_sampler(
+        &mut self,
+        interval: f64,
+        sampling: impl Fn(&Simulation<M>, u64) + 'r,
+    ) {
+        self.recorder.add(
+            self.sim.now(),
+            interval,
+            Sampling::Other(Box::new(sampling)),
+        );
     }
 }
 

@@ -32,16 +32,16 @@ pub(super) struct Sampler<'r, M: Model> {
     ticks: Progression,
     pub taken: u64,
     pub next: f64,
-    look: Look<'r, M>,
+    sampling: Sampling<'r, M>,
 }
 
-pub(super) enum Look<'r, M: Model> {
+pub(super) enum Sampling<'r, M: Model> {
     /// The position of a series in the run's record, and what gives its value.
-    Series(usize, Value<'r, M>),
+    SampledSeries(usize, ValueFn<'r, M>),
     Other(Sample<'r, M>),
 }
 
-type Value<'r, M> = Box<dyn Fn(&Simulation<M>) -> f64 + 'r>;
+type ValueFn<'r, M> = Box<dyn Fn(&Simulation<M>) -> f64 + 'r>;
 
 /// It is also told how many samples came before.
 type Sample<'r, M> = Box<dyn Fn(&Simulation<M>, u64) + 'r>;
@@ -89,9 +89,9 @@ impl<M: Model> Observer<M> for &mut Recorder<'_, M> {
     fn look(&mut self, sim: &mut Simulation<M>, events: u64) -> Result<()> {
         let time = sim.now();
         for sampler in self.samplers.iter_mut().filter(|due| due.next == time) {
-            match &sampler.look {
-                Look::Series(at, value) => self.run.add_sample(*at, time, value(sim)),
-                Look::Other(look) => look(sim, sampler.taken),
+            match &sampler.sampling {
+                Sampling::SampledSeries(at, value) => self.run.add_sample(*at, time, value(sim)),
+                Sampling::Other(sampling) => sampling(sim, sampler.taken),
             }
             sampler.taken += 1;
             sampler.next = sampler.ticks.at(sampler.taken as f64).max(time.next_up());
@@ -121,7 +121,7 @@ impl<'r, M: Model> Recorder<'r, M> {
     }
 
     /// Has a sample taken `now` and at every `interval`.
-    pub fn add(&mut self, now: f64, interval: f64, look: Look<'r, M>) {
+    pub fn add(&mut self, now: f64, interval: f64, sampling: Sampling<'r, M>) {
         if self.accepts(interval) {
             self.samplers.push(Sampler {
                 start: now,
@@ -129,7 +129,7 @@ impl<'r, M: Model> Recorder<'r, M> {
                 ticks: Progression::new(now, interval),
                 taken: 0,
                 next: now,
-                look,
+                sampling,
             });
         }
     }
@@ -157,7 +157,7 @@ impl<'r, M: Model> Recorder<'r, M> {
     /// on to that time, or the last run to end would never show its final state.
     fn take_final_values(&self, sim: &Simulation<M>, end: f64) {
         for sampler in &self.samplers {
-            let Look::Series(position, value) = &sampler.look else {
+            let Sampling::SampledSeries(position, value) = &sampler.sampling else {
                 continue;
             };
             let latest = self.run.record().series[*position].samples.last().copied();

@@ -8,16 +8,16 @@ use rand_xoshiro::SplitMix64;
 use super::table::{Buffer, Sink};
 use super::{Checkpoints, Table};
 use crate::experiment::error::{Error, Result};
-use crate::experiment::folder::{Row, Writer};
-use crate::experiment::results::{Name, Record, Schema, Series};
+use crate::experiment::folder::{JournalWriter, Row};
+use crate::experiment::results::{Name, RunRecord, SampledSeries, Schema};
 use crate::random::Number;
 use crate::support::RunCounts;
 use crate::trace::state::Trace;
 
 /// A thread's part of the journal, which its tables share.
-pub(crate) type Spool = Arc<Mutex<Writer>>;
+pub(crate) type Spool = Arc<Mutex<JournalWriter>>;
 
-pub(crate) fn lock(spool: &Spool) -> MutexGuard<'_, Writer> {
+pub(crate) fn lock(spool: &Spool) -> MutexGuard<'_, JournalWriter> {
     spool.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -44,7 +44,7 @@ pub struct Run {
     seed: u64,
     replication: u64,
     pub(super) keep: Keep,
-    record: RefCell<Record>,
+    record: RefCell<RunRecord>,
     pub(super) buffers: RefCell<Vec<Arc<Buffer>>>,
     /// The one table of all series.
     samples: OnceCell<Option<Arc<Buffer>>>,
@@ -117,7 +117,7 @@ impl Run {
             "is given twice"
         } else if name.is_empty() || OWN_COLUMNS.contains(&&*name) {
             "needs another name"
-        } else if record.metrics.len() == Record::MOST_METRICS {
+        } else if record.metrics.len() == RunRecord::MOST_METRICS {
             "is past the limit of 1000; record a table instead"
         } else {
             record.metrics.insert(name, value);
@@ -177,7 +177,10 @@ impl Run {
         }
         let columns = ["series", "time", "value"];
         (self.samples).get_or_init(|| self.open::<(&str, f64, f64)>(Schema::SERIES, &columns));
-        self.record().series.insert_full(name, Series::default()).0
+        self.record()
+            .series
+            .insert_full(name, SampledSeries::default())
+            .0
     }
 
     pub(super) fn add_sample(&self, series: usize, time: f64, value: f64) {
@@ -200,7 +203,7 @@ impl Run {
         series.final_value = None;
     }
 
-    pub(super) fn record(&self) -> RefMut<'_, Record> {
+    pub(super) fn record(&self) -> RefMut<'_, RunRecord> {
         self.record.borrow_mut()
     }
 
@@ -216,7 +219,7 @@ impl Run {
     }
 
     /// Writes out the last rows and the record. An error here is no fault of the run.
-    pub(crate) fn finish(self, index: u64) -> Result<Record> {
+    pub(crate) fn finish(self, index: u64) -> Result<RunRecord> {
         let checkpoints = self.keep.checkpoints.as_ref().map(|(all, _)| all);
         let is_sound = self.is_resumable.get() || self.record().failure.is_some();
         let unused = || checkpoints.filter(|_| !is_sound)?.unused();
@@ -230,10 +233,10 @@ impl Run {
         let warm_up_rows = buffers.iter().map(|buffer| buffer.warm_up_rows(counts));
         record.warm_up_rows = (counts.phase > 0).then(|| warm_up_rows.collect());
         if record.failure.is_some() {
-            record = Record {
+            record = RunRecord {
                 failure: record.failure,
                 trace: record.trace,
-                ..Record::default()
+                ..RunRecord::default()
             };
         }
         if let Some(spool) = &self.keep.rows {

@@ -22,7 +22,7 @@ use crate::error;
 use crate::error::ErrorKind;
 use crate::experiment::error::{AtPath, Error, Result};
 use crate::experiment::folder::{Journal, Stretch, journal};
-use crate::experiment::results::Record;
+use crate::experiment::results::RunRecord;
 use crate::simulation::Simulation;
 use crate::support::RunCounts;
 use crate::world::Context;
@@ -97,7 +97,7 @@ fn is_gone(error: &error::Error) -> bool {
 
 /// What a checkpoint holds of the run, beside its simulation and its record.
 #[derive(Serialize, Deserialize)]
-struct Progress {
+struct RunProgress {
     experiment: [u8; 4],
     events: u64,
     counts: RunCounts,
@@ -185,7 +185,7 @@ impl<M: Model> Recorder<'_, M> {
 
     /// Returns how many events the call had run.
     fn restore(&mut self, extra: &[u8], checkpoints: &Checkpoints) -> Option<u64> {
-        let (progress, mut record): (Progress, Record) = postcard::from_bytes(extra).ok()?;
+        let (progress, mut record): (RunProgress, RunRecord) = postcard::from_bytes(extra).ok()?;
         let buffers = self.run.buffers.borrow();
         let fits = progress.experiment == checkpoints.journal.experiment
             && progress.samplers.len() == self.samplers.len()
@@ -237,7 +237,7 @@ impl<M: Model> Recorder<'_, M> {
             .map(|buffer| buffer.unwritten())
             .collect::<Result<_>>();
         let written_rows = lock(spool).secure_rows();
-        let progress = Progress {
+        let progress = RunProgress {
             experiment: checkpoints.journal.experiment,
             events,
             counts: RunCounts::get(),

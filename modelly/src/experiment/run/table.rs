@@ -119,7 +119,7 @@ impl Sink {
 }
 
 /// The rows of one table that are yet to be written.
-pub(super) struct Buffer(Mutex<Pending>);
+pub(super) struct Buffer(Mutex<PendingRows>);
 
 /// What a checkpoint holds of a table.
 #[derive(Clone, Serialize, Deserialize)]
@@ -130,7 +130,7 @@ pub(super) struct Unwritten {
     phases: Vec<(u64, Range<u64>)>,
 }
 
-struct Pending {
+struct PendingRows {
     rows: Unwritten,
     /// None once the run is over, or writing has failed.
     writer: Option<Spool>,
@@ -139,7 +139,7 @@ struct Pending {
 
 impl Buffer {
     pub fn new(position: u8, writer: Spool) -> Self {
-        Self(Mutex::new(Pending {
+        Self(Mutex::new(PendingRows {
             rows: Unwritten {
                 chunk: vec![position],
                 phases: Vec::new(),
@@ -185,7 +185,7 @@ impl Buffer {
     }
 
     #[inline]
-    fn pending(&self) -> MutexGuard<'_, Pending> {
+    fn pending(&self) -> MutexGuard<'_, PendingRows> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -199,7 +199,7 @@ impl Buffer {
     }
 }
 
-impl Pending {
+impl PendingRows {
     #[cold]
     fn write(&mut self) {
         let written = self

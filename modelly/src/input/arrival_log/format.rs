@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 
 use super::number::Mark;
-use super::row::{Cell, Row};
-use super::sheet::Sheet;
+use super::row::{LogCell, LogRow};
+use super::sheet::LogSheet;
 use super::timestamp::{Calendar, DateOrder};
 use super::{ArrivalLog, LogError};
 
@@ -36,13 +36,13 @@ use super::{ArrivalLog, LogError};
 pub struct LogFormat {
     column: String,
     /// A bad origin or unit is reported by the read.
-    clock: Result<Clock, LogError>,
+    clock: Result<TimeColumn, LogError>,
     mark: Option<Mark>,
     date_format: Option<String>,
 }
 
 #[derive(Clone, Debug)]
-enum Clock {
+enum TimeColumn {
     Numbers { origin: f64, unit: f64 },
     Timestamps(Calendar),
 }
@@ -54,7 +54,7 @@ impl LogFormat {
     /// A column of numbers, each of which stands for the time `(number - origin) / unit`.
     pub fn numbers(column: &str, origin: f64, unit: f64) -> Self {
         let clock = if origin.is_finite() && unit.is_finite() && unit > 0.0 {
-            Ok(Clock::Numbers { origin, unit })
+            Ok(TimeColumn::Numbers { origin, unit })
         } else {
             Err(LogError::new(format_args!(
                 "the origin must be finite and the unit positive, but they are {origin} and {unit}"
@@ -69,10 +69,13 @@ impl LogFormat {
     /// Timestamps without an offset are in that zone, and one that a clock change skips or repeats
     /// is an error.
     pub fn timestamps(column: &str, origin: &str, unit: Duration) -> Self {
-        Self::new(column, Calendar::new(origin, unit).map(Clock::Timestamps))
+        Self::new(
+            column,
+            Calendar::new(origin, unit).map(TimeColumn::Timestamps),
+        )
     }
 
-    fn new(column: &str, clock: Result<Clock, LogError>) -> Self {
+    fn new(column: &str, clock: Result<TimeColumn, LogError>) -> Self {
         Self {
             column: column.to_owned(),
             clock,
@@ -135,7 +138,7 @@ impl LogFormat {
                 LogError::new("this is not UTF-8; save the log as CSV UTF-8").at(&text, place),
             );
         }
-        let sheet = Sheet::find(&text, &self.column)?;
+        let sheet = LogSheet::find(&text, &self.column)?;
 
         // Any cell can show how the others of its column are meant, so that takes a pass of its own.
         let (mut marks, mut order) = (vec![self.mark; sheet.names.len()], None);
@@ -149,7 +152,7 @@ impl LogFormat {
 
         let mut rows = Vec::new();
         sheet.for_each_row(|cells| {
-            let cell = |column: usize| Cell {
+            let cell = |column: usize| LogCell {
                 column: &sheet.names[column],
                 text: cells.get(column).unwrap_or_default(),
                 mark: marks[column],
@@ -157,17 +160,22 @@ impl LogFormat {
             };
             let time = self.time(clock, cell(sheet.time_column), order)?;
             let present = cells.len().min(sheet.names.len());
-            rows.push((time, R::deserialize(Row((0..present).map(cell)))?));
+            rows.push((time, R::deserialize(LogRow((0..present).map(cell)))?));
             Ok(())
         })?;
         rows.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         Ok(ArrivalLog(rows.into()))
     }
 
-    fn time(&self, clock: &Clock, cell: Cell, order: Option<DateOrder>) -> Result<f64, LogError> {
+    fn time(
+        &self,
+        clock: &TimeColumn,
+        cell: LogCell,
+        order: Option<DateOrder>,
+    ) -> Result<f64, LogError> {
         let time = match clock {
-            Clock::Numbers { origin, unit } => (cell.float::<f64>()? - origin) / unit,
-            Clock::Timestamps(calendar) => calendar
+            TimeColumn::Numbers { origin, unit } => (cell.float::<f64>()? - origin) / unit,
+            TimeColumn::Timestamps(calendar) => calendar
                 .time(cell.text, self.date_format.as_deref(), order)
                 .map_err(|fault| cell.blame(fault))?,
         };

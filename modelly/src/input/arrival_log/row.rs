@@ -12,17 +12,17 @@ use super::number::Mark;
 use super::sheet::is_alike;
 use super::{LogError, number};
 
-pub(super) struct Row<I>(pub I);
+pub(super) struct LogRow<I>(pub I);
 
 #[derive(Clone, Copy)]
-pub(super) struct Cell<'a> {
+pub(super) struct LogCell<'a> {
     pub column: &'a str,
     pub text: &'a str,
     pub mark: Option<Mark>,
     pub is_comma_separated: bool,
 }
 
-impl Cell<'_> {
+impl LogCell<'_> {
     pub fn blame(self, fault: impl Display) -> LogError {
         LogError::in_cell(self.column, self.text, fault)
     }
@@ -50,7 +50,7 @@ fn spelt<'a>(text: &'a str, names: &[&'a str]) -> &'a str {
     }
 }
 
-impl<'de, 'a, I: Iterator<Item = Cell<'a>>> Deserializer<'de> for Row<I> {
+impl<'de, 'a, I: Iterator<Item = LogCell<'a>>> Deserializer<'de> for LogRow<I> {
     type Error = LogError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LogError> {
@@ -77,7 +77,7 @@ impl<'de, 'a, I: Iterator<Item = Cell<'a>>> Deserializer<'de> for Row<I> {
     }
 }
 
-impl IntoDeserializer<'_, LogError> for Cell<'_> {
+impl IntoDeserializer<'_, LogError> for LogCell<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -93,7 +93,7 @@ macro_rules! numbers {
     )*};
 }
 
-impl<'de> Deserializer<'de> for Cell<'_> {
+impl<'de> Deserializer<'de> for LogCell<'_> {
     type Error = LogError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, LogError> {

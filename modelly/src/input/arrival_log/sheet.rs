@@ -8,7 +8,7 @@ const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How many rows the header may be among, below a title and notes.
 const HEADER_WITHIN: usize = 50;
 
-pub(super) struct Sheet<'a> {
+pub(super) struct LogSheet<'a> {
     text: &'a str,
     header_row: usize,
     pub delimiter: u8,
@@ -16,7 +16,7 @@ pub(super) struct Sheet<'a> {
     pub time_column: usize,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> LogSheet<'a> {
     /// The header is the first row that, split at some delimiter, names the time column.
     pub fn find(text: &'a str, time_name: &str) -> Result<Self, LogError> {
         let is_time = |name: &str| is_alike(name, time_name);

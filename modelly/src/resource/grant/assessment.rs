@@ -3,9 +3,9 @@
 use super::matching::{Candidate, Victim};
 use crate::declare::Model;
 use crate::error::ErrorKind;
-use crate::resource::state::{Claim, ClaimId, Party};
+use crate::resource::state::{AgentKey, Claim, ClaimId};
 use crate::support::PartKey;
-use crate::world::{Standing, World};
+use crate::world::{Availability, World};
 
 pub(super) enum Verdict {
     Unable,
@@ -18,11 +18,11 @@ pub(super) enum Verdict {
 impl<M: Model> World<M> {
     #[inline(always)]
     pub(super) fn assess(&mut self, id: ClaimId) -> Verdict {
-        let desk = &self.parts.desk;
-        let claim = &desk.claims[id];
+        let ledger = &self.parts.ledger;
+        let claim = &ledger.claims[id];
         let mut victim = None;
         for (stock, amount) in claim.request.amounts() {
-            let shortfall = desk.stocks.get(stock).shortfall(amount);
+            let shortfall = ledger.stocks.get(stock).shortfall(amount);
             if shortfall > 0.0 {
                 let first = claim
                     .preempts
@@ -41,19 +41,19 @@ impl<M: Model> World<M> {
 
     #[inline(never)]
     fn assess_choice(&mut self, id: ClaimId, mut victim: Option<Victim>) -> Verdict {
-        for index in 0..self.parts.desk.claims[id].request.partners().len() {
-            let claim = &self.parts.desk.claims[id];
+        for index in 0..self.parts.ledger.claims[id].request.partners().len() {
+            let claim = &self.parts.ledger.claims[id];
             let (partner, preempts) = (claim.request.partners()[index].party, claim.preempts);
             let (has_evicted, outranks) = (claim.has_evicted, |priority| priority < claim.priority);
-            match self.standing(partner) {
-                Standing::Available => {}
+            match self.availability(partner) {
+                Availability::Available => {}
                 // Its own queue comes first, unless it has just made way.
-                Standing::Backlogged if has_evicted => {}
+                Availability::Backlogged if has_evicted => {}
                 // Equals could take an agent from each other for ever.
-                Standing::Busy { priority, .. }
+                Availability::Busy { priority, .. }
                     if preempts
                         && (outranks(priority)
-                            || self.parts.desk.joint_action(partner).is_none()) =>
+                            || self.parts.ledger.joint_action(partner).is_none()) =>
                 {
                     if !self.would_yield(partner, id) {
                         return Verdict::Unable;
@@ -64,7 +64,7 @@ impl<M: Model> World<M> {
             }
         }
         let picks = self.pick_units(id);
-        if let Some(party) = self.parts.desk.bad_cost.take() {
+        if let Some(party) = self.parts.ledger.bad_cost.take() {
             let cause = ErrorKind::BadValue {
                 what: "cost in `preferring`",
                 value: f64::NAN,
@@ -85,27 +85,28 @@ impl<M: Model> World<M> {
 
     /// Whom a claim would pre-empt first, if it can make up the whole shortfall so.
     #[inline(never)]
-    fn first_victim(&self, claim: &Claim, stock: PartKey, shortfall: f64) -> Option<Party> {
-        let desk = &self.parts.desk;
-        desk.could_free(stock, shortfall, claim.priority, self.ends())
-            .then(|| desk.weakest_holder(stock, self.ends()))?
+    fn first_victim(&self, claim: &Claim, stock: PartKey, shortfall: f64) -> Option<AgentKey> {
+        let ledger = &self.parts.ledger;
+        ledger
+            .could_free(stock, shortfall, claim.priority, self.ends())
+            .then(|| ledger.weakest_holder(stock, self.ends()))?
     }
 
     /// When the time of an agent's action is up, which the desk does not know.
-    pub(super) fn ends(&self) -> impl Fn(Party) -> f64 {
+    pub(super) fn ends(&self) -> impl Fn(AgentKey) -> f64 {
         |party| {
             let record = M::with_host(party.kind, |host| host.shared_record(self, party.slot));
             record.end()
         }
     }
 
-    pub(super) fn standing(&self, party: Party) -> Standing {
-        M::with_host(party.kind, |host| host.standing(self, party.slot))
+    pub(super) fn availability(&self, party: AgentKey) -> Availability {
+        M::with_host(party.kind, |host| host.availability(self, party.slot))
     }
 
     /// Whether a busy agent's `should_interrupt` lets a claim's action take its place.
-    pub(super) fn would_yield(&mut self, party: Party, id: ClaimId) -> bool {
-        let leader = self.parts.desk.claims[id].party;
+    pub(super) fn would_yield(&mut self, party: AgentKey, id: ClaimId) -> bool {
+        let leader = self.parts.ledger.claims[id].party;
         let incoming = M::with_host(leader.kind, |host| host.shared_record(self, leader.slot));
         M::with_host(party.kind, |host| {
             host.would_yield(self, party.slot, incoming)

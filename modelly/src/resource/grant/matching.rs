@@ -1,17 +1,17 @@
 //! Choosing particular units for a claim.
 
 use crate::declare::Model;
-use crate::resource::state::{ClaimId, Matcher, Need, Party, Person, Thing, Unit, whole};
+use crate::resource::state::{AgentKey, AnyId, ClaimId, Matcher, Need, Unit, UnitContent, whole};
 use crate::support::PartKey;
-use crate::world::{Standing, World};
+use crate::world::{Availability, World};
 
 /// An agent that must be interrupted before a claim can be granted.
 #[derive(Clone, Copy)]
 pub(super) enum Victim {
     /// Its action holds something of this stock.
-    Holder(Party, PartKey),
+    Holder(AgentKey, PartKey),
     /// It is wanted itself, by name or as one of this team.
-    Wanted(Party, Option<PartKey>),
+    Wanted(AgentKey, Option<PartKey>),
 }
 
 #[derive(Clone, Copy)]
@@ -25,14 +25,14 @@ pub(super) struct Candidate {
 #[derive(Clone, Copy, PartialEq)]
 enum Identity {
     Item(PartKey, u32),
-    Agent(Party),
+    Agent(AgentKey),
 }
 
 impl<M: Model> World<M> {
     /// A different unit for each that the claim's matchers ask for, in order; none if there are
     /// not enough.
     pub(super) fn pick_units(&mut self, id: ClaimId) -> Option<Vec<Candidate>> {
-        let needs = self.parts.desk.claims[id].request.needs();
+        let needs = self.parts.ledger.claims[id].request.needs();
         let wanted = |need: &Need| {
             if need.matcher.is_some() {
                 whole(need.amount)
@@ -73,12 +73,12 @@ impl<M: Model> World<M> {
     /// The best units for one need: free ones by preference and then idleness, then any that the
     /// claim could pre-empt.
     fn shortlist(&mut self, id: ClaimId, index: usize, length: usize) -> Vec<Candidate> {
-        let claim = &self.parts.desk.claims[id];
+        let claim = &self.parts.ledger.claims[id];
         let need = &claim.request.needs()[index];
         let Some(matcher) = need.matcher.as_deref() else {
             return Vec::new();
         };
-        let units = &self.parts.desk.stocks.get(need.stock).units;
+        let units = &self.parts.ledger.stocks.get(need.stock).units;
         let consider = |unit| self.consider(id, need.stock, unit, matcher);
         let enough = if matcher.prefers() {
             usize::MAX
@@ -103,7 +103,7 @@ impl<M: Model> World<M> {
 
         let (stamp, preempts) = (units.stamp, claim.preempts);
         if shortlist.is_empty() {
-            self.parts.desk.claims[id].request.details_mut().needs[index].tested = stamp;
+            self.parts.ledger.claims[id].request.details_mut().needs[index].tested = stamp;
         }
         if preempts && shortlist.len() < length {
             shortlist.extend(self.preemptable(id, index, length - shortlist.len()));
@@ -119,10 +119,10 @@ impl<M: Model> World<M> {
         unit: u32,
         matcher: &dyn Matcher,
     ) -> Option<(f64, Candidate)> {
-        let claim = &self.parts.desk.claims[id];
-        let (cost, identity) = match &self.parts.desk.stocks.get(stock).units.get(unit)?.thing {
-            Thing::Item(item) => (matcher.cost(&**item)?, Identity::Item(stock, unit)),
-            Thing::Member(member) => {
+        let claim = &self.parts.ledger.claims[id];
+        let (cost, identity) = match &self.parts.ledger.stocks.get(stock).units.get(unit)?.content {
+            UnitContent::Item(item) => (matcher.cost(&**item)?, Identity::Item(stock, unit)),
+            UnitContent::Member(member) => {
                 let party = member.party;
                 if party == claim.party
                     || claim
@@ -138,7 +138,7 @@ impl<M: Model> World<M> {
             }
         };
         if cost.is_nan() {
-            self.parts.desk.bad_cost.set(Some(claim.party));
+            self.parts.ledger.bad_cost.set(Some(claim.party));
             return None;
         }
         let victim = None;
@@ -155,19 +155,22 @@ impl<M: Model> World<M> {
     /// So many matching units that are busy at a lower priority: the lowest first, then the latest
     /// to start.
     fn preemptable(&mut self, id: ClaimId, index: usize, count: usize) -> Vec<Candidate> {
-        let desk = &self.parts.desk;
-        let (claim, need) = (&desk.claims[id], &desk.claims[id].request.needs()[index]);
+        let ledger = &self.parts.ledger;
+        let (claim, need) = (
+            &ledger.claims[id],
+            &ledger.claims[id].request.needs()[index],
+        );
         let (stock, matcher) = (need.stock, need.matcher.as_deref());
         let rank = |(index, unit): (u32, &Unit)| {
-            let (party, victim, holder) = match unit.thing {
-                Thing::Member(Person { party, .. }) => (
+            let (party, victim, holder) = match unit.content {
+                UnitContent::Member(AnyId { party, .. }) => (
                     party,
                     Victim::Wanted(party, Some(stock)),
-                    desk.joint_action(party),
+                    ledger.joint_action(party),
                 ),
-                Thing::Item(_) => {
+                UnitContent::Item(_) => {
                     let holder =
-                        Some(&desk.claims[unit.holder?]).filter(|holder| holder.interruptible)?;
+                        Some(&ledger.claims[unit.holder?]).filter(|holder| holder.interruptible)?;
                     (
                         holder.party,
                         Victim::Holder(holder.party, stock),
@@ -175,16 +178,16 @@ impl<M: Model> World<M> {
                     )
                 }
             };
-            let (priority, since, victim) = match self.standing(party) {
-                Standing::Busy { priority, since } if priority < claim.priority => {
+            let (priority, since, victim) = match self.availability(party) {
+                Availability::Busy { priority, since } if priority < claim.priority => {
                     (priority + 0.0, since, Some(victim))
                 }
                 // Its own queue comes first, unless it has just made way.
-                Standing::Backlogged if claim.has_evicted => (f64::NEG_INFINITY, 0.0, None),
+                Availability::Backlogged if claim.has_evicted => (f64::NEG_INFINITY, 0.0, None),
                 _ => return None,
             };
             let (_, candidate) = self.consider(id, stock, index, matcher?)?;
-            let started = holder.map_or(0, |holder| desk.claims[holder].started());
+            let started = holder.map_or(0, |holder| ledger.claims[holder].started());
             Some((
                 priority,
                 since,
@@ -195,7 +198,7 @@ impl<M: Model> World<M> {
                 },
             ))
         };
-        let mut ranked: Vec<_> = desk
+        let mut ranked: Vec<_> = ledger
             .stocks
             .get(stock)
             .units

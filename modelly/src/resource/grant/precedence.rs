@@ -11,9 +11,9 @@ impl<M: Model> World<M> {
     #[inline(always)]
     pub(super) fn first_able(&mut self, id: ClaimId, job: Job) -> Option<(ClaimId, Verdict)> {
         let verdict = self.assess(id);
-        let desk = &mut self.parts.desk;
-        let has_evicted = std::mem::take(&mut desk.claims[id].has_evicted);
-        let request = &desk.claims[id].request;
+        let ledger = &mut self.parts.ledger;
+        let has_evicted = std::mem::take(&mut ledger.claims[id].has_evicted);
+        let request = &ledger.claims[id].request;
         let goes_first = match verdict {
             Verdict::Unable => return None,
             // A newcomer that takes its units from a victim need not wait its turn.
@@ -23,7 +23,7 @@ impl<M: Model> World<M> {
                     || request.partners().is_empty()
                         && request
                             .stocks()
-                            .all(|key| desk.stocks.get(key).queue.leader() == Some(id))
+                            .all(|key| ledger.stocks.get(key).queue.leader() == Some(id))
             }
         };
         if goes_first {
@@ -54,7 +54,7 @@ impl<M: Model> World<M> {
             deferred.push(id);
             (id, verdict) = (rival, self.assess(rival));
         }
-        self.parts.desk.note_held_up(*deferred.first()?);
+        self.parts.ledger.note_blocked(*deferred.first()?);
         None
     }
 
@@ -69,7 +69,7 @@ impl<M: Model> World<M> {
         while let Some((queue, own)) = self.unsearched_queue(id, job, searched) {
             searched.push(queue);
             let mut after = None;
-            while let Some((order, other)) = self.parts.desk.next_in(queue, after)
+            while let Some((order, other)) = self.parts.ledger.next_in(queue, after)
                 && order < own
             {
                 let verdict = self.assess(other);
@@ -85,11 +85,11 @@ impl<M: Model> World<M> {
     /// One of a claim's queues in which another may have become able, and its own place there.
     #[inline]
     fn unsearched_queue(&self, id: ClaimId, job: Job, searched: &[Job]) -> Option<(Job, Order)> {
-        let desk = &self.parts.desk;
-        let claim = &desk.claims[id];
+        let ledger = &self.parts.ledger;
+        let claim = &ledger.claims[id];
         let is_new = |queue: Job| queue != job && !searched.contains(&queue);
         for key in claim.request.stocks() {
-            let (stock, queue) = (desk.stocks.get(key), Job::Serve(key));
+            let (stock, queue) = (ledger.stocks.get(key), Job::Serve(key));
             if stock.queue.has_passing_lines() && stock.is_on_offer && is_new(queue) {
                 return Some((queue, stock.order(claim)));
             }
@@ -102,7 +102,8 @@ impl<M: Model> World<M> {
         let own = Order::by_priority(claim.priority, claim.serial);
         // Searching queues with nobody ahead would make a grant cubic in its partners.
         let has_earlier = |queue| {
-            desk.next_in(queue, None)
+            ledger
+                .next_in(queue, None)
                 .is_some_and(|(first, _)| first < own)
         };
         let queue = queues.find(|&queue| has_earlier(queue) && is_new(queue))?;
@@ -115,21 +116,23 @@ impl<M: Model> World<M> {
     /// is passed over. It cannot be served until that agent gets on, so waiting would be a deadlock.
     #[inline]
     fn rival(&self, id: ClaimId, deferred: &[ClaimId]) -> Option<ClaimId> {
-        let desk = &self.parts.desk;
-        let claim = &desk.claims[id];
+        let ledger = &self.parts.ledger;
+        let claim = &ledger.claims[id];
         let waits_for_us = |rival: ClaimId| {
             let keeps = |&id: &ClaimId, stock| {
-                let ties = desk.ties.get(&desk.claims[id].party);
-                ties.is_some_and(|ties| ties.kept.iter().any(|&(held, ..)| held == stock))
+                let commitments = ledger.commitments.get(&ledger.claims[id].party);
+                commitments.is_some_and(|commitments| {
+                    commitments.kept.iter().any(|&(held, ..)| held == stock)
+                })
             };
             let is_ours = |stock| deferred.iter().chain([&id]).any(|id| keeps(id, stock));
-            let mut shares = desk.claims[rival].request.shares().iter();
+            let mut shares = ledger.claims[rival].request.shares().iter();
             shares.any(|share| {
-                is_ours(share.stock) && desk.stocks.get(share.stock).shortfall(share.amount) > 0.0
+                is_ours(share.stock) && ledger.stocks.get(share.stock).shortfall(share.amount) > 0.0
             })
         };
         claim.request.stocks().find_map(|key| {
-            let stock = desk.stocks.get(key);
+            let stock = ledger.stocks.get(key);
             let own = stock.order(claim);
             let ahead = stock.queue.blockers().filter(|&(order, rival)| {
                 order < own && !deferred.contains(&rival) && !waits_for_us(rival)

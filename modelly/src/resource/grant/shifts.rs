@@ -10,7 +10,7 @@ impl<M: Model> World<M> {
     /// change has fired or been given up.
     pub(crate) fn start_shift(&mut self, key: PartKey) {
         let now = self.now();
-        let Some((table, _)) = self.parts.desk.stocks.get_mut(key).shifts.take() else {
+        let Some((table, _)) = self.parts.ledger.stocks.get_mut(key).shifts.take() else {
             return;
         };
         let Ok((capacity, until)) = table.step_at(now) else {
@@ -23,8 +23,8 @@ impl<M: Model> World<M> {
         };
         // At high priority, so that the instant's other events find the new shift on duty.
         let ticket = self.queue(until, Priority::High, target);
-        self.parts.desk.stocks.get_mut(key).shifts = Some((table, ticket));
-        self.parts.desk.set_capacity(key, capacity, now);
-        self.heed_desk();
+        self.parts.ledger.stocks.get_mut(key).shifts = Some((table, ticket));
+        self.parts.ledger.set_capacity(key, capacity, now);
+        self.flag_ledger_work();
     }
 }

@@ -4,7 +4,7 @@ use std::any::{TypeId, type_name};
 
 use crate::condition::state::Source;
 use crate::declare::Host;
-use crate::resource::state::{Desk, Discipline, Receipt, Sort, Stock};
+use crate::resource::state::{Discipline, Ledger, Receipt, Stock, StockKind};
 use crate::support::{PartKey, decimal};
 use crate::world::{Context, Live, Look, Parts};
 
@@ -65,7 +65,7 @@ pub(super) use queue_methods;
 /// A stock, which a condition then follows.
 #[track_caller]
 pub(super) fn read(look: &impl Look, key: PartKey) -> &Stock {
-    let stock = look.look().parts.desk.stocks.get(key);
+    let stock = look.look().parts.ledger.stocks.get(key);
     stock.is_read.set(true);
     look.depend_on(Source::stock(key.index));
     stock
@@ -76,19 +76,19 @@ pub(super) fn read(look: &impl Look, key: PartKey) -> &Stock {
 pub(super) fn change<T>(
     context: &mut impl Context,
     key: PartKey,
-    change: impl FnOnce(&mut Desk, f64) -> T,
+    change: impl FnOnce(&mut Ledger, f64) -> T,
 ) -> T {
     key.check_joined();
     let world = context.live().world;
-    let result = change(&mut world.parts.desk, world.list.now());
-    world.heed_desk();
+    let result = change(&mut world.parts.ledger, world.list.now());
+    world.flag_ledger_work();
     result
 }
 
 /// Whether `amount` can be had now by someone who does not queue, without wronging anyone who does.
 #[track_caller]
-pub(super) fn can_have(desk: &Desk, key: PartKey, amount: f64) -> bool {
-    let stock = desk.stocks.get(key);
+pub(super) fn can_have(ledger: &Ledger, key: PartKey, amount: f64) -> bool {
+    let stock = ledger.stocks.get(key);
     !stock.is_spoken_for() && stock.shortfall(amount) <= 0.0
 }
 
@@ -97,8 +97,10 @@ pub(super) fn receipts<'a, H: Host>(
     agent: &'a Live<'_, H>,
     key: PartKey,
 ) -> impl Iterator<Item = &'a Receipt> {
-    let ties = agent.world.parts.desk.ties.get(&agent.party());
-    let all = ties.into_iter().flat_map(|ties| &ties.receipts);
+    let commitments = agent.world.parts.ledger.commitments.get(&agent.party());
+    let all = commitments
+        .into_iter()
+        .flat_map(|commitments| &commitments.receipts);
     all.filter(move |(stock, _)| *stock == key)
         .map(|(_, receipt)| receipt)
 }
@@ -106,17 +108,17 @@ pub(super) fn receipts<'a, H: Host>(
 pub(super) fn join(
     parts: &mut Parts,
     name: &str,
-    sort: Sort,
+    kind: StockKind,
     discipline: Discipline,
     capacity: f64,
 ) -> PartKey {
-    let stock = Stock::new(sort, discipline, capacity, capacity, parts.now);
-    parts.desk.stocks.add(name, stock)
+    let stock = Stock::new(kind, discipline, capacity, capacity, parts.now);
+    parts.ledger.stocks.add(name, stock)
 }
 
 /// Notes the type of the items that a stock holds, or that wait for room in it.
 pub(super) fn holds<T: 'static>(parts: &mut Parts, key: PartKey) {
-    parts.desk.stocks.get_mut(key).item = Some((TypeId::of::<T>(), type_name::<T>()));
+    parts.ledger.stocks.get_mut(key).item = Some((TypeId::of::<T>(), type_name::<T>()));
 }
 
 /// Implements [`Holder`](crate::declare::Holder) for a handle of items.
@@ -149,19 +151,20 @@ pub(super) fn join_vessel(
     level: f64,
     capacity: f64,
 ) -> PartKey {
-    let stocks = &mut parts.desk.stocks;
+    let stocks = &mut parts.ledger.stocks;
     let key = stocks.add(
         name,
-        Stock::new(Sort::Servers, discipline, level, capacity, parts.now),
+        Stock::new(StockKind::Servers, discipline, level, capacity, parts.now),
     );
     let room = Stock::new(
-        Sort::Room(key),
+        StockKind::Room(key),
         discipline,
         decimal::sum(capacity, -level),
         capacity,
         parts.now,
     );
-    stocks.get_mut(key).sort = Sort::Contents(stocks.add_beside(&format!("room in {name}"), room));
+    stocks.get_mut(key).kind =
+        StockKind::Contents(stocks.add_beside(&format!("room in {name}"), room));
     key
 }
 

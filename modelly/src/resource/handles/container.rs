@@ -56,7 +56,7 @@ impl Container {
     #[track_caller]
     pub fn set_level(self, context: &mut impl Context, level: impl Number) {
         let level = level.value();
-        let capacity = context.world().parts.desk.stocks.get(self.key).most;
+        let capacity = context.world().parts.ledger.stocks.get(self.key).most;
         let checked = ErrorKind::check_amount("level", level).and(ErrorKind::check(
             "level",
             level,
@@ -64,9 +64,9 @@ impl Container {
             "at most the capacity",
         ));
         if context.live().or_blame(checked).is_some() {
-            change(context, self.key, |desk, now| {
-                desk.set_capacity(self.key, level, now);
-                desk.set_capacity(room(self.key), decimal::sum(capacity, -level), now);
+            change(context, self.key, |ledger, now| {
+                ledger.set_capacity(self.key, level, now);
+                ledger.set_capacity(room(self.key), decimal::sum(capacity, -level), now);
             });
         }
     }
@@ -90,9 +90,9 @@ impl Container {
 fn try_shift(context: &mut impl Context, from: PartKey, amount: f64) -> bool {
     let checked = ErrorKind::check_amount("amount", amount);
     context.live().or_blame(checked).is_some()
-        && change(context, from, |desk, now| {
-            can_have(desk, from, amount)
-                .then(|| desk.shift(from, amount, None, now))
+        && change(context, from, |ledger, now| {
+            can_have(ledger, from, amount)
+                .then(|| ledger.shift(from, amount, None, now))
                 .is_some()
         })
 }

@@ -76,7 +76,7 @@ impl<S, K, T> Pick<S, K, T> {
     }
 }
 
-impl<S, K: Key, T: 'static> Pick<S, K, T> {
+impl<S, K: PickKey, T: 'static> Pick<S, K, T> {
     pub(super) fn need(self, verb: Verb) -> Need {
         // Any item of a store will do, so such a request keeps its place as one for servers does.
         let is_choosy =
@@ -88,10 +88,10 @@ impl<S, K: Key, T: 'static> Pick<S, K, T> {
     }
 }
 
-pub trait Key: PartialEq + Send + Sync + 'static {}
+pub trait PickKey: PartialEq + Send + Sync + 'static {}
 
-impl<K: PartialEq + Send + Sync + 'static> Key for K {}
+impl<K: PartialEq + Send + Sync + 'static> PickKey for K {}
 
-needs!([K: Key, T: 'static] Pick<Pool<T>, K, T>: Uses = Use, Keeps = Keep => |pick, verb| pick.need(verb));
-needs!([K: Key, A: 'static] Pick<Team<A>, K, A>: Uses = Use => |pick, verb| pick.need(verb));
-needs!([K: Key, T: 'static] Pick<Store<T>, K, T>: Takes = Consume => |pick, verb| pick.need(verb));
+needs!([K: PickKey, T: 'static] Pick<Pool<T>, K, T>: Uses = Use, Keeps = Keep => |pick, verb| pick.need(verb));
+needs!([K: PickKey, A: 'static] Pick<Team<A>, K, A>: Uses = Use => |pick, verb| pick.need(verb));
+needs!([K: PickKey, T: 'static] Pick<Store<T>, K, T>: Takes = Consume => |pick, verb| pick.need(verb));

@@ -6,7 +6,7 @@ use super::needs::needs;
 use super::pick::pick_methods;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::declare::Agent;
-use crate::resource::state::{Discipline, Receipt, Sort, Thing};
+use crate::resource::state::{Discipline, Receipt, StockKind, UnitContent};
 use crate::support::{Handle, PartKey, typed_handle};
 use crate::world::{Context, Live, Look, Part, Parts};
 
@@ -34,8 +34,8 @@ impl<T: Send + Sync + 'static> Pool<T> {
     /// Adds a unit, which is free at once.
     #[track_caller]
     pub fn add(self, context: &mut impl Context, item: T) {
-        change(context, self.key, |desk, now| {
-            desk.add_unit(self.key, Thing::Item(Arc::new(item)), true, now)
+        change(context, self.key, |ledger, now| {
+            ledger.add_unit(self.key, UnitContent::Item(Arc::new(item)), true, now)
         });
     }
 
@@ -48,12 +48,12 @@ impl<T: Send + Sync + 'static> Pool<T> {
     /// The units that the agent was last granted from this pool.
     #[track_caller]
     pub fn granted<'a, A: Agent>(self, agent: &'a Live<'_, A>) -> impl Iterator<Item = &'a T> {
-        let units = &agent.world.parts.desk.stocks.get(self.key).units;
+        let units = &agent.world.parts.ledger.stocks.get(self.key).units;
         receipts(agent, self.key).filter_map(|receipt| {
             let Receipt::Unit(unit) = receipt else {
                 return None;
             };
-            let Thing::Item(item) = &units.get(*unit)?.thing else {
+            let UnitContent::Item(item) = &units.get(*unit)?.content else {
                 return None;
             };
             item.downcast_ref()
@@ -78,7 +78,7 @@ impl<T> Default for Pool<T> {
 
 impl<T: 'static> Part for Pool<T> {
     fn join(&mut self, parts: &mut Parts, name: &str) {
-        self.key = join(parts, name, Sort::Pool, self.discipline, 0.0);
+        self.key = join(parts, name, StockKind::Pool, self.discipline, 0.0);
         holds::<T>(parts, self.key);
     }
 }

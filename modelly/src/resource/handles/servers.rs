@@ -2,7 +2,7 @@ use super::common::{change, join, queue_methods, read};
 use super::needs::needs;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::declare::Agent;
-use crate::resource::state::{Discipline, Need, Sort, whole};
+use crate::resource::state::{Discipline, Need, StockKind, whole};
 use crate::support::{Handle, PartKey};
 use crate::time::RateTable;
 use crate::world::{Context, Live, Look, Part, Parts};
@@ -99,15 +99,15 @@ impl Resource {
     #[track_caller]
     pub fn set_capacity(self, context: &mut impl Context, capacity: u32) {
         let is_in_hook = context.world().depth > 0;
-        change(context, self.key, |desk, now| {
-            let stock = desk.stocks.get_mut(self.key);
+        change(context, self.key, |ledger, now| {
+            let stock = ledger.stocks.get_mut(self.key);
             stock.lowered_from = if is_in_hook {
                 stock.usual_capacity()
             } else {
                 0.0
             };
-            desk.deadlocks.is_due = true;
-            desk.set_capacity(self.key, capacity.into(), now);
+            ledger.deadlocks.is_due = true;
+            ledger.set_capacity(self.key, capacity.into(), now);
         });
     }
 
@@ -125,7 +125,7 @@ impl Resource {
         let Some(table) = live.or_blame(table) else {
             return;
         };
-        let stock = live.world.parts.desk.stocks.get_mut(self.key);
+        let stock = live.world.parts.ledger.stocks.get_mut(self.key);
         stock.most = stock.most.max(table.highest());
         let former = stock.shifts.replace((table, None));
         live.world.forget(former.and_then(|(_, ticket)| ticket));
@@ -140,7 +140,13 @@ impl Resource {
 
 impl Part for Resource {
     fn join(&mut self, parts: &mut Parts, name: &str) {
-        self.key = join(parts, name, Sort::Servers, self.discipline, self.initial);
+        self.key = join(
+            parts,
+            name,
+            StockKind::Servers,
+            self.discipline,
+            self.initial,
+        );
     }
 }
 

@@ -89,7 +89,13 @@ impl<T: Send + Sync + 'static> Store<T> {
     /// the agent next takes from this store.
     pub fn collect<A: Agent>(self, agent: &mut Live<'_, A>) -> Option<T> {
         let party = agent.party();
-        let receipts = &mut agent.world.parts.desk.ties.get_mut(&party)?.receipts;
+        let receipts = &mut agent
+            .world
+            .parts
+            .ledger
+            .commitments
+            .get_mut(&party)?
+            .receipts;
         match receipts
             .extract_if(.., |(stock, _)| *stock == self.key)
             .next()?
@@ -105,11 +111,11 @@ impl<T: Send + Sync + 'static> Store<T> {
     /// Returns the item if the store is full, or others wait to put.
     #[track_caller]
     pub fn try_put(self, context: &mut impl Context, item: T) -> Result<(), T> {
-        change(context, self.key, |desk, now| {
-            if !can_have(desk, room(self.key), 1.0) {
+        change(context, self.key, |ledger, now| {
+            if !can_have(ledger, room(self.key), 1.0) {
                 return Err(item);
             }
-            desk.shift(room(self.key), 1.0, Some(Arc::new(item)), now);
+            ledger.shift(room(self.key), 1.0, Some(Arc::new(item)), now);
             Ok(())
         })
     }
@@ -117,11 +123,11 @@ impl<T: Send + Sync + 'static> Store<T> {
     /// Takes the oldest item without waiting. None if the store is empty, or others wait for it.
     #[track_caller]
     pub fn try_take<C: Context>(self, context: &mut C) -> Option<T> {
-        change(context, self.key, |desk, now| {
-            let oldest = desk.stocks.get(self.key).units.free().next();
-            let item = desk.take_item(
+        change(context, self.key, |ledger, now| {
+            let oldest = ledger.stocks.get(self.key).units.free().next();
+            let item = ledger.take_item(
                 self.key,
-                oldest.filter(|_| can_have(desk, self.key, 1.0))?,
+                oldest.filter(|_| can_have(ledger, self.key, 1.0))?,
                 now,
             )?;
             unshare::<C::Model, T>(item)
@@ -149,7 +155,7 @@ impl<T: 'static> Part for Store<T> {
 }
 
 /// Moves an item out, or copies it if a fork has it too.
-fn unshare<M: Model, T: Send + Sync + 'static>(item: state::Item) -> Option<T> {
+fn unshare<M: Model, T: Send + Sync + 'static>(item: state::AnyItem) -> Option<T> {
     let copy = |shared: Arc<T>| {
         let copy = Catalogue::of::<M>().copier(TypeId::of::<T>())?;
         Arc::into_inner(copy(&(shared as _)).downcast().ok()?)

@@ -5,9 +5,9 @@ use super::needs::needs;
 use super::pick::pick_methods;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::declare::Agent;
-use crate::resource::state::{Discipline, Receipt, Sort, Thing};
+use crate::resource::state::{Discipline, Receipt, StockKind, UnitContent};
 use crate::support::{Handle, PartKey, typed_handle};
-use crate::world::{Id, Live, Look, Part, Parts, Summons};
+use crate::world::{Directive, Id, Live, Look, Part, Parts};
 
 /// Agents who serve others, such as the operators of a call centre. One that an action `uses` takes
 /// part in it, and is busy until it ends. It starts empty.
@@ -70,17 +70,20 @@ impl<A: Agent> Team<A> {
         }
         // A filter reads its members, and so must hear when they change.
         agent.population().is_read.set(true);
-        agent.obey(Summons::Tie);
-        agent.report_standing();
+        agent.apply(Directive::TrackAvailability);
+        agent.report_availability();
         let (member, claim) = (agent.id().person(), agent.claim());
-        change(agent, self.key, |desk, now| {
-            let ties = desk.ties_mut(member.party);
-            if ties.teams.iter().all(|&(team, _)| team != self.key) {
-                let available = ties.available;
-                let unit = desk.add_unit(self.key, Thing::Member(member), available, now);
-                desk.ties_mut(member.party).teams.push((self.key, unit));
+        change(agent, self.key, |ledger, now| {
+            let commitments = ledger.commitments_mut(member.party);
+            if commitments.teams.iter().all(|&(team, _)| team != self.key) {
+                let available = commitments.available;
+                let unit = ledger.add_unit(self.key, UnitContent::Member(member), available, now);
+                ledger
+                    .commitments_mut(member.party)
+                    .teams
+                    .push((self.key, unit));
                 if let Some(claim) = claim {
-                    desk.reclassify(claim);
+                    ledger.reclassify(claim);
                 }
             }
         });
@@ -90,10 +93,10 @@ impl<A: Agent> Team<A> {
     #[track_caller]
     pub fn dismiss(self, agent: &mut Live<'_, A>) {
         let party = agent.party();
-        change(agent, self.key, |desk, now| {
-            let teams = &mut desk.ties.get_mut(&party)?.teams;
+        change(agent, self.key, |ledger, now| {
+            let teams = &mut ledger.commitments.get_mut(&party)?.teams;
             let (_, unit) = teams.extract_if(.., |(team, _)| *team == self.key).next()?;
-            desk.remove_unit(self.key, unit, now);
+            ledger.remove_unit(self.key, unit, now);
             Some(())
         });
     }
@@ -129,7 +132,7 @@ impl<A> Default for Team<A> {
 
 impl<A> Part for Team<A> {
     fn join(&mut self, parts: &mut Parts, name: &str) {
-        self.key = join(parts, name, Sort::Team, self.discipline, 0.0);
+        self.key = join(parts, name, StockKind::Team, self.discipline, 0.0);
     }
 }
 

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
-use crate::resource::state::Sort;
+use crate::resource::state::StockKind;
 use crate::stats::state::Summary;
 use crate::support::PartKey;
 use crate::world::Context;
@@ -87,12 +87,12 @@ impl fmt::Display for Usage {
 impl Usage {
     #[track_caller]
     pub(crate) fn of(context: &impl Context, key: PartKey) -> Self {
-        let stock = context.world().parts.desk.stocks.get(key);
+        let stock = context.world().parts.ledger.stocks.get(key);
         let statistics = stock.statistics_up_to(context.now());
         let occupancy = statistics.level.summary(true);
         Self {
-            utilisation: match stock.sort {
-                Sort::Contents(_) => occupancy.mean() / stock.most,
+            utilisation: match stock.kind {
+                StockKind::Contents(_) => occupancy.mean() / stock.most,
                 _ => occupancy.total() / statistics.staffed,
             },
             occupancy,

@@ -1,6 +1,6 @@
 //! Checks that the books balance.
 
-use super::{Claim, ClaimId, Desk, Party, Sort, Stage, Stock, Thing, Verb};
+use super::{AgentKey, Claim, ClaimId, Ledger, Stage, Stock, StockKind, UnitContent, Verb};
 use crate::checkpoint::format::{Loaded, ensure};
 use crate::support::PartKey;
 
@@ -14,11 +14,11 @@ struct Totals {
     members: usize,
 }
 
-impl Desk {
-    pub fn audit(&self, exists: impl Fn(Party) -> bool) -> Loaded {
+impl Ledger {
+    pub fn audit(&self, exists: impl Fn(AgentKey) -> bool) -> Loaded {
         ensure(self.jobs.is_empty(), "a claim is undecided")?;
         ensure(
-            self.held_up.iter().all(|&key| self.stocks.has(key)),
+            self.blocked_queues.iter().all(|&key| self.stocks.has(key)),
             "a resource is unknown",
         )?;
         let mut totals = vec![Totals::default(); self.stocks.states().len()];
@@ -37,9 +37,9 @@ impl Desk {
             )?;
             self.audit_claim(id, claim, &mut totals)?;
         }
-        for (party, ties) in self.all_ties() {
+        for (party, commitments) in self.all_commitments() {
             ensure(exists(party), "nobody has these ties")?;
-            for &(key, amount, unit) in &ties.kept {
+            for &(key, amount, unit) in &commitments.kept {
                 let is_taken = |unit| {
                     self.stocks
                         .get(key)
@@ -53,14 +53,14 @@ impl Desk {
                 )?;
                 totals[key.index as usize].used += amount;
             }
-            for &(key, unit) in &ties.teams {
+            for &(key, unit) in &commitments.teams {
                 let unit = self
                     .stocks
                     .has(key)
                     .then(|| self.stocks.get(key).units.get(unit));
                 let is_listed = unit.flatten().is_some_and(|unit| {
-                    matches!(unit.thing, Thing::Member(member) if member.party == party)
-                        && unit.free.is_some() == ties.available
+                    matches!(unit.content, UnitContent::Member(member) if member.party == party)
+                        && unit.free.is_some() == commitments.available
                 });
                 ensure(is_listed, "a team does not know its member")?;
                 totals[key.index as usize].members += 1;
@@ -135,16 +135,16 @@ impl Desk {
             "a unit is lost",
         )?;
 
-        let sort_of = |key: PartKey| self.stocks.has(key).then(|| self.stocks.get(key).sort);
-        let is_sound = match stock.sort {
-            Sort::Servers => present == 0,
-            Sort::Contents(room) => {
+        let sort_of = |key: PartKey| self.stocks.has(key).then(|| self.stocks.get(key).kind);
+        let is_sound = match stock.kind {
+            StockKind::Servers => present == 0,
+            StockKind::Contents(room) => {
                 let is_counted = stock.item.is_none() || stock.capacity() == present as f64;
-                sort_of(room) == Some(Sort::Room(key)) && is_counted
+                sort_of(room) == Some(StockKind::Room(key)) && is_counted
             }
-            Sort::Room(contents) => sort_of(contents) == Some(Sort::Contents(key)),
-            Sort::Pool => stock.capacity() == present as f64,
-            Sort::Team => stock.capacity() == present as f64 && present == totals.members,
+            StockKind::Room(contents) => sort_of(contents) == Some(StockKind::Contents(key)),
+            StockKind::Pool => stock.capacity() == present as f64,
+            StockKind::Team => stock.capacity() == present as f64 && present == totals.members,
         };
         ensure(
             is_sound && stock.capacity() >= 0.0,

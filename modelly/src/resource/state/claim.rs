@@ -7,15 +7,15 @@ use crate::support::AgentNumber;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 // Moved in one piece, as part of a job.
 #[repr(align(8))]
-pub struct Party {
+pub struct AgentKey {
     pub(crate) kind: u16,
     pub(crate) slot: u32,
 }
 
 /// An id without its type. The agent may have been removed.
 #[derive(Clone, Copy)]
-pub struct Person {
-    pub(crate) party: Party,
+pub struct AnyId {
+    pub(crate) party: AgentKey,
     pub(crate) number: AgentNumber,
 }
 
@@ -50,7 +50,7 @@ pub(super) struct Class {
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Claim {
     pub request: Request,
-    pub party: Party,
+    pub party: AgentKey,
     pub stage: Stage,
     pub priority: f64,
     pub interruptible: bool,
@@ -82,7 +82,7 @@ impl Claim {
 
     /// The whole request, if the claim is plain.
     #[inline(always)]
-    pub(super) fn plain_share(&mut self) -> Option<&mut Share> {
+    pub(super) fn simple_share(&mut self) -> Option<&mut Share> {
         let is_plain = !(self.preempts | self.has_condition | self.has_requirement);
         self.request.sole_use().filter(|_| is_plain)
     }
@@ -144,5 +144,5 @@ impl std::ops::IndexMut<ClaimId> for Claims {
     }
 }
 
-stored_struct! { Party as StoredAgent { kind, slot } }
-stored_struct! { Person as StoredAnyId { party, number } }
+stored_struct! { AgentKey as StoredAgent { kind, slot } }
+stored_struct! { AnyId as StoredAnyId { party, number } }

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
-use super::{ClaimId, Item, Order, Person};
+use super::{AnyId, AnyItem, ClaimId, Order};
 use crate::support::{AgentName, PartKey};
 
 /// What binds one agent to stocks and to other agents, beyond its own claim. Most have none.
 #[derive(Clone, Default)]
-pub(crate) struct Ties {
+pub(crate) struct Commitments {
     /// What it keeps across actions: the stock, the amount, and the unit if it is a pool's.
     pub kept: Vec<(PartKey, f64, Option<u32>)>,
     /// What it was last granted by each store, pool and team.
@@ -28,7 +28,7 @@ pub(crate) struct Ties {
     pub left: Option<AgentName>,
 }
 
-impl Ties {
+impl Commitments {
     /// Whether any claim that names the agent might get it now.
     pub fn is_sought(&self) -> bool {
         self.available && !self.awaited_by.is_empty() || self.preempting > 0
@@ -37,7 +37,7 @@ impl Ties {
 
 #[derive(Clone)]
 pub(crate) enum Receipt {
-    Item(Item),
+    Item(AnyItem),
     Unit(u32),
-    Member(Person),
+    Member(AnyId),
 }

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Claim, ClaimId, Desk, Sort, Thing};
+use super::{Claim, ClaimId, Ledger, StockKind, UnitContent};
 use crate::support::PartKey;
 
 #[derive(Clone, Default)]
@@ -28,7 +28,7 @@ struct Kept {
     pool_units: BTreeSet<(PartKey, u32)>,
 }
 
-impl Desk {
+impl Ledger {
     /// Notes a claim that has begun to wait.
     pub(super) fn watch_for_deadlock(&mut self, id: ClaimId) {
         if !self.keeps_without_limit(&self.claims[id]) {
@@ -43,8 +43,9 @@ impl Desk {
 
     /// Whether the claim's agent keeps something, and will wait for ever if need be.
     fn keeps_without_limit(&self, claim: &Claim) -> bool {
-        let ties = self.ties.get(&claim.party);
-        claim.deadline == f64::INFINITY && ties.is_some_and(|ties| !ties.kept.is_empty())
+        let commitments = self.commitments.get(&claim.party);
+        claim.deadline == f64::INFINITY
+            && commitments.is_some_and(|commitments| !commitments.kept.is_empty())
     }
 
     fn tidy_keepers(&mut self) {
@@ -84,7 +85,9 @@ impl Desk {
 
     fn kept_by(&self, claims: impl Iterator<Item = ClaimId>) -> Kept {
         let mut kept = Kept::default();
-        for &(key, amount, unit) in claims.flat_map(|id| &self.ties[&self.claims[id].party].kept) {
+        for &(key, amount, unit) in
+            claims.flat_map(|id| &self.commitments[&self.claims[id].party].kept)
+        {
             *kept.amounts.entry(key).or_default() += amount;
             kept.pool_units.extend(unit.map(|unit| (key, unit)));
         }
@@ -98,32 +101,31 @@ impl Desk {
             let capacity = stock.usual_capacity();
             kept.is_some_and(|kept| amount <= capacity && amount > capacity - kept)
         };
-        let lacks_a_match =
-            |key: PartKey| {
-                let stock = self.stocks.get(key);
-                let mut needs = claim
-                    .request
-                    .needs()
-                    .iter()
-                    .filter(|need| need.stock == key);
-                stock.sort == Sort::Pool
-                    && needs.any(|need| {
-                        let matches = stock.units.iter().filter(|(_, unit)| {
-                            match (&need.matcher, &unit.thing) {
-                                (Some(matcher), Thing::Item(item)) => {
-                                    matcher.cost(&**item).is_some()
-                                }
-                                _ => true,
+        let lacks_a_match = |key: PartKey| {
+            let stock = self.stocks.get(key);
+            let mut needs = claim
+                .request
+                .needs()
+                .iter()
+                .filter(|need| need.stock == key);
+            stock.kind == StockKind::Pool
+                && needs.any(|need| {
+                    let matches = stock.units.iter().filter(|(_, unit)| {
+                        match (&need.matcher, &unit.content) {
+                            (Some(matcher), UnitContent::Item(item)) => {
+                                matcher.cost(&**item).is_some()
                             }
-                        });
-                        let (mut all, mut loose) = (0.0, 0.0);
-                        for (unit, _) in matches {
-                            all += 1.0;
-                            loose += f64::from(!kept.pool_units.contains(&(key, unit)));
+                            _ => true,
                         }
-                        need.amount <= all && need.amount > loose
-                    })
-            };
+                    });
+                    let (mut all, mut loose) = (0.0, 0.0);
+                    for (unit, _) in matches {
+                        all += 1.0;
+                        loose += f64::from(!kept.pool_units.contains(&(key, unit)));
+                    }
+                    need.amount <= all && need.amount > loose
+                })
+        };
         let shares = claim.request.shares().iter();
         let lacking =
             shares.filter(|share| lacks(share.stock, share.amount) || lacks_a_match(share.stock));

@@ -6,21 +6,21 @@
 //! says so.
 
 use super::claim::Class;
-use super::ledger::{is_evicting, note, offer, offer_first};
-use super::{ClaimId, Desk, Job, Party, Stage};
+use super::ledger::{is_evicting, mark_changed, offer, offer_first};
+use super::{AgentKey, ClaimId, Job, Ledger, Stage};
 use crate::support::PartKey;
 
-impl Desk {
+impl Ledger {
     /// Grants a new claim on the spot or counts it as waiting, for an agent with no ties. Returns
     /// whether it was granted.
     // Unoptimised, inlining would swell the frame of every nested hook.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn submit_plain(&mut self, id: ClaimId, now: f64) -> Option<bool> {
+    pub fn submit_simple(&mut self, id: ClaimId, now: f64) -> Option<bool> {
         let claim = &mut self.claims[id];
         let (wait, serial) = (now - claim.since, claim.serial);
-        let share = claim.plain_share()?;
+        let share = claim.simple_share()?;
         let (key, stock) = (share.stock, self.stocks.get_mut(share.stock));
-        if stock.discipline.overtaking || !self.held_up.is_empty() {
+        if stock.discipline.overtaking || !self.blocked_queues.is_empty() {
             return None;
         }
         let is_granted = stock.has_to_spare(share.amount);
@@ -32,22 +32,22 @@ impl Desk {
             self.jobs.push_back(Job::Admit(id, serial));
             stock.add_waiter(claim, now);
         }
-        note(&mut self.news, key, stock);
+        mark_changed(&mut self.changed_stocks, key, stock);
         Some(is_granted)
     }
 
     /// Puts a new claim in line, if there is too little for it and no limit to the queue.
     #[inline(always)]
-    pub fn admit_plain(&mut self, id: ClaimId) -> bool {
+    pub fn admit_simple(&mut self, id: ClaimId) -> bool {
         let claim = &mut self.claims[id];
-        let Some(&mut share) = claim.plain_share() else {
+        let Some(&mut share) = claim.simple_share() else {
             return false;
         };
         let stock = self.stocks.get_mut(share.stock);
         let only_waits = claim.stage == Stage::New
             && stock.shortfall(share.amount) > 0.0
             && stock.discipline.limit.is_none()
-            && self.held_up.is_empty();
+            && self.blocked_queues.is_empty();
         if only_waits {
             let stamp = self.stamps.issue();
             claim.stage = Stage::Queued(stamp);
@@ -59,20 +59,20 @@ impl Desk {
 
     /// Grants the claim at the head of a stock's only line, if there is enough, and returns its agent.
     #[inline(always)]
-    pub fn serve_plain(&mut self, key: PartKey, now: f64) -> Option<Party> {
+    pub fn serve_simple(&mut self, key: PartKey, now: f64) -> Option<AgentKey> {
         let stock = self.stocks.get_mut(key);
         let id = stock.queue.leader()?;
         let claim = &mut self.claims[id];
         let (party, wait) = (claim.party, now - claim.since);
-        let share = claim.plain_share()?;
-        if stock.shortfall(share.amount) > 0.0 || !self.held_up.is_empty() {
+        let share = claim.simple_share()?;
+        if stock.shortfall(share.amount) > 0.0 || !self.blocked_queues.is_empty() {
             return None;
         }
         stock.is_on_offer = false;
         stock.give(id, share, wait, now);
         let former = std::mem::replace(&mut claim.stage, Stage::Granted(self.stamps.issue()));
         stock.remove_waiter(id, former, &self.claims, now);
-        note(&mut self.news, key, stock);
+        mark_changed(&mut self.changed_stocks, key, stock);
         let evicting = is_evicting(&self.jobs, &self.claims);
         offer_first(&mut self.jobs, evicting, key, stock);
         Some(party)
@@ -80,19 +80,19 @@ impl Desk {
 
     /// As `close`, for a claim that has been granted.
     #[inline(always)]
-    pub fn close_plain(&mut self, id: ClaimId, now: f64) -> bool {
+    pub fn close_simple(&mut self, id: ClaimId, now: f64) -> bool {
         let claim = &mut self.claims[id];
-        if !matches!(claim.stage, Stage::Granted(_)) || !self.held_up.is_empty() {
+        if !matches!(claim.stage, Stage::Granted(_)) || !self.blocked_queues.is_empty() {
             return false;
         }
-        let Some(&mut share) = claim.plain_share() else {
+        let Some(&mut share) = claim.simple_share() else {
             return false;
         };
         self.claims.recycle(id);
         let stock = self.stocks.get_mut(share.stock);
         stock.take_back(share, &mut self.claims, now);
         offer(&mut self.jobs, share.stock, stock);
-        note(&mut self.news, share.stock, stock);
+        mark_changed(&mut self.changed_stocks, share.stock, stock);
         true
     }
 }

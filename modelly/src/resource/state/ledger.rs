@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::claim::{Claims, Class};
 use super::classes::Classes;
-use super::commitments::Ties;
+use super::commitments::Commitments;
 use super::deadlock::DeadlockWatch;
-use super::{ClaimId, Discipline, Order, Party, Request, Sort, Stage, Stock, Verb};
-use crate::support::{PartKey, Table};
+use super::{AgentKey, ClaimId, Discipline, Order, Request, Stage, Stock, StockKind, Verb};
+use crate::support::{PartKey, PartTable};
 
 /// Something to decide once the current event is over. Jobs run in the order in which they arose,
 /// so what is released goes to those already waiting before anyone who asked later.
@@ -23,25 +23,25 @@ pub(crate) enum Job {
     Retry(ClaimId, u64),
     Serve(PartKey),
     /// An agent may be free for its own queue, or for others.
-    Freed(Party),
+    Freed(AgentKey),
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Desk {
-    pub stocks: Table<Stock>,
+pub(crate) struct Ledger {
+    pub stocks: PartTable<Stock>,
     pub claims: Claims,
     /// Only ever looked up, so its order cannot affect a result.
-    pub ties: FxHashMap<Party, Ties>,
+    pub commitments: FxHashMap<AgentKey, Commitments>,
     pub jobs: VecDeque<Job>,
     /// Stocks that changed and that a condition has read.
-    pub news: Vec<PartKey>,
+    pub changed_stocks: Vec<PartKey>,
     /// The queues of agents that keep something and are held up by another's lack. A change to any
     /// stock may make that a lack of what they keep, which lets them pass.
-    pub(super) held_up: Vec<PartKey>,
+    pub(super) blocked_queues: Vec<PartKey>,
     pub(super) classes: Classes,
     pub stamps: Stamps,
     /// The agent whose `preferring` has just given NaN. It is in a cell because matching only reads.
-    pub bad_cost: Cell<Option<Party>>,
+    pub bad_cost: Cell<Option<AgentKey>>,
     pub deadlocks: DeadlockWatch,
 }
 
@@ -57,9 +57,9 @@ impl Stamps {
     }
 }
 
-impl Desk {
-    pub fn ties_mut(&mut self, party: Party) -> &mut Ties {
-        self.ties.entry(party).or_default()
+impl Ledger {
+    pub fn commitments_mut(&mut self, party: AgentKey) -> &mut Commitments {
+        self.commitments.entry(party).or_default()
     }
 
     /// Grants a new claim on the spot if there is enough, and nobody else has asked.
@@ -81,26 +81,26 @@ impl Desk {
         !request.partners().is_empty()
             || request
                 .stocks()
-                .any(|stock| self.stocks.get(stock).sort == Sort::Team)
+                .any(|stock| self.stocks.get(stock).kind == StockKind::Team)
     }
 
     /// The claim of the joint action that an agent leads or takes part in.
-    pub fn joint_action(&self, party: Party) -> Option<ClaimId> {
-        let ties = self.ties.get(&party)?;
-        ties.joined.or(ties.leads)
+    pub fn joint_action(&self, party: AgentKey) -> Option<ClaimId> {
+        let commitments = self.commitments.get(&party)?;
+        commitments.joined.or(commitments.leads)
     }
 
-    pub fn is_called_away(&self, party: Party) -> bool {
-        self.ties
+    pub fn is_called_away(&self, party: AgentKey) -> bool {
+        self.commitments
             .get(&party)
-            .is_some_and(|ties| ties.called_from.is_some())
+            .is_some_and(|commitments| commitments.called_from.is_some())
     }
 
-    /// Counts a new claim as waiting. `has_ties` says that its agent has ties.
+    /// Counts a new claim as waiting. `is_committed` says that its agent has ties.
     #[inline]
-    pub fn submit(&mut self, id: ClaimId, has_ties: bool, now: f64) {
-        let class = self.classify(id, has_ties);
-        if has_ties {
+    pub fn submit(&mut self, id: ClaimId, is_committed: bool, now: f64) {
+        let class = self.classify(id, is_committed);
+        if is_committed {
             self.watch_for_deadlock(id);
         }
         let claim = &mut self.claims[id];
@@ -109,18 +109,18 @@ impl Desk {
         for key in claim.request.stocks() {
             let stock = self.stocks.get_mut(key);
             stock.add_waiter(claim, now);
-            note(&mut self.news, key, stock);
+            mark_changed(&mut self.changed_stocks, key, stock);
         }
         for partner in claim.request.partners() {
             let order = Order::by_priority(claim.priority, claim.serial);
-            let ties = self.ties.entry(partner.party).or_default();
-            ties.awaited_by.insert(order, id);
-            ties.preempting += usize::from(claim.preempts);
+            let commitments = self.commitments.entry(partner.party).or_default();
+            commitments.awaited_by.insert(order, id);
+            commitments.preempting += usize::from(claim.preempts);
         }
     }
 
     #[inline]
-    pub(super) fn classify(&mut self, id: ClaimId, has_ties: bool) -> Class {
+    pub(super) fn classify(&mut self, id: ClaimId, is_committed: bool) -> Class {
         let claim = &self.claims[id];
         let request = &claim.request;
         // Whoever is to fill or empty a store may need the rest of this request in order to do it.
@@ -134,7 +134,7 @@ impl Desk {
             || request
                 .stocks()
                 .any(|stock| self.stocks.get(stock).discipline.overtaking);
-        if !has_ties && !lets_pass {
+        if !is_committed && !lets_pass {
             return Class::default();
         }
         self.special_class(id, lets_pass)
@@ -151,7 +151,7 @@ impl Desk {
             .needs()
             .iter()
             .filter_map(|need| need.matcher.as_ref());
-        stock.sort == Sort::Pool
+        stock.kind == StockKind::Pool
             && share.amount <= stock.capacity()
             && !matchers.any(|matcher| matcher.filters())
     }
@@ -160,7 +160,7 @@ impl Desk {
     fn special_class(&mut self, id: ClaimId, lets_pass: bool) -> Class {
         let claim = &self.claims[id];
         let request = &claim.request;
-        let ties = self.ties.get(&claim.party);
+        let commitments = self.commitments.get(&claim.party);
         // The head of a line speaks for the rest only if it is ahead of them in every queue.
         let disagree = |rule: fn(Discipline) -> bool| {
             let rules = || {
@@ -172,13 +172,14 @@ impl Desk {
         };
         if !request.partners().is_empty()
             || lets_pass && disagree(|discipline| discipline.last_first)
-            || request.is_choosy() && ties.is_some_and(|ties| !ties.teams.is_empty())
+            || request.is_choosy()
+                && commitments.is_some_and(|commitments| !commitments.teams.is_empty())
         {
             return self.classes.unique();
         }
-        let kept: Vec<_> = ties
+        let kept: Vec<_> = commitments
             .iter()
-            .flat_map(|ties| &ties.kept)
+            .flat_map(|commitments| &commitments.kept)
             .map(|&(stock, ..)| stock)
             .collect();
         if kept.is_empty() && !lets_pass {
@@ -208,7 +209,7 @@ impl Desk {
         if ready && matches!(former, Stage::Queued(_)) {
             return;
         }
-        self.stir();
+        self.retry_blocked();
         let stamp = self.stamps.issue();
         self.claims[id].stage = if ready {
             Stage::Queued(stamp)
@@ -244,7 +245,7 @@ impl Desk {
     /// Moves a claim on to `stage`, and out of every queue that it was waiting in. Returns its former stage.
     #[inline(always)]
     pub(super) fn stop_waiting(&mut self, id: ClaimId, stage: Stage, now: f64) -> Stage {
-        self.stir();
+        self.retry_blocked();
         let claim = &mut self.claims[id];
         let was_waiting = claim.is_waiting();
         let former = std::mem::replace(&mut claim.stage, stage);
@@ -263,25 +264,26 @@ impl Desk {
                 .remove_waiter(id, former, &self.claims, now);
         }
         for partner in claim.request.partners() {
-            if let Some(ties) = self.ties.get_mut(&partner.party) {
-                ties.preempting -= usize::from(claim.preempts);
-                ties.awaited_by
+            if let Some(commitments) = self.commitments.get_mut(&partner.party) {
+                commitments.preempting -= usize::from(claim.preempts);
+                commitments
+                    .awaited_by
                     .remove(&Order::by_priority(claim.priority, claim.serial));
             }
         }
     }
 
     /// Notes that a claim could be served, but for one ahead of it that cannot.
-    pub fn note_held_up(&mut self, id: ClaimId) {
+    pub fn note_blocked(&mut self, id: ClaimId) {
         let claim = &self.claims[id];
         if self
-            .ties
+            .commitments
             .get(&claim.party)
-            .is_some_and(|ties| !ties.kept.is_empty())
+            .is_some_and(|commitments| !commitments.kept.is_empty())
         {
             for key in claim.request.stocks() {
-                if !self.held_up.contains(&key) {
-                    self.held_up.push(key);
+                if !self.blocked_queues.contains(&key) {
+                    self.blocked_queues.push(key);
                 }
             }
         }
@@ -289,15 +291,15 @@ impl Desk {
 
     /// Gives those who were held up another chance, after a change to any stock or queue.
     #[inline]
-    pub(super) fn stir(&mut self) {
-        if !self.held_up.is_empty() {
-            self.offer_to_held_up();
+    pub(super) fn retry_blocked(&mut self) {
+        if !self.blocked_queues.is_empty() {
+            self.offer_to_blocked();
         }
     }
 
     #[cold]
-    fn offer_to_held_up(&mut self) {
-        while let Some(key) = self.held_up.pop() {
+    fn offer_to_blocked(&mut self) {
+        while let Some(key) = self.blocked_queues.pop() {
             let stock = self.stocks.get_mut(key);
             stock.units.offered = 0;
             offer(&mut self.jobs, key, stock);
@@ -309,12 +311,15 @@ impl Desk {
         match job {
             Job::Serve(key) => self.stocks.get(key).queue.head_after(after),
             Job::Freed(party) => {
-                let ties = self.ties.get(&party).filter(|ties| ties.is_sought())?;
+                let commitments = self
+                    .commitments
+                    .get(&party)
+                    .filter(|commitments| commitments.is_sought())?;
                 let later = (
                     after.map_or(Bound::Unbounded, Bound::Excluded),
                     Bound::Unbounded,
                 );
-                let mut claims = ties
+                let mut claims = commitments
                     .awaited_by
                     .range(later)
                     .map(|(&order, &id)| (order, id));
@@ -337,8 +342,8 @@ impl Desk {
     pub fn offer(&mut self, key: PartKey) {
         let stock = self.stocks.get_mut(key);
         offer(&mut self.jobs, key, stock);
-        note(&mut self.news, key, stock);
-        self.stir();
+        mark_changed(&mut self.changed_stocks, key, stock);
+        self.retry_blocked();
     }
 
     /// Has a stock's queue looked through before anything else is done, if that could help.
@@ -378,8 +383,8 @@ pub(super) fn offer(jobs: &mut VecDeque<Job>, key: PartKey, stock: &mut Stock) {
 }
 
 #[inline]
-pub(super) fn note(news: &mut Vec<PartKey>, key: PartKey, stock: &Stock) {
+pub(super) fn mark_changed(changed_stocks: &mut Vec<PartKey>, key: PartKey, stock: &Stock) {
     if stock.is_read.get() {
-        news.push(key);
+        changed_stocks.push(key);
     }
 }

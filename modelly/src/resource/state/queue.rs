@@ -106,7 +106,7 @@ impl Line {
 #[derive(Clone, Default)]
 pub(crate) struct Queue {
     /// The default class, which is all that most queues have.
-    plain: Line,
+    default_line: Line,
     /// Other classes that let nobody pass. They are few.
     blocking: Vec<(Class, Line)>,
     /// Only ever looked up, so its order cannot affect a result.
@@ -137,7 +137,7 @@ impl Queue {
     #[inline(always)]
     fn change_line(&mut self, class: Class, change: impl FnOnce(&mut Line)) {
         if class == Class::default() {
-            change(&mut self.plain);
+            change(&mut self.default_line);
         } else {
             self.change_other_line(class, change);
         }
@@ -172,18 +172,24 @@ impl Queue {
     /// The head of the only line.
     #[inline]
     pub fn leader(&self) -> Option<ClaimId> {
-        Some(self.plain.head().filter(|_| self.is_plain())?.claim)
+        Some(
+            self.default_line
+                .head()
+                .filter(|_| self.has_one_line())?
+                .claim,
+        )
     }
 
     #[inline]
-    fn is_plain(&self) -> bool {
+    fn has_one_line(&self) -> bool {
         self.blocking.is_empty() && self.passing_heads.is_empty()
     }
 
     /// The heads of the lines that let nobody pass.
     #[inline]
     pub fn blockers(&self) -> impl Iterator<Item = (Order, ClaimId)> {
-        let lines = std::iter::once(&self.plain).chain(self.blocking.iter().map(|(_, line)| line));
+        let lines =
+            std::iter::once(&self.default_line).chain(self.blocking.iter().map(|(_, line)| line));
         lines
             .filter_map(Line::head)
             .map(|head| (head.order, head.claim))
@@ -197,8 +203,11 @@ impl Queue {
     /// The first head of any line, or the first after a place.
     #[inline]
     pub fn head_after(&self, after: Option<Order>) -> Option<(Order, ClaimId)> {
-        if self.is_plain() {
-            let head = self.plain.head().filter(|head| Some(head.order) > after)?;
+        if self.has_one_line() {
+            let head = self
+                .default_line
+                .head()
+                .filter(|head| Some(head.order) > after)?;
             return Some((head.order, head.claim));
         }
         let blocker = self

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::{mem, slice};
 
-use super::{Item, Matcher, Party, Person};
+use super::{AgentKey, AnyId, AnyItem, Matcher};
 use crate::checkpoint::format::stored_enum;
 use crate::support::{PartKey, decimal};
 
@@ -27,7 +27,7 @@ pub(crate) struct Need {
     /// With one, units are picked by it, and the claim blocks nobody.
     pub matcher: Option<Arc<dyn Matcher>>,
     /// What goes into the room of a store.
-    pub item: Option<Item>,
+    pub item: Option<AnyItem>,
     /// No unit that has not changed since this stamp matches.
     pub tested: u64,
 }
@@ -86,11 +86,11 @@ pub(crate) struct Details {
     /// The needs of which a share does not say all: any but a use of servers.
     pub needs: Vec<Need>,
     has_matcher: bool,
-    pub partners: Vec<Person>,
+    pub partners: Vec<AnyId>,
     /// The units of pools and teams that it holds for the action.
     pub picks: Vec<(PartKey, u32)>,
     /// The other agents in the action.
-    pub joined: Vec<Party>,
+    pub joined: Vec<AgentKey>,
 }
 
 impl Request {
@@ -214,13 +214,13 @@ impl Request {
     }
 
     #[inline(always)]
-    pub(crate) fn partners(&self) -> &[Person] {
+    pub(crate) fn partners(&self) -> &[AnyId] {
         let details = self.details.as_ref();
         details.map_or(&[], |details| &details.partners)
     }
 
     #[inline(always)]
-    pub(crate) fn joined(&self) -> &[Party] {
+    pub(crate) fn joined(&self) -> &[AgentKey] {
         self.details.as_ref().map_or(&[], |details| &details.joined)
     }
 

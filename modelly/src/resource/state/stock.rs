@@ -7,7 +7,7 @@ use self::ranking::Ranking;
 use super::claim::Claims;
 use super::queue::{Place, Queue};
 use super::request::Share;
-use super::units::Units;
+use super::units::UnitSet;
 use super::{Claim, ClaimId, Order, Stage};
 use crate::checkpoint::format::{stored_enum, stored_struct};
 use crate::stats::state::Accumulator;
@@ -15,7 +15,7 @@ use crate::support::PartKey;
 use crate::time::{Key, RateTable, Ticket};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Sort {
+pub(crate) enum StockKind {
     Servers,
     /// What a store or container holds, and the room that is left in it. Each names the other.
     Contents(PartKey),
@@ -47,7 +47,7 @@ impl Discipline {
 /// Anything that can be waited for.
 #[derive(Clone)]
 pub(crate) struct Stock {
-    pub sort: Sort,
+    pub kind: StockKind,
     pub discipline: Discipline,
     /// The type of the items of a pool or store, and its name.
     pub item: Option<(TypeId, &'static str)>,
@@ -72,14 +72,14 @@ pub(crate) struct Stock {
     /// The claims that use it now.
     pub(super) holders: Vec<ClaimId>,
     pub(super) ranking: RefCell<Ranking>,
-    pub units: Units,
-    pub statistics: Statistics,
+    pub units: UnitSet,
+    pub statistics: StockStatistics,
     /// Whether anything has read it, which may have been a condition.
     pub is_read: std::cell::Cell<bool>,
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Statistics {
+pub(crate) struct StockStatistics {
     pub(super) since: f64,
     /// The units in use or, for contents, the amount.
     pub level: Accumulator,
@@ -107,9 +107,15 @@ impl Stock {
     /// Amounts that differ by less than this share are equal, so that three times 0.1 fits 0.3.
     const ROUNDING: f64 = 1e-10;
 
-    pub fn new(sort: Sort, discipline: Discipline, capacity: f64, most: f64, now: f64) -> Self {
+    pub fn new(
+        kind: StockKind,
+        discipline: Discipline,
+        capacity: f64,
+        most: f64,
+        now: f64,
+    ) -> Self {
         Self {
-            sort,
+            kind,
             discipline,
             item: None,
             capacity,
@@ -125,10 +131,10 @@ impl Stock {
             preempting: 0,
             holders: Vec::new(),
             ranking: RefCell::default(),
-            units: Units::default(),
-            statistics: Statistics {
+            units: UnitSet::default(),
+            statistics: StockStatistics {
                 since: now,
-                ..Statistics::default()
+                ..StockStatistics::default()
             },
             is_read: false.into(),
         }
@@ -184,7 +190,8 @@ impl Stock {
     /// Whether it could ever give this much at once. A pool or team may yet grow.
     #[inline]
     pub fn could_ever_give(&self, amount: f64) -> bool {
-        amount * (1.0 - Self::ROUNDING) <= self.most || matches!(self.sort, Sort::Pool | Sort::Team)
+        amount * (1.0 - Self::ROUNDING) <= self.most
+            || matches!(self.kind, StockKind::Pool | StockKind::Team)
     }
 
     pub fn is_full(&self) -> bool {
@@ -196,8 +203,8 @@ impl Stock {
     /// Whether looking through the queue could lead to anything.
     #[inline]
     pub fn could_serve(&self) -> bool {
-        let has_something = || match self.sort {
-            Sort::Pool | Sort::Team => self.units.has_news(),
+        let has_something = || match self.kind {
+            StockKind::Pool | StockKind::Team => self.units.has_unoffered(),
             _ => self.capacity > self.used(),
         };
         self.waiting > 0 && (has_something() || self.preempting > 0) || self.is_overdrawn()
@@ -284,7 +291,7 @@ impl Stock {
         let class = claims[id].class;
         self.queue.leave(class, id, claims);
         // Those whom it blocked have yet to be offered the free units.
-        if self.sort == Sort::Pool && !class.lets_pass {
+        if self.kind == StockKind::Pool && !class.lets_pass {
             self.units.offered = 0;
         }
     }
@@ -323,14 +330,14 @@ impl Stock {
     #[inline(always)]
     fn held(&self) -> Held {
         Held {
-            is_contents: matches!(self.sort, Sort::Contents(_)),
+            is_contents: matches!(self.kind, StockKind::Contents(_)),
             capacity: self.capacity,
             used: self.used,
             waiting: self.waiting,
         }
     }
 
-    pub fn statistics_up_to(&self, now: f64) -> Statistics {
+    pub fn statistics_up_to(&self, now: f64) -> StockStatistics {
         let mut statistics = self.statistics.clone();
         if now > statistics.since {
             statistics.account(now, self.held());
@@ -339,14 +346,14 @@ impl Stock {
     }
 
     pub fn reset_statistics(&mut self, now: f64) {
-        self.statistics = Statistics {
+        self.statistics = StockStatistics {
             since: now,
-            ..Statistics::default()
+            ..StockStatistics::default()
         };
     }
 }
 
-impl Statistics {
+impl StockStatistics {
     #[inline(always)]
     #[expect(
         clippy::cast_possible_truncation,
@@ -378,7 +385,7 @@ impl Order {
     }
 }
 
-stored_enum! { Sort as StoredSort { Servers, Contents(room), Room(contents), Pool, Team } }
+stored_enum! { StockKind as StoredStockKind { Servers, Contents(room), Room(contents), Pool, Team } }
 stored_struct! {
     Discipline as StoredDiscipline { by_priority, last_first, overtaking, evicting, limit }
 }

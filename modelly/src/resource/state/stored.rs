@@ -5,10 +5,10 @@ mod stocks;
 
 use std::any::TypeId;
 
-use super::commitments::Ties;
+use super::commitments::Commitments;
 use super::ledger::Stamps;
 use super::transfers::units;
-use super::{ClaimId, Desk, Item, Order, Party, Sort, Stage, Verb};
+use super::{AgentKey, AnyItem, ClaimId, Ledger, Order, Stage, StockKind, Verb};
 use crate::checkpoint::data::Blob;
 use crate::checkpoint::format::{
     Loaded, Names, QueueHints, Stored, StoredResources, TypeName, damaged, ensure,
@@ -19,11 +19,11 @@ use crate::support::PartKey;
 pub(crate) trait ItemCodec {
     fn name_of(&self, item: TypeId, stock: &str) -> Result<TypeName, String>;
     fn type_of(&self, name: &TypeName) -> Loaded<(TypeId, &'static str)>;
-    fn save_item(&self, item: &Item) -> Result<Blob, String>;
-    fn load_item(&self, item: TypeId, blob: &Blob) -> Loaded<Item>;
+    fn save_item(&self, item: &AnyItem) -> Result<Blob, String>;
+    fn load_item(&self, item: TypeId, blob: &Blob) -> Loaded<AnyItem>;
 }
 
-impl Desk {
+impl Ledger {
     pub fn store(
         &self,
         codec: &dyn ItemCodec,
@@ -36,9 +36,10 @@ impl Desk {
         let mut claims: Vec<_> = self.claims.iter().map(|(_, claim)| claim).collect();
         claims.sort_unstable_by_key(|claim| claim.serial);
         let commitments = self
-            .all_ties()
-            .filter(|(_, ties)| ties.outlast_the_action());
-        let commitments = commitments.map(|(agent, ties)| ties.store(agent, codec, names));
+            .all_commitments()
+            .filter(|(_, commitments)| commitments.outlast_the_action());
+        let commitments =
+            commitments.map(|(agent, commitments)| commitments.store(agent, codec, names));
         let stored = StoredResources {
             stocks: stocks.collect::<Result<_, _>>()?,
             claims: claims
@@ -56,7 +57,7 @@ impl Desk {
                 .map(|stock| stock.units.hints())
                 .collect(),
             tested: needs.map(|need| need.tested).collect(),
-            blocked: Some(self.held_up.clone().store()),
+            blocked: Some(self.blocked_queues.clone().store()),
         };
         Ok((stored, hints))
     }
@@ -68,52 +69,53 @@ impl Desk {
         codec: &dyn ItemCodec,
         names: &Names,
     ) -> Loaded<Self> {
-        let mut desk = Self {
+        let mut ledger = Self {
             stamps: Stamps(stored.sequence),
             ..Self::default()
         };
         let (mut unit_hints, mut waiting_since) = (hints.units.into_iter(), Vec::new());
         for stock in stored.stocks {
             waiting_since.push(stock.statistics.waiting_since);
-            desk.load_stock(stock, unit_hints.next(), codec)?;
+            ledger.load_stock(stock, unit_hints.next(), codec)?;
         }
         for commitments in stored.commitments {
-            let (agent, ties) = desk.load_ties(commitments, codec, names)?;
-            for &(key, amount, _) in &ties.kept {
-                desk.count_as_used(key, amount);
+            let (agent, commitments) = ledger.load_ties(commitments, codec, names)?;
+            for &(key, amount, _) in &commitments.kept {
+                ledger.count_as_used(key, amount);
             }
-            desk.ties.insert(agent, ties);
+            ledger.commitments.insert(agent, commitments);
         }
         let mut tested = hints.tested.into_iter();
         for claim in stored.claims {
             let (claim, id) = (
-                desk.load_claim(claim, &mut tested, codec)?,
-                desk.claims.vacancy(),
+                ledger.load_claim(claim, &mut tested, codec)?,
+                ledger.claims.vacancy(),
             );
-            desk.claims[id] = claim;
-            if desk.claims[id].is_waiting() {
-                desk.count_as_waiting(id);
+            ledger.claims[id] = claim;
+            if ledger.claims[id].is_waiting() {
+                ledger.count_as_waiting(id);
             } else {
-                desk.count_as_granted(id)?;
+                ledger.count_as_granted(id)?;
             }
         }
-        for (stock, sum) in desk.stocks.states_mut().zip(waiting_since) {
+        for (stock, sum) in ledger.stocks.states_mut().zip(waiting_since) {
             stock.waiting_since = sum.unwrap_or(stock.waiting_since);
         }
         let keys = |bits: Vec<u64>| {
             bits.into_iter()
-                .map(|bits| desk.load_key(bits).ok())
+                .map(|bits| ledger.load_key(bits).ok())
                 .collect()
         };
         let all_queues = || {
-            desk.stocks
+            ledger
+                .stocks
                 .iter()
                 .filter(|(.., stock)| stock.waiting > 0)
                 .map(|(key, ..)| key)
                 .collect()
         };
-        desk.held_up = hints.blocked.and_then(keys).unwrap_or_else(all_queues);
-        Ok(desk)
+        ledger.blocked_queues = hints.blocked.and_then(keys).unwrap_or_else(all_queues);
+        Ok(ledger)
     }
 
     /// The key of one of the stocks that have been loaded.
@@ -122,7 +124,7 @@ impl Desk {
         key.ok_or_else(|| damaged("a resource is unknown"))
     }
 
-    fn load_item(&self, key: PartKey, blob: &Blob, codec: &dyn ItemCodec) -> Loaded<Item> {
+    fn load_item(&self, key: PartKey, blob: &Blob, codec: &dyn ItemCodec) -> Loaded<AnyItem> {
         let (item, _) = self
             .stocks
             .get(key)
@@ -132,11 +134,11 @@ impl Desk {
     }
 
     #[expect(clippy::disallowed_methods, reason = "they are sorted")]
-    pub fn all_ties(&self) -> impl Iterator<Item = (Party, &Ties)> {
+    pub fn all_commitments(&self) -> impl Iterator<Item = (AgentKey, &Commitments)> {
         let mut all: Vec<_> = self
-            .ties
+            .commitments
             .iter()
-            .map(|(&party, ties)| (party, ties))
+            .map(|(&party, commitments)| (party, commitments))
             .collect();
         all.sort_unstable_by_key(|(party, _)| (party.kind, party.slot));
         all.into_iter()
@@ -157,7 +159,10 @@ impl Desk {
             stock.preempting += usize::from(claim.preempts);
         }
         for partner in claim.request.partners() {
-            self.ties.entry(partner.party).or_default().preempting += usize::from(claim.preempts);
+            self.commitments
+                .entry(partner.party)
+                .or_default()
+                .preempting += usize::from(claim.preempts);
         }
     }
 
@@ -188,24 +193,24 @@ impl Desk {
         for &(key, unit) in claim.request.picks() {
             // A member may have left its team since, but a pool keeps its units.
             if let stock = self.stocks.get_mut(key)
-                && stock.sort == Sort::Pool
+                && stock.kind == StockKind::Pool
             {
                 let unit = stock.units.get_mut(unit);
                 unit.ok_or_else(|| damaged("a unit is unknown"))?.holder = Some(id);
             }
         }
         for &party in claim.request.joined() {
-            self.ties.entry(party).or_default().joined = Some(id);
-            self.ties.entry(claim.party).or_default().leads = Some(id);
+            self.commitments.entry(party).or_default().joined = Some(id);
+            self.commitments.entry(claim.party).or_default().leads = Some(id);
         }
         ensure(claim.started() <= self.stamps.0, "a grant is out of order")
     }
 
     /// Puts each loaded claim that is waiting in its lines.
     pub fn line_up(&mut self) {
-        let (stamps, held_up) = (
+        let (stamps, blocked_queues) = (
             std::mem::take(&mut self.stamps),
-            std::mem::take(&mut self.held_up),
+            std::mem::take(&mut self.blocked_queues),
         );
         for id in (0..).map(ClaimId).take(self.claims.open()) {
             let claim = &self.claims[id];
@@ -213,7 +218,11 @@ impl Desk {
                 continue;
             }
             for partner in claim.request.partners() {
-                let awaited_by = &mut self.ties.entry(partner.party).or_default().awaited_by;
+                let awaited_by = &mut self
+                    .commitments
+                    .entry(partner.party)
+                    .or_default()
+                    .awaited_by;
                 awaited_by.insert(Order::by_priority(claim.priority, claim.serial), id);
             }
             self.claims[id].class = self.classify(id, true);
@@ -223,6 +232,6 @@ impl Desk {
                 self.set_ready(id, true);
             }
         }
-        (self.stamps, self.held_up) = (Stamps(stamps.0.max(self.stamps.0)), held_up);
+        (self.stamps, self.blocked_queues) = (Stamps(stamps.0.max(self.stamps.0)), blocked_queues);
     }
 }

@@ -1,10 +1,12 @@
 //! Giving units to claims, and taking them back exactly once.
 
-use super::ledger::{is_evicting, note, offer, offer_first};
-use super::{ClaimId, Desk, Item, Job, Party, Receipt, Sort, Stage, Thing, Verb};
+use super::ledger::{is_evicting, mark_changed, offer, offer_first};
+use super::{
+    AgentKey, AnyItem, ClaimId, Job, Ledger, Receipt, Stage, StockKind, UnitContent, Verb,
+};
 use crate::support::{PartKey, decimal};
 
-impl Desk {
+impl Ledger {
     /// Gives a claim what it asked for. `picks` are the units chosen for its needs that have a
     /// matcher, in order.
     #[inline]
@@ -20,7 +22,7 @@ impl Desk {
         for share in claim.request.shares_mut() {
             let stock = self.stocks.get_mut(share.stock);
             stock.give(id, share, wait, now);
-            note(&mut self.news, share.stock, stock);
+            mark_changed(&mut self.changed_stocks, share.stock, stock);
             // Those next in line were waiting before whoever has asked since.
             offer_first(&mut self.jobs, evicting, share.stock, stock);
         }
@@ -32,8 +34,9 @@ impl Desk {
         let claim = &mut self.claims[id];
         let mut needs = std::mem::take(&mut claim.request.details_mut().needs);
         let party = claim.party;
-        if let Some(ties) = self.ties.get_mut(&party) {
-            ties.receipts
+        if let Some(commitments) = self.commitments.get_mut(&party) {
+            commitments
+                .receipts
                 .retain(|(stock, _)| claim.request.stocks().all(|asked| asked != *stock));
         }
         // Picked units go first, or a need that takes any could take one of them.
@@ -50,7 +53,7 @@ impl Desk {
                     self.stocks
                         .get_mut(need.stock)
                         .change_used(now, units(need.amount));
-                    self.ties_mut(party)
+                    self.commitments_mut(party)
                         .kept
                         .push((need.stock, need.amount, None));
                 }
@@ -60,7 +63,7 @@ impl Desk {
         self.claims[id].request.details_mut().needs = needs;
     }
 
-    fn consume(&mut self, id: ClaimId, key: PartKey, amount: f64, item: Option<Item>, now: f64) {
+    fn consume(&mut self, id: ClaimId, key: PartKey, amount: f64, item: Option<AnyItem>, now: f64) {
         let stock = self.stocks.get(key);
         if stock.units.free_count() == 0 {
             return self.shift(key, amount, item, now);
@@ -78,7 +81,7 @@ impl Desk {
         if verb == Verb::Consume {
             let item = self.take_item(key, unit, now);
             return self
-                .ties_mut(party)
+                .commitments_mut(party)
                 .receipts
                 .extend(item.map(|item| (key, Receipt::Item(item))));
         }
@@ -88,8 +91,8 @@ impl Desk {
         let Some(lent) = stock.units.get_mut(unit) else {
             return;
         };
-        let receipt = match lent.thing {
-            Thing::Member(member) => {
+        let receipt = match lent.content {
+            UnitContent::Member(member) => {
                 self.claims[id]
                     .request
                     .details_mut()
@@ -97,15 +100,15 @@ impl Desk {
                     .push(member.party);
                 Receipt::Member(member)
             }
-            Thing::Item(_) => {
+            UnitContent::Item(_) => {
                 lent.holder = (verb == Verb::Use).then_some(id);
                 Receipt::Unit(unit)
             }
         };
-        let ties = self.ties.entry(party).or_default();
-        ties.receipts.push((key, receipt));
+        let commitments = self.commitments.entry(party).or_default();
+        commitments.receipts.push((key, receipt));
         match verb {
-            Verb::Keep => ties.kept.push((key, 1.0, Some(unit))),
+            Verb::Keep => commitments.kept.push((key, 1.0, Some(unit))),
             _ => self.claims[id]
                 .request
                 .details_mut()
@@ -114,8 +117,8 @@ impl Desk {
         }
     }
 
-    pub fn take_item(&mut self, key: PartKey, unit: u32, now: f64) -> Option<Item> {
-        let Thing::Item(item) = self.stocks.get_mut(key).units.remove(unit)? else {
+    pub fn take_item(&mut self, key: PartKey, unit: u32, now: f64) -> Option<AnyItem> {
+        let UnitContent::Item(item) = self.stocks.get_mut(key).units.remove(unit)? else {
             return None;
         };
         self.shift(key, 1.0, None, now);
@@ -123,21 +126,21 @@ impl Desk {
     }
 
     /// Turns contents into room, or room into contents, with the item if that is a store's.
-    pub fn shift(&mut self, from: PartKey, amount: f64, item: Option<Item>, now: f64) {
+    pub fn shift(&mut self, from: PartKey, amount: f64, item: Option<AnyItem>, now: f64) {
         let source = self.stocks.get_mut(from);
-        let (Sort::Contents(to) | Sort::Room(to)) = source.sort else {
+        let (StockKind::Contents(to) | StockKind::Room(to)) = source.kind else {
             return;
         };
         // Rounding must leave neither below empty nor above full.
         source.set_capacity(now, decimal::sum(source.capacity(), -amount).max(0.0));
-        note(&mut self.news, from, source);
+        mark_changed(&mut self.changed_stocks, from, source);
         let target = self.stocks.get_mut(to);
         target.set_capacity(
             now,
             decimal::sum(target.capacity(), amount).min(target.most),
         );
         if let Some(item) = item {
-            let unit = target.units.insert(Thing::Item(item));
+            let unit = target.units.insert(UnitContent::Item(item));
             target.units.set_free(unit, true);
         }
         self.offer(to);
@@ -163,36 +166,36 @@ impl Desk {
             if makes_room {
                 offer(&mut self.jobs, share.stock, stock);
             }
-            note(&mut self.news, share.stock, stock);
+            mark_changed(&mut self.changed_stocks, share.stock, stock);
         }
         if is_choosy {
             while let Some((key, unit)) = self.claims[id].request.details_mut().picks.pop() {
                 self.give_back(key, 1.0, Some(unit), now);
             }
-            if let Some(ties) = self.ties.get_mut(&self.claims[id].party) {
-                ties.leads = None;
+            if let Some(commitments) = self.commitments.get_mut(&self.claims[id].party) {
+                commitments.leads = None;
             }
         }
         self.claims.recycle(id);
     }
 
     /// Takes back what an agent keeps of one stock, or of all. False if that was nothing.
-    pub fn release(&mut self, party: Party, only: Option<PartKey>, now: f64) -> bool {
-        let Some(ties) = self
-            .ties
+    pub fn release(&mut self, party: AgentKey, only: Option<PartKey>, now: f64) -> bool {
+        let Some(commitments) = self
+            .commitments
             .get_mut(&party)
-            .filter(|ties| !ties.kept.is_empty())
+            .filter(|commitments| !commitments.kept.is_empty())
         else {
             return false;
         };
-        let (mut kept, mut released) = (std::mem::take(&mut ties.kept), false);
+        let (mut kept, mut released) = (std::mem::take(&mut commitments.kept), false);
         for (key, amount, unit) in
             kept.extract_if(.., |(key, ..)| only.is_none_or(|only| only == *key))
         {
             self.give_back(key, amount, unit, now);
             released = true;
         }
-        self.ties_mut(party).kept = kept;
+        self.commitments_mut(party).kept = kept;
         released
     }
 
@@ -200,7 +203,7 @@ impl Desk {
         let stock = self.stocks.get_mut(key);
         stock.change_used(now, -units(amount));
         // A team's member is free when the agent is, which it reports itself.
-        if let Some(unit) = unit.filter(|_| stock.sort == Sort::Pool) {
+        if let Some(unit) = unit.filter(|_| stock.kind == StockKind::Pool) {
             stock
                 .units
                 .get_mut(unit)
@@ -219,10 +222,10 @@ impl Desk {
     }
 
     /// Adds an item to a pool or a member to a team, and returns its unit.
-    pub fn add_unit(&mut self, key: PartKey, thing: Thing, free: bool, now: f64) -> u32 {
+    pub fn add_unit(&mut self, key: PartKey, content: UnitContent, free: bool, now: f64) -> u32 {
         let stock = self.stocks.get_mut(key);
         stock.set_capacity(now, stock.capacity() + 1.0);
-        let unit = stock.units.insert(thing);
+        let unit = stock.units.insert(content);
         stock.units.set_free(unit, free);
         self.offer(key);
         unit
@@ -236,17 +239,17 @@ impl Desk {
     }
 
     /// Tells an agent's teams whether it can be drawn in, or that it has changed.
-    pub fn set_available(&mut self, party: Party, available: bool) {
-        let ties = self.ties.entry(party).or_default();
-        let was_available = std::mem::replace(&mut ties.available, available);
-        if ties.is_sought() {
+    pub fn set_available(&mut self, party: AgentKey, available: bool) {
+        let commitments = self.commitments.entry(party).or_default();
+        let was_available = std::mem::replace(&mut commitments.available, available);
+        if commitments.is_sought() {
             self.jobs.push_back(Job::Freed(party));
         }
-        for &(key, unit) in &ties.teams {
+        for &(key, unit) in &commitments.teams {
             let stock = self.stocks.get_mut(key);
             if available || was_available {
                 stock.units.set_free(unit, available);
-                note(&mut self.news, key, stock);
+                mark_changed(&mut self.changed_stocks, key, stock);
             }
             // One that stays busy may have gone on to work that can be pre-empted.
             offer(&mut self.jobs, key, stock);

@@ -4,20 +4,20 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{ClaimId, Person};
+use super::{AnyId, ClaimId};
 
 /// Nothing changes an item while a stock has it, so forks share it until one takes it out.
-pub(crate) type Item = Arc<dyn Any + Send + Sync>;
+pub(crate) type AnyItem = Arc<dyn Any + Send + Sync>;
 
 #[derive(Clone)]
-pub(crate) enum Thing {
-    Item(Item),
-    Member(Person),
+pub(crate) enum UnitContent {
+    Item(AnyItem),
+    Member(AnyId),
 }
 
 #[derive(Clone)]
 pub(crate) struct Unit {
-    pub thing: Thing,
+    pub content: UnitContent,
     /// The claim that uses it, if it is an item.
     pub holder: Option<ClaimId>,
     /// While it is free: the stamps of when it became so, and of its last change.
@@ -25,18 +25,18 @@ pub(crate) struct Unit {
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Units {
+pub(crate) struct UnitSet {
     pub(super) all: Vec<Option<Unit>>,
     pub(super) vacant: Vec<u32>,
     /// The free units by each of their two stamps.
     pub(super) by_idleness: BTreeMap<u64, u32>,
-    pub(super) by_news: BTreeMap<u64, u32>,
+    pub(super) by_change: BTreeMap<u64, u32>,
     pub stamp: u64,
     /// No waiting claim has a use for a unit that has not changed since this stamp.
     pub offered: u64,
 }
 
-impl Units {
+impl UnitSet {
     pub fn get(&self, unit: u32) -> Option<&Unit> {
         self.all.get(unit as usize)?.as_ref()
     }
@@ -46,24 +46,24 @@ impl Units {
     }
 
     /// Adds a unit that is not yet free.
-    pub fn insert(&mut self, thing: Thing) -> u32 {
+    pub fn insert(&mut self, content: UnitContent) -> u32 {
         let unit = self.vacant.pop().unwrap_or_else(|| {
             self.all.push(None);
             u32::try_from(self.all.len() - 1).expect("a stock has fewer than 2^32 units")
         });
         self.all[unit as usize] = Some(Unit {
-            thing,
+            content,
             holder: None,
             free: None,
         });
         unit
     }
 
-    pub fn remove(&mut self, unit: u32) -> Option<Thing> {
+    pub fn remove(&mut self, unit: u32) -> Option<UnitContent> {
         self.set_free(unit, false);
         let removed = self.all.get_mut(unit as usize)?.take()?;
         self.vacant.push(unit);
-        Some(removed.thing)
+        Some(removed.content)
     }
 
     /// Sets whether a unit is free. One that stays so counts as changed, and keeps its idle time.
@@ -73,15 +73,15 @@ impl Units {
         };
         self.stamp += 1;
         let former = unit.free.take();
-        if let Some((idle, news)) = former {
+        if let Some((idle, changed)) = former {
             self.by_idleness.remove(&idle);
-            self.by_news.remove(&news);
+            self.by_change.remove(&changed);
         }
         if free {
             let idle = former.map_or(self.stamp, |(idle, _)| idle);
             unit.free = Some((idle, self.stamp));
             self.by_idleness.insert(idle, index);
-            self.by_news.insert(self.stamp, index);
+            self.by_change.insert(self.stamp, index);
         }
     }
 
@@ -97,7 +97,7 @@ impl Units {
     /// The free units that changed after a stamp, the longest idle first.
     pub fn changed_since(&self, stamp: u64) -> Vec<u32> {
         let mut changed: Vec<_> = self
-            .by_news
+            .by_change
             .range(stamp + 1..)
             .map(|(_, &unit)| unit)
             .collect();
@@ -106,8 +106,8 @@ impl Units {
     }
 
     /// Whether a free unit has changed since it was last offered to the queue.
-    pub fn has_news(&self) -> bool {
-        self.by_news
+    pub fn has_unoffered(&self) -> bool {
+        self.by_change
             .last_key_value()
             .is_some_and(|(&stamp, _)| stamp > self.offered)
     }

@@ -4,16 +4,16 @@ use std::any::Any;
 
 use super::{Adjacency, Bins, Cell, Occupancy};
 use crate::condition::state::Source;
-use crate::support::{PartKey, Table};
+use crate::support::{PartKey, PartTable};
 
 #[derive(Clone, Default)]
 pub(crate) struct Spaces {
-    pub grids: Table<Occupancy>,
+    pub grids: PartTable<Occupancy>,
     /// Each is a `Vec` of the layer's values, row by row.
-    pub layers: Table<Box<dyn Values>>,
-    pub networks: Table<Adjacency>,
-    pub(crate) planes: Table<Bins<2>>,
-    pub(crate) volumes: Table<Bins<3>>,
+    pub layers: PartTable<Box<dyn Values>>,
+    pub networks: PartTable<Adjacency>,
+    pub(crate) planes: PartTable<Bins<2>>,
+    pub(crate) volumes: PartTable<Bins<3>>,
     /// Each space that holds agents, with their kind.
     pub homes: Vec<(u16, Home)>,
 }
@@ -82,7 +82,7 @@ impl Aspect {
 impl Spaces {
     /// The choice is made at compile time.
     #[inline(always)]
-    pub fn bins<const D: usize>(&self) -> &Table<Bins<D>> {
+    pub fn bins<const D: usize>(&self) -> &PartTable<Bins<D>> {
         let table: &dyn Any = if D == 2 { &self.planes } else { &self.volumes };
         table
             .downcast_ref()
@@ -90,7 +90,7 @@ impl Spaces {
     }
 
     #[inline(always)]
-    pub fn bins_mut<const D: usize>(&mut self) -> &mut Table<Bins<D>> {
+    pub fn bins_mut<const D: usize>(&mut self) -> &mut PartTable<Bins<D>> {
         let table: &mut dyn Any = if D == 2 {
             &mut self.planes
         } else {

@@ -1,5 +1,5 @@
 use super::Summary;
-use super::sketch::{Bucket, Sketch};
+use super::sketch::{Sketch, SketchBucket};
 use super::sparse::Sparse;
 use super::summary::Moments;
 
@@ -94,12 +94,12 @@ impl Accumulator {
     /// `timed` says that the weights are times, and not counts.
     pub fn summary(&self, timed: bool) -> Summary {
         let Moments { min, max, .. } = self.others;
-        let within = |bucket: Bucket| Bucket {
+        let within = |bucket: SketchBucket| SketchBucket {
             low: bucket.low.max(min),
             high: bucket.high.min(max),
             ..bucket
         };
-        let whole = self.whole_numbers().map(|(value, weight)| Bucket {
+        let whole = self.whole_numbers().map(|(value, weight)| SketchBucket {
             low: value,
             high: value,
             weight,

@@ -26,7 +26,7 @@ pub(super) struct Sketch {
 
 /// The weight of the values above `low`, up to and including `high`; or of `high` itself, if equal.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Bucket {
+pub(super) struct SketchBucket {
     pub low: f64,
     pub high: f64,
     pub weight: f64,
@@ -90,12 +90,12 @@ impl Sketch {
     }
 
     /// The buckets in use. A value that is kept exactly is in one or more of no width.
-    pub fn buckets(&self) -> impl Iterator<Item = Bucket> {
+    pub fn buckets(&self) -> impl Iterator<Item = SketchBucket> {
         let edge = |bucket: i64| {
             f64::from_bits(bucket.unsigned_abs() << DROPPED_BITS).copysign(bucket as f64)
         };
         let octaves = (self.first_octave..).zip(&self.octaves);
-        let exact = self.listed.iter().map(|&(value, weight)| Bucket {
+        let exact = self.listed.iter().map(|&(value, weight)| SketchBucket {
             low: value,
             high: value,
             weight,
@@ -106,7 +106,7 @@ impl Sketch {
             })
             .flatten()
             .filter(|&(_, weight)| weight > 0.0)
-            .map(move |(bucket, weight)| Bucket {
+            .map(move |(bucket, weight)| SketchBucket {
                 low: edge(bucket - 1),
                 high: edge(bucket),
                 weight,
@@ -122,4 +122,4 @@ fn bucket_of(value: f64) -> i64 {
     (ordinal + ((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS
 }
 
-stored_struct! { Bucket as StoredBucket { low, high, weight } }
+stored_struct! { SketchBucket as StoredBucket { low, high, weight } }

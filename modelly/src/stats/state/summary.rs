@@ -1,6 +1,6 @@
 use std::iter::Sum;
 
-use super::sketch::Bucket;
+use super::sketch::SketchBucket;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 
 /// Sums about the first value, which keeps a small spread from being lost beside a large mean.
@@ -69,12 +69,12 @@ impl Moments {
 pub struct Summary {
     moments: Moments,
     /// In order.
-    buckets: Vec<Bucket>,
+    buckets: Vec<SketchBucket>,
     timed: bool,
 }
 
 impl Summary {
-    pub(super) fn new(moments: Moments, mut buckets: Vec<Bucket>, timed: bool) -> Self {
+    pub(super) fn new(moments: Moments, mut buckets: Vec<SketchBucket>, timed: bool) -> Self {
         buckets.sort_by(|a, b| a.high.total_cmp(&b.high).then(a.low.total_cmp(&b.low)));
         buckets.dedup_by(|next, kept| {
             let same = (next.low, next.high) == (kept.low, kept.high);
@@ -152,7 +152,7 @@ impl Summary {
             return f64::NAN;
         }
         let mut below = 0.0;
-        for &Bucket { low, high, weight } in &self.buckets {
+        for &SketchBucket { low, high, weight } in &self.buckets {
             // 55 / 100 rounds as 0.55 does, whereas 0.55 * 100 is above 55.
             if (below + weight) / self.weight() >= share {
                 let part = (share * self.weight() - below) / weight;
@@ -192,7 +192,7 @@ impl Summary {
     }
 
     fn weight_up_to(&self, limit: f64) -> f64 {
-        let part = |&Bucket { low, high, weight }: &Bucket| match limit {
+        let part = |&SketchBucket { low, high, weight }: &SketchBucket| match limit {
             _ if limit >= high => weight,
             _ if limit <= low => 0.0,
             _ => weight * (limit - low) / (high - low),
@@ -213,7 +213,7 @@ impl Summary {
 
     /// The middle of each bucket, and its weight.
     pub(crate) fn values(&self) -> Vec<(f64, f64)> {
-        let middle = |bucket: &Bucket| (bucket.low.midpoint(bucket.high), bucket.weight);
+        let middle = |bucket: &SketchBucket| (bucket.low.midpoint(bucket.high), bucket.weight);
         self.buckets.iter().map(middle).collect()
     }
 }

@@ -1,6 +1,6 @@
 use super::buckets::{Buckets, CHUNK};
 use super::lanes::Lanes;
-use super::sorted_run::Run;
+use super::sorted_run::SortedRun;
 use super::{Entry, Key, Priority, Rank, Ticket};
 
 /// The longest run that new entries are still sorted into.
@@ -27,7 +27,7 @@ pub struct EventList<T> {
     now: f64,
     lanes: Lanes<T>,
     /// Every entry up to `horizon` that is not in the lanes.
-    run: Run<T>,
+    run: SortedRun<T>,
     horizon: Key,
     buckets: Buckets<T>,
     /// Entries on their way to the buckets. Finding a bucket waits for the time to be drawn, and
@@ -46,7 +46,7 @@ impl<T: Copy + Default> EventList<T> {
         Self {
             now,
             lanes: Lanes::default(),
-            run: Run::new(),
+            run: SortedRun::new(),
             horizon: Key::MAX,
             buckets: Buckets::new(),
             unfiled: Vec::new(),

@@ -7,13 +7,13 @@ const CAPACITY: usize = 2 * CHUNK;
 
 /// A ring of sorted entries. Its size is fixed, so no access needs a bounds check.
 #[derive(Clone)]
-pub(super) struct Run<T> {
+pub(super) struct SortedRun<T> {
     ring: [Entry<T>; CAPACITY],
     head: usize,
     tail: usize,
 }
 
-impl<T: Copy + Default> Run<T> {
+impl<T: Copy + Default> SortedRun<T> {
     pub fn new() -> Self {
         Self {
             ring: [Entry::filler(); CAPACITY],

@@ -39,7 +39,7 @@ impl<H: SavedHost> Population<H> {
                 .events
                 .as_ref()
                 .iter()
-                .map(|event| event.hazard.pool.hints())
+                .map(|event| event.hazard.bins.hints())
                 .collect(),
         };
         Ok((stored, hints))
@@ -223,25 +223,25 @@ impl<M: Model> World<M> {
     pub(crate) fn rearrange_rates<H: SavedHost<Model = M>>(&mut self, hints: Vec<Vec<BinHints>>) {
         let hosts = H::population_mut(&mut self.populations);
         for (event, bins) in (0..u8::MAX).take(H::Events::RULES.len()).zip(hints) {
-            let pool = hosts
+            let bins = hosts
                 .event(event)
                 .hazard
-                .pool
+                .bins
                 .rearranged(bins, hosts.slots.len());
-            let Some(pool) = pool.filter(|_| Rule::<H>::is_rate(event) && !Live::<H>::IS_MODEL)
+            let Some(bins) = bins.filter(|_| Rule::<H>::is_rate(event) && !Live::<H>::IS_MODEL)
             else {
                 continue;
             };
-            for (slot, place) in pool.members() {
+            for (slot, place) in bins.members() {
                 *hosts.instance_mut(event, slot) = Instance::Unqueued(Status::Armed(Some(place)));
             }
             let hazard = &mut hosts.event_mut(event).hazard;
             // An empty sum is -0.
-            self.clock.set(
+            self.rates.set(
                 hazard.position,
-                pool.total() * hazard.shared.unwrap_or(1.0) + 0.0,
+                bins.total() * hazard.shared.unwrap_or(1.0) + 0.0,
             );
-            hazard.pool = pool;
+            hazard.bins = bins;
         }
     }
 }

@@ -7,16 +7,16 @@ use crate::checkpoint::data::Blob;
 use crate::checkpoint::format::{
     StoredAgent, StoredAnyId, StoredClaim, StoredCommitments, StoredDiscipline, StoredExtent,
     StoredGraph, StoredMoments, StoredName, StoredNeed, StoredOccupancy, StoredParts,
-    StoredPeriods, StoredPoints, StoredResources, StoredSeries, StoredSort, StoredSpace,
-    StoredStage, StoredStepwise, StoredStock, StoredStockStatistics, StoredThing, StoredUnserved,
-    StoredValues, StoredVerb, TypeName,
+    StoredPeriods, StoredPoints, StoredResources, StoredSeries, StoredSpace, StoredStage,
+    StoredStepwise, StoredStock, StoredStockKind, StoredStockStatistics, StoredThing,
+    StoredUnserved, StoredValues, StoredVerb, TypeName,
 };
 
 #[derive(Deserialize)]
 pub(super) struct OldParts {
     stocks: Vec<OldStock>,
     claims: Vec<OldClaim>,
-    ties: Vec<OldTies>,
+    commitments: Vec<OldTies>,
     _held_up: Vec<u32>,
     sequence: u64,
     /// By stock.
@@ -33,7 +33,7 @@ pub(super) struct OldParts {
 #[derive(Deserialize)]
 struct OldStock {
     name: String,
-    sort: StoredSort,
+    kind: StoredStockKind,
     by_priority: bool,
     last_first: bool,
     overtaking: bool,
@@ -170,7 +170,7 @@ impl From<OldParts> for StoredParts {
             resources: StoredResources {
                 stocks,
                 claims: convert(old.claims),
-                commitments: convert(old.ties),
+                commitments: convert(old.commitments),
                 sequence: old.sequence,
             },
             counters: old.counters.into_iter().map(named).collect(),
@@ -184,10 +184,10 @@ impl From<OldParts> for StoredParts {
 
 impl From<OldStock> for StoredStock {
     fn from(old: OldStock) -> Self {
-        let unit = |(thing, free): OldUnit| (thing, free.map(|(since, _)| since));
+        let unit = |(content, free): OldUnit| (content, free.map(|(since, _)| since));
         Self {
             name: old.name,
-            sort: old.sort,
+            kind: old.kind,
             // Its queue goes on in the order that it had, whatever the default is now.
             discipline: StoredDiscipline {
                 by_priority: Some(old.by_priority),

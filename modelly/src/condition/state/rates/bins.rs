@@ -11,13 +11,13 @@ const AHEAD: usize = 8;
 /// Where a host is in its pool.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(Rust, packed(2))]
-pub(crate) struct Place {
+pub(crate) struct BinPlace {
     /// From one, which leaves the tag of a `Status` a plain number.
     bin: NonZeroU16,
     index: u32,
 }
 
-impl Place {
+impl BinPlace {
     #[inline]
     pub(super) fn new(bin: u16, index: u32) -> Self {
         let bin = NonZeroU16::MIN.saturating_add(bin);
@@ -32,7 +32,7 @@ impl Place {
 
 #[derive(Clone, Copy)]
 #[repr(Rust, packed(4))]
-pub(super) struct Member {
+pub(super) struct BinMember {
     pub slot: u32,
     pub rate: f64,
 }
@@ -43,7 +43,7 @@ pub(super) struct Bin {
     pub exponent: u64,
     /// No member's rate is higher. Where all are equal, so is this, and nobody is rejected.
     pub ceiling: f64,
-    pub members: Vec<Member>,
+    pub members: Vec<BinMember>,
     /// The random bits of the next picks, drawn early so that their memory can be fetched.
     pub ahead: Option<[u64; AHEAD]>,
     pub turn: usize,
@@ -55,11 +55,11 @@ pub(super) struct Bin {
 /// A host is proposed as often as its bin's ceiling says, and accepted in proportion to its own
 /// rate. Totals are thus products, and no rounding error builds up as it would in a running sum.
 #[derive(Clone, Default)]
-pub(crate) struct Pool {
+pub(crate) struct RateBins {
     pub(super) bins: Vec<Bin>,
 }
 
-impl Pool {
+impl RateBins {
     /// The rate at which hosts are proposed.
     #[inline]
     pub fn total(&self) -> f64 {
@@ -70,7 +70,7 @@ impl Pool {
     }
 
     #[inline]
-    pub fn rate(&self, place: Place) -> f64 {
+    pub fn rate(&self, place: BinPlace) -> f64 {
         self.bins[place.bin()].members[place.index as usize].rate
     }
 
@@ -80,7 +80,7 @@ impl Pool {
         clippy::cast_possible_truncation,
         reason = "there are 2^11 exponents, and slots fit"
     )]
-    pub fn insert(&mut self, slot: u32, rate: f64) -> Place {
+    pub fn insert(&mut self, slot: u32, rate: f64) -> BinPlace {
         let exponent = Bin::exponent(rate);
         let position = self
             .bins
@@ -100,13 +100,13 @@ impl Pool {
         if rate > bin.ceiling || bin.members.is_empty() {
             bin.ceiling = rate;
         }
-        bin.members.push(Member { slot, rate });
-        Place::new(position as u16, bin.members.len() as u32 - 1)
+        bin.members.push(BinMember { slot, rate });
+        BinPlace::new(position as u16, bin.members.len() as u32 - 1)
     }
 
     /// Removes a host, and returns the slot of the one that has taken its place.
     #[inline]
-    pub fn remove(&mut self, place: Place) -> Option<u32> {
+    pub fn remove(&mut self, place: BinPlace) -> Option<u32> {
         let members = &mut self.bins[place.bin()].members;
         members.swap_remove(place.index as usize);
         Some(members.get(place.index as usize)?.slot)
@@ -131,7 +131,7 @@ impl Pool {
             });
             reached.expect("the clock draws only for a pool with members")
         };
-        let (Member { slot, rate }, soon) = bin.pick(rng);
+        let (BinMember { slot, rate }, soon) = bin.pick(rng);
         let accepted = rate == bin.ceiling || bin.ceiling * rng.random::<f64>() < rate;
         (accepted.then_some(slot), soon)
     }
@@ -153,7 +153,7 @@ impl Bin {
         clippy::cast_possible_truncation,
         reason = "the index is below the range"
     )]
-    fn pick(&mut self, rng: &mut Rng) -> (Member, [u32; 2]) {
+    fn pick(&mut self, rng: &mut Rng) -> (BinMember, [u32; 2]) {
         // Indices are drawn from a range a little over the length. It seldom changes, so bits drawn
         // early mostly point where they will when their turn comes.
         let len = self.members.len();

@@ -7,7 +7,7 @@ const BLOCK: usize = 4;
 
 /// Draws when the next `rate:` event is, and of which type.
 #[derive(Clone)]
-pub(crate) struct Clock {
+pub(crate) struct RateSampler {
     /// By type of event: the kinds of its host and of itself, and its total rate.
     owners: Vec<(u16, u8)>,
     pub(super) rates: Vec<f64>,
@@ -20,7 +20,7 @@ pub(crate) struct Clock {
     pub rng: Rng,
 }
 
-impl Clock {
+impl RateSampler {
     pub(super) const STREAM: Stream = Stream::named("modelly").child("rate events");
 
     pub fn new(streams: &Streams) -> Self {

@@ -1,8 +1,8 @@
-use super::bins::{Bin, Member};
-use super::{Clock, Place, Pool};
-use crate::checkpoint::format::{BinHints, ClockHints, Loaded, Stored, StoredRng};
+use super::bins::{Bin, BinMember};
+use super::{BinPlace, RateBins, RateSampler};
+use crate::checkpoint::format::{BinHints, Loaded, SamplerHints, Stored, StoredRng};
 
-impl Clock {
+impl RateSampler {
     /// The name and the generator of its random stream.
     pub fn stream(&self) -> (u64, StoredRng) {
         (Self::STREAM.store(), self.rng.clone().store())
@@ -19,15 +19,15 @@ impl Clock {
         Ok(())
     }
 
-    pub fn hints(&self) -> ClockHints {
-        ClockHints {
+    pub fn hints(&self) -> SamplerHints {
+        SamplerHints {
             reached: self.reached,
             next: self.next.map(|time| (time, self.rates.clone())),
         }
     }
 
     /// Takes up a candidate that was drawn for the same rates as it has now.
-    pub fn follow(&mut self, hints: ClockHints, now: f64) {
+    pub fn follow(&mut self, hints: SamplerHints, now: f64) {
         if hints.reached < f64::INFINITY {
             self.reached = hints.reached;
         }
@@ -41,7 +41,7 @@ impl Clock {
     }
 }
 
-impl Pool {
+impl RateBins {
     pub fn hints(&self) -> Vec<BinHints> {
         let hints = |bin: &Bin| BinHints {
             ceiling: bin.ceiling,
@@ -72,7 +72,7 @@ impl Pool {
                 let members = slots.into_iter().map(|slot| {
                     let rate = rates.get_mut(slot as usize)?.take()?;
                     (rate <= ceiling && Bin::exponent(rate) == exponent)
-                        .then_some(Member { slot, rate })
+                        .then_some(BinMember { slot, rate })
                 });
                 let members = members.collect::<Option<_>>()?;
                 (ceiling > 0.0 && ceiling.is_finite()).then_some(Bin {
@@ -89,10 +89,10 @@ impl Pool {
     }
 
     /// The slot and the place of each host.
-    pub fn members(&self) -> impl Iterator<Item = (u32, Place)> {
+    pub fn members(&self) -> impl Iterator<Item = (u32, BinPlace)> {
         self.bins.iter().zip(0..).flat_map(|(each, bin)| {
             let members = each.members.iter().zip(0..);
-            members.map(move |(member, index)| (member.slot, Place::new(bin, index)))
+            members.map(move |(member, index)| (member.slot, BinPlace::new(bin, index)))
         })
     }
 }

@@ -3,15 +3,15 @@
 use std::cell::RefMut;
 use std::ops::Range;
 
-use crate::resource::state::claim::{Claim, Party};
-use crate::resource::state::ledger::Desk;
+use crate::resource::state::claim::{AgentKey, Claim};
+use crate::resource::state::ledger::Ledger;
 use crate::resource::state::queue::Order;
 use crate::support::PartKey;
 
 /// In each of these, `ends` tells when the time of a holder's action is up.
-impl Desk {
+impl Ledger {
     /// The first holder to interrupt.
-    pub fn weakest_holder(&self, key: PartKey, ends: impl Fn(Party) -> f64) -> Option<Party> {
+    pub fn weakest_holder(&self, key: PartKey, ends: impl Fn(AgentKey) -> f64) -> Option<AgentKey> {
         let place = self.ranking(key, ends).weakest()?;
         Some(self.holder(key, place).party)
     }
@@ -22,7 +22,7 @@ impl Desk {
         key: PartKey,
         amount: f64,
         priority: f64,
-        ends: impl Fn(Party) -> f64,
+        ends: impl Fn(AgentKey) -> f64,
     ) -> bool {
         let ranking = self.ranking(key, ends);
         ranking.spans[1].units >= amount && ranking.units_below(1, priority, amount) >= amount
@@ -32,14 +32,14 @@ impl Desk {
         &self,
         key: PartKey,
         now: f64,
-        ends: impl Fn(Party) -> f64,
-    ) -> Option<Party> {
+        ends: impl Fn(AgentKey) -> f64,
+    ) -> Option<AgentKey> {
         let place = self.ranking(key, ends).out_of_time(now)?;
         Some(self.holder(key, place).party)
     }
 
     #[inline]
-    fn ranking(&self, key: PartKey, ends: impl Fn(Party) -> f64) -> RefMut<'_, Ranking> {
+    fn ranking(&self, key: PartKey, ends: impl Fn(AgentKey) -> f64) -> RefMut<'_, Ranking> {
         let stock = self.stocks.get(key);
         let mut ranking = stock.ranking.borrow_mut();
         if !ranking.is_current(stock.holders.len()) {
@@ -48,7 +48,7 @@ impl Desk {
                 let mut shares = holder.request.shares().iter();
                 let share = shares.find(|share| share.stock == key);
                 let units = share.expect("a holder has a share").used as f64;
-                Span::of(holder, place, units, ends(holder.party))
+                Segment::of(holder, place, units, ends(holder.party))
             });
         }
         ranking
@@ -62,7 +62,7 @@ impl Desk {
 
 /// What there is to know of the holders in a run of places.
 #[derive(Clone, Copy)]
-struct Span {
+struct Segment {
     /// Of those that can be interrupted: the weakest, its place, the highest priority, and all
     /// that they use.
     weakest: Order,
@@ -73,7 +73,7 @@ struct Span {
     ends: (f64, u64),
 }
 
-impl Span {
+impl Segment {
     const EMPTY: Self = Self {
         weakest: Order(0),
         place: 0,
@@ -127,7 +127,7 @@ impl Span {
 #[derive(Clone, Default)]
 pub(crate) struct Ranking {
     /// Span `n` joins `2n` and `2n + 1`. The root is 1, and the second half are the places.
-    spans: Vec<Span>,
+    spans: Vec<Segment>,
     /// The places below this have the holders that the tree says, but for those that are `stale`.
     settled: usize,
     stale: Vec<usize>,
@@ -165,10 +165,10 @@ impl Ranking {
 
     /// Reads the places that have changed hands. Nothing in a span changes while its holder stays.
     #[inline(never)]
-    fn catch_up(&mut self, holders: usize, read: impl Fn(usize) -> Span) {
+    fn catch_up(&mut self, holders: usize, read: impl Fn(usize) -> Segment) {
         if self.spans.len() < 2 * holders.max(1) {
             *self = Self {
-                spans: vec![Span::EMPTY; 2 * holders.next_power_of_two()],
+                spans: vec![Segment::EMPTY; 2 * holders.next_power_of_two()],
                 ..Self::default()
             };
         }
@@ -179,7 +179,7 @@ impl Ranking {
                 self.spans[width + place] = if place < holders {
                     read(place)
                 } else {
-                    Span::EMPTY
+                    Segment::EMPTY
                 };
             }
             self.join_above(places);

@@ -4,9 +4,9 @@ use super::ItemCodec;
 use crate::checkpoint::format::{
     Loaded, Names, Stored, StoredClaim, StoredCommitments, StoredNeed, StoredStage, StoredThing,
 };
-use crate::resource::state::claim::{Claim, Party, Stage};
-use crate::resource::state::commitments::{Receipt, Ties};
-use crate::resource::state::ledger::Desk;
+use crate::resource::state::claim::{AgentKey, Claim, Stage};
+use crate::resource::state::commitments::{Commitments, Receipt};
+use crate::resource::state::ledger::Ledger;
 use crate::resource::state::matcher::Criteria;
 use crate::resource::state::request::{Need, Verb};
 use crate::resource::state::transfers::units;
@@ -68,7 +68,7 @@ impl Claim {
     }
 }
 
-impl Ties {
+impl Commitments {
     /// Whether they say anything that does not follow from the claims.
     pub(super) fn outlast_the_action(&self) -> bool {
         let holds = !(self.kept.is_empty() && self.receipts.is_empty() && self.teams.is_empty());
@@ -77,17 +77,17 @@ impl Ties {
 
     pub(super) fn store(
         &self,
-        agent: Party,
+        agent: AgentKey,
         codec: &dyn ItemCodec,
         names: &Names,
     ) -> Result<StoredCommitments, String> {
         let receipts = self.receipts.iter().map(|(key, receipt)| {
-            let thing = match receipt {
+            let content = match receipt {
                 Receipt::Item(item) => StoredThing::Item(codec.save_item(item)?),
                 Receipt::Member(member) => StoredThing::Member(member.store()),
                 Receipt::Unit(unit) => StoredThing::Unit(*unit),
             };
-            Ok((key.store(), thing))
+            Ok((key.store(), content))
         });
         Ok(StoredCommitments {
             agent: agent.store(),
@@ -104,7 +104,7 @@ impl Ties {
     }
 }
 
-impl Desk {
+impl Ledger {
     /// `tested` has a hint for each need that is not a use of servers.
     pub(super) fn load_claim(
         &self,
@@ -162,29 +162,29 @@ impl Desk {
         stored: StoredCommitments,
         codec: &dyn ItemCodec,
         names: &Names,
-    ) -> Loaded<(Party, Ties)> {
+    ) -> Loaded<(AgentKey, Commitments)> {
         let kept = stored
             .kept
             .into_iter()
             .map(|(key, amount, unit)| Ok((self.load_key(key)?, amount, unit)));
-        let receipts = stored.receipts.into_iter().map(|(key, thing)| {
+        let receipts = stored.receipts.into_iter().map(|(key, content)| {
             let key = self.load_key(key)?;
-            let receipt = match thing {
+            let receipt = match content {
                 StoredThing::Item(blob) => Receipt::Item(self.load_item(key, &blob, codec)?),
                 StoredThing::Member(member) => Receipt::Member(Stored::load(member)?),
                 StoredThing::Unit(unit) => Receipt::Unit(unit),
             };
             Ok((key, receipt))
         });
-        let ties = Ties {
+        let commitments = Commitments {
             kept: kept.collect::<Loaded<_>>()?,
             receipts: receipts.collect::<Loaded<_>>()?,
             teams: self.load_units(stored.teams)?,
             called_from: stored.called_from,
             left: stored.left.map(|agent| names.load(agent)).transpose()?,
-            ..Ties::default()
+            ..Commitments::default()
         };
-        Ok((Stored::load(stored.agent)?, ties))
+        Ok((Stored::load(stored.agent)?, commitments))
     }
 
     fn load_units(&self, units: Vec<(u64, u32)>) -> Loaded<Vec<(PartKey, u32)>> {

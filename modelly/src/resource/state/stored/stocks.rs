@@ -3,9 +3,9 @@ use crate::checkpoint::format::{
     Loaded, Stored, StoredStock, StoredStockStatistics, StoredThing, StoredUnserved, UnitHints,
     damaged,
 };
-use crate::resource::state::ledger::Desk;
-use crate::resource::state::stock::{Sort, Statistics, Stock};
-use crate::resource::state::units::{Thing, Unit, Units};
+use crate::resource::state::ledger::Ledger;
+use crate::resource::state::stock::{Stock, StockKind, StockStatistics};
+use crate::resource::state::units::{Unit, UnitContent, UnitSet};
 use crate::time::RateTable;
 
 impl Stock {
@@ -15,11 +15,11 @@ impl Stock {
             .map(|(item, _)| codec.name_of(item, name))
             .transpose()?;
         let store = |unit: &Unit| {
-            let thing = match &unit.thing {
-                Thing::Item(item) => StoredThing::Item(codec.save_item(item)?),
-                Thing::Member(member) => StoredThing::Member(member.store()),
+            let content = match &unit.content {
+                UnitContent::Item(item) => StoredThing::Item(codec.save_item(item)?),
+                UnitContent::Member(member) => StoredThing::Member(member.store()),
             };
-            Ok((thing, unit.free.map(|(since, _)| since)))
+            Ok((content, unit.free.map(|(since, _)| since)))
         };
         let units = self
             .units
@@ -27,7 +27,7 @@ impl Stock {
             .iter()
             .map(|unit| unit.as_ref().map(store).transpose());
         let shifts = self.shifts.as_ref().map(|(table, _)| table.store());
-        let Statistics {
+        let StockStatistics {
             since,
             level,
             queue,
@@ -40,7 +40,7 @@ impl Stock {
         } = self.statistics.clone();
         Ok(StoredStock {
             name: name.to_owned(),
-            sort: self.sort.store(),
+            kind: self.kind.store(),
             discipline: self.discipline.store(),
             capacity: self.capacity(),
             most: self.most,
@@ -64,14 +64,14 @@ impl Stock {
     }
 }
 
-impl Desk {
+impl Ledger {
     pub(super) fn load_stock(
         &mut self,
         stored: StoredStock,
         hints: Option<UnitHints>,
         codec: &dyn ItemCodec,
     ) -> Loaded {
-        let (sort, discipline) = Stored::load((stored.sort, stored.discipline))?;
+        let (kind, discipline) = Stored::load((stored.kind, stored.discipline))?;
         let figures = stored.statistics;
         let stock = Stock {
             item: stored.item.map(|name| codec.type_of(&name)).transpose()?,
@@ -81,7 +81,7 @@ impl Desk {
                 .map(RateTable::load)
                 .transpose()?
                 .map(|table| (table, None)),
-            statistics: Statistics {
+            statistics: StockStatistics {
                 since: figures.since,
                 level: Stored::load(figures.level)?,
                 queue: Stored::load(figures.queue)?,
@@ -92,20 +92,24 @@ impl Desk {
                 preempted: figures.preempted,
                 gave_up: (figures.gave_up.count, figures.gave_up.total_wait),
             },
-            ..Stock::new(sort, discipline, stored.capacity, stored.most, 0.0)
+            ..Stock::new(kind, discipline, stored.capacity, stored.most, 0.0)
         };
-        let key = match sort {
-            Sort::Room(_) => self.stocks.add_beside(&stored.name, stock),
+        let key = match kind {
+            StockKind::Room(_) => self.stocks.add_beside(&stored.name, stock),
             _ => self.stocks.add(&stored.name, stock),
         };
-        let load = |(thing, free): (StoredThing, Option<u64>)| {
-            let thing = match (thing, sort) {
-                (StoredThing::Member(member), Sort::Team) => Thing::Member(Stored::load(member)?),
-                (StoredThing::Item(blob), _) => Thing::Item(self.load_item(key, &blob, codec)?),
+        let load = |(content, free): (StoredThing, Option<u64>)| {
+            let content = match (content, kind) {
+                (StoredThing::Member(member), StockKind::Team) => {
+                    UnitContent::Member(Stored::load(member)?)
+                }
+                (StoredThing::Item(blob), _) => {
+                    UnitContent::Item(self.load_item(key, &blob, codec)?)
+                }
                 _ => return Err(damaged("a unit is of the wrong sort")),
             };
             Ok(Unit {
-                thing,
+                content,
                 holder: None,
                 free: free.map(|since| (since, since)),
             })
@@ -114,12 +118,12 @@ impl Desk {
             .units
             .into_iter()
             .map(|unit| unit.map(load).transpose());
-        self.stocks.get_mut(key).units = Units::load(units.collect::<Loaded<_>>()?, hints);
+        self.stocks.get_mut(key).units = UnitSet::load(units.collect::<Loaded<_>>()?, hints);
         Ok(())
     }
 }
 
-impl Units {
+impl UnitSet {
     pub(super) fn hints(&self) -> UnitHints {
         UnitHints {
             vacant: self.vacant.clone(),
@@ -150,11 +154,11 @@ impl Units {
                 (hints.stamp, hints.offered, hints.changed.into_iter());
         }
         for (index, unit) in (0..).zip(&mut units.all) {
-            if let Some((idle, news)) = unit.as_mut().and_then(|unit| unit.free.as_mut()) {
-                *news = changed.next().unwrap_or(*idle);
+            if let Some((idle, stamp)) = unit.as_mut().and_then(|unit| unit.free.as_mut()) {
+                *stamp = changed.next().unwrap_or(*idle);
                 units.by_idleness.insert(*idle, index);
-                units.by_news.insert(*news, index);
-                units.stamp = units.stamp.max(*news).max(*idle);
+                units.by_change.insert(*stamp, index);
+                units.stamp = units.stamp.max(*stamp).max(*idle);
             }
         }
         units

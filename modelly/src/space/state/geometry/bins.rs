@@ -13,22 +13,22 @@ pub(crate) struct Bins<const D: usize> {
     counts: [u32; D],
     /// Bins per unit of length.
     scale: [f64; D],
-    pub(super) contents: Vec<Vec<Point<D>>>,
+    pub(super) contents: Vec<Vec<BinPoint<D>>>,
     /// By slot.
-    spots: Vec<Spot<D>>,
+    spots: Vec<BinSpot<D>>,
     points: usize,
     /// That of the latest query, as a guess at what coming ones will read.
     latest_radius: Cell<f64>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Point<const D: usize> {
+pub(super) struct BinPoint<const D: usize> {
     pub position: [f64; D],
     pub slot: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Spot<const D: usize> {
+struct BinSpot<const D: usize> {
     /// A copy, so that the bins around can be found before any has been fetched.
     position: [f64; D],
     bin: u32,
@@ -38,7 +38,7 @@ struct Spot<const D: usize> {
 impl<const D: usize> Bins<D> {
     /// The most points that a bin holds on average.
     const LOAD: usize = 8;
-    const ABSENT: Spot<D> = Spot {
+    const ABSENT: BinSpot<D> = BinSpot {
         position: [0.0; D],
         bin: u32::MAX,
         rank: 0,
@@ -58,7 +58,7 @@ impl<const D: usize> Bins<D> {
 
     #[inline]
     pub fn position_of(&self, slot: u32) -> Option<[f64; D]> {
-        let Spot { position, bin, .. } = *self.spots.get(slot as usize)?;
+        let BinSpot { position, bin, .. } = *self.spots.get(slot as usize)?;
         (bin != Self::ABSENT.bin).then_some(position)
     }
 
@@ -98,17 +98,17 @@ impl<const D: usize> Bins<D> {
             return (Some(bin), bin);
         }
         let left = self.remove(slot);
-        self.insert(bin, Point { position, slot });
+        self.insert(bin, BinPoint { position, slot });
         (left, bin)
     }
 
-    fn insert(&mut self, bin: u32, point: Point<D>) {
+    fn insert(&mut self, bin: u32, point: BinPoint<D>) {
         let (slot, points) = (point.slot as usize, &mut self.contents[bin as usize]);
         if slot >= self.spots.len() {
             self.spots.resize(slot + 1, Self::ABSENT);
         }
         let rank = points.len() as u32;
-        self.spots[slot] = Spot {
+        self.spots[slot] = BinSpot {
             position: point.position,
             bin,
             rank,
@@ -119,7 +119,8 @@ impl<const D: usize> Bins<D> {
 
     /// Takes a slot out, and returns the bin that it left.
     pub fn remove(&mut self, slot: u32) -> Option<u32> {
-        let Spot { bin, rank, .. } = mem::replace(self.spots.get_mut(slot as usize)?, Self::ABSENT);
+        let BinSpot { bin, rank, .. } =
+            mem::replace(self.spots.get_mut(slot as usize)?, Self::ABSENT);
         let points = self.contents.get_mut(bin as usize)?;
         points.swap_remove(rank as usize);
         if let Some(moved) = points.get(rank as usize) {
@@ -246,7 +247,7 @@ impl<const D: usize> Bins<D> {
 
     /// The bins at the corners of the latest query, were it around a slot and did not wrap.
     #[inline(always)]
-    fn corners(&self, slot: u32) -> impl Iterator<Item = &Vec<Point<D>>> {
+    fn corners(&self, slot: u32) -> impl Iterator<Item = &Vec<BinPoint<D>>> {
         let centre = self.position_of(slot).unwrap_or([0.0; D]);
         let steps = [-1.0, 1.0].map(|sign| sign * self.latest_radius.get());
         (0..1 << D).map(move |corner: usize| {
@@ -291,8 +292,8 @@ pub(crate) struct Within<'a, const D: usize> {
     bins: &'a Bins<D>,
     block: Block<D>,
     /// What is left of the present bin.
-    unsifted: &'a [Point<D>],
-    sifted: &'a [Point<D>],
+    unsifted: &'a [BinPoint<D>],
+    sifted: &'a [BinPoint<D>],
     /// A bit for each of `sifted` that is still to come, with the last point in the lowest.
     hits: u64,
     centre: [f64; D],

@@ -197,7 +197,7 @@ impl Lattice {
     /// The numbers of the cells within `reach` of a `centre`, itself included, each once. Without a
     /// centre there are none.
     #[inline(always)]
-    pub fn runs(self, centre: Option<Cell>, reach: Neighbourhood) -> Runs {
+    pub fn runs(self, centre: Option<Cell>, reach: Neighbourhood) -> CellRuns {
         // No two cells are further apart than this, and it keeps sums from overflowing.
         let radius = reach.radius().min(2 * Self::MOST_CELLS as u32) as i32;
         let height = self.height as i32;
@@ -206,7 +206,7 @@ impl Lattice {
             Some(_) if self.wraps => ((height - 1) / 2, height / 2),
             Some([_, y]) => (y, height - 1 - y),
         };
-        Runs {
+        CellRuns {
             lattice: self,
             centre: centre.unwrap_or([-1, -1]),
             reach,
@@ -228,7 +228,7 @@ fn fold(coordinate: i32, side: i32) -> i32 {
 
 /// A neighbourhood as runs of consecutive cells: one for each row, or two where it wraps.
 #[derive(Clone)]
-pub(crate) struct Runs {
+pub(crate) struct CellRuns {
     lattice: Lattice,
     centre: Cell,
     reach: Neighbourhood,
@@ -239,7 +239,7 @@ pub(crate) struct Runs {
     wrapped: Range<u32>,
 }
 
-impl Runs {
+impl CellRuns {
     /// The whole neighbourhood has no more cells than this.
     #[inline(always)]
     pub fn most_cells(&self) -> u64 {
@@ -266,7 +266,7 @@ impl Runs {
     }
 }
 
-impl Iterator for Runs {
+impl Iterator for CellRuns {
     type Item = Range<u32>;
 
     #[inline(always)]

@@ -2,7 +2,7 @@ use std::cell::OnceCell;
 use std::mem;
 use std::ops::Range;
 
-use super::lattice::Runs;
+use super::lattice::CellRuns;
 use super::{Cell, Lattice, Tags, length};
 use crate::random::{Rng, below};
 use crate::support::prefetch;
@@ -136,7 +136,7 @@ impl Occupancy {
 
     /// Those in a neighbourhood, but for one in its centre.
     #[inline(always)]
-    pub fn within(&self, runs: Runs, but: Option<u32>) -> Occupants<'_> {
+    pub fn within(&self, runs: CellRuns, but: Option<u32>) -> Occupants<'_> {
         Occupants {
             occupancy: self,
             runs,
@@ -280,7 +280,7 @@ impl Occupancy {
 #[derive(Clone)]
 pub(crate) struct Occupants<'a> {
     occupancy: &'a Occupancy,
-    runs: Runs,
+    runs: CellRuns,
     run: Range<u32>,
     link: u32,
     but: Option<u32>,

@@ -24,15 +24,15 @@ pub(crate) enum Direction {
 /// A number for each of some of a node's edges. Up to 14 lie in the row's own cache line.
 #[derive(Clone, Default)]
 #[repr(align(64))]
-pub(super) struct Row(pub SmallVec<[u32; 14]>);
+pub(super) struct EdgeRow(pub SmallVec<[u32; 14]>);
 
 /// A graph without parallel edges. Each edge is listed, with its data, at both ends.
 pub(crate) struct Adjacency {
     pub(super) directed: bool,
     /// The other ends of the edges: a row for each node or, with direction, two.
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<EdgeRow>,
     /// Of the same shape: the rank of each edge at its other end, so that leaving a hub takes no search.
-    pub(super) twins: Vec<Row>,
+    pub(super) twins: Vec<EdgeRow>,
     /// A `Vec<Vec<E>>` of the same shape as `rows`.
     pub(super) data: Box<dyn Data>,
     pub(super) edges: usize,
@@ -40,7 +40,7 @@ pub(crate) struct Adjacency {
 
 /// Where an edge is listed at one of its ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(super) struct EdgeEntry {
     pub row: usize,
     pub rank: usize,
 }
@@ -132,7 +132,7 @@ impl Adjacency {
     }
 
     /// Searches the end that has fewer edges, so that an edge to a hub costs no more to find.
-    fn find(&self, from: u32, to: u32) -> Option<Entry> {
+    fn find(&self, from: u32, to: u32) -> Option<EdgeEntry> {
         let is_fewer = self.ends(from, Direction::Out).len() <= self.ends(to, Direction::In).len();
         let (node, direction, end) = if is_fewer {
             (from, Direction::Out, to)
@@ -143,14 +143,14 @@ impl Adjacency {
             .ends(node, direction)
             .iter()
             .position(|&each| each == end)?;
-        Some(Entry {
+        Some(EdgeEntry {
             row: self.row(node, direction),
             rank,
         })
     }
 
     /// The same edge at its other end. A loop without direction is listed once, and is its own twin.
-    fn twin(&self, entry @ Entry { row, rank }: Entry) -> Entry {
+    fn twin(&self, entry @ EdgeEntry { row, rank }: EdgeEntry) -> EdgeEntry {
         let back = if row.is_multiple_of(2) {
             Direction::In
         } else {
@@ -158,7 +158,7 @@ impl Adjacency {
         };
         match self.row(self.rows[row].0[rank], back) {
             same if same == row => entry,
-            other => Entry {
+            other => EdgeEntry {
                 row: other,
                 rank: self.twins[row].0[rank] as usize,
             },
@@ -167,19 +167,19 @@ impl Adjacency {
 
     /// Tells an edge's other end where this one is.
     #[expect(clippy::cast_possible_truncation, reason = "slots fit a u32")]
-    pub(super) fn point(&mut self, twin: Entry, at: Entry) {
+    pub(super) fn point(&mut self, twin: EdgeEntry, at: EdgeEntry) {
         self.twins[twin.row].0[twin.rank] = at.rank as u32;
     }
 
     pub fn edge<E: EdgeData>(&self, from: u32, to: u32) -> Option<&E> {
         self.find(from, to)
-            .map(|Entry { row, rank }| &self.table()[row][rank])
+            .map(|EdgeEntry { row, rank }| &self.table()[row][rank])
     }
 
     /// Adds an edge, or replaces its data.
     pub fn connect<E: EdgeData>(&mut self, from: u32, to: u32, value: E) {
         if let Some(entry) = self.find(from, to) {
-            for Entry { row, rank } in [entry, self.twin(entry)] {
+            for EdgeEntry { row, rank } in [entry, self.twin(entry)] {
                 self.table_mut::<E>()[row][rank] = value.clone();
             }
             return;
@@ -198,17 +198,17 @@ impl Adjacency {
         self.edges += 1;
     }
 
-    fn append<E: EdgeData>(&mut self, row: usize, end: u32, value: E) -> Entry {
+    fn append<E: EdgeData>(&mut self, row: usize, end: u32, value: E) -> EdgeEntry {
         if row >= self.rows.len() {
-            self.rows.resize_with(row + 1, Row::default);
-            self.twins.resize_with(row + 1, Row::default);
+            self.rows.resize_with(row + 1, EdgeRow::default);
+            self.twins.resize_with(row + 1, EdgeRow::default);
             self.table_mut::<E>().resize_with(row + 1, Vec::new);
         }
         let rank = self.rows[row].0.len();
         self.rows[row].0.push(end);
         self.twins[row].0.push(0);
         self.table_mut()[row].push(value);
-        Entry { row, rank }
+        EdgeEntry { row, rank }
     }
 
     /// True if there was such an edge.
@@ -222,7 +222,7 @@ impl Adjacency {
             let row = self.row(node, direction);
             while let [rest @ .., end] = self.ends(node, direction) {
                 parted(*end);
-                self.cut(Entry {
+                self.cut(EdgeEntry {
                     row,
                     rank: rest.len(),
                 });
@@ -231,7 +231,7 @@ impl Adjacency {
     }
 
     /// Removes an edge at both ends.
-    fn cut(&mut self, entry: Entry) {
+    fn cut(&mut self, entry: EdgeEntry) {
         let twin = self.twin(entry);
         self.erase(entry);
         if twin != entry {
@@ -240,7 +240,7 @@ impl Adjacency {
         self.edges -= 1;
     }
 
-    fn erase(&mut self, entry @ Entry { row, rank }: Entry) {
+    fn erase(&mut self, entry @ EdgeEntry { row, rank }: EdgeEntry) {
         self.data.swap_remove(row, rank);
         self.rows[row].0.swap_remove(rank);
         self.twins[row].0.swap_remove(rank);

@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use super::adjacency::{Entry, Row};
+use super::adjacency::{EdgeEntry, EdgeRow};
 use super::{Adjacency, Data, Direction};
 use crate::checkpoint::format::{Loaded, StoredGraph, damaged, ensure};
 
@@ -20,7 +20,7 @@ impl Adjacency {
     pub fn load(StoredGraph { directed, rows }: StoredGraph, data: Box<dyn Data>) -> Loaded<Self> {
         let lengths: Vec<_> = rows.iter().map(Vec::len).collect();
         ensure(data.lengths() == lengths, "edges and their data differ")?;
-        let rows: Vec<_> = rows.iter().map(|row| Row(row[..].into())).collect();
+        let rows: Vec<_> = rows.iter().map(|row| EdgeRow(row[..].into())).collect();
         let twins = rows.clone();
         let mut graph = Self {
             directed,
@@ -36,7 +36,7 @@ impl Adjacency {
             let back = [Direction::In, Direction::Out][row % 2];
             for (rank, &end) in ends.0.iter().enumerate() {
                 let other = graph.row(end, back);
-                listings.push(([row.min(other), row.max(other)], Entry { row, rank }));
+                listings.push(([row.min(other), row.max(other)], EdgeEntry { row, rank }));
             }
         }
         listings.sort_unstable_by_key(|&(rows, _)| rows);

@@ -1,9 +1,9 @@
 //! Where the declared successors of each action can lead.
 
-use crate::declare::{ActionSet, Host, Turn};
+use crate::declare::{ActionSet, Host, Trigger};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Route {
+pub(crate) struct Reach {
     /// Whether its successors end in `resume`, so that what it interrupted will be wanted.
     pub returns: bool,
     /// Whether every path from it goes on for ever or ends in `leave`, so the agent is never free.
@@ -11,7 +11,7 @@ pub(crate) struct Route {
 }
 
 /// The route of each of an `H`'s actions, by kind.
-pub(crate) fn routes<H: Host>() -> Vec<Route> {
+pub(crate) fn reaches<H: Host>() -> Vec<Reach> {
     let outlines = H::Actions::OUTLINES;
     let kind_of = |written: &str| H::Actions::LISTED.iter().position(|name| *name == written);
     let next: Vec<Vec<usize>> = (outlines.iter())
@@ -24,25 +24,27 @@ pub(crate) fn routes<H: Host>() -> Vec<Route> {
     // In `if_interrupted`, `resume` means the action itself.
     let resumes = |kind: usize| {
         let mut successors = outlines[kind].successors.iter();
-        successors.any(|&(turn, _, to)| turn != Turn::Interrupted && to == "resume")
+        successors.any(|&(trigger, _, to)| trigger != Trigger::Interrupted && to == "resume")
     };
     let frees = |kind: usize| {
         let outline = &outlines[kind];
-        let goes_on = |&(turn, _, to): &(Turn, &str, &str)| {
-            kind_of(to).is_some() || to == "leave" || (turn, to) == (Turn::Interrupted, "resume")
+        let goes_on = |&(trigger, _, to): &(Trigger, &str, &str)| {
+            kind_of(to).is_some()
+                || to == "leave"
+                || (trigger, to) == (Trigger::Interrupted, "resume")
         };
-        !outline.has_successor(Turn::Completed) || !outline.successors.iter().all(goes_on)
+        !outline.has_successor(Trigger::Completed) || !outline.successors.iter().all(goes_on)
     };
-    let route = |kind| {
+    let reach = |kind| {
         let later = reachable(&next, kind);
         // An action that comes round again is the agent's ordinary life, and not a detour from it.
         let is_detour = !later.contains(&kind);
-        Route {
+        Reach {
             returns: resumes(kind) || is_detour && later.iter().copied().any(resumes),
             never_frees: !frees(kind) && !later.iter().copied().any(frees),
         }
     };
-    (0..outlines.len()).map(route).collect()
+    (0..outlines.len()).map(reach).collect()
 }
 
 /// The kinds that are one or more steps from `start`.
