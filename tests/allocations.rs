@@ -89,7 +89,7 @@ impl Event<World> for Arrive {
 
 struct Timeout;
 
-impl<H: modelly::Host> Event<H> for Timeout {
+impl<H: modelly::bounds::Host> Event<H> for Timeout {
     fn fire(&mut self, _: &mut Live<H>) {
         unreachable!("every timeout is cancelled");
     }

@@ -34,7 +34,7 @@ impl Host {
         let Self { runtime, ident, .. } = self;
         let name = ident.unraw().to_string();
         let (actions, events) = (actions::generate(self), events::generate(self));
-        let host = located_at(quote!(#runtime::Host), ident.span());
+        let host = located_at(quote!(#runtime::bounds::Host), ident.span());
         let items = quote! {
             const NAME: &'static ::core::primitive::str = #name;
             const BEHAVIOUR: ::core::option::Option<#runtime::__private::BehaviourHooks<Self>> =

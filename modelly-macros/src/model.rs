@@ -102,7 +102,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         let population = quote!(#private::Population<#alias>);
         fields.push(quote!(#field: #population));
         clocks.push(quote!(#private::HostFeatures::of::<#alias>().rates));
-        sharers.push(quote!(<#alias as #runtime::Host>::SHARES_STATE));
+        sharers.push(quote!(<#alias as #runtime::bounds::Host>::SHARES_STATE));
         entries.push(quote!(#private::ForHost<#alias>));
         arms.push(quote!(#position => #visit(&#private::Hosts::<#alias>::ALL)));
         let alias = checked(runtime, &alias, check, host);

@@ -16,8 +16,7 @@ mod outline;
 mod parts;
 #[cfg(feature = "checkpoints")]
 mod pending;
-#[cfg(feature = "checkpoints")]
-mod picks;
+
 #[cfg(feature = "checkpoints")]
 mod saving;
 #[cfg(feature = "checkpoints")]

@@ -10,11 +10,9 @@ mod rule;
 mod traits;
 mod untracked;
 
-#[cfg(feature = "checkpoints")]
-pub(crate) use catalogue::Codec;
-#[cfg(feature = "checkpoints")]
-pub(crate) use catalogue::Codecs;
 pub use catalogue::{Catalogue, FieldName, Holder};
+#[cfg(feature = "checkpoints")]
+pub(crate) use catalogue::{Codec, Codecs};
 pub use closure::Closure;
 pub use fields::{Censuses, CopyProbe, Counted, Lend, NotCopy, Watchable, Watched};
 pub(crate) use rule::WAIT;

@@ -67,30 +67,114 @@ mod time;
 mod trace;
 mod world;
 
-/// Lets a struct within the model hold resources, statistics and spaces.
+pub use rand;
+
+pub use crate::action::state::{ActionRecord, ActionRef, ActionState, Ended, Failure, Interrupted};
+pub use crate::action::{Action, Behaviour, state_diagram};
+pub use crate::condition::state::Level;
+pub use crate::declare::{Agent, Model};
+pub use crate::error::{Error, ErrorKind, Result};
+pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle};
+#[cfg(feature = "csv")]
+pub use crate::input::{ArrivalLog, EdgeListError, Header, LogError, LogFormat};
+pub use crate::random::{
+    BadParameter, Delay, Distribution, Empirical, FromRand, RandomOne, Rng, Stream, constant,
+    empirical, exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal, triangular,
+    uniform, weibull, weighted,
+};
+pub use crate::resource::{
+    Amount, Container, Item, Pick, Pool, Resource, Store, Team, Units, Unserved, Usage, Waiter,
+};
+pub use crate::simulation::{Ending, Outcome, Simulation, Upcoming};
+pub use crate::space::state::{Cell, EdgeList, Neighbourhood, RandomGraph};
+pub use crate::space::{Continuous, Grid, Layer, Neighbour, Network, Route};
+pub use crate::stats::state::Summary;
+pub use crate::stats::{Counter, Tally, TimeWeighted};
+pub use crate::support::AgentName;
+pub use crate::time::{
+    Every, Priority, RateTable, ScaledTable, When, after, at, at_times, every, poisson,
+};
+pub use crate::trace::state::{Trace, TraceEntry, TraceKind, TraceLog};
+pub use crate::world::{AgentRef, Context, Doing, Id, Live, Part, Select, Selection, View};
+
+/// Makes a struct the shared state of a simulation.
 ///
-/// Each is named after its path of fields, such as `ward.beds`; other fields are left alone. If the
-/// dependency is renamed, add `#[part(crate = ::name)]`.
+/// | Option | Meaning |
+/// |---|---|
+/// | `agents(A, B)` | Every type of agent in the model. |
+/// | `events(E, F)` | The events that the model itself hosts. |
+/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
+///
+/// A condition can read a field marked `#[watch]`, as a method. Its type must be `Clone`,
+/// `PartialEq` and `Sync`. Resources, statistics and spaces in the fields are set up as for a
+/// [`Part`](trait@Part).
+///
+/// The struct is made `pub`, since a `pub` agent names its model in a trait impl, where Rust allows
+/// no private type. The fields keep their visibility.
 ///
 /// ```
 /// use modelly::prelude::*;
 ///
-/// #[derive(Part)]
-/// struct Ward {
-///     beds: Resource,
-///     floor: u8,
+/// #[model(agents(Sheep))]
+/// struct Pasture {
+///     #[watch]
+///     raining: bool,
 /// }
 ///
-/// #[model]
-/// struct Hospital {
-///     ward: Ward,
+/// #[agent(events(Shelter))]
+/// struct Sheep;
+///
+/// conditional_event! {
+///     Shelter for Sheep {
+///         when: |sheep| sheep.model().raining(),
+///         then: |sheep| sheep.remove(),
+///     }
 /// }
 ///
-/// let ward = Ward { beds: Resource::new(12), floor: 3 };
-/// let sim = Simulation::new(Hospital { ward }, 42);
-/// assert_eq!(sim.model().ward.beds.capacity(&sim), 12);
+/// let mut sim = Simulation::new(Pasture { raining: false }, 42);
+/// sim.spawn(Sheep);
+/// sim.schedule_fn(at(3.0), |pasture| pasture.raining = true);
+/// sim.run()?;
+/// assert_eq!((sim.now(), sim.count::<Sheep>()), (3.0, 0));
+/// # Ok::<(), modelly::Error>(())
 /// ```
-pub use modelly_macros::Part;
+pub use modelly_macros::model;
+
+/// Makes a struct or enum a type of agent. Its [`#[model]`](macro@model) must list it.
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `actions(A, B)` | Every action that it can perform. |
+/// | `events(E, F)` | Every event that it hosts, conditional or scheduled. |
+/// | `starts = A` | What it does once spawned, written as a [successor](macro@action#successors). |
+/// | `own_streams = true` | Gives each agent random streams of its own, in place of its type's. |
+/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
+///
+/// Agents are counted by the value of each field marked `#[count]`, which
+/// [`count_where`](Context::count_where) finds by its type. That must be `Clone`, `Eq` and `Hash`.
+/// The agent's own hooks go in an optional [`Behaviour`] impl.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Sheep))]
+/// struct Pasture;
+///
+/// #[agent(actions(Forage), starts = Forage)]
+/// struct Sheep {
+///     #[count]
+///     shorn: bool,
+/// }
+///
+/// #[action(duration = 5.0)]
+/// struct Forage;
+///
+/// let mut sim = Simulation::new(Pasture, 42);
+/// assert!(sim.spawn(Sheep { shorn: true }).is_doing::<Forage>());
+/// assert_eq!(sim.count_where::<Sheep>(true), 1);
+/// ```
+pub use modelly_macros::agent;
+
 /// Makes a struct or enum an action: something that an agent does for a length of time.
 ///
 /// Its [`#[agent]`](macro@agent) must list it, and its hooks go in an optional [`Action`] impl. Only
@@ -192,125 +276,31 @@ pub use modelly_macros::Part;
 /// # Ok::<(), modelly::Error>(())
 /// ```
 pub use modelly_macros::action;
-/// Makes a struct or enum a type of agent. Its [`#[model]`](macro@model) must list it.
-///
-/// | Option | Meaning |
-/// |---|---|
-/// | `actions(A, B)` | Every action that it can perform. |
-/// | `events(E, F)` | Every event that it hosts, conditional or scheduled. |
-/// | `starts = A` | What it does once spawned, written as a [successor](macro@action#successors). |
-/// | `own_streams = true` | Gives each agent random streams of its own, in place of its type's. |
-/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
-///
-/// Agents are counted by the value of each field marked `#[count]`, which
-/// [`count_where`](Context::count_where) finds by its type. That must be `Clone`, `Eq` and `Hash`.
-/// The agent's own hooks go in an optional [`Behaviour`] impl.
-///
-/// ```
-/// use modelly::prelude::*;
-///
-/// #[model(agents(Sheep))]
-/// struct Pasture;
-///
-/// #[agent(actions(Forage), starts = Forage)]
-/// struct Sheep {
-///     #[count]
-///     shorn: bool,
-/// }
-///
-/// #[action(duration = 5.0)]
-/// struct Forage;
-///
-/// let mut sim = Simulation::new(Pasture, 42);
-/// assert!(sim.spawn(Sheep { shorn: true }).is_doing::<Forage>());
-/// assert_eq!(sim.count_where::<Sheep>(true), 1);
-/// ```
-pub use modelly_macros::agent;
-/// Makes a struct the shared state of a simulation.
-///
-/// | Option | Meaning |
-/// |---|---|
-/// | `agents(A, B)` | Every type of agent in the model. |
-/// | `events(E, F)` | The events that the model itself hosts. |
-/// | `crate = ::name` | The path of this crate, if the dependency is renamed. |
-///
-/// A condition can read a field marked `#[watch]`, as a method. Its type must be `Clone`,
-/// `PartialEq` and `Sync`. Resources, statistics and spaces in the fields are set up as for a
-/// [`Part`](trait@Part).
-///
-/// The struct is made `pub`, since a `pub` agent names its model in a trait impl, where Rust allows
-/// no private type. The fields keep their visibility.
-///
-/// ```
-/// use modelly::prelude::*;
-///
-/// #[model(agents(Sheep))]
-/// struct Pasture {
-///     #[watch]
-///     raining: bool,
-/// }
-///
-/// #[agent(events(Shelter))]
-/// struct Sheep;
-///
-/// conditional_event! {
-///     Shelter for Sheep {
-///         when: |sheep| sheep.model().raining(),
-///         then: |sheep| sheep.remove(),
-///     }
-/// }
-///
-/// let mut sim = Simulation::new(Pasture { raining: false }, 42);
-/// sim.spawn(Sheep);
-/// sim.schedule_fn(at(3.0), |pasture| pasture.raining = true);
-/// sim.run()?;
-/// assert_eq!((sim.now(), sim.count::<Sheep>()), (3.0, 0));
-/// # Ok::<(), modelly::Error>(())
-/// ```
-pub use modelly_macros::model;
-pub use rand;
 
-pub use crate::action::state::{ActionRecord, ActionRef, ActionState, Ended, Failure, Interrupted};
-pub use crate::action::{Action, Behaviour, Startable, state_diagram};
-#[cfg(feature = "checkpoints")]
-pub use crate::checkpoint::Saveable;
-pub use crate::condition::state::Level;
-pub use crate::condition::{Conditional, Timed};
-pub use crate::declare::{ActionOf, Agent, Counted, EventOf, Host, Model};
-pub use crate::error::{Error, ErrorKind, Result};
-pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle, Timetable};
-#[cfg(feature = "csv")]
-pub use crate::input::ArrivalLog;
-#[cfg(feature = "csv")]
-pub use crate::input::EdgeListError;
-#[cfg(feature = "csv")]
-pub use crate::input::Header;
-#[cfg(feature = "csv")]
-pub use crate::input::LogError;
-#[cfg(feature = "csv")]
-pub use crate::input::LogFormat;
-#[cfg(feature = "csv")]
-pub use crate::input::Weight;
-pub use crate::random::{
-    BadParameter, Delay, Distribution, Empirical, FromRand, Number, RandomOne, Rng, Stream,
-    constant, empirical, exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal,
-    triangular, uniform, weibull, weighted,
-};
-pub use crate::resource::{
-    Amount, Container, Item, Keeps, Pick, Pool, Puts, Releases, Resource, Store, Takes, Team,
-    Units, Unserved, Usage, Uses, With,
-};
-pub use crate::simulation::{Ending, Forkable, Outcome, Simulation, Upcoming, Waiter};
-pub use crate::space::state::{Cell, EdgeData, EdgeList, Neighbourhood, RandomGraph};
-pub use crate::space::{Continuous, Grid, Layer, Neighbour, Network, Route, Sees, Subject};
-pub use crate::stats::state::Summary;
-pub use crate::stats::{Counter, Tally, TimeWeighted};
-pub use crate::support::AgentName;
-pub use crate::time::{
-    Every, Priority, Rate, RateTable, ScaledTable, When, after, at, at_times, every, poisson,
-};
-pub use crate::trace::state::{Trace, TraceEntry, TraceKind, TraceLog};
-pub use crate::world::{AgentRef, Context, Doing, Id, Live, Look, Part, Select, Selection, View};
+/// Lets a struct within the model hold resources, statistics and spaces.
+///
+/// Each is named after its path of fields, such as `ward.beds`; other fields are left alone. If the
+/// dependency is renamed, add `#[part(crate = ::name)]`.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[derive(Part)]
+/// struct Ward {
+///     beds: Resource,
+///     floor: u8,
+/// }
+///
+/// #[model]
+/// struct Hospital {
+///     ward: Ward,
+/// }
+///
+/// let ward = Ward { beds: Resource::new(12), floor: 3 };
+/// let sim = Simulation::new(Hospital { ward }, 42);
+/// assert_eq!(sim.model().ward.beds.capacity(&sim), 12);
+/// ```
+pub use modelly_macros::Part;
 
 /// Declares events that fire by themselves, some time after a condition comes true.
 ///
@@ -321,7 +311,7 @@ pub use crate::world::{AgentRef, Context, Doing, Id, Live, Look, Part, Select, S
 /// |---|---|
 /// | `when` | The condition, given a [`View`]; always true by default. |
 /// | `after` | A [`Delay`] drawn as the event is armed, or a closure of `&Live`; 0 by default. |
-/// | `rate` | In place of `after`, a [`Rate`], or a closure of a `View` that is followed as it changes. |
+/// | `rate` | In place of `after`, a [`Rate`](bounds::Rate), or a closure of a `View` that is followed as it changes. |
 /// | `shared_rate` | A factor of the rate that all hosts share; its closure views the model. |
 /// | `then` | The effect, given `&mut` [`Live`]. It is required. |
 /// | `repeat` | `false`, `true` while the condition holds, or `on_rise` each time it comes true. The default is `on_rise` with a rate and a `when`, and otherwise `false`. |
@@ -398,15 +388,30 @@ macro_rules! conditional_event {
 #[cfg(feature = "experiments")]
 pub use modelly_macros::parameters;
 
+/// Traits that say what an argument may be. A model seldom names them, except in a generic helper.
+pub mod bounds {
+    pub use crate::action::Startable;
+    #[cfg(feature = "checkpoints")]
+    pub use crate::checkpoint::Saveable;
+    pub use crate::condition::{Conditional, Timed};
+    pub use crate::declare::{ActionOf, Counted, EventOf, Host};
+    pub use crate::event::Timetable;
+    #[cfg(feature = "csv")]
+    pub use crate::input::Weight;
+    pub use crate::random::Number;
+    pub use crate::resource::{Keeps, Puts, Releases, Takes, Uses, With};
+    pub use crate::simulation::Forkable;
+    pub use crate::space::state::EdgeData;
+    pub use crate::space::{Sees, Subject};
+    pub use crate::time::Rate;
+    pub use crate::world::Look;
+}
+
 /// What nearly every model needs.
 pub mod prelude {
     pub use crate::Neighbourhood::{Hexagonal, Moore, VonNeumann};
     #[cfg(feature = "experiments")]
-    pub use crate::experiment::Experiment;
-    #[cfg(feature = "experiments")]
-    pub use crate::experiment::Run;
-    #[cfg(feature = "experiments")]
-    pub use crate::experiment::Table;
+    pub use crate::experiment::{Experiment, Run, Table};
     #[cfg(feature = "experiments")]
     pub use crate::parameters;
     pub use crate::{

@@ -11,9 +11,7 @@ mod runs;
 
 pub use fork::Forkable;
 pub use hosts::Hosts;
-pub use outcome::{Ending, Outcome, Upcoming, Waiter};
+pub use outcome::{Ending, Outcome, Upcoming};
 pub use run::Simulation;
 #[cfg(feature = "experiments")]
-pub(crate) use runs::Observer;
-#[cfg(feature = "experiments")]
-pub(crate) use runs::run_methods;
+pub(crate) use runs::{Observer, run_methods};

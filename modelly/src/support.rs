@@ -1,5 +1,6 @@
 //! TODO
 
+mod agent_key;
 #[cfg(feature = "checkpoints")]
 pub(crate) mod atomic_file;
 mod cache;
@@ -12,6 +13,7 @@ mod run_counts;
 mod scratch;
 mod slab;
 
+pub use agent_key::{AgentKey, AnyId};
 #[cfg(feature = "checkpoints")]
 pub(crate) use atomic_file::AtomicFile;
 pub(crate) use cache::prefetch;

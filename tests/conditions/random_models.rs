@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use modelly::Host;
+use modelly::bounds::Host;
 use modelly::prelude::*;
 use modelly::rand::RngExt;
 

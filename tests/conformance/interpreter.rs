@@ -3,8 +3,9 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use modelly::ErrorKind;
+use modelly::bounds::{ActionOf, EventOf, Host, Startable};
 use modelly::prelude::*;
-use modelly::{ActionOf, ErrorKind, EventOf, Host, Startable};
 
 use crate::model::{Actor, ActorId, Firing, Part, Plain, Ruled, Stage, Task, log, spell};
 use crate::script::{Case, Op, Ops, Scope};

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use modelly::Agent;
+use modelly::bounds::{ActionOf, Host};
 use modelly::prelude::*;
-use modelly::{ActionOf, Agent, Host};
 
 use crate::interpreter::run_list;
 use crate::script::{Case, Cast, Ops, Policy, Template};

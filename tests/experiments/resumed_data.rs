@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use modelly::Saveable;
+use modelly::bounds::Saveable;
 use modelly::prelude::*;
 use serde::{Deserialize, Serialize};
 

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
-use modelly::{EdgeList, Header, Weight};
+use modelly::bounds::Weight;
+use modelly::{EdgeList, Header};
 use proptest::prelude::*;
 use proptest::sample::select;
 

@@ -152,7 +152,7 @@ impl Event<Worker> for Note {
 /// Only holds a token.
 pub struct Parcel(#[expect(dead_code, reason = "only its drop matters")] pub Token);
 
-impl<H: modelly::Host> Event<H> for Parcel {
+impl<H: modelly::bounds::Host> Event<H> for Parcel {
     fn fire(&mut self, _: &mut Live<H>) {}
 }
 

@@ -1,8 +1,6 @@
 //! Every method of a handle is among those that a model may not give its own structs.
 
-use std::fs;
-
-use crate::layers::{SOURCE, files};
+use crate::files::source_files;
 
 /// These cannot be called without naming a type, so no call to a model's own is taken for them.
 const NEED_A_TYPE: [&str; 5] = [
@@ -15,10 +13,7 @@ const NEED_A_TYPE: [&str; 5] = [
 
 #[test]
 fn the_list_of_clashes_has_every_method_of_a_handle() {
-    let sources: Vec<_> = files(SOURCE.into())
-        .iter()
-        .map(|file| fs::read_to_string(file).unwrap())
-        .collect();
+    let sources: Vec<_> = source_files().into_iter().map(|file| file.text).collect();
     let list = sources
         .iter()
         .find(|source| source.contains("macro_rules! __refuse_clashes"))

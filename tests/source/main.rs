@@ -1,4 +1,5 @@
 //! Rules that the library's own source keeps.
 
 mod clashes;
+mod files;
 mod layers;

@@ -1,6 +1,7 @@
 use std::io::{self, Read};
 
-use modelly::{EdgeList, EdgeListError, Header, Weight};
+use modelly::bounds::Weight;
+use modelly::{EdgeList, EdgeListError, Header};
 use proptest::prelude::*;
 
 use crate::seeded;

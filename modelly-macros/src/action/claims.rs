@@ -37,7 +37,7 @@ impl Need {
             local("request"),
             self.formula.span(),
         );
-        let add_to = located_at(quote!(#runtime::#option::add_to), span);
+        let add_to = located_at(quote!(#runtime::bounds::#option::add_to), span);
         let body = self.formula.applied_with(
             &local("agent"),
             |body| quote_spanned!(span=> #add_to(#body, #request);),

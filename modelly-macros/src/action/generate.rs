@@ -86,7 +86,7 @@ fn items(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
     let preempts = test(quote!(preempts), &action.pathway.preempts);
     let pathway = pathway(ident, action, agent_type);
     let priority = action.priority.as_ref().map(|formula| {
-        let value = located_at(quote!(#runtime::Number::value), formula.span());
+        let value = located_at(quote!(#runtime::bounds::Number::value), formula.span());
         let body = formula.applied_with(
             &agent,
             |body| quote_spanned!(formula.span()=> #value(#body)),

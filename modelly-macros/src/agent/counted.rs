@@ -36,9 +36,9 @@ pub fn generate(
         let cfgs = cfgs(&field.attrs);
         let alias = checked(runtime, &value, "check_countable", &field.ty);
         censuses.push(quote!(#cfgs #census: #private::Census<#value>));
-        opens.push(quote!(#cfgs <#value as #runtime::Counted<#agent_type>>::open(&mut self.#census, #agent);));
+        opens.push(quote!(#cfgs <#value as #runtime::bounds::Counted<#agent_type>>::open(&mut self.#census, #agent);));
         closes.push(quote! {
-            #cfgs <#value as #runtime::Counted<#agent_type>>::close(&mut self.#census, #agent, #kind, #subscriptions);
+            #cfgs <#value as #runtime::bounds::Counted<#agent_type>>::close(&mut self.#census, #agent, #kind, #subscriptions);
         });
         impls.push(quote! {
             #cfgs #alias
@@ -46,7 +46,7 @@ pub fn generate(
             #cfgs
             #[doc(hidden)]
             #[diagnostic::do_not_recommend]
-            impl #runtime::Counted<#agent_type> for #value {
+            impl #runtime::bounds::Counted<#agent_type> for #value {
                 const FIELD: ::core::primitive::u8 = #position;
 
                 #[inline(always)]

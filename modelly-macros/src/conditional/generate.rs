@@ -22,7 +22,7 @@ pub fn event(runtime: &TokenStream, event: &Conditional) -> TokenStream {
     let stand_in = event.hosts.is_empty().then(|| {
         quote! {
             #cfgs
-            impl<__Host: #runtime::Host> #runtime::Event<__Host> for #ident {
+            impl<__Host: #runtime::bounds::Host> #runtime::Event<__Host> for #ident {
                 fn fire(&mut self, _: &mut #runtime::Live<'_, __Host>) {}
             }
         }
@@ -75,7 +75,7 @@ fn rule(runtime: &TokenStream, event: &Conditional, written: &Path) -> TokenStre
         quote! {
             #[doc(hidden)]
             #[diagnostic::do_not_recommend]
-            impl #runtime::Timed<#host_type> for #ident where for<'a> Self: #runtime::EventOf<#host_type> {}
+            impl #runtime::bounds::Timed<#host_type> for #ident where for<'a> Self: #runtime::bounds::EventOf<#host_type> {}
         }
     });
     let reads_host = event
@@ -131,7 +131,7 @@ fn rule(runtime: &TokenStream, event: &Conditional, written: &Path) -> TokenStre
         // Its supertrait is what makes an event that its host does not list a compile error.
         #[doc(hidden)]
         #[diagnostic::do_not_recommend]
-        impl #runtime::Conditional<#host_type> for #ident {}
+        impl #runtime::bounds::Conditional<#host_type> for #ident {}
 
         #timed
 

@@ -126,7 +126,7 @@ fn member(host: &Host, variant: &Variant) -> TokenStream {
     let (actions, action) = (local("actions"), local("action"));
     quote! {
         #[diagnostic::do_not_recommend]
-        impl #runtime::ActionOf<#agent_type> for #path {
+        impl #runtime::bounds::ActionOf<#agent_type> for #path {
             const KIND: ::core::primitive::u16 = #kind;
 
             #[inline(always)]
@@ -145,7 +145,7 @@ fn member(host: &Host, variant: &Variant) -> TokenStream {
         }
 
         #[diagnostic::do_not_recommend]
-        impl #runtime::Startable<#agent_type> for #path {
+        impl #runtime::bounds::Startable<#agent_type> for #path {
             #[inline(always)]
             fn into_incoming(self) -> #runtime::__private::Incoming<#agent_type> {
                 #runtime::__private::Incoming::new(self)

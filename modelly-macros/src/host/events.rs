@@ -32,7 +32,7 @@ pub fn generate(host: &Host) -> TokenStream {
     let members = variants.all.iter().map(|Variant { path, ident, kind }| {
         quote! {
             #[diagnostic::do_not_recommend]
-            impl #runtime::EventOf<#host_type> for #path {
+            impl #runtime::bounds::EventOf<#host_type> for #path {
                 const KIND: ::core::primitive::u8 = #kind;
 
                 #[inline(always)]

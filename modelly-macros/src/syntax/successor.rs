@@ -139,7 +139,7 @@ impl Rewriter<'_> {
             let (mut outcome, position) = (outcome.clone(), weights.len());
             self.rewrite(&mut outcome, &weight.to_token_stream().to_string());
             let runtime = self.runtime;
-            let value = located_at(quote!(#runtime::Number::value), weight.span());
+            let value = located_at(quote!(#runtime::bounds::Number::value), weight.span());
             weights.push(quote_spanned!(weight.span()=> #value(#weight)));
             arms.push(quote!(::core::option::Option::Some(#position) => #outcome,));
         }

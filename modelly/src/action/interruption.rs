@@ -172,7 +172,7 @@ impl<H: Host> Live<'_, H> {
         let claim = self
             .claim()
             .filter(|_| Self::FEATURES.claims && keeps_place);
-        let place = claim.and_then(|id| self.world.parts.ledger.claims[id].serial.try_into().ok());
+        let place = claim.and_then(|id| self.ledger().claims()[id].serial.try_into().ok());
 
         self.trace_action(TraceKind::Interrupted);
         self.vacate(ActionState::Interrupted, Task::SetAside);

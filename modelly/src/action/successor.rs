@@ -60,7 +60,7 @@ impl<H: Host> Live<'_, H> {
     #[inline(never)]
     #[track_caller]
     fn go_on_in_a_loop(&mut self, mut data: H::Actions, mut trigger: Trigger) {
-        let (agent, depth) = (self.party(), self.world.depth);
+        let (agent, depth) = (self.agent_key(), self.world.depth);
         if (
             self.world.successor_loop.agent,
             self.world.successor_loop.depth,
@@ -135,7 +135,7 @@ impl<H: Host> Live<'_, H> {
 
     #[cold]
     pub(super) fn request_idle_check(&mut self) {
-        self.world.left_idle.insert((H::KIND, self.slot));
+        self.world.left_idle.insert(self.agent_key());
         self.world.alert.set(true);
     }
 

@@ -129,7 +129,7 @@ impl<H: Host> Live<'_, H> {
         };
         self.trace(TraceKind::Woke);
         self.run_hook(StreamRole::Behaviour, |agent| {
-            (hooks.on_idle)(agent, previous)
+            (hooks.on_idle)(agent, previous);
         });
     }
     /// Counts an idle agent as stalled if its latest wake was dropped.

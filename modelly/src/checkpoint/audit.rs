@@ -20,7 +20,7 @@ pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {
 /// Checks that agents, claims, spaces and the event list agree.
 pub(super) fn structure<M: Saveable>(world: &mut World<M>) -> Loaded {
     world.parts.spaces.audit(exists_in(world))?;
-    let stocks = world.parts.ledger.stocks.states();
+    let stocks = world.parts.ledger.stocks().states();
     let mut tickets = stocks
         .filter(|stock| matches!(stock.shifts, Some((_, Some(_)))))
         .count();
@@ -29,25 +29,19 @@ pub(super) fn structure<M: Saveable>(world: &mut World<M>) -> Loaded {
     }
     let are_awaited = world.list.pending() == tickets && world.live_entries().count() == tickets;
     ensure(are_awaited, "an event is nobody's")?;
-    let claims = &world.parts.ledger.claims;
-    let mut parties: Vec<_> = claims
-        .iter()
-        .map(|(_, claim)| (claim.party.kind, claim.party.slot))
-        .collect();
-    parties.sort_unstable();
-    parties.dedup();
-    ensure(parties.len() == claims.open(), "an agent has two claims")
+    let claims = &world.parts.ledger.claims();
+    let mut agents: Vec<_> = claims.iter().map(|(_, claim)| claim.agent).collect();
+    agents.sort_unstable();
+    agents.dedup();
+    ensure(agents.len() == claims.open(), "an agent has two claims")
 }
 
 /// Returns how many tickets the hosts hold.
 pub(super) fn hosts<H: Host>(world: &mut World<H::Model>) -> Loaded<usize> {
     let (hosts, now) = (world.population::<H>(), world.now());
-    let mut vacant = hosts.free.clone();
-    vacant.sort_unstable();
-    let gaps = (0..).zip(&hosts.slots).filter(|(_, slot)| !slot.exists());
-    let is_counted = hosts.count + vacant.len() == hosts.slots.len();
+    let is_counted = hosts.count == hosts.slots.occupied();
     ensure(
-        is_counted && gaps.map(|(slot, _)| slot).eq(vacant),
+        is_counted && hosts.slots.is_sound(|slot| !slot.exists()),
         "a slot is lost",
     )?;
 
@@ -81,9 +75,9 @@ pub(super) fn hosts<H: Host>(world: &mut World<H::Model>) -> Loaded<usize> {
 
 fn host<H: Host>(host: &Live<'_, H>) -> Loaded<usize> {
     let (activity, ledger) = (host.activity(), &host.world.parts.ledger);
-    let (record, commitments) = (activity.record, ledger.commitments.get(&host.party()));
-    let claim = host.claim().map(|id| &ledger.claims[id]);
-    let is_joined = commitments.is_some_and(|commitments| commitments.joined.is_some());
+    let record = activity.record;
+    let claim = host.claim().map(|id| &ledger.claims()[id]);
+    let is_joined = ledger.joined_action(host.agent_key()).is_some();
     let is_sound = match &activity.task {
         Task::Running(data) => {
             let ends = (record.since + record.remaining()).is_finite();

@@ -2,16 +2,16 @@
 
 use std::panic::Location;
 
-use super::format::{
-    BinHints, HostHints, Loaded, StoredEvent, StoredHosts, Unsaved, damaged, ensure,
-};
+use super::format::{BinHints, HostHints, Loaded, StoredEvent, StoredHosts, Unsaved, ensure};
 use super::pending::Pending;
-use super::{Saveable, audit, outline, picks};
+use super::{Saveable, audit, outline};
 use crate::declare::{ActionSet, EventSet, ForHost, HostTable, Model, SavedHost};
-use crate::resource::state::{AgentKey, ClaimId};
+use crate::resource;
+use crate::resource::state::ClaimId;
 use crate::simulation::Hosts;
+use crate::support::AgentKey;
 use crate::time::Ticket;
-use crate::world::{Availability, Live, World};
+use crate::world::{Live, World};
 
 pub struct Saver<M: Model>(&'static dyn Saves<M>);
 
@@ -122,16 +122,7 @@ impl<M: Model, H: SavedHost<Model = M>> Saves<M> for Hosts<H> {
     }
 
     fn commit(&self, world: &mut World<M>, slot: u32) {
-        let hosts = H::population_mut(&mut world.populations);
-        hosts.activity_mut(slot).is_committed = true;
-        let is_available = hosts.availability(slot, &world.parts.ledger) == Availability::Available;
-        let commitments = world.parts.ledger.commitments_mut(AgentKey {
-            kind: H::KIND,
-            slot,
-        });
-        commitments.available = is_available;
-        // A team's filters read its members.
-        *hosts.is_read.get_mut() |= !commitments.teams.is_empty();
+        resource::stored::commit(&mut Live::<H>::new(world, slot));
     }
 
     fn hand_over(&self, world: &mut World<M>, pending: &Pending, ticket: Ticket) -> Option<()> {
@@ -139,17 +130,11 @@ impl<M: Model, H: SavedHost<Model = M>> Saves<M> for Hosts<H> {
     }
 
     fn check_picks(&self, world: &mut World<M>, slot: u32) -> Result<(), Unsaved> {
-        picks::check(&Live::<H>::new(world, slot))
+        resource::stored::check_picks(&Live::<H>::new(world, slot))
     }
 
     fn take_claim(&self, world: &mut World<M>, slot: u32, claim: ClaimId) -> Loaded {
-        let mut agent = Live::<H>::new(world, slot);
-        let record = agent.activity().record;
-        let outline = H::Actions::OUTLINES.get(usize::from(record.kind));
-        let outline = outline.ok_or_else(|| damaged("a claim is of no action"))?;
-        agent.describe_action(claim, record, outline);
-        agent.set_claim(claim);
-        picks::restore(&mut agent, claim)
+        resource::stored::take_claim(&mut Live::<H>::new(world, slot), claim)
     }
 
     fn follow_conditions(&self, world: &mut World<M>, is_shared: bool) {

@@ -5,9 +5,9 @@ use super::format::{
     Hints, Loaded, Names, SpaceHints, Stored, StoredParts, StoredSpace, TypeName, ensure, unfit,
 };
 use crate::declare::{Catalogue, Codec, Codecs};
-use crate::resource::state::{AgentKey, AnyItem, ItemCodec, Ledger};
+use crate::resource::state::{AnyItem, ItemCodec, Ledger};
 use crate::space::state::{Adjacency, Bins, Home, Occupancy, Spaces};
-use crate::support::PartTable;
+use crate::support::{AgentKey, PartTable};
 use crate::world::Parts;
 
 impl<E> Codecs<E> {

@@ -37,10 +37,7 @@ impl Pending {
             Due::Completion if acts => hosts.activity_mut(index).completion = Some(ticket),
             Due::Wake if acts => hosts.activity_mut(index).wake = Wake::Queued(ticket),
             Due::Scheduled => hosts.agenda.get_mut(index)?.booking.ticket = Some(ticket),
-            Due::Shift => {
-                let stock = world.parts.ledger.stocks.states_mut().nth(index as usize)?;
-                stock.shifts.as_mut()?.1 = Some(ticket);
-            }
+            Due::Shift => world.parts.ledger.restore_shift(index, ticket)?,
             Due::Condition(event)
                 if hosts.has(index) && matches!(rule(event)?.timing, Timing::After { .. }) =>
             {

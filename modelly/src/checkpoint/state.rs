@@ -9,7 +9,8 @@ use super::pending::Pending;
 use super::{Saveable, audit, outline, pending};
 use crate::condition::state::Reader;
 use crate::declare::{Catalogue, Watched};
-use crate::resource::state::{AgentKey, ClaimId};
+use crate::resource::state::ClaimId;
+use crate::support::AgentKey;
 use crate::time::EventList;
 use crate::world::{Due, Parts, World};
 
@@ -40,7 +41,7 @@ pub(super) fn store<M: Saveable>(world: &mut World<M>) -> Result<(State, Hints),
     let state = State {
         now: world.now(),
         stop_requested: world.stop_requested,
-        allows_deadlock: world.parts.ledger.deadlocks.is_off,
+        allows_deadlock: world.parts.ledger.allows_deadlock(),
         warm_up_end: world.warm_up_end,
         strides: world.strides.clone().store(),
         set_up_code: world.set_up_code,
@@ -110,8 +111,9 @@ pub(super) fn load<M: Saveable>(
         &exists_in(&world),
     )?;
     world.parts = parts;
-    world.parts.ledger.deadlocks.is_off =
-        state.allows_deadlock || set_up.parts.ledger.deadlocks.is_off;
+    if state.allows_deadlock || set_up.parts.ledger.allows_deadlock() {
+        world.parts.ledger.allow_deadlock();
+    }
     let pending = Vec::load(state.pending)?;
     load_pending(&pending, &mut world)?;
 
@@ -170,8 +172,8 @@ fn consult<M: Saveable>(pending: &[Pending], world: &mut World<M>) -> Loaded {
 }
 
 fn claims<M: Saveable>(world: &World<M>) -> Vec<(AgentKey, ClaimId)> {
-    let claims = world.parts.ledger.claims.iter();
-    claims.map(|(id, claim)| (claim.party, id)).collect()
+    let claims = world.parts.ledger.claims().iter();
+    claims.map(|(id, claim)| (claim.agent, id)).collect()
 }
 
 fn load_pending<M: Saveable>(all: &[Pending], world: &mut World<M>) -> Loaded {

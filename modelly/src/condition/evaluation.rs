@@ -3,6 +3,7 @@
 use super::state::{EventState, Reader, Source, Watch};
 use crate::declare::{EventSet, Host, Rule, WAIT, Watched};
 use crate::error::ErrorKind;
+use crate::support::AgentKey;
 use crate::time::Priority;
 use crate::world::{Due, Live, Notes, Target, View};
 
@@ -75,8 +76,10 @@ impl<H: Host> Live<'_, H> {
         }
         sources.extend(Source::fields(fields));
         let reader = Reader {
-            kind: H::KIND,
-            slot,
+            host: AgentKey {
+                kind: H::KIND,
+                slot,
+            },
             event,
         };
         let reads = self

@@ -2,6 +2,7 @@
 
 use super::state::{Reader, Source};
 use crate::declare::{EventSet, Host, Model, Rule, Watched};
+use crate::support::AgentKey;
 use crate::world::{Live, World};
 
 impl<M: Model> World<M> {
@@ -21,7 +22,7 @@ impl<M: Model> World<M> {
         }
         if !self.changed.is_empty() {
             for index in 0..self.changed.len() {
-                let (kind, slot) = self.changed[index];
+                let AgentKey { kind, slot } = self.changed[index];
                 M::with_host(
                     kind,
                     #[inline(always)]
@@ -65,7 +66,11 @@ impl<M: Model> World<M> {
         }
         // A review may add its event's `shared_rate` to the end.
         let mut reviewed = 0;
-        while let Some(&Reader { kind, slot, event }) = self.stale.get(reviewed) {
+        while let Some(&Reader {
+            host: AgentKey { kind, slot },
+            event,
+        }) = self.stale.get(reviewed)
+        {
             reviewed += 1;
             M::with_host(
                 kind,
@@ -137,8 +142,7 @@ impl<H: Host> Live<'_, H> {
     pub(crate) fn request_review_of(&mut self, event: u8) {
         self.world.unreviewed = true;
         self.world.stale.push(Reader {
-            kind: H::KIND,
-            slot: self.slot,
+            host: self.agent_key(),
             event,
         });
     }

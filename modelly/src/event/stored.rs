@@ -88,12 +88,10 @@ impl<M: Model> World<M> {
         let twins: BTreeMap<_, _> = items
             .filter_map(|item| Some((item.code()?.number?, item)))
             .collect();
-        let mut vacant = Vec::new();
+
         for event in events {
             let Some(event) = event else {
-                let agenda = &mut self.population_mut::<H>().agenda;
-                vacant.push(agenda.vacancy());
-                agenda.items.push(None);
+                self.population_mut::<H>().agenda.items.put(None);
                 continue;
             };
             ensure(
@@ -110,7 +108,8 @@ impl<M: Model> World<M> {
             });
             self.load_event(event, twin.transpose()?, caller)?;
         }
-        self.population_mut::<H>().agenda.free = vacant;
+        let agenda = &mut self.population_mut::<H>().agenda;
+        agenda.items.vacate_dead(Option::is_none, Vec::new());
         Ok(())
     }
 

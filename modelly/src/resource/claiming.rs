@@ -2,22 +2,24 @@
 
 use rustc_hash::FxHashSet;
 
-use super::state::{AgentKey, AnyId, ClaimId, Request, Stage};
+use super::state::{ClaimId, Ledger, Request, Stage};
 use crate::action::state::{ActionState, EarlyEnd, Failure, Incoming, Record, Seniority, Task};
 use crate::declare::{ActionSet, Host, Model, Outline, WAIT};
 use crate::error::ErrorKind;
-use crate::support::PartKey;
+use crate::support::{AnyId, PartKey};
 use crate::time::Rank;
 use crate::trace::state::TraceKind;
 use crate::world::{Directive, Due, Live, StreamRole, View};
 
 impl<H: Host> Live<'_, H> {
-    #[inline]
-    pub(crate) fn party(&self) -> AgentKey {
-        AgentKey {
-            kind: H::KIND,
-            slot: self.slot,
-        }
+    #[inline(always)]
+    pub(crate) fn ledger(&self) -> &Ledger {
+        &self.world.parts.ledger
+    }
+
+    #[inline(always)]
+    pub(super) fn ledger_mut(&mut self) -> &mut Ledger {
+        &mut self.world.parts.ledger
     }
 
     #[inline]
@@ -42,7 +44,7 @@ impl<H: Host> Live<'_, H> {
         &mut self,
         incoming: &Incoming<H>,
     ) -> Result<Option<ClaimId>, ErrorKind> {
-        let claims = &mut self.world.parts.ledger.claims;
+        let claims = &mut self.ledger_mut().claims;
         let id = claims.vacancy();
         let mut request = claims[id].request.recycled();
         self.write_request(&incoming.data, incoming.record, &mut request);
@@ -50,15 +52,15 @@ impl<H: Host> Live<'_, H> {
         let preempts = incoming.data.preempts(self);
         let seniority =
             checked.and_then(|possible| possible.then(|| self.seniority(incoming)).transpose());
-        let party = self.party();
-        let claims = &mut self.world.parts.ledger.claims;
+        let agent = self.agent_key();
+        let claims = &mut self.ledger_mut().claims;
         let Ok(Some(seniority)) = seniority else {
             claims.recycle(id);
             return seniority.map(|_| None);
         };
         let claim = &mut claims[id];
         claim.request.restore(request);
-        (claim.party, claim.preempts) = (party, preempts);
+        (claim.agent, claim.preempts) = (agent, preempts);
         (claim.has_evicted, claim.is_excused) = (false, false);
         claim.is_returning = incoming.seniority.is_some() || incoming.place.is_some();
         (claim.serial, claim.since, claim.deadline) =
@@ -70,7 +72,7 @@ impl<H: Host> Live<'_, H> {
     /// Copies into a claim what deciding on it needs to know of its action.
     #[inline(always)]
     pub(crate) fn describe_action(&mut self, id: ClaimId, record: Record, outline: &Outline) {
-        let claim = &mut self.world.parts.ledger.claims[id];
+        let claim = &mut self.ledger_mut().claims[id];
         (claim.priority, claim.interruptible) = (record.priority, record.is_interruptible());
         (claim.has_condition, claim.has_requirement) =
             (outline.has_condition, outline.has_requirement);
@@ -99,7 +101,7 @@ impl<H: Host> Live<'_, H> {
         for need in request.needs() {
             ErrorKind::check_amount("amount", need.amount)?;
         }
-        let stocks = &self.world.parts.ledger.stocks;
+        let stocks = &self.ledger().stocks;
         for share in request.shares() {
             let stock = stocks.get(share.stock);
             if !stock.could_ever_give(share.amount) {
@@ -122,11 +124,11 @@ impl<H: Host> Live<'_, H> {
     #[inline(never)]
     fn check_partners(&self, partners: &mut Vec<AnyId>) -> bool {
         let exist = partners.iter().all(|partner| {
-            H::Model::with_host(partner.party.kind, |host| host.exists(self.world, *partner))
+            H::Model::with_host(partner.agent.kind, |host| host.exists(self.world, *partner))
         });
-        let (own, mut seen) = (self.party(), FxHashSet::default());
+        let (own, mut seen) = (self.agent_key(), FxHashSet::default());
         seen.reserve(partners.len());
-        partners.retain(|partner| partner.party != own && seen.insert(partner.party));
+        partners.retain(|partner| partner.agent != own && seen.insert(partner.agent));
         exist
     }
 
@@ -143,7 +145,7 @@ impl<H: Host> Live<'_, H> {
             })?;
             deadline = self.world.time_after(patience);
         }
-        let stamps = &mut self.world.parts.ledger.stamps;
+        let stamps = &mut self.ledger_mut().stamps;
         Ok(Seniority {
             serial: incoming.place.map_or_else(|| stamps.issue(), u64::from),
             since: self.world.now(),
@@ -189,7 +191,7 @@ impl<H: Host> Live<'_, H> {
             self.request_review_of(WAIT);
         }
         if has_patience {
-            let deadline = self.world.parts.ledger.claims[id].deadline;
+            let deadline = self.ledger().claims[id].deadline;
             let target = self.target(Due::Completion);
             self.activity_mut().completion =
                 self.world.queue(deadline.max(now), Rank::Last, target);
@@ -205,9 +207,9 @@ impl<H: Host> Live<'_, H> {
             .parts
             .ledger
             .submit(id, is_committed, self.world.list.now());
-        let claim = &self.world.parts.ledger.claims[id];
+        let claim = &self.ledger().claims[id];
         for index in 0..claim.request.partners().len() {
-            let partner = self.world.parts.ledger.claims[id].request.partners()[index].party;
+            let partner = self.ledger().claims[id].request.partners()[index].agent;
             self.world.direct(partner, Directive::TrackAvailability);
         }
     }
@@ -219,7 +221,7 @@ impl<H: Host> Live<'_, H> {
         let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
             return ActionState::Pending;
         };
-        let request = &self.world.parts.ledger.claims[id].request;
+        let request = &self.ledger().claims[id].request;
         let is_joint = !request.joined().is_empty() || !request.partners().is_empty();
         if is_joint || !request.needs().is_empty() {
             self.activity_mut().is_committed = true;
@@ -244,7 +246,7 @@ impl<H: Host> Live<'_, H> {
     pub(crate) fn refuse(&mut self, reason: Failure) {
         let Some(data) = self.take_task() else { return };
         if let Some(id) = self.claim().filter(|_| reason == Failure::Reneged) {
-            let ledger = &mut self.world.parts.ledger;
+            let ledger = self.ledger_mut();
             for stock in ledger.claims[id].request.stocks() {
                 ledger.stocks.get_mut(stock).statistics.reneged += 1;
             }
@@ -258,7 +260,7 @@ impl<H: Host> Live<'_, H> {
         let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
             return;
         };
-        let claim = &mut self.world.parts.ledger.claims[id];
+        let claim = &mut self.ledger_mut().claims[id];
         claim.is_excused = true;
         let seniority = Seniority {
             serial: claim.serial,
@@ -309,11 +311,12 @@ impl<H: Host> Live<'_, H> {
 
     #[inline(never)]
     fn close_any(&mut self, id: ClaimId) {
-        let claim = &self.world.parts.ledger.claims[id];
+        let claim = &self.ledger().claims[id];
         if !claim.request.joined().is_empty() {
             let record = self.shared_record();
             if record.state == ActionState::Interrupted {
-                self.world.note_leaver(id, self.state().name());
+                let name = self.state().name();
+                self.ledger_mut().note_leaver(id, name);
             }
             self.world.disband(id, record);
         }
@@ -334,9 +337,9 @@ impl<H: Host> Live<'_, H> {
     }
 
     pub(crate) fn release_stock(&mut self, stock: PartKey) -> bool {
-        let (party, now) = (self.party(), self.world.now());
+        let (agent, now) = (self.agent_key(), self.world.now());
         let (claim, ledger) = (self.claim(), &mut self.world.parts.ledger);
-        let released = ledger.release(party, Some(stock), now);
+        let released = ledger.release(agent, Some(stock), now);
         if let Some(id) = claim.filter(|&id| released && ledger.claims[id].is_waiting()) {
             ledger.reclassify(id);
         }
@@ -350,7 +353,7 @@ impl<H: Host> Live<'_, H> {
             return;
         };
         let holds = self.track(WAIT, self.slot, Self::wait_condition);
-        let ledger = &mut self.world.parts.ledger;
+        let ledger = self.ledger_mut();
         match (ledger.claims[id].stage, holds) {
             (Stage::Parked, true) => ledger.wake_up(id),
             (Stage::Queued(_), false) => ledger.set_ready(id, false),

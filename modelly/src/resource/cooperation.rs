@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::panic::Location;
 
-use super::state::{Job, Order};
+use super::state::Order;
 use crate::action::Startable;
 use crate::action::state::{ActionState, EarlyEnd, Incoming, Record, Task};
 use crate::declare::{ActionSet, Agent, Host, Trigger};
@@ -46,7 +46,7 @@ impl<A: Agent> Live<'_, A> {
     /// ended. The name compares with an [`Id`](crate::Id).
     #[must_use]
     pub fn who_left(&self) -> Option<AgentName> {
-        self.world.parts.ledger.commitments.get(&self.party())?.left
+        self.ledger().who_left(self.agent_key())
     }
 }
 
@@ -77,18 +77,18 @@ impl<H: Host> Live<'_, H> {
         if !self.state().exists() {
             return;
         }
-        let (party, availability) = (
-            self.party(),
+        let (agent, availability) = (
+            self.agent_key(),
             self.population()
                 .availability(self.slot, &self.world.parts.ledger),
         );
         if self.queued_work_is_stranded() {
             self.blame_action(self.activity().record.kind, ErrorKind::NeverFree);
         }
-        let ledger = &mut self.world.parts.ledger;
-        ledger.set_available(party, availability == Availability::Available);
+        let ledger = self.ledger_mut();
+        ledger.set_available(agent, availability == Availability::Available);
         if availability == Availability::Backlogged {
-            ledger.jobs.push_back(Job::Freed(party));
+            ledger.request_queued_action(agent);
         }
         self.world.flag_ledger_work();
     }
@@ -139,10 +139,10 @@ impl<H: Host> Live<'_, H> {
     /// is free again, unless `on_interrupt` starts something.
     fn call_away(&mut self) {
         self.forget_call();
-        let (party, activity) = (self.party(), self.activity());
+        let (agent, activity) = (self.agent_key(), self.activity());
         if let Task::Running(data) | Task::Waiting(data) = &activity.task {
             let kind = data.kind();
-            self.world.parts.ledger.commitments_mut(party).called_from = Some(kind);
+            self.ledger_mut().call_away(agent, kind);
         }
         self.cut_short(EarlyEnd::CallAway);
         if self.activity().is_busy() {
@@ -161,14 +161,8 @@ impl<H: Host> Live<'_, H> {
     }
 
     fn take_call(&mut self) -> Option<u16> {
-        let party = self.party();
-        self.world
-            .parts
-            .ledger
-            .commitments
-            .get_mut(&party)?
-            .called_from
-            .take()
+        let agent = self.agent_key();
+        self.ledger_mut().take_call(agent)
     }
 
     fn start_queued(&mut self) {
@@ -193,22 +187,18 @@ impl<H: Host> Live<'_, H> {
 
     /// Ends the joint action that this agent takes part in, for everyone.
     pub(crate) fn break_up(&mut self, ending: EarlyEnd) {
-        let party = self.party();
-        let Some(id) = self.world.parts.ledger.commitments_mut(party).joined else {
+        let agent = self.agent_key();
+        let Some(id) = self.ledger().joined_action(agent) else {
             return;
         };
-        let leader = self.world.parts.ledger.claims[id].party;
+        let leader = self.ledger().claims[id].agent;
         if let EarlyEnd::Finish = ending {
             return self.world.direct(leader, Directive::Finish);
         }
-        self.world.note_leaver(id, self.state().name());
+        let name = self.state().name();
+        self.ledger_mut().note_leaver(id, name);
         // It leaves first, since the leader's ending waits if a starting hook is running.
-        self.world.parts.ledger.claims[id]
-            .request
-            .details_mut()
-            .joined
-            .retain(|&other| other != party);
-        self.world.parts.ledger.commitments_mut(party).joined = None;
+        self.ledger_mut().remove_participant(id, agent);
         if self.state().exists() {
             let now = self.world.now();
             let record = &mut self.activity_mut().record;
@@ -240,9 +230,9 @@ impl<H: Host> Live<'_, H> {
     /// Takes a removed agent out of every team, queue and joint action. No grant is made until the
     /// event is over, so nobody can be given it meanwhile.
     pub(crate) fn abandon_commitments(&mut self) {
-        let (slot, party) = (self.slot, self.party());
+        let (slot, agent) = (self.slot, self.agent_key());
         self.population_mut().backlogs.remove(&slot);
         self.break_up(EarlyEnd::Displace);
-        self.world.end_commitments(party);
+        self.world.end_commitments(agent);
     }
 }

@@ -6,6 +6,7 @@ mod audit;
 mod claim;
 mod classes;
 mod commitments;
+mod cooperation;
 mod deadlock;
 mod fast_path;
 mod ledger;
@@ -18,7 +19,7 @@ mod stored;
 mod transfers;
 mod units;
 
-pub use claim::{AgentKey, AnyId, ClaimId};
+pub use claim::ClaimId;
 pub(crate) use claim::{Claim, Stage};
 pub(crate) use commitments::Receipt;
 pub(crate) use ledger::{Job, Ledger};

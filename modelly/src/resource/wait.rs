@@ -18,7 +18,7 @@ impl<A: Agent> Live<'_, A> {
             ActionState::Waiting => self.world.now(),
             _ => activity.record.since,
         };
-        let claims = &self.world.parts.ledger.claims;
+        let claims = &self.ledger().claims;
         let waited = self.claim().map_or(0.0, |id| until - claims[id].since);
         activity.is_busy().then_some(waited)
     }
@@ -51,9 +51,9 @@ impl<H: Host> Live<'_, H> {
     /// A partner's removal cannot fail an action whose data is lent to a hook.
     #[inline]
     fn has_lost_partner(&self, id: ClaimId) -> bool {
-        let partners = self.world.parts.ledger.claims[id].request.partners();
+        let partners = self.ledger().claims[id].request.partners();
         partners.iter().any(|&partner| {
-            !H::Model::with_host(partner.party.kind, |host| host.exists(self.world, partner))
+            !H::Model::with_host(partner.agent.kind, |host| host.exists(self.world, partner))
         })
     }
 }

@@ -6,6 +6,7 @@ use std::panic::Location;
 use super::{Ending, Simulation};
 use crate::declare::Model;
 use crate::error::{Error, ErrorKind, Result};
+use crate::support::AgentKey;
 use crate::time::Key;
 use crate::world::Target;
 
@@ -90,7 +91,7 @@ impl<M: Model> Simulation<M> {
         loop {
             // Conditions are looked at once the grants are made, and may allow more.
             while !self.world.error.is_some()
-                && let Some(job) = self.world.parts.ledger.jobs.pop_front()
+                && let Some(job) = self.world.parts.ledger.next_job()
             {
                 self.world.work(job);
                 self.jobs += 1;
@@ -100,8 +101,8 @@ impl<M: Model> Simulation<M> {
             if self.world.error.is_some() {
                 break;
             }
-            if self.world.parts.ledger.jobs.is_empty() {
-                let Some((kind, slot)) = self.world.left_idle.pop_first() else {
+            if !self.world.parts.ledger.has_jobs() {
+                let Some(AgentKey { kind, slot }) = self.world.left_idle.pop_first() else {
                     break;
                 };
                 M::with_host(kind, |host| host.check_idle(&mut self.world, slot));
@@ -120,7 +121,7 @@ impl<M: Model> Simulation<M> {
 
     #[inline(always)]
     pub(super) fn release_removed(&mut self) {
-        while let Some((kind, slot)) = self.world.removed.pop() {
+        while let Some(AgentKey { kind, slot }) = self.world.removed.pop() {
             M::with_host(kind, |host| host.release(&mut self.world, slot));
         }
     }

@@ -63,7 +63,7 @@ impl<M: Model> Simulation<M> {
     {
         let (world, caller) = (&self.world, Location::caller());
         world.error.take()?;
-        let (stocks, catalogue) = (&world.parts.ledger.stocks, Catalogue::of::<M>());
+        let (stocks, catalogue) = (&world.parts.ledger.stocks(), Catalogue::of::<M>());
         for (_, name, stock) in stocks.iter() {
             if let Some((_, item)) = stock.item.filter(|&(id, _)| catalogue.copier(id).is_none()) {
                 let part = name.to_owned();

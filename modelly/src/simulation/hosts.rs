@@ -5,8 +5,7 @@ use crate::action::state::{ActionRef, Record, Wake};
 use crate::declare::{ActionSet, Catalogue, EventSet, Host, HostFeatures, Model, WAIT};
 use crate::error::ErrorKind;
 use crate::event::state::{Booking, Payload};
-use crate::resource::state::AnyId;
-use crate::support::{AgentName, PartKey, prefetch};
+use crate::support::{AgentName, AnyId, PartKey, prefetch};
 use crate::time::Entry;
 use crate::world::{
     Availability, Command, Directive, Dispatch, Due, Id, Live, Parts, Pathways, Slot, Target, World,
@@ -48,7 +47,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             Due::Wake => population.activity(index).wake == Wake::Queued(ticket),
             Due::Condition(event) => population.instance(event, index).ticket() == Some(ticket),
             Due::Shift => {
-                let stock = parts.ledger.stocks.get(PartKey::at(index));
+                let stock = parts.ledger.stocks().get(PartKey::at(index));
                 matches!(stock.shifts, Some((_, held)) if held == Some(ticket))
             }
             Due::Review(event) => {
@@ -209,7 +208,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     fn exists(&self, world: &World<M>, person: AnyId) -> bool {
         world
             .population::<H>()
-            .contains(Id::new(person.number, person.party.slot))
+            .contains(Id::new(person.number, person.agent.slot))
     }
 
     fn data<'w>(&self, world: &'w World<M>, slot: u32) -> &'w dyn Any {

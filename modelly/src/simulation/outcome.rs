@@ -1,10 +1,8 @@
-use std::fmt;
-
 use crate::declare::Model;
-use crate::resource::state::{AgentKey, Claim, Stage};
+use crate::resource::{Waiter, waiters};
 use crate::support::AgentName;
 use crate::time::Priority;
-use crate::world::{Due, Target, World};
+use crate::world::World;
 
 /// How a run went.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,30 +20,6 @@ pub struct Outcome {
     pub first_stalled: Option<AgentName>,
     /// If no event is left, the agents that are still waiting, and so will for ever, the earliest first.
     pub waiting: Vec<Waiter>,
-}
-
-/// An agent that waits. See [`Outcome::waiting`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Waiter {
-    /// Who waits.
-    pub agent: AgentName,
-    /// The name of the action that waits.
-    pub action: &'static str,
-    /// The resources and partners that the action needs, by name, and `its condition` if that is false.
-    pub needs: Vec<String>,
-}
-
-impl fmt::Display for Waiter {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} waits in `{}` for {}",
-            self.agent,
-            self.action,
-            self.needs.join(", ")
-        )
-    }
 }
 
 impl Outcome {
@@ -66,50 +40,6 @@ impl Outcome {
             },
         }
     }
-}
-
-/// The name of an agent, and of its action.
-pub(super) fn describe<M: Model>(
-    world: &World<M>,
-    AgentKey { kind, slot }: AgentKey,
-) -> (Option<AgentName>, &'static str) {
-    let target = Target {
-        index: slot,
-        kind,
-        due: Due::Completion,
-    };
-    M::with_host(kind, |host| host.describe(world, target))
-}
-
-fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
-    let ledger = &world.parts.ledger;
-    let waiter = |claim: &Claim| {
-        let (agent, action) = describe(world, claim.party);
-        let stocks = claim
-            .request
-            .stocks()
-            .map(|stock| ledger.stocks.name(stock).to_owned());
-        let partners = claim
-            .request
-            .partners()
-            .iter()
-            .filter_map(|partner| Some(describe(world, partner.party).0?.to_string()));
-        let condition = (claim.stage == Stage::Parked).then(|| "its condition".to_owned());
-        let needs = stocks.chain(partners).chain(condition).collect();
-        Some(Waiter {
-            agent: agent?,
-            action,
-            needs,
-        })
-    };
-    let mut claims: Vec<_> = ledger
-        .claims
-        .iter()
-        .map(|(_, claim)| claim)
-        .filter(|claim| claim.is_waiting())
-        .collect();
-    claims.sort_unstable_by_key(|claim| claim.serial);
-    claims.into_iter().filter_map(waiter).collect()
 }
 
 /// Why a run ended.

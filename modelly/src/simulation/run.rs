@@ -105,7 +105,7 @@ impl<M: Model> Simulation<M> {
     /// Lets runs go on when agents are in deadlock, which is otherwise an error. It is for a model that
     /// studies deadlocks, or breaks them in its own time.
     pub fn allow_deadlock(&mut self) {
-        self.world.parts.ledger.deadlocks.is_off = true;
+        self.world.parts.ledger.allow_deadlock();
     }
 
     /// Starts a log of what happens, in place of any earlier one. It changes no result.

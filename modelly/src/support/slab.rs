@@ -1,74 +1,135 @@
 //! A table whose entries keep their index for as long as they last.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Deref, DerefMut};
 
-use super::prefetch;
-
-/// The place that was vacated last is filled first, while it is still in the cache.
+/// A vector with a free list. The place that was vacated last is filled first, while it is still in
+/// the cache.
+///
+/// A vacant place keeps its old value, so the owner must be able to tell that it is dead. With
+/// `Option` as the value, [`insert`](Self::insert) and [`remove`](Self::remove) see to that.
 #[derive(Clone)]
 pub(crate) struct Slab<T> {
-    entries: Vec<Option<T>>,
+    places: Vec<T>,
     vacant: Vec<u32>,
 }
 
 impl<T> Default for Slab<T> {
     fn default() -> Self {
         Self {
-            entries: Vec::new(),
+            places: Vec::new(),
             vacant: Vec::new(),
         }
     }
 }
 
 impl<T> Slab<T> {
-    /// How many entries there are.
+    /// How many places are in use.
     #[inline]
-    pub fn len(&self) -> usize {
-        self.entries.len() - self.vacant.len()
+    pub fn occupied(&self) -> usize {
+        self.places.len() - self.vacant.len()
     }
 
-    /// Starts to fetch an entry into the cache, if the index is that of one.
-    #[inline(always)]
-    pub fn prefetch(&self, index: u32) {
-        prefetch(self.entries.get(index as usize));
+    /// The index of the place that will be filled next. It is never `u32::MAX`.
+    #[inline]
+    pub fn next_index(&self) -> u32 {
+        self.vacant.last().copied().unwrap_or_else(|| {
+            let count = u32::try_from(self.places.len() + 1);
+            count.expect("fewer than 2^32 agents, events or claims of one kind exist") - 1
+        })
+    }
+
+    /// Fills a place, and returns its index.
+    #[inline]
+    pub fn put(&mut self, value: T) -> u32 {
+        let index = self.next_index();
+        match self.vacant.pop() {
+            Some(_) => self.places[index as usize] = value,
+            None => self.places.push(value),
+        }
+        index
+    }
+
+    /// Takes a place with its old value still in it, so that the value's buffers are used again.
+    #[inline]
+    pub fn reuse(&mut self) -> u32
+    where
+        T: Default,
+    {
+        self.vacant.pop().unwrap_or_else(|| self.put(T::default()))
     }
 
     #[inline]
-    pub fn get_mut(&mut self, index: u32) -> Option<&mut T> {
-        self.entries.get_mut(index as usize)?.as_mut()
+    pub fn vacate(&mut self, index: u32) {
+        self.vacant.push(index);
+    }
+}
+
+impl<T> Slab<Option<T>> {
+    #[inline]
+    pub fn entry(&self, index: u32) -> Option<&T> {
+        self.places.get(index as usize)?.as_ref()
+    }
+
+    #[inline]
+    pub fn entry_mut(&mut self, index: u32) -> Option<&mut T> {
+        self.places.get_mut(index as usize)?.as_mut()
     }
 
     #[inline]
     pub fn insert(&mut self, entry: T) -> u32 {
-        let index = self.vacant.pop().unwrap_or_else(|| {
-            self.entries.push(None);
-            u32::try_from(self.entries.len() - 1).expect("a table has fewer than 2^32 entries")
-        });
-        self.entries[index as usize] = Some(entry);
-        index
+        self.put(Some(entry))
     }
 
     #[inline]
     pub fn remove(&mut self, index: u32) -> Option<T> {
-        let entry = self.entries.get_mut(index as usize)?.take()?;
-        self.vacant.push(index);
+        let entry = self.places.get_mut(index as usize)?.take()?;
+        self.vacate(index);
         Some(entry)
     }
 }
 
-impl<T> Index<u32> for Slab<T> {
-    type Output = T;
+/// To load a slab, `put` a value in every place, live or dead, and then call `vacate_dead`.
+#[cfg(feature = "checkpoints")]
+impl<T> Slab<T> {
+    /// The free list. The last in it is filled first.
+    pub fn vacant(&self) -> &[u32] {
+        &self.vacant
+    }
 
-    #[inline]
-    fn index(&self, index: u32) -> &T {
-        let entry = self.entries[index as usize].as_ref();
-        entry.expect("the entry has not been removed")
+    /// Makes the free list, in the order of the `hint` if that lists the right places.
+    pub fn vacate_dead(&mut self, is_dead: impl Fn(&T) -> bool + Copy, hint: Vec<u32>) {
+        self.vacant = hint;
+        if !self.is_sound(is_dead) {
+            self.vacant = self.dead(is_dead).collect();
+        }
+    }
+
+    /// Whether the free list has each dead place once, and no other.
+    pub fn is_sound(&self, is_dead: impl Fn(&T) -> bool) -> bool {
+        let mut vacant = self.vacant.clone();
+        vacant.sort_unstable();
+        self.dead(is_dead).eq(vacant)
+    }
+
+    fn dead(&self, is_dead: impl Fn(&T) -> bool) -> impl Iterator<Item = u32> {
+        let places = (0..).zip(&self.places);
+        places.filter_map(move |(index, value)| is_dead(value).then_some(index))
     }
 }
 
-impl<T> IndexMut<u32> for Slab<T> {
+/// Every place, vacant or not.
+impl<T> Deref for Slab<T> {
+    type Target = [T];
+
     #[inline]
-    fn index_mut(&mut self, index: u32) -> &mut T {
-        self.get_mut(index).expect("the entry has not been removed")
+    fn deref(&self) -> &[T] {
+        &self.places
+    }
+}
+
+impl<T> DerefMut for Slab<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.places
     }
 }

@@ -66,7 +66,7 @@ fn living<A: Agent>(population: &Population<A>) -> Vec<u32> {
     }
     let (mut living, mut count) = (vec![0; population.count + 1], 0);
     // Without a branch, since which slots are free cannot be predicted.
-    for (slot, state) in (0..).zip(&population.slots) {
+    for (slot, state) in (0..).zip(population.slots.iter()) {
         living[count] = slot;
         count += usize::from(state.exists());
     }

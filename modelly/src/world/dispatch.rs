@@ -6,8 +6,7 @@ use crate::checkpoint::format::{stored_enum, stored_struct};
 use crate::declare::{Catalogue, Model, Outline, Trigger};
 use crate::error::ErrorKind;
 use crate::event::state::Booking;
-use crate::resource::state::AnyId;
-use crate::support::AgentName;
+use crate::support::{AgentName, AnyId};
 use crate::time::Entry;
 
 /// Whom an entry of the event list is for.

@@ -5,8 +5,7 @@ use std::marker::PhantomData;
 
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::declare::Host;
-use crate::resource::state::{AgentKey, AnyId};
-use crate::support::{AgentName, AgentNumber};
+use crate::support::{AgentKey, AgentName, AgentNumber, AnyId};
 
 /// Names one agent of type `A`, for good. Once the agent is removed the id finds nobody, and nor does
 /// it in another simulation, unless that is a later fork or was loaded from a checkpoint.
@@ -39,13 +38,13 @@ impl<A> Id<A> {
 }
 
 impl<A: Host> Id<A> {
-    pub(crate) fn person(self) -> AnyId {
-        let party = AgentKey {
+    pub(crate) fn untyped(self) -> AnyId {
+        let agent = AgentKey {
             kind: A::KIND,
             slot: self.slot,
         };
         AnyId {
-            party,
+            agent,
             number: self.number,
         }
     }

@@ -7,6 +7,7 @@ use crate::condition::state::{Level, Source};
 use crate::declare::{Agent, Censuses, Host, HostFeatures, Model, Watched};
 use crate::error::{Error, ErrorKind, Result};
 use crate::random::{BadParameter, Rng, Sampled};
+use crate::support::AgentKey;
 use crate::trace::state::TraceKind;
 
 /// How deep hooks may set each other off. It fits a 2 MB stack in a debug build.
@@ -81,7 +82,7 @@ impl<A: Agent> Live<'_, A> {
             .retire(self.slot, &mut self.world.subscriptions);
         self.note_arrival_or_departure();
         self.trace(TraceKind::Removed);
-        self.world.removed.push((A::KIND, self.slot));
+        self.world.removed.push(self.agent_key());
         self.world.alert.set(true);
         A::Model::with_host(A::KIND, |host| host.abandon(self.world, self.slot));
     }
@@ -153,6 +154,14 @@ impl<'w, H: Host> Live<'w, H> {
     }
 
     #[inline]
+    pub(crate) fn agent_key(&self) -> AgentKey {
+        AgentKey {
+            kind: H::KIND,
+            slot: self.slot,
+        }
+    }
+
+    #[inline]
     pub(crate) fn population(&self) -> &Population<H> {
         self.world.population()
     }
@@ -211,7 +220,7 @@ impl<'w, H: Host> Live<'w, H> {
     #[inline]
     pub(crate) fn request_review(&mut self) {
         if !std::mem::replace(&mut self.state_mut().changed, true) {
-            self.world.changed.push((H::KIND, self.slot));
+            self.world.changed.push(self.agent_key());
             self.world.unreviewed = true;
         }
     }

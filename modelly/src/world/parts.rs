@@ -48,10 +48,7 @@ impl Parts {
     }
 
     pub(crate) fn reset_statistics(&mut self, now: f64) {
-        self.ledger
-            .stocks
-            .states_mut()
-            .for_each(|stock| stock.reset_statistics(now));
+        self.ledger.reset_statistics(now);
         self.counters
             .states_mut()
             .chain(self.tallies.states_mut())

@@ -10,12 +10,12 @@ use crate::action::state::{Activity, Incoming, Reach, Record, Suspensions, Task,
 use crate::condition::state::{EventState, Instance, Status, Subscriptions};
 use crate::declare::{ActionSet, Censuses, Counted, EventSet, Host, HostFeatures, Rule};
 use crate::event::state::Agenda;
-use crate::resource::state::{AgentKey, ClaimId, Ledger, Order};
-use crate::support::{AgentName, AgentNumber, Lineage, prefetch};
+use crate::resource::state::{ClaimId, Ledger, Order};
+use crate::support::{AgentKey, AgentName, AgentNumber, Lineage, Slab, prefetch};
 
 /// All hosts of one type, with everything that they have under way. The model is a population of one.
 pub struct Population<H: Host> {
-    pub(crate) slots: Vec<Slot<H>>,
+    pub(crate) slots: Slab<Slot<H>>,
     /// By slot. A type that never acts has them only as far as its agents join others' actions.
     pub(super) activities: Vec<Activity<H>>,
     pub(crate) suspended: Suspensions<H::Actions>,
@@ -38,7 +38,7 @@ pub struct Population<H: Host> {
     uncounted: Option<u32>,
     /// Whether any condition has read one of these agents from outside.
     pub(crate) is_read: Cell<bool>,
-    pub(crate) free: Vec<u32>,
+
     survivors: Survivors,
     pub(crate) spawned: u64,
     pub(crate) lineage: Lineage,
@@ -99,7 +99,7 @@ impl<H: Host> Slot<H> {
 impl<H: Host> Default for Population<H> {
     fn default() -> Self {
         Self {
-            slots: Vec::new(),
+            slots: Slab::default(),
             activities: Vec::new(),
             idle: Activity::idle(),
             claims: Vec::new(),
@@ -113,7 +113,7 @@ impl<H: Host> Default for Population<H> {
             censuses: H::Censuses::default(),
             uncounted: None,
             is_read: Cell::new(false),
-            free: Vec::new(),
+
             survivors: Survivors::default(),
             spawned: 0,
             lineage: Lineage::new(),
@@ -143,7 +143,7 @@ impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
             agenda: self.agenda.clone(),
             censuses: self.censuses.clone(),
             is_read: self.is_read.clone(),
-            free: self.free.clone(),
+
             survivors: self.survivors.clone(),
             own_streams: self.own_streams.clone(),
             lineage: Lineage::new(),
@@ -197,11 +197,11 @@ impl<H: Host> Population<H> {
     pub(crate) fn availability(&self, slot: u32, ledger: &Ledger) -> Availability {
         let activity = self.activity(slot);
         if !activity.is_busy() {
-            let party = AgentKey {
+            let agent = AgentKey {
                 kind: H::KIND,
                 slot,
             };
-            let has_own_work = self.backlogs.contains_key(&slot) || ledger.is_called_away(party);
+            let has_own_work = self.backlogs.contains_key(&slot) || ledger.is_called_away(agent);
             return if has_own_work {
                 Availability::Backlogged
             } else {
@@ -296,11 +296,7 @@ impl<H: Host> Population<H> {
     pub(crate) fn insert(&mut self, data: H, subscriptions: &mut Subscriptions) -> u32 {
         self.recount(subscriptions);
         self.censuses.close(Some(&data), H::KIND, subscriptions);
-        let index = self.free.pop().unwrap_or_else(|| {
-            // The count must fit too, and the last number stands for no slot.
-            let count = u32::try_from(self.slots.len() + 1);
-            count.expect("fewer than 2^32 agents of one type exist") - 1
-        });
+        let index = self.slots.next_index();
         let slot = Slot {
             number: AgentNumber::after(self.spawned, self.lineage),
             data: Some(data),
@@ -313,7 +309,7 @@ impl<H: Host> Population<H> {
         self.spawned += 1;
         self.count += 1;
         let at = index as usize;
-        put(&mut self.slots, at, slot);
+        self.slots.put(slot);
         self.survivors.toggle(index, self.slots.len());
         if Self::ACTS || at < self.activities.len() {
             put(&mut self.activities, at, Activity::idle());
@@ -342,7 +338,7 @@ impl<H: Host> Population<H> {
     #[inline]
     pub(crate) fn release(&mut self, slot: u32) {
         self.slot_mut(slot).data = None;
-        self.free.push(slot);
+        self.slots.vacate(slot);
     }
 
     /// Readies the censuses for a change to an agent's fields.

@@ -7,8 +7,7 @@ use crate::declare::{Host, Model, Trigger, Watched};
 use crate::error::{Error, ErrorKind, PendingError};
 use crate::event::state::CancelLog;
 use crate::random::{Sampled, Streams};
-use crate::resource::state::AgentKey;
-use crate::support::{Progression, decimal};
+use crate::support::{AgentKey, Progression, decimal};
 use crate::time::{Entry, EventList, Rank, Ticket};
 use crate::trace::state::TraceLog;
 
@@ -35,11 +34,11 @@ pub struct World<M: Model> {
     /// Single conditions that are to be looked at.
     pub(crate) stale: Vec<Reader>,
     /// Hosts, by kind and slot, whose conditions are to be looked at after this event.
-    pub(crate) changed: Vec<(u16, u32)>,
+    pub(crate) changed: Vec<AgentKey>,
     /// Agents whose slots are to be freed after this event.
-    pub(crate) removed: Vec<(u16, u32)>,
+    pub(crate) removed: Vec<AgentKey>,
     /// Agents that this event may have left idle for ever.
-    pub(crate) left_idle: BTreeSet<(u16, u32)>,
+    pub(crate) left_idle: BTreeSet<AgentKey>,
     /// How often a dropped wake has left an agent idle, and the kind and number of the first.
     pub(crate) stalls: u64,
     pub(crate) first_stall: Option<(u16, u64)>,
@@ -184,10 +183,9 @@ impl<M: Model> World<M> {
     pub(crate) fn instant_limit(&self) -> u64 {
         const BASE: u64 = 5_000_000;
         const PER_ITEM: u64 = 20;
-        let ledger = &self.parts.ledger;
+
         let agents = (0..M::HOSTS).map(|kind| M::with_host(kind, |host| host.count(self)));
-        let items = ledger.stocks.states().map(|stock| stock.units.free_count());
-        let size = self.list.pending() + ledger.claims.open() + agents.chain(items).sum::<usize>();
+        let size = self.list.pending() + self.parts.ledger.size() + agents.sum::<usize>();
         BASE + PER_ITEM * size as u64
     }
 

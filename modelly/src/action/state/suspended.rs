@@ -6,14 +6,14 @@
 use std::num::NonZeroU64;
 
 use super::Record;
-use crate::support::Slab;
+use crate::support::{Slab, prefetch};
 
 /// The stacks of all agents of one type, whose actions are of type `D`.
 #[derive(Clone)]
 pub(crate) struct Suspensions<D> {
     /// The top of each agent's stack, by slot. It grows on demand.
     tops: Vec<StackLink>,
-    nodes: Slab<(Suspended<D>, StackLink)>,
+    nodes: Slab<Option<(Suspended<D>, StackLink)>>,
     /// Whether the model has ever called `resume()` on an agent of this type.
     pub is_resumed_by_hand: bool,
 }
@@ -50,7 +50,7 @@ impl<D> Suspensions<D> {
     /// How many actions the agents have suspended in all.
     #[inline]
     pub fn len(&self) -> usize {
-        self.nodes.len()
+        self.nodes.occupied()
     }
 
     #[inline]
@@ -83,7 +83,10 @@ impl<D> Suspensions<D> {
     pub fn ends_in_overflow(&self, slot: u32) -> bool {
         let mut link = self.top(slot);
         while let StackLink::Node(index) = link {
-            link = self.nodes[index].1;
+            link = self
+                .nodes
+                .entry(index)
+                .map_or(StackLink::End, |&(_, below)| below);
         }
         link == StackLink::Overflow
     }
@@ -92,7 +95,7 @@ impl<D> Suspensions<D> {
     #[inline]
     pub fn stack(&self, slot: u32) -> impl Iterator<Item = &Suspended<D>> {
         let node = |link| match link {
-            StackLink::Node(index) => Some(&self.nodes[index]),
+            StackLink::Node(index) => self.nodes.entry(index),
             StackLink::End | StackLink::Overflow => None,
         };
         std::iter::successors(node(self.top(slot)), move |&&(_, below)| node(below))
@@ -121,7 +124,7 @@ impl<D> Suspensions<D> {
     #[inline]
     pub fn hand_back(&mut self, key: u32, data: D) -> bool {
         // Any action that has taken the place since has had its own data back already.
-        let action = self.nodes.get_mut(key).map(|(action, _)| action);
+        let action = self.nodes.entry_mut(key).map(|(action, _)| action);
         let lender = action.filter(|action| action.data.is_none());
         lender.map(|action| action.data = Some(data)).is_some()
     }
@@ -146,7 +149,7 @@ impl<D> Suspensions<D> {
     #[inline(always)]
     pub fn prefetch(&self, slot: u32) {
         if let StackLink::Node(index) = self.top(slot) {
-            self.nodes.prefetch(index);
+            prefetch(self.nodes.get(index as usize));
         }
     }
 }

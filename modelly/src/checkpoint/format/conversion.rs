@@ -4,9 +4,6 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
 use std::panic::Location;
 
-use super::StoredName;
-use crate::support::AgentName;
-
 /// The error says what is wrong with the file, as the end of a sentence about it.
 pub(crate) type Loaded<T = ()> = Result<T, String>;
 
@@ -138,14 +135,5 @@ impl Names {
     pub fn at(&self, position: usize) -> Loaded<&'static str> {
         let name = self.0.get(position).copied();
         name.ok_or_else(|| damaged("a name is unknown"))
-    }
-
-    pub fn store(&self, agent: AgentName) -> StoredName {
-        StoredName(self.position(agent.kind), agent.number)
-    }
-
-    pub fn load(&self, StoredName(kind, number): StoredName) -> Loaded<AgentName> {
-        let kind = self.at(kind)?;
-        Ok(AgentName { kind, number })
     }
 }

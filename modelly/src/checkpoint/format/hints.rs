@@ -55,7 +55,7 @@ pub(crate) struct QueueHints {
     pub blocked: Option<Vec<u64>>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct UnitHints {
     pub vacant: Vec<u32>,
     pub stamp: u64,

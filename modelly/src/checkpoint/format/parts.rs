@@ -102,7 +102,7 @@ pub(crate) struct StoredAgent {
 /// An agent that may have been removed.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredAnyId {
-    pub party: StoredAgent,
+    pub agent: StoredAgent,
     pub number: NonZeroU64,
 }
 

@@ -4,6 +4,8 @@ use std::num::NonZeroU32;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::support::{AgentKey, Slab};
+
 /// Something that a condition can read, as one number.
 ///
 /// Two counted values may share a number. Their readers are then looked at needlessly, which
@@ -67,8 +69,7 @@ impl Source {
 /// One conditional event on one host. Readers are looked at in this type's order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Reader {
-    pub kind: u16,
-    pub slot: u32,
+    pub host: AgentKey,
     pub event: u8,
 }
 
@@ -102,9 +103,7 @@ struct Readers {
 pub struct Subscriptions {
     /// Only ever looked up, so its order cannot affect a result.
     readers: FxHashMap<Source, Readers>,
-    links: Vec<Subscription>,
-    /// Unused links, chained by `next_read`.
-    spare: LinkChain,
+    links: Slab<Subscription>,
     changed: Vec<Source>,
 }
 
@@ -201,16 +200,7 @@ impl Subscriptions {
             previous_reader: None,
             next_reader: None,
         };
-        let index = if let Some(index) = self.spare {
-            self.spare = std::mem::replace(self.link(index), link).next_read;
-            index
-        } else {
-            self.links.push(link);
-            let count = u32::try_from(self.links.len())
-                .ok()
-                .and_then(NonZeroU32::new);
-            count.expect("conditions read fewer than 2^32 things")
-        };
+        let index = NonZeroU32::MIN.saturating_add(self.links.put(link));
         let none = Readers {
             first: None,
             changed: false,
@@ -242,7 +232,7 @@ impl Subscriptions {
                 next => readers.get_mut().first = next,
             }
         }
-        self.link(index).next_read = self.spare.replace(index);
+        self.links.vacate(index.get() - 1);
         link.next_read
     }
 

@@ -1,7 +1,7 @@
 //! The scheduled events of the hosts of one type.
 
 use crate::declare::{Closure, EventSet, Host};
-use crate::support::Lineage;
+use crate::support::{Lineage, Slab};
 use crate::time::{Priority, Recurrence, Ticket};
 
 /// When a scheduled event is due, and whose it is.
@@ -46,8 +46,7 @@ pub(crate) struct AgendaItem<H: Host> {
 }
 
 pub(crate) struct Agenda<H: Host> {
-    pub(crate) items: Vec<Option<AgendaItem<H>>>,
-    pub(crate) free: Vec<u32>,
+    pub(crate) items: Slab<Option<AgendaItem<H>>>,
     /// By slot; only as long as the last owner needs.
     first_of: Vec<Option<u32>>,
 }
@@ -67,7 +66,7 @@ impl<H: Host<Events: Clone> + Clone> Clone for Agenda<H> {
     fn clone(&self) -> Self {
         Self {
             items: self.items.clone(),
-            free: self.free.clone(),
+
             first_of: self.first_of.clone(),
         }
     }
@@ -76,20 +75,19 @@ impl<H: Host<Events: Clone> + Clone> Clone for Agenda<H> {
 impl<H: Host> Agenda<H> {
     pub fn new() -> Self {
         Self {
-            items: Vec::new(),
-            free: Vec::new(),
+            items: Slab::default(),
             first_of: Vec::new(),
         }
     }
 
     #[inline]
     pub fn get(&self, index: u32) -> Option<&AgendaItem<H>> {
-        self.items.get(index as usize)?.as_ref()
+        self.items.entry(index)
     }
 
     #[inline]
     pub fn get_mut(&mut self, index: u32) -> Option<&mut AgendaItem<H>> {
-        self.items.get_mut(index as usize)?.as_mut()
+        self.items.entry_mut(index)
     }
 
     #[inline]
@@ -105,8 +103,7 @@ impl<H: Host> Agenda<H> {
     /// The place that the next `insert` will fill.
     #[inline]
     pub fn vacancy(&self) -> u32 {
-        let end = || u32::try_from(self.items.len()).expect("fewer than 2^32 events are pending");
-        self.free.last().copied().unwrap_or_else(end)
+        self.items.next_index()
     }
 
     #[inline]
@@ -120,22 +117,17 @@ impl<H: Host> Agenda<H> {
         if let Some(next) = next.and_then(|next| self.get_mut(next)) {
             next.previous = Some(index);
         }
-        let item = Some(AgendaItem {
+        self.items.insert(AgendaItem {
             booking,
             payload: Some(payload),
             previous: None,
             next,
         });
-        match self.free.pop() {
-            Some(_) => self.items[index as usize] = item,
-            None => self.items.push(item),
-        }
     }
 
     #[inline]
     pub fn remove(&mut self, index: u32) -> Option<AgendaItem<H>> {
-        let item = self.items.get_mut(index as usize)?.take()?;
-        self.free.push(index);
+        let item = self.items.remove(index)?;
         if let Some(next) = item.next.and_then(|next| self.get_mut(next)) {
             next.previous = item.previous;
         }

@@ -116,8 +116,7 @@ fn t_975(degrees: u64) -> f64 {
     let v = degrees as f64;
     if let Some(known) = usize::try_from(degrees).ok().and_then(|few| FEW.get(few)) {
         let t = || StudentsT::new(0.0, 1.0, v).expect("there is a degree of freedom");
-        // statrs uses the platform's maths library, whose last bits must not reach a result.
-        return *known.get_or_init(|| (t().inverse_cdf(0.975) * 1e10).round() / 1e10);
+        return *known.get_or_init(|| t().inverse_cdf(0.975));
     }
     // Fisher's expansion about the normal is good to 1e-11 from here on, and needs no search.
     let s = Z * Z;

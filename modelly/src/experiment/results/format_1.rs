@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Estimate, Name, Named, Portrait, Precision, SampledSeries, Schema, record};
 
 #[derive(Deserialize)]
-struct OldRecord {
+struct OldRunRecord {
     failure: Option<String>,
     metrics: Named<f64>,
     /// The samples here are incomplete, so those of the `series` table are used.
@@ -27,7 +27,7 @@ struct OldStatistics {
 
 /// Reads a frame of a `.runs` file.
 pub(crate) fn read_run(payload: &[u8]) -> postcard::Result<(u64, record::RunRecord)> {
-    let (run, old): (u64, OldRecord) = postcard::from_bytes(payload)?;
+    let (run, old): (u64, OldRunRecord) = postcard::from_bytes(payload)?;
     let series = (old.series.into_iter()).map(|(name, _)| (name, SampledSeries::default()));
     let statistics = old
         .statistics

@@ -14,7 +14,7 @@ const TRACKS: usize = 24;
 
 pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
     let parts = &sim.world().parts;
-    let stocks = &parts.ledger.stocks;
+    let stocks = &parts.ledger.stocks();
     let resources = stocks.iter();
     let resources = resources
         .filter(|(_, _, stock)| !matches!(stock.kind, StockKind::Room(_)))
@@ -34,7 +34,7 @@ pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
 
 /// The waits at the first few resources, and at as many more of those where someone went unserved.
 pub(super) fn queues<M: Model>(sim: &Simulation<M>) -> Vec<(String, Waits)> {
-    let stocks = sim.world().parts.ledger.stocks.iter().enumerate();
+    let stocks = sim.world().parts.ledger.stocks().iter().enumerate();
     let shown = stocks.filter(|(position, (.., stock))| {
         *position < RunRecord::MOST_PARTS || stock.waiting() > 0 || stock.statistics.gave_up.0 > 0
     });

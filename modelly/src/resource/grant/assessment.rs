@@ -3,8 +3,8 @@
 use super::matching::{Candidate, Victim};
 use crate::declare::Model;
 use crate::error::ErrorKind;
-use crate::resource::state::{AgentKey, Claim, ClaimId};
-use crate::support::PartKey;
+use crate::resource::state::{Claim, ClaimId};
+use crate::support::{AgentKey, PartKey};
 use crate::world::{Availability, World};
 
 pub(super) enum Verdict {
@@ -43,7 +43,7 @@ impl<M: Model> World<M> {
     fn assess_choice(&mut self, id: ClaimId, mut victim: Option<Victim>) -> Verdict {
         for index in 0..self.parts.ledger.claims[id].request.partners().len() {
             let claim = &self.parts.ledger.claims[id];
-            let (partner, preempts) = (claim.request.partners()[index].party, claim.preempts);
+            let (partner, preempts) = (claim.request.partners()[index].agent, claim.preempts);
             let (has_evicted, outranks) = (claim.has_evicted, |priority| priority < claim.priority);
             match self.availability(partner) {
                 Availability::Available => {}
@@ -64,14 +64,14 @@ impl<M: Model> World<M> {
             }
         }
         let picks = self.pick_units(id);
-        if let Some(party) = self.parts.ledger.bad_cost.take() {
+        if let Some(agent) = self.parts.ledger.bad_cost.take() {
             let cause = ErrorKind::BadValue {
                 what: "cost in `preferring`",
                 value: f64::NAN,
                 expected: "a number",
             };
-            M::with_host(party.kind, |host| {
-                host.blame_action(self, party.slot, cause);
+            M::with_host(agent.kind, |host| {
+                host.blame_action(self, agent.slot, cause);
             });
         }
         let Some(picks) = picks else {
@@ -94,22 +94,22 @@ impl<M: Model> World<M> {
 
     /// When the time of an agent's action is up, which the desk does not know.
     pub(super) fn ends(&self) -> impl Fn(AgentKey) -> f64 {
-        |party| {
-            let record = M::with_host(party.kind, |host| host.shared_record(self, party.slot));
+        |agent| {
+            let record = M::with_host(agent.kind, |host| host.shared_record(self, agent.slot));
             record.end()
         }
     }
 
-    pub(super) fn availability(&self, party: AgentKey) -> Availability {
-        M::with_host(party.kind, |host| host.availability(self, party.slot))
+    pub(super) fn availability(&self, agent: AgentKey) -> Availability {
+        M::with_host(agent.kind, |host| host.availability(self, agent.slot))
     }
 
     /// Whether a busy agent's `should_interrupt` lets a claim's action take its place.
-    pub(super) fn would_yield(&mut self, party: AgentKey, id: ClaimId) -> bool {
-        let leader = self.parts.ledger.claims[id].party;
+    pub(super) fn would_yield(&mut self, agent: AgentKey, id: ClaimId) -> bool {
+        let leader = self.parts.ledger.claims[id].agent;
         let incoming = M::with_host(leader.kind, |host| host.shared_record(self, leader.slot));
-        M::with_host(party.kind, |host| {
-            host.would_yield(self, party.slot, incoming)
+        M::with_host(agent.kind, |host| {
+            host.would_yield(self, agent.slot, incoming)
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Choosing particular units for a claim.
 
 use crate::declare::Model;
-use crate::resource::state::{AgentKey, AnyId, ClaimId, Matcher, Need, Unit, UnitContent, whole};
-use crate::support::PartKey;
+use crate::resource::state::{ClaimId, Matcher, Need, Unit, UnitContent, whole};
+use crate::support::{AgentKey, AnyId, PartKey};
 use crate::world::{Availability, World};
 
 /// An agent that must be interrupted before a claim can be granted.
@@ -123,22 +123,22 @@ impl<M: Model> World<M> {
         let (cost, identity) = match &self.parts.ledger.stocks.get(stock).units.get(unit)?.content {
             UnitContent::Item(item) => (matcher.cost(&**item)?, Identity::Item(stock, unit)),
             UnitContent::Member(member) => {
-                let party = member.party;
-                if party == claim.party
+                let agent = member.agent;
+                if agent == claim.agent
                     || claim
                         .request
                         .partners()
                         .iter()
-                        .any(|partner| partner.party == party)
+                        .any(|partner| partner.agent == agent)
                 {
                     return None;
                 }
-                let agent = M::with_host(party.kind, |host| host.data(self, party.slot));
-                (matcher.cost(agent)?, Identity::Agent(party))
+                let data = M::with_host(agent.kind, |host| host.data(self, agent.slot));
+                (matcher.cost(data)?, Identity::Agent(agent))
             }
         };
         if cost.is_nan() {
-            self.parts.ledger.bad_cost.set(Some(claim.party));
+            self.parts.ledger.bad_cost.set(Some(claim.agent));
             return None;
         }
         let victim = None;
@@ -162,23 +162,23 @@ impl<M: Model> World<M> {
         );
         let (stock, matcher) = (need.stock, need.matcher.as_deref());
         let rank = |(index, unit): (u32, &Unit)| {
-            let (party, victim, holder) = match unit.content {
-                UnitContent::Member(AnyId { party, .. }) => (
-                    party,
-                    Victim::Wanted(party, Some(stock)),
-                    ledger.joint_action(party),
+            let (agent, victim, holder) = match unit.content {
+                UnitContent::Member(AnyId { agent, .. }) => (
+                    agent,
+                    Victim::Wanted(agent, Some(stock)),
+                    ledger.joint_action(agent),
                 ),
                 UnitContent::Item(_) => {
                     let holder =
                         Some(&ledger.claims[unit.holder?]).filter(|holder| holder.interruptible)?;
                     (
-                        holder.party,
-                        Victim::Holder(holder.party, stock),
+                        holder.agent,
+                        Victim::Holder(holder.agent, stock),
                         unit.holder,
                     )
                 }
             };
-            let (priority, since, victim) = match self.availability(party) {
+            let (priority, since, victim) = match self.availability(agent) {
                 Availability::Busy { priority, since } if priority < claim.priority => {
                     (priority + 0.0, since, Some(victim))
                 }

@@ -98,7 +98,7 @@ impl<M: Model> World<M> {
             .request
             .partners()
             .iter()
-            .map(|partner| Job::Freed(partner.party));
+            .map(|partner| Job::Freed(partner.agent));
         let own = Order::by_priority(claim.priority, claim.serial);
         // Searching queues with nobody ahead would make a grant cubic in its partners.
         let has_earlier = |queue| {
@@ -120,7 +120,7 @@ impl<M: Model> World<M> {
         let claim = &ledger.claims[id];
         let waits_for_us = |rival: ClaimId| {
             let keeps = |&id: &ClaimId, stock| {
-                let commitments = ledger.commitments.get(&ledger.claims[id].party);
+                let commitments = ledger.commitments(ledger.claims[id].agent);
                 commitments.is_some_and(|commitments| {
                     commitments.kept.iter().any(|&(held, ..)| held == stock)
                 })

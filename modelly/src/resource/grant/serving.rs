@@ -6,24 +6,24 @@ use super::matching::Victim;
 use crate::action::state::Failure;
 use crate::condition::state::Source;
 use crate::declare::Model;
-use crate::resource::state::{AgentKey, ClaimId, Job, Stage};
-use crate::support::PartKey;
+use crate::resource::state::{ClaimId, Job, Stage};
+use crate::support::{AgentKey, PartKey};
 use crate::world::{Availability, Directive, World};
 
 impl<M: Model> World<M> {
     /// Has whatever the desk now wants done attended to after this event.
     #[inline(always)]
     pub(crate) fn flag_ledger_work(&mut self) {
-        let ledger = &mut self.parts.ledger;
-        *self.alert.get_mut() |= !ledger.jobs.is_empty();
-        if !ledger.changed_stocks.is_empty() {
+        let ledger = &self.parts.ledger;
+        *self.alert.get_mut() |= ledger.has_jobs();
+        if ledger.has_changed_stocks() {
             self.tell_readers();
         }
     }
 
     #[inline(never)]
     fn tell_readers(&mut self) {
-        while let Some(stock) = self.parts.ledger.changed_stocks.pop() {
+        while let Some(stock) = self.parts.ledger.next_changed_stock() {
             self.subscriptions.notify(Source::stock(stock.index));
             self.unreviewed = true;
         }
@@ -45,7 +45,7 @@ impl<M: Model> World<M> {
                 }
             }
             Job::Serve(stock) => self.serve(stock),
-            Job::Freed(party) => self.employ(party),
+            Job::Freed(agent) => self.employ(agent),
         }
         self.flag_ledger_work();
     }
@@ -76,18 +76,18 @@ impl<M: Model> World<M> {
             .find(|&stock| ledger.stocks.get(stock).is_full() && !claim.is_returning);
         if let Some(full) = full {
             ledger.stocks.get_mut(full).statistics.balked += 1;
-            let party = claim.party;
+            let agent = claim.agent;
             ledger.claims[id].is_excused = true;
-            self.direct(party, Directive::Fail(Failure::Balked));
+            self.direct(agent, Directive::Fail(Failure::Balked));
         }
     }
 
     #[inline(always)]
     fn serve(&mut self, key: PartKey) {
-        let Some(party) = self.parts.ledger.serve_simple(key, self.list.now()) else {
+        let Some(agent) = self.parts.ledger.serve_simple(key, self.list.now()) else {
             return self.serve_any(key);
         };
-        self.begin_granted(party);
+        self.begin_granted(agent);
         self.parts.ledger.offer_first(key);
     }
 
@@ -122,14 +122,14 @@ impl<M: Model> World<M> {
 
     /// Gives a free agent the next action of its own queue, or else to a claim that names it.
     #[inline(never)]
-    fn employ(&mut self, party: AgentKey) {
-        if !self.parts.ledger.commitments.contains_key(&party) {
+    fn employ(&mut self, agent: AgentKey) {
+        if self.parts.ledger.commitments(agent).is_none() {
             return;
         }
-        if self.availability(party) == Availability::Backlogged {
-            return self.direct(party, Directive::StartQueued);
+        if self.availability(agent) == Availability::Backlogged {
+            return self.direct(agent, Directive::StartQueued);
         }
-        let (job, mut after) = (Job::Freed(party), None);
+        let (job, mut after) = (Job::Freed(agent), None);
         while let Some((order, id)) = self.parts.ledger.next_in(job, after) {
             if self.attempt(id, job) {
                 return self.parts.ledger.follow_up(job);
@@ -152,13 +152,13 @@ impl<M: Model> World<M> {
         if !self.condition_holds(id) {
             self.parts.ledger.set_ready(id, false);
         } else if !self.requirement_holds(id) {
-            let party = self.parts.ledger.claims[id].party;
-            self.direct(party, Directive::Fail(Failure::StartRequirement));
+            let agent = self.parts.ledger.claims[id].agent;
+            self.direct(agent, Directive::Fail(Failure::StartRequirement));
         } else if let Verdict::Evict(victim) = verdict {
             let serial = self.parts.ledger.claims[id].serial;
             self.parts.ledger.claims[id].has_evicted = true;
             self.evict(victim);
-            self.parts.ledger.jobs.push_front(Job::Retry(id, serial));
+            self.parts.ledger.retry_first(id, serial);
         } else if let Verdict::Able(picks) = verdict {
             self.grant(id, &picks);
         }
@@ -168,18 +168,18 @@ impl<M: Model> World<M> {
     #[inline(always)]
     fn condition_holds(&mut self, id: ClaimId) -> bool {
         let claim = &self.parts.ledger.claims[id];
-        let party = claim.party;
-        !claim.has_condition || M::with_host(party.kind, |host| host.wait_is_over(self, party.slot))
+        let agent = claim.agent;
+        !claim.has_condition || M::with_host(agent.kind, |host| host.wait_is_over(self, agent.slot))
     }
 
     /// What an action `requires` may have changed while it waited.
     #[inline(always)]
     fn requirement_holds(&mut self, id: ClaimId) -> bool {
         let claim = &self.parts.ledger.claims[id];
-        let party = claim.party;
+        let agent = claim.agent;
         !claim.has_requirement
-            || M::with_host(party.kind, |host| {
-                host.still_meets_requirement(self, party.slot)
+            || M::with_host(agent.kind, |host| {
+                host.still_meets_requirement(self, agent.slot)
             })
     }
 
@@ -187,33 +187,33 @@ impl<M: Model> World<M> {
     fn grant(&mut self, id: ClaimId, picks: &[u32]) {
         let now = self.now();
         self.parts.ledger.grant(id, picks, now);
-        let party = self.parts.ledger.claims[id].party;
-        self.begin_granted(party);
+        let agent = self.parts.ledger.claims[id].agent;
+        self.begin_granted(agent);
     }
 
     #[inline(always)]
-    fn begin_granted(&mut self, party: AgentKey) {
+    fn begin_granted(&mut self, agent: AgentKey) {
         M::with_host(
-            party.kind,
+            agent.kind,
             #[inline(always)]
-            |host| host.begin_granted(self, party.slot),
+            |host| host.begin_granted(self, agent.slot),
         );
     }
 
     #[inline(never)]
     fn evict(&mut self, victim: Victim) {
-        let (party, stock, directive) = match victim {
-            Victim::Holder(party, stock) => (party, Some(stock), Directive::Displace),
-            Victim::Wanted(party, team) => (party, team, Directive::CallAway),
+        let (agent, stock, directive) = match victim {
+            Victim::Holder(agent, stock) => (agent, Some(stock), Directive::Displace),
+            Victim::Wanted(agent, team) => (agent, team, Directive::CallAway),
         };
         if let Some(stock) = stock {
             self.parts.ledger.stocks.get_mut(stock).statistics.preempted += 1;
         }
-        self.direct(party, directive);
+        self.direct(agent, directive);
     }
 
     #[inline]
-    pub(crate) fn direct(&mut self, party: AgentKey, directive: Directive) {
-        M::with_host(party.kind, |host| host.direct(self, party.slot, directive));
+    pub(crate) fn direct(&mut self, agent: AgentKey, directive: Directive) {
+        M::with_host(agent.kind, |host| host.direct(self, agent.slot, directive));
     }
 }

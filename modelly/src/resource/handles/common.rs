@@ -97,7 +97,7 @@ pub(super) fn receipts<'a, H: Host>(
     agent: &'a Live<'_, H>,
     key: PartKey,
 ) -> impl Iterator<Item = &'a Receipt> {
-    let commitments = agent.world.parts.ledger.commitments.get(&agent.party());
+    let commitments = agent.ledger().commitments(agent.agent_key());
     let all = commitments
         .into_iter()
         .flat_map(|commitments| &commitments.receipts);

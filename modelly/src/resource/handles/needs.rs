@@ -112,7 +112,7 @@ options! {
 #[diagnostic::do_not_recommend]
 impl<A: Agent> With for Id<A> {
     fn add_to(self, request: &mut Request) {
-        request.details_mut().partners.push(self.person());
+        request.details_mut().partners.push(self.untyped());
     }
 }
 

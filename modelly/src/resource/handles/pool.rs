@@ -48,7 +48,7 @@ impl<T: Send + Sync + 'static> Pool<T> {
     /// The units that the agent was last granted from this pool.
     #[track_caller]
     pub fn granted<'a, A: Agent>(self, agent: &'a Live<'_, A>) -> impl Iterator<Item = &'a T> {
-        let units = &agent.world.parts.ledger.stocks.get(self.key).units;
+        let units = &agent.ledger().stocks.get(self.key).units;
         receipts(agent, self.key).filter_map(|receipt| {
             let Receipt::Unit(unit) = receipt else {
                 return None;

@@ -100,13 +100,7 @@ impl Resource {
     pub fn set_capacity(self, context: &mut impl Context, capacity: u32) {
         let is_in_hook = context.world().depth > 0;
         change(context, self.key, |ledger, now| {
-            let stock = ledger.stocks.get_mut(self.key);
-            stock.lowered_from = if is_in_hook {
-                stock.usual_capacity()
-            } else {
-                0.0
-            };
-            ledger.deadlocks.is_due = true;
+            ledger.note_capacity_change(self.key, is_in_hook);
             ledger.set_capacity(self.key, capacity.into(), now);
         });
     }

@@ -88,14 +88,8 @@ impl<T: Send + Sync + 'static> Store<T> {
     /// Moves out an item that the agent's action took. One that is never collected is dropped when
     /// the agent next takes from this store.
     pub fn collect<A: Agent>(self, agent: &mut Live<'_, A>) -> Option<T> {
-        let party = agent.party();
-        let receipts = &mut agent
-            .world
-            .parts
-            .ledger
-            .commitments
-            .get_mut(&party)?
-            .receipts;
+        let key = agent.agent_key();
+        let receipts = agent.ledger_mut().receipts_mut(key)?;
         match receipts
             .extract_if(.., |(stock, _)| *stock == self.key)
             .next()?

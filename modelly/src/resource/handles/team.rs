@@ -5,7 +5,7 @@ use super::needs::needs;
 use super::pick::pick_methods;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::declare::Agent;
-use crate::resource::state::{Discipline, Receipt, StockKind, UnitContent};
+use crate::resource::state::{Discipline, Receipt, StockKind};
 use crate::support::{Handle, PartKey, typed_handle};
 use crate::world::{Directive, Id, Live, Look, Part, Parts};
 
@@ -72,32 +72,18 @@ impl<A: Agent> Team<A> {
         agent.population().is_read.set(true);
         agent.apply(Directive::TrackAvailability);
         agent.report_availability();
-        let (member, claim) = (agent.id().person(), agent.claim());
+        let (member, claim) = (agent.id().untyped(), agent.claim());
         change(agent, self.key, |ledger, now| {
-            let commitments = ledger.commitments_mut(member.party);
-            if commitments.teams.iter().all(|&(team, _)| team != self.key) {
-                let available = commitments.available;
-                let unit = ledger.add_unit(self.key, UnitContent::Member(member), available, now);
-                ledger
-                    .commitments_mut(member.party)
-                    .teams
-                    .push((self.key, unit));
-                if let Some(claim) = claim {
-                    ledger.reclassify(claim);
-                }
-            }
+            ledger.enlist(self.key, member, claim, now);
         });
     }
 
     /// Takes the agent off the team. It finishes any action that it is in.
     #[track_caller]
     pub fn dismiss(self, agent: &mut Live<'_, A>) {
-        let party = agent.party();
+        let member = agent.agent_key();
         change(agent, self.key, |ledger, now| {
-            let teams = &mut ledger.commitments.get_mut(&party)?.teams;
-            let (_, unit) = teams.extract_if(.., |(team, _)| *team == self.key).next()?;
-            ledger.remove_unit(self.key, unit, now);
-            Some(())
+            ledger.dismiss(self.key, member, now);
         });
     }
 
@@ -112,7 +98,7 @@ impl<A: Agent> Team<A> {
         // Collected, so that the caller can go on to change them.
         let members: Vec<_> = receipts(agent, self.key)
             .filter_map(|receipt| match receipt {
-                Receipt::Member(member) => Some(Id::new(member.number, member.party.slot)),
+                Receipt::Member(member) => Some(Id::new(member.number, member.agent.slot)),
                 _ => None,
             })
             .collect();

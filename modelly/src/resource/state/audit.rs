@@ -1,8 +1,8 @@
 //! Checks that the books balance.
 
-use super::{AgentKey, Claim, ClaimId, Ledger, Stage, Stock, StockKind, UnitContent, Verb};
+use super::{Claim, ClaimId, Ledger, Stage, Stock, StockKind, UnitContent, Verb};
 use crate::checkpoint::format::{Loaded, ensure};
-use crate::support::PartKey;
+use crate::support::{AgentKey, PartKey};
 
 /// What the claims and ties say of one stock.
 #[derive(Clone, Default)]
@@ -28,17 +28,17 @@ impl Ledger {
                 .partners()
                 .iter()
                 .filter(|_| claim.is_waiting());
-            let mut parties = partners
-                .map(|partner| partner.party)
+            let mut agents = partners
+                .map(|partner| partner.agent)
                 .chain(claim.request.joined().iter().copied());
             ensure(
-                exists(claim.party) && parties.all(&exists),
+                exists(claim.agent) && agents.all(&exists),
                 "a claim names nobody",
             )?;
             self.audit_claim(id, claim, &mut totals)?;
         }
-        for (party, commitments) in self.all_commitments() {
-            ensure(exists(party), "nobody has these ties")?;
+        for (agent, commitments) in self.all_commitments() {
+            ensure(exists(agent), "nobody has these ties")?;
             for &(key, amount, unit) in &commitments.kept {
                 let is_taken = |unit| {
                     self.stocks
@@ -59,7 +59,7 @@ impl Ledger {
                     .has(key)
                     .then(|| self.stocks.get(key).units.get(unit));
                 let is_listed = unit.flatten().is_some_and(|unit| {
-                    matches!(unit.content, UnitContent::Member(member) if member.party == party)
+                    matches!(unit.content, UnitContent::Member(member) if member.agent == agent)
                         && unit.free.is_some() == commitments.available
                 });
                 ensure(is_listed, "a team does not know its member")?;
@@ -126,23 +126,21 @@ impl Ledger {
 
         let units = &stock.units;
         let present = units.all.iter().flatten().count();
-        let mut vacant = units.vacant.clone();
-        vacant.sort_unstable();
-        let gaps = (0..).zip(&units.all).filter(|(_, unit)| unit.is_none());
+
         let free = present - units.taken().count();
         ensure(
-            gaps.map(|(unit, _)| unit).eq(vacant) && free == units.free_count(),
+            units.all.is_sound(Option::is_none) && free == units.free_count(),
             "a unit is lost",
         )?;
 
-        let sort_of = |key: PartKey| self.stocks.has(key).then(|| self.stocks.get(key).kind);
+        let kind_of = |key: PartKey| self.stocks.has(key).then(|| self.stocks.get(key).kind);
         let is_sound = match stock.kind {
             StockKind::Servers => present == 0,
             StockKind::Contents(room) => {
                 let is_counted = stock.item.is_none() || stock.capacity() == present as f64;
-                sort_of(room) == Some(StockKind::Room(key)) && is_counted
+                kind_of(room) == Some(StockKind::Room(key)) && is_counted
             }
-            StockKind::Room(contents) => sort_of(contents) == Some(StockKind::Contents(key)),
+            StockKind::Room(contents) => kind_of(contents) == Some(StockKind::Contents(key)),
             StockKind::Pool => stock.capacity() == present as f64,
             StockKind::Team => stock.capacity() == present as f64 && present == totals.members,
         };

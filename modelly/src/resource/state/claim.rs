@@ -1,23 +1,6 @@
 use super::Request;
 use super::request::Share;
-use crate::checkpoint::format::stored_struct;
-use crate::support::AgentNumber;
-
-/// An agent that exists, of any type.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-// Moved in one piece, as part of a job.
-#[repr(align(8))]
-pub struct AgentKey {
-    pub(crate) kind: u16,
-    pub(crate) slot: u32,
-}
-
-/// An id without its type. The agent may have been removed.
-#[derive(Clone, Copy)]
-pub struct AnyId {
-    pub(crate) party: AgentKey,
-    pub(crate) number: AgentNumber,
-}
+use crate::support::{AgentKey, Slab};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ClaimId(pub(super) u32);
@@ -50,7 +33,7 @@ pub(super) struct Class {
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Claim {
     pub request: Request,
-    pub party: AgentKey,
+    pub agent: AgentKey,
     pub stage: Stage,
     pub priority: f64,
     pub interruptible: bool,
@@ -95,19 +78,12 @@ impl Claim {
 
 /// The claims of one simulation. A closed one keeps its vectors for the next.
 #[derive(Clone, Default)]
-pub(crate) struct Claims {
-    all: Vec<Claim>,
-    free: Vec<ClaimId>,
-}
+pub(crate) struct Claims(Slab<Claim>);
 
 impl Claims {
     #[inline]
     pub fn vacancy(&mut self) -> ClaimId {
-        self.free.pop().unwrap_or_else(|| {
-            let id = u32::try_from(self.all.len()).expect("fewer than 2^32 agents wait");
-            self.all.push(Claim::default());
-            ClaimId(id)
-        })
+        ClaimId(self.0.reuse())
     }
 
     #[inline]
@@ -115,15 +91,15 @@ impl Claims {
         let claim = &mut self[id];
         claim.stage = Stage::Closed;
         claim.request.clear();
-        self.free.push(id);
+        self.0.vacate(id.0);
     }
 
     pub fn open(&self) -> usize {
-        self.all.len() - self.free.len()
+        self.0.occupied()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ClaimId, &Claim)> {
-        let all = (0..).map(ClaimId).zip(&self.all);
+        let all = (0..).map(ClaimId).zip(self.0.iter());
         all.filter(|(_, claim)| claim.stage != Stage::Closed)
     }
 }
@@ -133,16 +109,13 @@ impl std::ops::Index<ClaimId> for Claims {
 
     #[inline]
     fn index(&self, id: ClaimId) -> &Claim {
-        &self.all[id.0 as usize]
+        &self.0[id.0 as usize]
     }
 }
 
 impl std::ops::IndexMut<ClaimId> for Claims {
     #[inline]
     fn index_mut(&mut self, id: ClaimId) -> &mut Claim {
-        &mut self.all[id.0 as usize]
+        &mut self.0[id.0 as usize]
     }
 }
-
-stored_struct! { AgentKey as StoredAgent { kind, slot } }
-stored_struct! { AnyId as StoredAnyId { party, number } }

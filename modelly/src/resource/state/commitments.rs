@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
-use super::{AnyId, AnyItem, ClaimId, Order};
-use crate::support::{AgentName, PartKey};
+use super::{AnyItem, ClaimId, Order};
+use crate::support::{AgentName, AnyId, PartKey};
 
 /// What binds one agent to stocks and to other agents, beyond its own claim. Most have none.
 #[derive(Clone, Default)]

@@ -41,9 +41,21 @@ impl Ledger {
         self.deadlocks.is_due = true;
     }
 
+    /// Notes that the model is about to set a capacity. If a hook lowers it, as for a breakdown, a later
+    /// one may well raise it again, so a wait for the missing units is no deadlock.
+    pub fn note_capacity_change(&mut self, key: PartKey, is_in_hook: bool) {
+        let stock = self.stocks.get_mut(key);
+        stock.lowered_from = if is_in_hook {
+            stock.usual_capacity()
+        } else {
+            0.0
+        };
+        self.deadlocks.is_due = true;
+    }
+
     /// Whether the claim's agent keeps something, and will wait for ever if need be.
     fn keeps_without_limit(&self, claim: &Claim) -> bool {
-        let commitments = self.commitments.get(&claim.party);
+        let commitments = self.commitments.get(&claim.agent);
         claim.deadline == f64::INFINITY
             && commitments.is_some_and(|commitments| !commitments.kept.is_empty())
     }
@@ -86,7 +98,7 @@ impl Ledger {
     fn kept_by(&self, claims: impl Iterator<Item = ClaimId>) -> Kept {
         let mut kept = Kept::default();
         for &(key, amount, unit) in
-            claims.flat_map(|id| &self.commitments[&self.claims[id].party].kept)
+            claims.flat_map(|id| &self.commitments[&self.claims[id].agent].kept)
         {
             *kept.amounts.entry(key).or_default() += amount;
             kept.pool_units.extend(unit.map(|unit| (key, unit)));

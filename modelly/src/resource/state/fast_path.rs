@@ -7,8 +7,8 @@
 
 use super::claim::Class;
 use super::ledger::{is_evicting, mark_changed, offer, offer_first};
-use super::{AgentKey, ClaimId, Job, Ledger, Stage};
-use crate::support::PartKey;
+use super::{ClaimId, Job, Ledger, Stage};
+use crate::support::{AgentKey, PartKey};
 
 impl Ledger {
     /// Grants a new claim on the spot or counts it as waiting, for an agent with no ties. Returns
@@ -63,7 +63,7 @@ impl Ledger {
         let stock = self.stocks.get_mut(key);
         let id = stock.queue.leader()?;
         let claim = &mut self.claims[id];
-        let (party, wait) = (claim.party, now - claim.since);
+        let (agent, wait) = (claim.agent, now - claim.since);
         let share = claim.simple_share()?;
         if stock.shortfall(share.amount) > 0.0 || !self.blocked_queues.is_empty() {
             return None;
@@ -75,7 +75,7 @@ impl Ledger {
         mark_changed(&mut self.changed_stocks, key, stock);
         let evicting = is_evicting(&self.jobs, &self.claims);
         offer_first(&mut self.jobs, evicting, key, stock);
-        Some(party)
+        Some(agent)
     }
 
     /// As `close`, for a claim that has been granted.

@@ -10,8 +10,8 @@ use super::claim::{Claims, Class};
 use super::classes::Classes;
 use super::commitments::Commitments;
 use super::deadlock::DeadlockWatch;
-use super::{AgentKey, ClaimId, Discipline, Order, Request, Stage, Stock, StockKind, Verb};
-use crate::support::{PartKey, PartTable};
+use super::{ClaimId, Discipline, Order, Request, Stage, Stock, StockKind, Verb};
+use crate::support::{AgentKey, PartKey, PartTable};
 
 /// Something to decide once the current event is over. Jobs run in the order in which they arose,
 /// so what is released goes to those already waiting before anyone who asked later.
@@ -26,23 +26,66 @@ pub(crate) enum Job {
     Freed(AgentKey),
 }
 
+/// Everything that can be waited for, and every claim on it.
+///
+/// The rules in `resource` read and write the stocks and claims directly. All else is changed only
+/// through methods, and the rest of the engine has only those of the first `impl` below.
 #[derive(Clone, Default)]
 pub(crate) struct Ledger {
-    pub stocks: PartTable<Stock>,
-    pub claims: Claims,
+    pub(in crate::resource) stocks: PartTable<Stock>,
+    pub(in crate::resource) claims: Claims,
+    pub(in crate::resource) stamps: Stamps,
     /// Only ever looked up, so its order cannot affect a result.
-    pub commitments: FxHashMap<AgentKey, Commitments>,
-    pub jobs: VecDeque<Job>,
-    /// Stocks that changed and that a condition has read.
-    pub changed_stocks: Vec<PartKey>,
-    /// The queues of agents that keep something and are held up by another's lack. A change to any
-    /// stock may make that a lack of what they keep, which lets them pass.
+    pub(super) commitments: FxHashMap<AgentKey, Commitments>,
+    pub(super) jobs: VecDeque<Job>,
+    /// The stocks that have changed and that a condition has read, whose readers are yet to be told.
+    pub(super) changed_stocks: Vec<PartKey>,
+    /// The queues in which an agent that keeps units is blocked by a claim ahead of it. A change to
+    /// any stock may leave that claim short of the very units that the agent keeps. The agent may then
+    /// pass it, so these queues are looked through again after every change.
     pub(super) blocked_queues: Vec<PartKey>,
     pub(super) classes: Classes,
-    pub stamps: Stamps,
     /// The agent whose `preferring` has just given NaN. It is in a cell because matching only reads.
-    pub bad_cost: Cell<Option<AgentKey>>,
-    pub deadlocks: DeadlockWatch,
+    pub(in crate::resource) bad_cost: Cell<Option<AgentKey>>,
+    pub(super) deadlocks: DeadlockWatch,
+}
+
+impl Ledger {
+    #[inline]
+    pub fn stocks(&self) -> &PartTable<Stock> {
+        &self.stocks
+    }
+
+    #[inline]
+    pub fn claims(&self) -> &Claims {
+        &self.claims
+    }
+
+    #[inline]
+    pub fn has_jobs(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    #[inline]
+    pub fn next_job(&mut self) -> Option<Job> {
+        self.jobs.pop_front()
+    }
+
+    /// How many claims and free items there are.
+    pub fn size(&self) -> usize {
+        let items = self.stocks.states().map(|stock| stock.units.free_count());
+        self.claims.open() + items.sum::<usize>()
+    }
+
+    pub fn reset_statistics(&mut self, now: f64) {
+        for stock in self.stocks.states_mut() {
+            stock.reset_statistics(now);
+        }
+    }
+
+    pub fn allow_deadlock(&mut self) {
+        self.deadlocks.is_off = true;
+    }
 }
 
 /// Numbers that put what happens at the desk in order.
@@ -58,8 +101,29 @@ impl Stamps {
 }
 
 impl Ledger {
-    pub fn commitments_mut(&mut self, party: AgentKey) -> &mut Commitments {
-        self.commitments.entry(party).or_default()
+    pub(super) fn commitments_mut(&mut self, agent: AgentKey) -> &mut Commitments {
+        self.commitments.entry(agent).or_default()
+    }
+
+    /// None for an agent that nothing binds, and for one that has been removed.
+    pub fn commitments(&self, agent: AgentKey) -> Option<&Commitments> {
+        self.commitments.get(&agent)
+    }
+
+    /// Takes the next of the changed stocks whose readers are yet to be told.
+    #[inline]
+    pub fn next_changed_stock(&mut self) -> Option<PartKey> {
+        self.changed_stocks.pop()
+    }
+
+    #[inline]
+    pub fn has_changed_stocks(&self) -> bool {
+        !self.changed_stocks.is_empty()
+    }
+
+    /// Has a claim whose victim has just made way tried again before anything else.
+    pub fn retry_first(&mut self, id: ClaimId, serial: u64) {
+        self.jobs.push_front(Job::Retry(id, serial));
     }
 
     /// Grants a new claim on the spot if there is enough, and nobody else has asked.
@@ -84,18 +148,6 @@ impl Ledger {
                 .any(|stock| self.stocks.get(stock).kind == StockKind::Team)
     }
 
-    /// The claim of the joint action that an agent leads or takes part in.
-    pub fn joint_action(&self, party: AgentKey) -> Option<ClaimId> {
-        let commitments = self.commitments.get(&party)?;
-        commitments.joined.or(commitments.leads)
-    }
-
-    pub fn is_called_away(&self, party: AgentKey) -> bool {
-        self.commitments
-            .get(&party)
-            .is_some_and(|commitments| commitments.called_from.is_some())
-    }
-
     /// Counts a new claim as waiting. `is_committed` says that its agent has ties.
     #[inline]
     pub fn submit(&mut self, id: ClaimId, is_committed: bool, now: f64) {
@@ -113,7 +165,7 @@ impl Ledger {
         }
         for partner in claim.request.partners() {
             let order = Order::by_priority(claim.priority, claim.serial);
-            let commitments = self.commitments.entry(partner.party).or_default();
+            let commitments = self.commitments.entry(partner.agent).or_default();
             commitments.awaited_by.insert(order, id);
             commitments.preempting += usize::from(claim.preempts);
         }
@@ -160,7 +212,7 @@ impl Ledger {
     fn special_class(&mut self, id: ClaimId, lets_pass: bool) -> Class {
         let claim = &self.claims[id];
         let request = &claim.request;
-        let commitments = self.commitments.get(&claim.party);
+        let commitments = self.commitments.get(&claim.agent);
         // The head of a line speaks for the rest only if it is ahead of them in every queue.
         let disagree = |rule: fn(Discipline) -> bool| {
             let rules = || {
@@ -264,7 +316,7 @@ impl Ledger {
                 .remove_waiter(id, former, &self.claims, now);
         }
         for partner in claim.request.partners() {
-            if let Some(commitments) = self.commitments.get_mut(&partner.party) {
+            if let Some(commitments) = self.commitments.get_mut(&partner.agent) {
                 commitments.preempting -= usize::from(claim.preempts);
                 commitments
                     .awaited_by
@@ -278,7 +330,7 @@ impl Ledger {
         let claim = &self.claims[id];
         if self
             .commitments
-            .get(&claim.party)
+            .get(&claim.agent)
             .is_some_and(|commitments| !commitments.kept.is_empty())
         {
             for key in claim.request.stocks() {
@@ -310,10 +362,10 @@ impl Ledger {
     pub fn next_in(&self, job: Job, after: Option<Order>) -> Option<(Order, ClaimId)> {
         match job {
             Job::Serve(key) => self.stocks.get(key).queue.head_after(after),
-            Job::Freed(party) => {
+            Job::Freed(agent) => {
                 let commitments = self
                     .commitments
-                    .get(&party)
+                    .get(&agent)
                     .filter(|commitments| commitments.is_sought())?;
                 let later = (
                     after.map_or(Bound::Unbounded, Bound::Excluded),

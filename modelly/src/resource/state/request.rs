@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::{mem, slice};
 
-use super::{AgentKey, AnyId, AnyItem, Matcher};
+use super::{AnyItem, Matcher};
 use crate::checkpoint::format::stored_enum;
-use crate::support::{PartKey, decimal};
+use crate::support::{AgentKey, AnyId, PartKey, decimal};
 
 /// What an action does with a stock.
 #[derive(Clone, Copy, PartialEq)]

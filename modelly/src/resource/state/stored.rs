@@ -8,12 +8,13 @@ use std::any::TypeId;
 use super::commitments::Commitments;
 use super::ledger::Stamps;
 use super::transfers::units;
-use super::{AgentKey, AnyItem, ClaimId, Ledger, Order, Stage, StockKind, Verb};
+use super::{AnyItem, ClaimId, Ledger, Order, Stage, StockKind, Verb};
 use crate::checkpoint::data::Blob;
 use crate::checkpoint::format::{
     Loaded, Names, QueueHints, Stored, StoredResources, TypeName, damaged, ensure,
 };
-use crate::support::PartKey;
+use crate::support::{AgentKey, PartKey};
+use crate::time::Ticket;
 
 /// Saves and loads the items of stores and pools, whose types are the model's own.
 pub(crate) trait ItemCodec {
@@ -79,7 +80,7 @@ impl Ledger {
             ledger.load_stock(stock, unit_hints.next(), codec)?;
         }
         for commitments in stored.commitments {
-            let (agent, commitments) = ledger.load_ties(commitments, codec, names)?;
+            let (agent, commitments) = ledger.load_commitments(commitments, codec, names)?;
             for &(key, amount, _) in &commitments.kept {
                 ledger.count_as_used(key, amount);
             }
@@ -138,9 +139,9 @@ impl Ledger {
         let mut all: Vec<_> = self
             .commitments
             .iter()
-            .map(|(&party, commitments)| (party, commitments))
+            .map(|(&agent, commitments)| (agent, commitments))
             .collect();
-        all.sort_unstable_by_key(|(party, _)| (party.kind, party.slot));
+        all.sort_unstable_by_key(|(agent, _)| (agent.kind, agent.slot));
         all.into_iter()
     }
 
@@ -160,7 +161,7 @@ impl Ledger {
         }
         for partner in claim.request.partners() {
             self.commitments
-                .entry(partner.party)
+                .entry(partner.agent)
                 .or_default()
                 .preempting += usize::from(claim.preempts);
         }
@@ -199,9 +200,9 @@ impl Ledger {
                 unit.ok_or_else(|| damaged("a unit is unknown"))?.holder = Some(id);
             }
         }
-        for &party in claim.request.joined() {
-            self.commitments.entry(party).or_default().joined = Some(id);
-            self.commitments.entry(claim.party).or_default().leads = Some(id);
+        for &agent in claim.request.joined() {
+            self.commitments.entry(agent).or_default().joined = Some(id);
+            self.commitments.entry(claim.agent).or_default().leads = Some(id);
         }
         ensure(claim.started() <= self.stamps.0, "a grant is out of order")
     }
@@ -220,7 +221,7 @@ impl Ledger {
             for partner in claim.request.partners() {
                 let awaited_by = &mut self
                     .commitments
-                    .entry(partner.party)
+                    .entry(partner.agent)
                     .or_default()
                     .awaited_by;
                 awaited_by.insert(Order::by_priority(claim.priority, claim.serial), id);
@@ -233,5 +234,25 @@ impl Ledger {
             }
         }
         (self.stamps, self.blocked_queues) = (Stamps(stamps.0.max(self.stamps.0)), blocked_queues);
+    }
+}
+
+impl Ledger {
+    pub fn allows_deadlock(&self) -> bool {
+        self.deadlocks.is_off
+    }
+
+    /// Gives a stock the ticket of its next change of shift. None if it has no shifts.
+    pub fn restore_shift(&mut self, stock: u32, ticket: Ticket) -> Option<()> {
+        let stock = self.stocks.states_mut().nth(stock as usize)?;
+        stock.shifts.as_mut()?.1 = Some(ticket);
+        Some(())
+    }
+
+    /// Returns whether the agent is in any team.
+    pub fn restore_availability(&mut self, agent: AgentKey, available: bool) -> bool {
+        let commitments = self.commitments_mut(agent);
+        commitments.available = available;
+        !commitments.teams.is_empty()
     }
 }

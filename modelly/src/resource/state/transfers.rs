@@ -1,10 +1,8 @@
 //! Giving units to claims, and taking them back exactly once.
 
 use super::ledger::{is_evicting, mark_changed, offer, offer_first};
-use super::{
-    AgentKey, AnyItem, ClaimId, Job, Ledger, Receipt, Stage, StockKind, UnitContent, Verb,
-};
-use crate::support::{PartKey, decimal};
+use super::{AnyItem, ClaimId, Job, Ledger, Receipt, Stage, StockKind, UnitContent, Verb};
+use crate::support::{AgentKey, PartKey, decimal};
 
 impl Ledger {
     /// Gives a claim what it asked for. `picks` are the units chosen for its needs that have a
@@ -33,8 +31,8 @@ impl Ledger {
     fn transfer(&mut self, id: ClaimId, picks: &[u32], now: f64) {
         let claim = &mut self.claims[id];
         let mut needs = std::mem::take(&mut claim.request.details_mut().needs);
-        let party = claim.party;
-        if let Some(commitments) = self.commitments.get_mut(&party) {
+        let agent = claim.agent;
+        if let Some(commitments) = self.commitments.get_mut(&agent) {
             commitments
                 .receipts
                 .retain(|(stock, _)| claim.request.stocks().all(|asked| asked != *stock));
@@ -53,7 +51,7 @@ impl Ledger {
                     self.stocks
                         .get_mut(need.stock)
                         .change_used(now, units(need.amount));
-                    self.commitments_mut(party)
+                    self.commitments_mut(agent)
                         .kept
                         .push((need.stock, need.amount, None));
                 }
@@ -77,11 +75,11 @@ impl Ledger {
     }
 
     fn hand_over(&mut self, id: ClaimId, key: PartKey, verb: Verb, unit: u32, now: f64) {
-        let party = self.claims[id].party;
+        let agent = self.claims[id].agent;
         if verb == Verb::Consume {
             let item = self.take_item(key, unit, now);
             return self
-                .commitments_mut(party)
+                .commitments_mut(agent)
                 .receipts
                 .extend(item.map(|item| (key, Receipt::Item(item))));
         }
@@ -97,7 +95,7 @@ impl Ledger {
                     .request
                     .details_mut()
                     .joined
-                    .push(member.party);
+                    .push(member.agent);
                 Receipt::Member(member)
             }
             UnitContent::Item(_) => {
@@ -105,7 +103,7 @@ impl Ledger {
                 Receipt::Unit(unit)
             }
         };
-        let commitments = self.commitments.entry(party).or_default();
+        let commitments = self.commitments.entry(agent).or_default();
         commitments.receipts.push((key, receipt));
         match verb {
             Verb::Keep => commitments.kept.push((key, 1.0, Some(unit))),
@@ -115,6 +113,10 @@ impl Ledger {
                 .picks
                 .push((key, unit)),
         }
+    }
+
+    pub fn receipts_mut(&mut self, agent: AgentKey) -> Option<&mut Vec<(PartKey, Receipt)>> {
+        Some(&mut self.commitments.get_mut(&agent)?.receipts)
     }
 
     pub fn take_item(&mut self, key: PartKey, unit: u32, now: f64) -> Option<AnyItem> {
@@ -172,7 +174,7 @@ impl Ledger {
             while let Some((key, unit)) = self.claims[id].request.details_mut().picks.pop() {
                 self.give_back(key, 1.0, Some(unit), now);
             }
-            if let Some(commitments) = self.commitments.get_mut(&self.claims[id].party) {
+            if let Some(commitments) = self.commitments.get_mut(&self.claims[id].agent) {
                 commitments.leads = None;
             }
         }
@@ -180,10 +182,10 @@ impl Ledger {
     }
 
     /// Takes back what an agent keeps of one stock, or of all. False if that was nothing.
-    pub fn release(&mut self, party: AgentKey, only: Option<PartKey>, now: f64) -> bool {
+    pub fn release(&mut self, agent: AgentKey, only: Option<PartKey>, now: f64) -> bool {
         let Some(commitments) = self
             .commitments
-            .get_mut(&party)
+            .get_mut(&agent)
             .filter(|commitments| !commitments.kept.is_empty())
         else {
             return false;
@@ -195,7 +197,7 @@ impl Ledger {
             self.give_back(key, amount, unit, now);
             released = true;
         }
-        self.commitments_mut(party).kept = kept;
+        self.commitments_mut(agent).kept = kept;
         released
     }
 
@@ -239,11 +241,11 @@ impl Ledger {
     }
 
     /// Tells an agent's teams whether it can be drawn in, or that it has changed.
-    pub fn set_available(&mut self, party: AgentKey, available: bool) {
-        let commitments = self.commitments.entry(party).or_default();
+    pub fn set_available(&mut self, agent: AgentKey, available: bool) {
+        let commitments = self.commitments.entry(agent).or_default();
         let was_available = std::mem::replace(&mut commitments.available, available);
         if commitments.is_sought() {
-            self.jobs.push_back(Job::Freed(party));
+            self.jobs.push_back(Job::Freed(agent));
         }
         for &(key, unit) in &commitments.teams {
             let stock = self.stocks.get_mut(key);

@@ -4,7 +4,8 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{AnyId, ClaimId};
+use super::ClaimId;
+use crate::support::{AnyId, Slab};
 
 /// Nothing changes an item while a stock has it, so forks share it until one takes it out.
 pub(crate) type AnyItem = Arc<dyn Any + Send + Sync>;
@@ -26,8 +27,7 @@ pub(crate) struct Unit {
 
 #[derive(Clone, Default)]
 pub(crate) struct UnitSet {
-    pub(super) all: Vec<Option<Unit>>,
-    pub(super) vacant: Vec<u32>,
+    pub(super) all: Slab<Option<Unit>>,
     /// The free units by each of their two stamps.
     pub(super) by_idleness: BTreeMap<u64, u32>,
     pub(super) by_change: BTreeMap<u64, u32>,
@@ -38,37 +38,30 @@ pub(crate) struct UnitSet {
 
 impl UnitSet {
     pub fn get(&self, unit: u32) -> Option<&Unit> {
-        self.all.get(unit as usize)?.as_ref()
+        self.all.entry(unit)
     }
 
     pub fn get_mut(&mut self, unit: u32) -> Option<&mut Unit> {
-        self.all.get_mut(unit as usize)?.as_mut()
+        self.all.entry_mut(unit)
     }
 
     /// Adds a unit that is not yet free.
     pub fn insert(&mut self, content: UnitContent) -> u32 {
-        let unit = self.vacant.pop().unwrap_or_else(|| {
-            self.all.push(None);
-            u32::try_from(self.all.len() - 1).expect("a stock has fewer than 2^32 units")
-        });
-        self.all[unit as usize] = Some(Unit {
+        self.all.insert(Unit {
             content,
             holder: None,
             free: None,
-        });
-        unit
+        })
     }
 
     pub fn remove(&mut self, unit: u32) -> Option<UnitContent> {
         self.set_free(unit, false);
-        let removed = self.all.get_mut(unit as usize)?.take()?;
-        self.vacant.push(unit);
-        Some(removed.content)
+        Some(self.all.remove(unit)?.content)
     }
 
     /// Sets whether a unit is free. One that stays so counts as changed, and keeps its idle time.
     pub fn set_free(&mut self, index: u32, free: bool) {
-        let Some(Some(unit)) = self.all.get_mut(index as usize) else {
+        let Some(unit) = self.all.entry_mut(index) else {
             return;
         };
         self.stamp += 1;
@@ -114,7 +107,7 @@ impl UnitSet {
 
     pub fn iter(&self) -> impl Iterator<Item = (u32, &Unit)> {
         (0..)
-            .zip(&self.all)
+            .zip(self.all.iter())
             .filter_map(|(index, unit)| Some((index, unit.as_ref()?)))
     }
 

@@ -25,7 +25,7 @@ impl<H: SavedHost> Population<H> {
             queued: Vec::new(),
             events: self.agenda.store(streams)?,
         };
-        for (slot, host) in (0..).zip(&self.slots) {
+        for (slot, host) in (0..).zip(self.slots.iter()) {
             let host = host
                 .exists()
                 .then(|| self.store_host(slot, &mut stored))
@@ -33,7 +33,7 @@ impl<H: SavedHost> Population<H> {
             stored.slots.push(host);
         }
         let hints = HostHints {
-            vacant: self.free.clone(),
+            vacant: self.slots.vacant().to_vec(),
             is_read: self.is_read.get(),
             rates: self
                 .events
@@ -92,7 +92,8 @@ impl<H: SavedHost> Population<H> {
     /// The positions of the random streams that belonged to agents who have been removed.
     pub(crate) fn unused_streams(&self) -> impl Iterator<Item = u32> {
         let firsts = self
-            .free
+            .slots
+            .vacant()
             .iter()
             .filter_map(|&slot| self.own_streams.get(slot as usize));
         let each = Self::streams().count();
@@ -132,13 +133,8 @@ impl<H: SavedHost> Population<H> {
         (self.spawned, self.sources) = (stored.spawned, stored.sources);
         self.is_read.set(hints.is_read);
 
-        let gaps = (0..).zip(&self.slots).filter(|(_, host)| !host.exists());
-        self.free = gaps.map(|(slot, _)| slot).collect();
-        let mut hinted = hints.vacant.clone();
-        hinted.sort_unstable();
-        if hinted == self.free {
-            self.free = std::mem::take(&mut hints.vacant);
-        }
+        self.slots
+            .vacate_dead(|host| !host.exists(), std::mem::take(&mut hints.vacant));
         self.load_put_off_actions(stored)
     }
 
@@ -176,7 +172,7 @@ impl<H: SavedHost> Population<H> {
 
     /// Adds a slot whose agent has been removed.
     fn add_vacancy(&mut self) {
-        self.slots.push(Slot {
+        self.slots.put(Slot {
             number: AgentNumber::after(0, Lineage::ANY),
             data: None,
             presence: Presence::Gone,

@@ -3,17 +3,17 @@
 use std::cell::RefMut;
 use std::ops::Range;
 
-use crate::resource::state::claim::{AgentKey, Claim};
+use crate::resource::state::claim::Claim;
 use crate::resource::state::ledger::Ledger;
 use crate::resource::state::queue::Order;
-use crate::support::PartKey;
+use crate::support::{AgentKey, PartKey};
 
 /// In each of these, `ends` tells when the time of a holder's action is up.
 impl Ledger {
     /// The first holder to interrupt.
     pub fn weakest_holder(&self, key: PartKey, ends: impl Fn(AgentKey) -> f64) -> Option<AgentKey> {
         let place = self.ranking(key, ends).weakest()?;
-        Some(self.holder(key, place).party)
+        Some(self.holder(key, place).agent)
     }
 
     /// Whether interrupting holders of less than this priority could free so much.
@@ -35,7 +35,7 @@ impl Ledger {
         ends: impl Fn(AgentKey) -> f64,
     ) -> Option<AgentKey> {
         let place = self.ranking(key, ends).out_of_time(now)?;
-        Some(self.holder(key, place).party)
+        Some(self.holder(key, place).agent)
     }
 
     #[inline]
@@ -48,7 +48,7 @@ impl Ledger {
                 let mut shares = holder.request.shares().iter();
                 let share = shares.find(|share| share.stock == key);
                 let units = share.expect("a holder has a share").used as f64;
-                Segment::of(holder, place, units, ends(holder.party))
+                Segment::of(holder, place, units, ends(holder.agent))
             });
         }
         ranking

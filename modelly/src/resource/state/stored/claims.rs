@@ -4,13 +4,13 @@ use super::ItemCodec;
 use crate::checkpoint::format::{
     Loaded, Names, Stored, StoredClaim, StoredCommitments, StoredNeed, StoredStage, StoredThing,
 };
-use crate::resource::state::claim::{AgentKey, Claim, Stage};
+use crate::resource::state::claim::{Claim, Stage};
 use crate::resource::state::commitments::{Commitments, Receipt};
 use crate::resource::state::ledger::Ledger;
 use crate::resource::state::matcher::Criteria;
 use crate::resource::state::request::{Need, Verb};
 use crate::resource::state::transfers::units;
-use crate::support::PartKey;
+use crate::support::{AgentKey, PartKey};
 
 impl Claim {
     pub(super) fn store(&self, codec: &dyn ItemCodec) -> Result<StoredClaim, String> {
@@ -50,7 +50,7 @@ impl Claim {
             needs.push(store(need)?);
         }
         Ok(StoredClaim {
-            agent: self.party.store(),
+            agent: self.agent.store(),
             stage: match self.stage {
                 Stage::Granted(stamp) => StoredStage::Granted(stamp),
                 Stage::Parked => StoredStage::Parked,
@@ -113,7 +113,7 @@ impl Ledger {
         codec: &dyn ItemCodec,
     ) -> Loaded<Claim> {
         let mut claim = Claim {
-            party: Stored::load(stored.agent)?,
+            agent: Stored::load(stored.agent)?,
             stage: match stored.stage {
                 StoredStage::Parked => Stage::Parked,
                 StoredStage::Queued => Stage::Queued(0),
@@ -157,7 +157,7 @@ impl Ledger {
         Ok(claim)
     }
 
-    pub(super) fn load_ties(
+    pub(super) fn load_commitments(
         &self,
         stored: StoredCommitments,
         codec: &dyn ItemCodec,

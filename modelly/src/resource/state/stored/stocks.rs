@@ -126,7 +126,7 @@ impl Ledger {
 impl UnitSet {
     pub(super) fn hints(&self) -> UnitHints {
         UnitHints {
-            vacant: self.vacant.clone(),
+            vacant: self.all.vacant().to_vec(),
             stamp: self.stamp,
             offered: self.offered,
             changed: self
@@ -137,23 +137,15 @@ impl UnitSet {
     }
 
     fn load(all: Vec<Option<Unit>>, hints: Option<UnitHints>) -> Self {
-        let gaps = (0..).zip(&all).filter(|(_, unit)| unit.is_none());
-        let mut units = Self {
-            vacant: gaps.map(|(index, _)| index).collect(),
-            all,
-            ..Self::default()
-        };
-        let mut changed = Vec::new().into_iter();
-        if let Some(hints) = hints {
-            let mut sorted = hints.vacant.clone();
-            sorted.sort_unstable();
-            if sorted == units.vacant {
-                units.vacant = hints.vacant;
-            }
-            (units.stamp, units.offered, changed) =
-                (hints.stamp, hints.offered, hints.changed.into_iter());
+        let mut units = Self::default();
+        for unit in all {
+            units.all.put(unit);
         }
-        for (index, unit) in (0..).zip(&mut units.all) {
+        let hints = hints.unwrap_or_default();
+        units.all.vacate_dead(Option::is_none, hints.vacant);
+        (units.stamp, units.offered) = (hints.stamp, hints.offered);
+        let mut changed = hints.changed.into_iter();
+        for (index, unit) in (0..).zip(units.all.iter_mut()) {
             if let Some((idle, stamp)) = unit.as_mut().and_then(|unit| unit.free.as_mut()) {
                 *stamp = changed.next().unwrap_or(*idle);
                 units.by_idleness.insert(*idle, index);

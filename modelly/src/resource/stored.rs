@@ -1,13 +1,15 @@
-//! The filters and preferences of waiting actions. They are code, so the action is asked again.
+//! What a checkpoint cannot hold of waiting agents, and so has to be worked out again.
+//!
+//! Filters and preferences are code, so a loaded action is asked for them again.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
-use super::format::{Loaded, Unsaved, unfit};
 use crate::action::state::Task;
+use crate::checkpoint::format::{Loaded, Unsaved, damaged, unfit};
 use crate::declare::{ActionSet, Host};
 use crate::resource::state::{ClaimId, Matcher, Request};
-use crate::world::Live;
+use crate::world::{Availability, Live};
 
 fn is_code(matcher: &Arc<dyn Matcher>) -> bool {
     matcher.filters() || matcher.prefers()
@@ -31,12 +33,12 @@ fn asked_again<H: Host>(agent: &Live<'_, H>, own: &Request) -> Option<Vec<Arc<dy
     (again.len() == matchers(own).count()).then_some(again)
 }
 
-/// Makes sure that [`restore`] would give a waiting agent the matchers that it has.
-pub(super) fn check<H: Host>(agent: &Live<'_, H>) -> Result<(), Unsaved> {
+/// Makes sure that [`restore_picks`] would give a waiting agent the matchers that it has.
+pub(crate) fn check_picks<H: Host>(agent: &Live<'_, H>) -> Result<(), Unsaved> {
     let (Some(id), Task::Waiting(data)) = (agent.claim(), &agent.activity().task) else {
         return Ok(());
     };
-    let own = &agent.world.parts.ledger.claims[id].request;
+    let own = &agent.ledger().claims()[id].request;
     let are_same = |again: Vec<Arc<dyn Matcher>>| {
         matchers(own)
             .zip(again)
@@ -56,14 +58,36 @@ pub(super) fn check<H: Host>(agent: &Live<'_, H>) -> Result<(), Unsaved> {
     Err(Unsaved(why, Some(data.outline().location)))
 }
 
-pub(super) fn restore<H: Host>(agent: &mut Live<'_, H>, id: ClaimId) -> Loaded {
-    let claim = &agent.world.parts.ledger.claims[id];
+/// Gives a loaded claim to its agent.
+pub(crate) fn take_claim<H: Host>(agent: &mut Live<'_, H>, id: ClaimId) -> Loaded {
+    let record = agent.activity().record;
+    let outline = H::Actions::OUTLINES.get(usize::from(record.kind));
+    let outline = outline.ok_or_else(|| damaged("a claim is of no action"))?;
+    agent.describe_action(id, record, outline);
+    agent.set_claim(id);
+    restore_picks(agent, id)
+}
+
+/// Has an agent that others depend on tell them from now on whether it is free.
+pub(crate) fn commit<H: Host>(agent: &mut Live<'_, H>) {
+    agent.activity_mut().is_committed = true;
+    let availability = agent.population().availability(agent.slot, agent.ledger());
+    let key = agent.agent_key();
+    let is_in_a_team = agent
+        .ledger_mut()
+        .restore_availability(key, availability == Availability::Available);
+    // A team's filters read its members.
+    *agent.population_mut().is_read.get_mut() |= is_in_a_team;
+}
+
+fn restore_picks<H: Host>(agent: &mut Live<'_, H>, id: ClaimId) -> Loaded {
+    let claim = &agent.ledger().claims()[id];
     if !claim.is_waiting() || matchers(&claim.request).next().is_none() {
         return Ok(());
     }
     let again = asked_again(agent, &claim.request);
     let again = again.ok_or_else(|| unfit("a waiting action picks in another way"))?;
-    let needs = agent.world.parts.ledger.claims[id]
+    let needs = agent.ledger_mut().claims[id]
         .request
         .details_mut()
         .needs

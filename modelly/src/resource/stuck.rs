@@ -1,0 +1,132 @@
+//! Naming the agents that will wait for ever: in a deadlock, or when no event is left.
+
+use std::fmt::{self, Write};
+use std::panic::Location;
+
+use super::state::{Claim, Stage};
+use crate::declare::Model;
+use crate::error::{Error, ErrorKind};
+use crate::support::{AgentKey, AgentName, PartKey};
+use crate::world::{Due, Target, World};
+
+/// An agent that waits. See [`Outcome::waiting`](crate::Outcome::waiting).
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Waiter {
+    /// Who waits.
+    pub agent: AgentName,
+    /// The name of the action that waits.
+    pub action: &'static str,
+    /// The resources and partners that the action needs, by name, and `its condition` if that is false.
+    pub needs: Vec<String>,
+}
+
+impl fmt::Display for Waiter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} waits in `{}` for {}",
+            self.agent,
+            self.action,
+            self.needs.join(", ")
+        )
+    }
+}
+
+/// The name of an agent, and of its action.
+fn describe<M: Model>(
+    world: &World<M>,
+    AgentKey { kind, slot }: AgentKey,
+) -> (Option<AgentName>, &'static str) {
+    let target = Target {
+        index: slot,
+        kind,
+        due: Due::Completion,
+    };
+    M::with_host(kind, |host| host.describe(world, target))
+}
+
+/// Everyone who waits, the earliest first.
+pub(crate) fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
+    let ledger = &world.parts.ledger;
+    let waiter = |claim: &Claim| {
+        let (agent, action) = describe(world, claim.agent);
+        let stocks = claim
+            .request
+            .stocks()
+            .map(|stock| ledger.stocks().name(stock).to_owned());
+        let partners = claim
+            .request
+            .partners()
+            .iter()
+            .filter_map(|partner| Some(describe(world, partner.agent).0?.to_string()));
+        let condition = (claim.stage == Stage::Parked).then(|| "its condition".to_owned());
+        let needs = stocks.chain(partners).chain(condition).collect();
+        Some(Waiter {
+            agent: agent?,
+            action,
+            needs,
+        })
+    };
+    let mut claims: Vec<_> = ledger
+        .claims
+        .iter()
+        .map(|(_, claim)| claim)
+        .filter(|claim| claim.is_waiting())
+        .collect();
+    claims.sort_unstable_by_key(|claim| claim.serial);
+    claims.into_iter().filter_map(waiter).collect()
+}
+
+impl<M: Model> World<M> {
+    pub(crate) fn check_for_deadlock(&mut self, caller: &'static Location<'static>) {
+        const MOST_NAMED: usize = 10;
+
+        let stuck = self.parts.ledger.deadlocked();
+        if stuck.is_empty() {
+            return;
+        }
+        let ledger = &self.parts.ledger;
+        let names = |keys: &mut dyn Iterator<Item = PartKey>| {
+            let mut names: Vec<_> = keys
+                .map(|key| format!("`{}`", ledger.stocks().name(key)))
+                .collect();
+            names.dedup();
+            names.join(" and ")
+        };
+        // A few of each predicament are enough to show the cycle.
+        let mut predicaments = Vec::new();
+        let mut cases = Vec::new();
+        for (id, lacking) in &stuck {
+            let claim = &ledger.claims()[*id];
+            let (Some(agent), action) = describe(self, claim.agent) else {
+                continue;
+            };
+            let kept = ledger
+                .commitments(claim.agent)
+                .into_iter()
+                .flat_map(|own| &own.kept);
+            let kept = names(&mut kept.map(|&(key, ..)| key));
+            let awaited = names(&mut lacking.iter().copied());
+            let predicament = format!("keeps {kept} and has waited for {awaited} in `{action}`");
+            let alike = predicaments
+                .iter()
+                .filter(|other| **other == predicament)
+                .count();
+            if alike < 2 && cases.len() < MOST_NAMED {
+                cases.push(format!("{agent} {predicament} since time {}", claim.since));
+                predicaments.push(predicament);
+            }
+        }
+        let mut agents = cases.join(", ");
+        if stuck.len() > cases.len() {
+            _ = write!(agents, ", and {} more", stuck.len() - cases.len());
+        }
+        self.report(Error::new(
+            ErrorKind::Deadlock { agents },
+            self.now(),
+            None,
+            caller,
+        ));
+    }
+}
