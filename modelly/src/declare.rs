@@ -1,4 +1,15 @@
-//! TODO
+//! The interface between the macros and the runtime. The macros implement these traits and fill in these
+//! tables from a model's declarations, and the runtime is generic over them. A **host** is whatever can
+//! own events: an agent, or the model itself.
+//!
+//! - `traits.rs` describes a model, its hosts, and their actions and events. Start there.
+//! - `rule.rs` describes a conditional event, and the features that a host needs.
+//! - `fields.rs` supports `#[watch]` and `#[count]`.
+//! - `closure.rs` holds a scheduled closure.
+//! - `catalogue.rs` finds how to copy and save contents whose types the world has erased.
+//! - `checks.rs`, `clashes.rs` and `untracked.rs` turn mistakes in a model into clear compile errors.
+//!
+//! Much of this is public only because generated code must name it.
 
 mod catalogue;
 pub mod checks;

@@ -1,3 +1,5 @@
+//! Draws the declared successors of an agent type's actions as a Mermaid diagram.
+
 use std::fmt::Write;
 
 use crate::declare::{ActionSet, Agent, Trigger};
@@ -54,7 +56,7 @@ pub(crate) fn cause(trigger: Trigger) -> &'static str {
     }
 }
 
-/// Mermaid reads `#35;` as a character, and most punctuation as syntax.
+/// Writes punctuation as character codes such as `#35;`, since Mermaid would read most of it as syntax.
 fn escape(text: &str) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || " .".contains(character);
     let escaped = |character| {

@@ -33,6 +33,8 @@ impl<H: Host> Live<'_, H> {
         self.cut_short(ending)
     }
 
+    /// Ends the current action early or, inside a starting hook, once the hook returns. False if the
+    /// agent is idle, or if asked to finish a waiting action.
     #[inline]
     #[track_caller]
     pub(crate) fn cut_short(&mut self, ending: EarlyEnd) -> bool {
@@ -52,7 +54,7 @@ impl<H: Host> Live<'_, H> {
         true
     }
 
-    /// Takes the data of a running or waiting action, and gives up its ticket.
+    /// Takes the data of a running or waiting action, and cancels its completion or patience event.
     #[inline(always)]
     pub(crate) fn take_task(&mut self) -> Option<H::Actions> {
         let activity = self.activity_mut();
@@ -90,7 +92,7 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// The action's time is up or, if it is waiting, its patience.
+    /// Handles the event at which an action's time is up or, if it is waiting, its patience runs out.
     #[inline(always)]
     pub(crate) fn fire_completion(&mut self) {
         let activity = self.activity_mut();
@@ -166,7 +168,7 @@ impl<H: Host> Live<'_, H> {
         state
     }
 
-    /// What every ending does before its hook.
+    /// Frees the agent, asks for its wake and closes its claim. Every ending does this before its hook.
     #[inline(always)]
     pub(crate) fn vacate(&mut self, state: ActionState, task: Task<H::Actions>) {
         let activity = self.activity_mut();
@@ -183,7 +185,8 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Drops a removed agent's actions and wake without a hook of its own, and gives back what it holds.
+    /// Drops a removed agent's actions and wake without running its hooks, and gives back what it
+    /// holds.
     #[inline]
     pub(crate) fn abandon_actions(&mut self) {
         let is_committed = self.activity().is_committed;

@@ -11,7 +11,8 @@ use crate::world::{Context, Live, View};
 
 /// The hooks of an action when an `A` performs it. An action with none needs no `impl`.
 ///
-/// The agent is already idle in the three that end an action, so they may start another.
+/// The agent is already idle in `on_complete`, `on_interrupt` and `on_fail`, so they may start another
+/// action.
 ///
 /// ```
 /// use modelly::prelude::*;
@@ -139,7 +140,7 @@ pub trait Declared<A: Host> {
     const NAME: &'static str;
     const OUTLINE: Outline;
 
-    /// For an action with a destination, the speed.
+    /// The duration or, for an action with a destination, the speed.
     fn duration(&self, agent: &Live<'_, A>) -> impl Delay;
 
     #[inline(always)]

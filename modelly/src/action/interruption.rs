@@ -1,4 +1,4 @@
-//! Pre-empting an action, keeping it, and taking it up again.
+//! Interrupting an action, suspending it, and resuming it.
 
 use std::panic::Location;
 
@@ -86,7 +86,8 @@ impl<H: Host> Live<'_, H> {
         self.world.report(error);
     }
 
-    /// It counts as a hook, so that an action that resumes itself without end is caught.
+    /// Resumes the latest interrupted action as if in a hook, so that the limit on nested hooks catches
+    /// an action that resumes itself for ever.
     #[track_caller]
     pub(super) fn resume_as_successor(&mut self) {
         self.run_hook(StreamRole::Behaviour, |agent| _ = agent.resume_latest());
@@ -153,7 +154,8 @@ impl<H: Host> Live<'_, H> {
         agreed && activity.record.is_interruptible()
     }
 
-    /// Drops a new action that did not start. One that was interrupted is suspended again.
+    /// Disposes of an action that did not start. A new one is dropped, and an interrupted one is
+    /// suspended again.
     #[inline]
     pub(super) fn turn_away(&mut self, incoming: Incoming<H>) {
         if incoming.was_interrupted() && self.state().exists() {
@@ -168,6 +170,7 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
     pub(super) fn interrupt(&mut self, mut data: H::Actions, cause: EarlyEnd) -> ActionState {
+        // A displaced action gets its place in the queue back when it resumes.
         let keeps_place = matches!(cause, EarlyEnd::Displace | EarlyEnd::CallAway);
         let claim = self
             .claim()
@@ -187,7 +190,8 @@ impl<H: Host> Live<'_, H> {
         ActionState::Interrupted
     }
 
-    /// Goes on from the action that the agent was called away from, if that is still its latest.
+    /// Runs the deferred follow-up of the action that the agent was called away from, if that is still
+    /// its latest suspended action.
     pub(crate) fn return_from_call(&mut self, kind: u16) {
         let (slot, suspended) = (self.slot, &mut self.population_mut().suspended);
         let Some(mut latest) = suspended.pop(slot) else {
@@ -200,7 +204,8 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Follows any `if_interrupted`, and gives the suspended action its data back.
+    /// Follows any `if_interrupted`, and gives the suspended action its data back. A displaced action
+    /// with no such successor resumes, though an agent's `on_idle` gets the chance to decide first.
     #[inline]
     #[track_caller]
     fn follow_interruption(&mut self, key: u32, data: H::Actions, cause: EarlyEnd) {
@@ -227,12 +232,12 @@ impl<H: Host> Live<'_, H> {
         self.population_mut().suspended.push(slot, action)
     }
 
-    /// Before another action is suspended on top of them, drops those that will not be wanted. A model
-    /// that never resumes would otherwise pile them up for ever.
+    /// Drops the agent's suspended actions that will not be resumed, before `next` goes on top of them.
+    /// A model that never resumes would otherwise pile them up for ever.
     #[inline(never)]
     fn prune_suspended(&mut self, next: Record) {
-        /// How many more than two for each agent a type may hold, before and after the model has
-        /// first called `resume()`.
+        /// An agent type may hold two suspended actions for each agent, plus an allowance. The first
+        /// applies until the model calls `resume()`, and the second from then on.
         const ALLOWANCES: [usize; 2] = [64, 1 << 20];
 
         let (slot, population) = (self.slot, self.population_mut());

@@ -40,7 +40,7 @@ impl<A: Host> Startable<A> for Interrupted<A> {
 
 /// What came of starting an action.
 pub(crate) struct Start {
-    /// Whether its requirement held.
+    /// False if it failed before it could begin or wait: `requires` was false, or a partner was gone.
     pub began: bool,
     state: ActionState,
 }
@@ -130,7 +130,7 @@ impl<H: Host> Live<'_, H> {
         Ok(Start { began, state })
     }
 
-    /// Everything that can go wrong with a start, before anything changes.
+    /// Makes every check that can fail, before the agent's state is changed.
     #[inline(always)]
     fn prepare(&mut self, incoming: &mut Incoming<H>) -> Result<Prepared, ErrorKind> {
         self.check_exists()?;
@@ -150,6 +150,7 @@ impl<H: Host> Live<'_, H> {
         Ok(Prepared::Begin)
     }
 
+    /// Evaluates `priority` and `interruptible`, unless an earlier attempt has done so.
     #[inline(always)]
     pub(crate) fn rank(&self, incoming: &mut Incoming<H>) -> Result<(), ErrorKind> {
         if !mem::replace(&mut incoming.ranked, true) {
@@ -189,6 +190,7 @@ impl<H: Host> Live<'_, H> {
         Ok(())
     }
 
+    /// Makes the error for an action that could not be started, and disposes of the action.
     #[cold]
     pub(crate) fn reject(
         &mut self,
@@ -201,6 +203,8 @@ impl<H: Host> Live<'_, H> {
         self.error_at(cause, location).about(name)
     }
 
+    /// Makes an action active and runs its starting hook. It then queues the completion, or ends the
+    /// action at once if no time remains or the hook asked for that.
     #[inline(always)]
     #[track_caller]
     pub(crate) fn begin(&mut self, record: Record, mut data: H::Actions) -> ActionState {
@@ -239,8 +243,8 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Tells conditions and other agents that this one's action has changed. The caller has the
-    /// activity at hand, and passes its `is_committed`.
+    /// Tells conditions and the ledger that the agent's action has changed. The caller passes
+    /// `is_committed` to save a second look-up of the activity.
     #[inline(always)]
     pub(crate) fn note_transition(&mut self, is_committed: bool) {
         self.touch();

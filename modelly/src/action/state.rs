@@ -1,4 +1,12 @@
-//! TODO
+//! What each agent is doing, as data. Nothing here runs a hook.
+//!
+//! An action is held in two parts. Its `Record` (state, priority and timing) is `Copy` and has the same
+//! type for every action. Its data is the model's own struct, within the agent's enum of actions.
+//!
+//! - `activity.rs` has each agent's current action and wake.
+//! - `record.rs` has `Record`, and the public views of it.
+//! - `suspended.rs` has the stacks of interrupted actions that may be resumed.
+//! - `reaches.rs` works out where each action's declared successors can lead.
 
 mod activity;
 mod reaches;

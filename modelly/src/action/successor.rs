@@ -8,7 +8,8 @@ use crate::error::ErrorKind;
 use crate::random::{Check, choose};
 use crate::world::{Context, Live, Presence, StreamRole, SuccessorLoop};
 
-/// Successors that end at once call each other, which is quick. From this depth on they loop instead.
+/// Successors that end at once recurse, which is quick. From this depth on they loop, to spare the
+/// stack.
 const LOOPING_DEPTH: u32 = 16;
 
 impl<H: Host> Live<'_, H> {
@@ -31,7 +32,7 @@ impl<H: Host> Live<'_, H> {
         self.state().presence == Presence::Here && !self.activity().is_busy()
     }
 
-    /// Goes on from an action that has completed or failed, and whose hook has run.
+    /// Starts the successor of an action that has completed or failed, after its ending hook has run.
     #[inline(always)]
     #[track_caller]
     pub(super) fn go_on(&mut self, data: H::Actions, trigger: Trigger) {
@@ -139,11 +140,11 @@ impl<H: Host> Live<'_, H> {
         self.world.alert.set(true);
     }
 
-    /// Once the event is over, deals with an agent that would otherwise be idle for ever. An action
-    /// that was pre-empted resumes, one that failed is an error, and a dropped wake is counted.
+    /// Once the event is over, deals with an agent that would otherwise be idle for ever. A pre-empted
+    /// action resumes, a failure with no successor is an error, and a dropped wake counts as a stall.
     pub(crate) fn check_idle(&mut self) {
         let activity = self.activity();
-        // One that has joined another's action comes back to its own afterwards.
+        // An agent that has joined another's action comes back to its own afterwards.
         let is_away = matches!(activity.task, Task::Joined)
             && activity.undecided == Some(Trigger::Interrupted);
         if is_away || matches!(activity.wake, Wake::Queued(_)) {

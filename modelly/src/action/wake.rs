@@ -1,4 +1,5 @@
-//! The `on_idle` wake: deferred to the end of the instant, merged, and guarded.
+//! The wake: a low-priority event in the present instant that calls `on_idle`. Requests for it are
+//! merged, and a guard keeps it from repeating for ever in one instant.
 
 use std::mem;
 
@@ -52,8 +53,9 @@ impl<H: Host> Live<'_, H> {
         self.activity_mut().wake = Wake::Queued(self.world.list.push(now, Priority::Low, target));
     }
 
-    /// Drops a second wake in one instant, since `on_idle` would otherwise start the same instant action
-    /// for ever. If the load, a distance or a draw made the action instant, the next may well take time.
+    /// Drops a second wake in one instant, since `on_idle` would otherwise start the same instant
+    /// action for ever. The wake is kept if the action's time depends on a queue, a distance or a draw,
+    /// because the next attempt may well take time.
     #[cold]
     fn guard(&mut self) {
         if !self.activity().record.is_guarded::<H>() {
@@ -79,7 +81,8 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Readies the wake of a completion that is alone in its instant to skip the event list.
+    /// The fast path for a completion that is alone in its instant: its wake is marked `Imminent`, so
+    /// that it can run straight afterwards without entering the event list.
     #[inline(always)]
     pub(crate) fn expect_wake(&mut self) {
         let now = self.world.now();
@@ -91,7 +94,8 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Whether an expected wake is the very next event. If others came first, it is queued.
+    /// Whether an `Imminent` wake can run now. If other work has come up meanwhile, it is queued
+    /// instead.
     #[inline(always)]
     pub(crate) fn wake_is_next(&mut self) -> bool {
         if H::BEHAVIOUR.is_none() || self.activity().wake != Wake::Imminent {

@@ -1,4 +1,5 @@
-//! The types of the model's own that stores, pools, layers and networks hold.
+//! A list of the model's fields, with ways to copy and save what their stores, pools, layers and
+//! networks hold.
 //!
 //! The world keeps such contents without their type, and no bound says that they can be copied or
 //! saved. So the macros probe each field of the model and of its agents, where the type is known.
@@ -24,7 +25,7 @@ pub struct Catalogue {
     pub(crate) fields: Vec<FieldName>,
     /// The fields that serde skips, as in `Shop.price`.
     pub(crate) skipped: Vec<&'static str>,
-    /// The parts whose fields are listed, since a struct may hold more of its own kind.
+    /// The part types already listed, so that a recursive type is not followed for ever.
     listed: Vec<&'static str>,
     copiers: Vec<(TypeId, CopyItem)>,
     pub(crate) items: Codecs<AnyItem>,
@@ -41,7 +42,7 @@ impl Catalogue {
         catalogue
     }
 
-    /// `probes` enter what the field holds.
+    /// Lists a field, and runs the probes that register the types that it holds.
     pub fn enter(&mut self, field: FieldName, probes: [fn(&mut Self, FieldName); 3]) {
         self.fields.push(field);
         for probe in probes {

@@ -1,4 +1,4 @@
-//! Checks that fail once.
+//! Compile-time checks that report each mistake only once.
 //!
 //! An unmet bound is reported wherever it is needed, which for an unlisted agent is at every use of
 //! its handle. So the macros name a type as `<T as Checked<_, { check_agent::<T>() }>>::Type`. That is
@@ -20,7 +20,7 @@ impl<T, Local> Checked<Local, true> for T {
     type Type = T;
 }
 
-// Written out, since rustc would quote a macro that made them in every message.
+// These are written out, because rustc would quote a macro that generated them in every message.
 
 #[must_use]
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! Refusing a method of an agent or model that one of its handle's would hide.
+//! Refuses, at compile time, a method of an agent or model that a method of its handle would hide.
 //!
 //! A handle derefs to the struct, so in `machine.stop()` Rust finds the handle's `stop` first, and
 //! never the model's own. For each name, `Machine::stop` is the struct's own function if it has one,
@@ -7,7 +7,8 @@
 
 use std::marker::PhantomData;
 
-/// The type of whatever a name of the struct `H` turned out to be.
+/// Captures as `F` the type of `H::name`, which is either the struct's function or the stand-in
+/// constant.
 pub struct Probe<H, F, const ARGUMENTS: usize>(PhantomData<(H, F)>);
 
 impl<H, F, const ARGUMENTS: usize> Probe<H, F, ARGUMENTS> {
@@ -46,7 +47,7 @@ macro_rules! signatures {
 
 signatures! { 0: (); 1: (A); 2: (A, B); }
 
-/// Each verdict is a type. A pair is a list of them.
+/// A type-level list of `Clash` and `NoClash`, built from nested pairs.
 pub trait Verdicts {
     /// The position of the first clash.
     const CLASH: Option<usize>;
@@ -67,7 +68,7 @@ impl<Rest: Verdicts> Verdicts for (NoClash, Rest) {
     };
 }
 
-/// The message of a clash, if there is one. They are in the opposite order to the verdicts.
+/// The message of a clash, if there is one. `messages` is in the opposite order to the verdicts.
 #[must_use]
 pub const fn find<'a, V: Verdicts>(_: fn() -> V, messages: &[&'a str]) -> Option<&'a str> {
     match V::CLASH {
@@ -76,9 +77,10 @@ pub const fn find<'a, V: Verdicts>(_: fn() -> V, messages: &[&'a str]) -> Option
     }
 }
 
-/// The methods of the handles of every host, or of an agent's alone, by their number of arguments.
-/// Those that must be given a type, as `count::<Sheep>()` is, cannot be called by mistake.
-/// `tests/source/clashes.rs` holds the lists to the source.
+/// Checks a struct against the names of its handles' methods, which are listed by number of arguments:
+/// `host` for those of every host, and `agent` for those that only an agent has. Methods that must be
+/// given a type, such as `count::<Sheep>()`, cannot be called by mistake and are left out.
+/// `tests/source/clashes.rs` checks that the lists are complete.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __refuse_clashes {

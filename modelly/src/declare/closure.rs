@@ -8,7 +8,8 @@ use super::Host;
 use crate::time::{Firing, Origin};
 use crate::world::Live;
 
-/// It is a `Fn`, so it keeps no state: forks share it, and a checkpoint need only say which it is.
+/// A scheduled closure. It is a `Fn` and keeps no state, so forks share it and a checkpoint need only
+/// identify it.
 pub struct Closure<H: Host>(Arc<Scheduled<ClosureFn<H>>>);
 
 type ClosureFn<H> = dyn Fn(&mut Live<'_, H>, Firing) + Send + Sync;
@@ -48,7 +49,8 @@ impl<H: Host> Live<'_, H> {
         Closure(Arc::new(Scheduled { origin, call }))
     }
 
-    /// Notes that the caller is scheduling code.
+    /// Records where code is being scheduled. Outside a hook it also numbers that code, so that loading
+    /// a checkpoint can match it with the same code in a fresh set-up.
     #[inline]
     #[track_caller]
     pub(crate) fn origin(&mut self) -> Origin {

@@ -85,7 +85,8 @@ impl<T> Lend<false> for T {
     }
 }
 
-/// `COPY` is the inherent constant where its bound holds, and otherwise that of `NotCopy`.
+/// Tells whether `T` is `Copy`. The name `COPY` finds the inherent constant if it is, and otherwise
+/// that of `NotCopy`.
 pub struct CopyProbe<T>(PhantomData<T>);
 
 #[doc(hidden)]

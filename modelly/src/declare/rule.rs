@@ -7,7 +7,7 @@ use crate::random::{BadParameter, Rng, Sampled};
 use crate::time::Priority;
 use crate::world::{Live, View};
 
-/// In place of a kind of event: the condition that an action `waits_for`.
+/// A reserved kind of event, which stands for the condition that an action `waits_for`.
 pub(crate) const WAIT: u8 = u8::MAX;
 
 /// One conditional event of one type of host.
@@ -28,10 +28,10 @@ pub enum Timing<H: Host> {
         sample: fn(&Live<'_, H>, &mut Rng) -> Result<Sampled, BadParameter>,
         mean: fn(&Live<'_, H>) -> Option<f64>,
     },
-    /// At the product of the two.
+    /// At a rate that is the product of `own` and any `shared`.
     Rate {
         own: fn(&View<'_, H>) -> f64,
-        /// Whether `own` is given its host.
+        /// Whether `own` takes the host as an argument, and so may change when the host does.
         reads_host: bool,
         shared: Option<SharedRate<H::Model>>,
     },

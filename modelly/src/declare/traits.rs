@@ -72,7 +72,8 @@ pub trait Host: Member {
     #[doc(hidden)]
     const OWN_STREAMS: bool = false;
 
-    /// The `starts` option, and its successors as in an [`Outline`].
+    /// The `starts` option. `FIRST_STEPS` lists what it can start, in the form of
+    /// `Outline::successors`.
     #[doc(hidden)]
     const START: Option<fn(&mut Live<'_, Self>) -> bool> = None;
 
@@ -88,7 +89,8 @@ pub trait Host: Member {
     /// What a [`View`](super::View) derefs to: an agent itself, or the model's watched fields.
     type Seen;
 
-    /// What a condition can read of this host without a copy between.
+    /// What a condition reads directly, and so must be `Trackable`: an agent itself, or `()` for the
+    /// model, whose watched fields are copied.
     #[doc(hidden)]
     type Exposed;
 
@@ -125,7 +127,8 @@ pub trait Member: Sized + 'static {
         Self: Host;
 }
 
-/// Something made for one type of host, which may ask more of it than every host has.
+/// A table entry for the host type `H`. An `impl` may demand more of `H`, such as `Clone`, than `Host`
+/// does.
 #[doc(hidden)]
 pub trait ForHost<H> {
     const ENTRY: Self;
@@ -161,7 +164,7 @@ pub enum Hook {
 /// The enum of an agent's actions. Each method forwards to the action that it holds.
 #[doc(hidden)]
 pub trait ActionSet<H: Host>: Sized {
-    /// The actions as the agent lists them, which names their random streams.
+    /// The actions as they are written in the agent's list. Their random streams are named after these.
     const LISTED: &'static [&'static str];
     const NAMES: &'static [&'static str];
     const OUTLINES: &'static [Outline];
@@ -181,7 +184,7 @@ pub trait ActionSet<H: Host>: Sized {
     fn draw_patience(&self, agent: &Live<'_, H>, rng: &mut Rng) -> Result<Sampled, BadParameter>;
     fn preempts(&self, agent: &Live<'_, H>) -> bool;
     fn is_ready(&self, agent: &View<'_, H>) -> bool;
-    /// Goes on to the successor for this turn. True if that is to resume.
+    /// Starts the successor for this trigger. True if that is `resume`, which is left to the caller.
     fn follow(&self, agent: &mut Live<'_, H>, trigger: Trigger) -> bool;
 
     #[inline(always)]
@@ -199,17 +202,17 @@ pub struct Outline {
     pub has_condition: bool,
     pub has_patience: bool,
     pub has_requirement: bool,
-    /// False if its needs only name fields, and so make no `matching` or `preferring`.
+    /// False if its needs only name fields, and so cannot call `matching` or `preferring`.
     pub may_filter: bool,
     pub releases: bool,
     pub travels: bool,
-    /// Each successor as it is written, after its turn and any weight.
+    /// The trigger, weight and target of each successor. The last two are source text.
     pub successors: &'static [(Trigger, &'static str, &'static str)],
     pub location: &'static Location<'static>,
 }
 
 impl Outline {
-    /// Whether completing it does more than leave the agent idle.
+    /// Whether it has a `then` that can lead to something other than `idle`.
     pub(crate) fn leads_on(&self) -> bool {
         let mut successors = self.successors.iter();
         successors.any(|&(trigger, _, to)| trigger == Trigger::Completed && to != "idle")
@@ -220,7 +223,7 @@ impl Outline {
     }
 }
 
-/// What a successor follows.
+/// The event in an agent's life that a successor follows.
 #[derive(Clone, Copy, PartialEq)]
 #[doc(hidden)]
 pub enum Trigger {
@@ -229,7 +232,7 @@ pub enum Trigger {
     Interrupted,
     Reneged,
     Balked,
-    /// For any other reason.
+    /// A failure for any other reason, or one whose own trigger has no successor.
     Failed,
 }
 

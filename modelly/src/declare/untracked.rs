@@ -1,7 +1,8 @@
 //! Methods that a condition or a hook cannot call. They exist so that the compiler says what to use
 //! instead, where it would only have said that there is no such method.
 //!
-//! Each hides any method of that name on the agent itself, which is why `run` and `step` are absent.
+//! Each hides any method of that name on the agent itself, so names that a model may well want, such as
+//! `run` and `step`, are left out.
 
 use super::Host;
 use crate::error::Result;

@@ -1,4 +1,4 @@
-//! Actions that wait: making the claim, and what follows a grant, a refusal or the end of patience.
+//! The agent's side of a claim: making it, beginning the action at the grant, and closing it.
 
 use rustc_hash::FxHashSet;
 
@@ -37,8 +37,8 @@ impl<H: Host> Live<'_, H> {
         claims[slot] = Some(id);
     }
 
-    /// Writes out an action's claim, which nobody knows of yet. None if it names an agent that is gone.
-    // Here and below, inlining without optimisation would swell the frame of every nested hook.
+    /// Fills in a claim for an action, without yet submitting it. None if a partner has been removed.
+    // Here and below, inlining in a debug build would swell the stack frame of every nested hook.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn draft_claim(
         &mut self,
@@ -69,7 +69,7 @@ impl<H: Host> Live<'_, H> {
         Ok(Some(id))
     }
 
-    /// Copies into a claim what deciding on it needs to know of its action.
+    /// Copies an action's settings into its claim, since the ledger cannot reach the action.
     #[inline(always)]
     pub(crate) fn describe_action(&mut self, id: ClaimId, record: Record, outline: &Outline) {
         let claim = &mut self.ledger_mut().claims[id];
@@ -88,14 +88,14 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Never inlined: a checkpoint asks again and compares the filters' addresses, of which each copy
-    /// of this code could have its own.
+    /// This is never inlined, because a checkpoint writes the request again and compares the addresses
+    /// of its filters, and each inlined copy could give different addresses.
     #[inline(never)]
     fn write_filters(&self, data: &H::Actions, request: &mut Request) {
         data.needs(self, request);
     }
 
-    /// False if a partner is gone.
+    /// Rejects an amount that is invalid or can never be met. False if a partner has been removed.
     #[inline(always)]
     fn check_request(&self, request: &mut Request) -> Result<bool, ErrorKind> {
         for need in request.needs() {
@@ -120,7 +120,7 @@ impl<H: Host> Live<'_, H> {
         })
     }
 
-    /// Drops repeats and the agent itself. False if a partner is gone.
+    /// Drops repeated partners and the agent itself. False if a partner has been removed.
     #[inline(never)]
     fn check_partners(&self, partners: &mut Vec<AnyId>) -> bool {
         let exist = partners.iter().all(|partner| {
@@ -132,6 +132,8 @@ impl<H: Host> Live<'_, H> {
         exist
     }
 
+    /// The claim's place in the order of arrival, and the start and deadline of its wait. A postponed
+    /// action keeps all three, and a pre-empted one keeps only its place.
     #[inline(always)]
     fn seniority(&mut self, incoming: &Incoming<H>) -> Result<Seniority, ErrorKind> {
         if let Some(seniority) = &incoming.seniority {
@@ -201,6 +203,7 @@ impl<H: Host> Live<'_, H> {
         ActionState::Waiting
     }
 
+    /// The general path, for a claim that has to wait and that `submit_simple` declined.
     #[inline(never)]
     fn submit_any(&mut self, id: ClaimId, is_committed: bool) {
         self.world
@@ -255,7 +258,8 @@ impl<H: Host> Live<'_, H> {
         self.fail(data, reason);
     }
 
-    /// Puts a waiting action first in the agent's own queue, so that the agent can join another's.
+    /// Moves a waiting action to the front of the agent's own queue, so that the agent can join another
+    /// agent's action. It keeps its place in line and its deadline.
     pub(super) fn postpone(&mut self) {
         let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
             return;
@@ -286,7 +290,8 @@ impl<H: Host> Live<'_, H> {
         self.add_to_backlog(incoming, location);
     }
 
-    /// Ends the claim of an action that has ended as the record says, if it has one.
+    /// Closes the agent's claim, if it has one. The record must already say how the action ended,
+    /// because any participants are given a copy of it.
     #[inline]
     pub(crate) fn close_claim(&mut self) {
         let slot = self.slot as usize;
@@ -309,6 +314,7 @@ impl<H: Host> Live<'_, H> {
         self.world.flag_ledger_work();
     }
 
+    /// The general path, for a claim that `close_simple` declined.
     #[inline(never)]
     fn close_any(&mut self, id: ClaimId) {
         let claim = &self.ledger().claims[id];

@@ -1,4 +1,5 @@
-//! An agent's part in others' actions, and its own queue of actions to do when free.
+//! The agent's side of joint work: joining and leaving other agents' actions, obeying directives, and
+//! its own queue (the backlog) of actions to start when it is free.
 
 use std::collections::BTreeMap;
 use std::panic::Location;
@@ -72,7 +73,7 @@ impl<H: Host> Live<'_, H> {
             .insert(order, (incoming, location));
     }
 
-    /// Tells the desk whether others can have this agent.
+    /// Tells the ledger whether other agents can draw this one into their actions.
     pub(crate) fn report_availability(&mut self) {
         if !self.state().exists() {
             return;
@@ -101,7 +102,7 @@ impl<H: Host> Live<'_, H> {
             && population.reach(activity.record.kind).never_frees
     }
 
-    /// Does what the desk has decided for this agent.
+    /// Carries out a directive, which is how the rules of granting act on an agent of any type.
     #[inline]
     pub(crate) fn apply(&mut self, directive: Directive) {
         match directive {
@@ -135,8 +136,8 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Leaves its action for another agent's. The `if_interrupted` successor follows once the agent
-    /// is free again, unless `on_interrupt` starts something.
+    /// Interrupts the agent's action so that it can join another agent's. The `if_interrupted`
+    /// successor follows once the agent is free again, unless `on_interrupt` starts something.
     fn call_away(&mut self) {
         self.forget_call();
         let (agent, activity) = (self.agent_key(), self.activity());
@@ -150,8 +151,8 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// An action of the agent's own is to be interrupted, and so kept in place of any that it was
-    /// called away from.
+    /// Forgets any action that the agent was called away from, if it has since started one of its own.
+    /// That one is about to be interrupted, and so becomes the action to come back to.
     #[inline(never)]
     pub(crate) fn forget_call(&mut self) {
         let activity = self.activity();
@@ -165,6 +166,8 @@ impl<H: Host> Live<'_, H> {
         self.ledger_mut().take_call(agent)
     }
 
+    /// Goes back to the action that the agent was called away from, or else starts the next in its
+    /// queue.
     fn start_queued(&mut self) {
         if let Some(kind) = self.take_call() {
             self.return_from_call(kind);
@@ -197,7 +200,7 @@ impl<H: Host> Live<'_, H> {
         }
         let name = self.state().name();
         self.ledger_mut().note_leaver(id, name);
-        // It leaves first, since the leader's ending waits if a starting hook is running.
+        // This agent leaves now, since the leader's ending is deferred while its starting hook runs.
         self.ledger_mut().remove_participant(id, agent);
         if self.state().exists() {
             let now = self.world.now();
@@ -227,8 +230,8 @@ impl<H: Host> Live<'_, H> {
         self.population().shared_record(self.slot)
     }
 
-    /// Takes a removed agent out of every team, queue and joint action. No grant is made until the
-    /// event is over, so nobody can be given it meanwhile.
+    /// Takes a removed agent out of every team, queue and joint action. Agents are granted only once
+    /// the event is over, so no claim can be given this one in the meantime.
     pub(crate) fn abandon_commitments(&mut self) {
         let (slot, agent) = (self.slot, self.agent_key());
         self.population_mut().backlogs.remove(&slot);

@@ -1,4 +1,14 @@
-//! TODO
+//! The public handles that a model keeps in its fields: `Resource` (in `servers.rs`), `Pool`, `Team`,
+//! `Store` and `Container`.
+//!
+//! A handle is `Copy`, and holds only its settings and the key of its stock. `Part::join` adds that
+//! stock to the ledger when the handle is connected to a simulation.
+//!
+//! - `needs.rs` has a trait for each option of `#[action]`, such as `Uses`, through which a handle adds
+//!   itself to a `Request`.
+//! - `pick.rs` has the requests that choose among units.
+//! - `usage.rs` has the statistics that a handle reports.
+//! - `common.rs` has what all the handles share.
 
 mod common;
 mod container;

@@ -94,7 +94,7 @@ impl<M: Model> World<M> {
             names.dedup();
             names.join(" and ")
         };
-        // A few of each predicament are enough to show the cycle.
+        // Two agents in each situation are enough to show the cycle.
         let mut predicaments = Vec::new();
         let mut cases = Vec::new();
         for (id, lacking) in &stuck {

@@ -1,4 +1,4 @@
-//! What a model sees of a wait: its hook, and its length.
+//! What a model sees of a wait: the `on_wait` hook and `time_waited`.
 
 use std::mem;
 
@@ -25,7 +25,7 @@ impl<A: Agent> Live<'_, A> {
 }
 
 impl<H: Host> Live<'_, H> {
-    /// Calls `on_wait` of the action whose claim this is. Gives its state if that ended the wait.
+    /// Calls the action's `on_wait`. Returns the action's state if the hook ended the wait.
     #[inline]
     #[track_caller]
     pub(super) fn announce_wait(&mut self, id: ClaimId) -> Option<ActionState> {
@@ -48,7 +48,8 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// A partner's removal cannot fail an action whose data is lent to a hook.
+    /// Whether `on_wait` removed a partner. The removal could not fail the action at the time, because
+    /// the action's data was lent to the hook.
     #[inline]
     fn has_lost_partner(&self, id: ClaimId) -> bool {
         let partners = self.ledger().claims[id].request.partners();

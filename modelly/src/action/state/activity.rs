@@ -1,3 +1,5 @@
+//! What one agent is doing, and the values that carry an action into and out of that state.
+
 use std::num::NonZeroU64;
 
 use super::{ActionRef, ActionState, Record};
@@ -8,18 +10,20 @@ use crate::time::Ticket;
 /// What one agent is doing.
 #[derive(Clone)]
 pub(crate) struct Activity<H: Host> {
-    /// Of the current action or, while the agent is idle, of the last to end.
+    /// The record of the current action or, while the agent is idle, of the last to end.
     pub record: Record,
     pub task: Task<H::Actions>,
+    /// The ticket of the event that ends the action or, while it waits, its patience.
     pub completion: Option<Ticket>,
     pub wake: Wake,
-    /// Whether the desk has ties for the agent, and must hear of each transition.
+    /// Whether the agent may have commitments, so that each change of its action must be reported to
+    /// the ledger. Once set, it stays set.
     pub is_committed: bool,
     /// How the last action ended, if the model declares no successor for that and one is needed.
     pub undecided: Option<Trigger>,
 }
 
-/// Who has the data of the action that the record describes.
+/// Where the action's data (the model's own struct) is. It moves out while one of its hooks runs.
 #[derive(Clone)]
 #[repr(u8)]
 pub(crate) enum Task<D> {
@@ -28,24 +32,24 @@ pub(crate) enum Task<D> {
     Starting(Option<EarlyEnd>),
     Running(D),
     Waiting(D),
-    /// With the agent that leads the action.
+    /// The agent has joined another's action, whose leader has the data.
     Joined,
-    /// Lent to the hook of an ending.
+    /// Lent to `on_complete` or `on_fail`, or otherwise taken out by `take_task`.
     Ending,
     /// Held for `on_idle`.
     Ended(D),
-    /// Kept for resumption, apart from the slot.
+    /// The agent is idle with no data: its action is in `Suspensions`, or was another agent's.
     SetAside,
 }
 
-/// An ending that takes effect when the starting hook returns.
+/// Why an action ends other than by its completion event or a failure.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum EarlyEnd {
     Cancel,
     /// It is pre-empted or evicted, or loses a partner. It keeps its place in the queue, and resumes
     /// unless the model decides otherwise.
     Displace,
-    /// The agent turns to another action, so the `if_interrupted` successor does not follow.
+    /// The agent starts another action in its place, so the `if_interrupted` successor does not follow.
     MakeWay,
     /// As `Displace`, but what follows is put off until the agent is back from another's action.
     CallAway,
@@ -56,7 +60,7 @@ pub(crate) enum EarlyEnd {
 pub(crate) enum Wake {
     None,
     Queued(Ticket),
-    /// As good as queued: it follows the completion that is running.
+    /// It is to run straight after the completion now firing, without entering the event list.
     Imminent,
     /// `on_idle` last ran at this time.
     Ran(f64),
@@ -64,7 +68,7 @@ pub(crate) enum Wake {
     Dropped(f64),
 }
 
-/// An action on its way to an agent.
+/// An action that is about to be started or resumed, or that is in an agent's own queue.
 #[derive(Clone)]
 pub struct Incoming<H: Host> {
     pub(crate) record: Record,
@@ -76,7 +80,8 @@ pub struct Incoming<H: Host> {
     pub(crate) place: Option<NonZeroU64>,
 }
 
-/// The place and the patience of a claim whose agent was drawn into another's action meanwhile.
+/// A claim's place in the order of arrival, and the start and deadline of its wait. An action carries
+/// these while it is postponed for its agent to join another's action.
 #[derive(Clone, Copy)]
 pub(crate) struct Seniority {
     pub serial: u64,
@@ -98,7 +103,7 @@ impl<H: Host> Incoming<H> {
         }
     }
 
-    /// An action that was put off in mid-wait goes before all others.
+    /// Its priority in the agent's own queue, where an action postponed during its wait goes first.
     pub(crate) fn rank_in_own_queue(&self) -> f64 {
         if self.seniority.is_some() {
             f64::INFINITY

@@ -10,7 +10,7 @@ pub(crate) struct Reach {
     pub never_frees: bool,
 }
 
-/// The route of each of an `H`'s actions, by kind.
+/// The `Reach` of each of an `H`'s actions, by kind.
 pub(crate) fn reaches<H: Host>() -> Vec<Reach> {
     let outlines = H::Actions::OUTLINES;
     let kind_of = |written: &str| H::Actions::LISTED.iter().position(|name| *name == written);
@@ -37,7 +37,7 @@ pub(crate) fn reaches<H: Host>() -> Vec<Reach> {
     };
     let reach = |kind| {
         let later = reachable(&next, kind);
-        // An action that comes round again is the agent's ordinary life, and not a detour from it.
+        // An action on a cycle is the agent's routine, so a later `resume` is not a return from it.
         let is_detour = !later.contains(&kind);
         Reach {
             returns: resumes(kind) || is_detour && later.iter().copied().any(resumes),

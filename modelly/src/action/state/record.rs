@@ -44,7 +44,8 @@ pub enum Failure {
     PartnerGone,
 }
 
-/// Packed, so that its holders can put their own small fields where its padding would be.
+/// The state and timing of one action, without its data. It is packed so that the structs that hold it
+/// can put their own small fields where its padding would be.
 #[derive(Clone, Copy, Default)]
 #[repr(Rust, packed(4))]
 pub struct Record {
@@ -64,7 +65,7 @@ impl Record {
     const BEGUN: u8 = 2;
     const DRAWN: u8 = 4;
     const INTERRUPTER: u8 = 8;
-    /// Marks a `kind` that counts through the actions of all types of agent.
+    /// Marks a `kind` as an index among the actions of all agent types, rather than those of one.
     const SHARED: u16 = 1 << 15;
 
     #[inline]
@@ -127,7 +128,7 @@ impl Record {
         }
     }
 
-    /// The record of one of an `H`'s actions, as a participant of any type can hold it.
+    /// This record with a model-wide `kind`, so that a participant of any agent type can hold it.
     #[must_use]
     pub fn shared<H: Host>(self) -> Self {
         let kind = self
@@ -150,8 +151,8 @@ impl Record {
         (usize::from(own) < H::Actions::NAMES.len()).then_some(own)
     }
 
-    /// Whether the wake guard applies after it: it is the agent's own action, and neither a queue, a
-    /// distance nor chance has a say in how long it takes.
+    /// Whether the wake guard applies after this action. It does if the action is the agent's own, and
+    /// its time depends on no queue, distance or draw.
     pub fn is_guarded<H: Host>(&self) -> bool {
         let outline = H::Actions::OUTLINES.get(usize::from(self.kind));
         outline.is_some_and(|outline| !outline.claims && !outline.travels && !self.was_drawn())
@@ -172,7 +173,7 @@ impl Record {
         self.duration == f64::INFINITY
     }
 
-    /// The record with the present attempt, if there is one, counted in.
+    /// The record with the progress of the present attempt, up to `now`, added to `banked`.
     #[inline]
     #[must_use]
     pub fn at(mut self, now: f64) -> Self {
@@ -208,7 +209,8 @@ impl Record {
         decimal::time_after(self.since, self.remaining(), self.was_drawn())
     }
 
-    /// How much the present attempt, if there is one, has done of what was left to it.
+    /// The fraction of the remaining time that the present attempt has covered; zero if it is not
+    /// active.
     pub fn share_of_attempt(&self, now: f64) -> f64 {
         if self.state == ActionState::Active && now > self.since {
             ((now - self.since) / self.remaining()).min(1.0)
@@ -217,7 +219,7 @@ impl Record {
         }
     }
 
-    /// Makes the duration the time spent so far and this finite time more.
+    /// Changes the duration so that `time`, which must be finite, remains after the time already spent.
     pub fn set_remaining(&mut self, time: f64) {
         let elapsed = self.elapsed();
         self.duration = elapsed + time;
@@ -237,6 +239,7 @@ impl Record {
     }
 }
 
+/// The model-wide index of the first action of the host type `kind`.
 #[expect(clippy::cast_possible_truncation, reason = "it is checked")]
 fn first_action<M: Model>(kind: u16) -> u16 {
     let actions = |kind| M::with_host(kind, |host| host.action_names().len());

@@ -32,7 +32,8 @@ pub(crate) struct Suspended<D> {
     pub record: Record,
     /// None while the action's `on_interrupt` has it.
     pub data: Option<D>,
-    /// Its place in the order of arrival, if it is to have that back when it queues again.
+    /// Its place in the order of arrival, if it was displaced and so gets that back when it queues
+    /// again.
     pub place: Option<NonZeroU64>,
 }
 
@@ -123,7 +124,7 @@ impl<D> Suspensions<D> {
     /// Gives an action its data back after a hook. False if it has been dropped meanwhile.
     #[inline]
     pub fn hand_back(&mut self, key: u32, data: D) -> bool {
-        // Any action that has taken the place since has had its own data back already.
+        // If the key has been reused meanwhile, the action now there has its data, and is left alone.
         let action = self.nodes.entry_mut(key).map(|(action, _)| action);
         let lender = action.filter(|action| action.data.is_none());
         lender.map(|action| action.data = Some(data)).is_some()

@@ -1,4 +1,4 @@
-//! Whether a claim could be served now, if the queue allowed.
+//! Whether a claim could be served now, leaving aside its place in the queues.
 
 use super::matching::{Candidate, Victim};
 use crate::declare::Model;
@@ -9,9 +9,9 @@ use crate::world::{Availability, World};
 
 pub(super) enum Verdict {
     Unable,
-    /// It can once this agent, and perhaps others after it, has made way.
+    /// It can be served once this victim, and perhaps others, has been pre-empted.
     Evict(Victim),
-    /// With these units for its needs that have a matcher.
+    /// It can be served now. These are the units picked for its needs that have a matcher.
     Able(Vec<u32>),
 }
 
@@ -39,6 +39,7 @@ impl<M: Model> World<M> {
         victim.map_or(Verdict::Able(Vec::new()), Verdict::Evict)
     }
 
+    /// The rest of `assess`, for a claim that names partners or picks particular units.
     #[inline(never)]
     fn assess_choice(&mut self, id: ClaimId, mut victim: Option<Victim>) -> Verdict {
         for index in 0..self.parts.ledger.claims[id].request.partners().len() {
@@ -47,9 +48,10 @@ impl<M: Model> World<M> {
             let (has_evicted, outranks) = (claim.has_evicted, |priority| priority < claim.priority);
             match self.availability(partner) {
                 Availability::Available => {}
-                // Its own queue comes first, unless it has just made way.
+                // A partner's own queue comes first, unless this claim has just pre-empted to get it.
                 Availability::Backlogged if has_evicted => {}
-                // Equals could take an agent from each other for ever.
+                // Only a higher priority breaks up a joint action. Otherwise two claims of equal
+                // priority could take an agent from each other for ever.
                 Availability::Busy { priority, .. }
                     if preempts
                         && (outranks(priority)
@@ -83,7 +85,7 @@ impl<M: Model> World<M> {
         }
     }
 
-    /// Whom a claim would pre-empt first, if it can make up the whole shortfall so.
+    /// The first holder to pre-empt, provided that pre-emption can make up the whole shortfall.
     #[inline(never)]
     fn first_victim(&self, claim: &Claim, stock: PartKey, shortfall: f64) -> Option<AgentKey> {
         let ledger = &self.parts.ledger;
@@ -92,7 +94,7 @@ impl<M: Model> World<M> {
             .then(|| ledger.weakest_holder(stock, self.ends()))?
     }
 
-    /// When the time of an agent's action is up, which the desk does not know.
+    /// A look-up of when each agent's action is due to end, which the ledger does not record.
     pub(super) fn ends(&self) -> impl Fn(AgentKey) -> f64 {
         |agent| {
             let record = M::with_host(agent.kind, |host| host.shared_record(self, agent.slot));

@@ -25,16 +25,17 @@ impl<M: Model> World<M> {
             self.parts.ledger.remove_participant(id, agent);
             self.direct(agent, Directive::Leave(record));
         }
-        // For the next claim in this place.
+        // The empty vector goes back, so that the next claim with this id reuses its allocation.
         self.parts.ledger.claims[id].request.details_mut().joined = joined;
     }
 
-    /// Undoes every tie of an agent that is being removed, and has left any joint action.
+    /// Ends the commitments of a removed agent, and fails the claims that name it as a partner. The
+    /// agent must already have left any joint action.
     pub(crate) fn end_commitments(&mut self, agent: AgentKey) {
         let awaiting = self.parts.ledger.forget_agent(agent, self.list.now());
         self.flag_ledger_work();
         for (id, serial) in awaiting {
-            // An earlier hook may have ended it.
+            // A hook run earlier in this loop may have closed the claim.
             let claim = &self.parts.ledger.claims[id];
             if claim.is_waiting() && claim.serial == serial {
                 self.direct(claim.agent, Directive::Fail(Failure::PartnerGone));

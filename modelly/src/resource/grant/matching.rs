@@ -1,4 +1,5 @@
-//! Choosing particular units for a claim.
+//! Chooses particular units for a claim. Where several needs could want the same unit, this is
+//! bipartite matching between seats (one for each unit asked for) and candidates.
 
 use crate::declare::Model;
 use crate::resource::state::{ClaimId, Matcher, Need, Unit, UnitContent, whole};
@@ -8,9 +9,9 @@ use crate::world::{Availability, World};
 /// An agent that must be interrupted before a claim can be granted.
 #[derive(Clone, Copy)]
 pub(super) enum Victim {
-    /// Its action holds something of this stock.
+    /// The agent's action holds units of this stock.
     Holder(AgentKey, PartKey),
-    /// It is wanted itself, by name or as one of this team.
+    /// The agent itself is wanted, as a named partner or as a member of this team.
     Wanted(AgentKey, Option<PartKey>),
 }
 
@@ -21,7 +22,7 @@ pub(super) struct Candidate {
     identity: Identity,
 }
 
-/// An agent is one and the same in all its teams.
+/// What makes two candidates the same. An agent in several teams can still fill only one seat.
 #[derive(Clone, Copy, PartialEq)]
 enum Identity {
     Item(PartKey, u32),
@@ -29,8 +30,8 @@ enum Identity {
 }
 
 impl<M: Model> World<M> {
-    /// A different unit for each that the claim's matchers ask for, in order; none if there are
-    /// not enough.
+    /// Picks distinct units for the claim's needs that have a matcher, in the order of the needs. None
+    /// if there are not enough.
     pub(super) fn pick_units(&mut self, id: ClaimId) -> Option<Vec<Candidate>> {
         let needs = self.parts.ledger.claims[id].request.needs();
         let wanted = |need: &Need| {
@@ -45,7 +46,7 @@ impl<M: Model> World<M> {
             .enumerate()
             .filter(|(_, need)| wanted(need) > 0);
         if let (Some((index, need)), None) = (choosy.next(), choosy.next()) {
-            // With no other need to make room for, the best will do.
+            // A single need competes with no other, so it simply takes its best candidates.
             let count = wanted(need);
             return Some(self.shortlist(id, index, count)).filter(|best| best.len() == count);
         }
@@ -56,7 +57,7 @@ impl<M: Model> World<M> {
         let mut shortlists = vec![Vec::new(); needs.len()];
         for &need in &seats {
             if shortlists[need].is_empty() {
-                // However the other seats are filled, a list this long has one left over.
+                // With as many candidates as seats, one is left however the other seats are filled.
                 shortlists[need] = self.shortlist(id, need, seats.len());
                 shortlists[need].first()?;
             }
@@ -111,7 +112,8 @@ impl<M: Model> World<M> {
         shortlist
     }
 
-    /// The unit's cost, if it will do. An agent cannot be two of its own action's participants.
+    /// The unit's cost, if the matcher accepts it. The claim's own agent and its partners are refused,
+    /// since they are in the action already.
     fn consider(
         &self,
         id: ClaimId,
@@ -143,6 +145,7 @@ impl<M: Model> World<M> {
         }
         let victim = None;
         Some((
+            // Adding zero turns -0.0 into 0.0, which `total_cmp` would otherwise tell apart.
             cost + 0.0,
             Candidate {
                 unit,
@@ -152,8 +155,8 @@ impl<M: Model> World<M> {
         ))
     }
 
-    /// So many matching units that are busy at a lower priority: the lowest first, then the latest
-    /// to start.
+    /// Up to `count` matching units that are busy at a lower priority: the lowest priority first, and
+    /// then the latest to start.
     fn preemptable(&mut self, id: ClaimId, index: usize, count: usize) -> Vec<Candidate> {
         let ledger = &self.parts.ledger;
         let (claim, need) = (
@@ -182,7 +185,7 @@ impl<M: Model> World<M> {
                 Availability::Busy { priority, since } if priority < claim.priority => {
                     (priority + 0.0, since, Some(victim))
                 }
-                // Its own queue comes first, unless it has just made way.
+                // A member's own queue comes first, unless this claim has just pre-empted to get it.
                 Availability::Backlogged if claim.has_evicted => (f64::NEG_INFINITY, 0.0, None),
                 _ => return None,
             };

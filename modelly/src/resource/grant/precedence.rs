@@ -1,4 +1,7 @@
-//! Whom a claim that could be served must let go first.
+//! Queue order across stocks: whether a claim that could be served must give way to one ahead of it.
+//!
+//! It gives way to the head of a blocking line even if that head cannot be served (head-of-line
+//! blocking). It gives way to any other claim only if that one can be served now.
 
 use super::assessment::Verdict;
 use crate::declare::Model;
@@ -6,8 +9,8 @@ use crate::resource::state::{ClaimId, Job, Order};
 use crate::world::World;
 
 impl<M: Model> World<M> {
-    /// The claim to serve when `job` comes to this one: itself or one ahead of it, or none if it is
-    /// unable or held up.
+    /// The claim to serve when `job` reaches this one: itself, or one that takes precedence over it.
+    /// None if this one cannot be served, or is blocked.
     #[inline(always)]
     pub(super) fn first_able(&mut self, id: ClaimId, job: Job) -> Option<(ClaimId, Verdict)> {
         let verdict = self.assess(id);
@@ -16,7 +19,8 @@ impl<M: Model> World<M> {
         let request = &ledger.claims[id].request;
         let goes_first = match verdict {
             Verdict::Unable => return None,
-            // A newcomer that takes its units from a victim need not wait its turn.
+            // A new or retried claim that pre-empts takes nothing from those ahead, so it may pass
+            // them.
             Verdict::Evict(_) if matches!(job, Job::Admit(..) | Job::Retry(..)) => true,
             _ => {
                 has_evicted
@@ -32,8 +36,8 @@ impl<M: Model> World<M> {
         self.give_way(id, verdict, job, &mut Vec::new())
     }
 
-    /// Follows the queues from a claim to the first that it must let go. `searched` lists those
-    /// that have been looked through.
+    /// Follows the chain of claims that each must give way to the next, and returns the last if it can
+    /// be served. `searched` lists the queues already scanned, each named by the job that scans it.
     #[inline(never)]
     fn give_way(
         &mut self,
@@ -44,8 +48,8 @@ impl<M: Model> World<M> {
     ) -> Option<(ClaimId, Verdict)> {
         let mut deferred = Vec::new();
         while !matches!(verdict, Verdict::Unable) {
-            // Queues of different disciplines can each put another claim first. If all in such a
-            // circle can be served, one must be.
+            // Queues with different disciplines can put claims ahead of each other in a cycle. Skipping
+            // those in `deferred` breaks the cycle, so that one of them is served.
             let Some(rival) = self.rival(id, &deferred) else {
                 return self
                     .earlier_taker(id, job, searched)
@@ -58,7 +62,8 @@ impl<M: Model> World<M> {
         None
     }
 
-    /// A claim ahead of this one that blocks nobody, but has yet to be offered what it can now have.
+    /// A claim ahead of this one, in another of its queues, that blocks nobody but can be served now.
+    /// It would otherwise lose its turn merely because that queue has not been scanned yet.
     #[inline]
     fn earlier_taker(
         &mut self,
@@ -82,7 +87,8 @@ impl<M: Model> World<M> {
         None
     }
 
-    /// One of a claim's queues in which another may have become able, and its own place there.
+    /// An unsearched queue of this claim in which another may now be servable, and this claim's place
+    /// there.
     #[inline]
     fn unsearched_queue(&self, id: ClaimId, job: Job, searched: &[Job]) -> Option<(Job, Order)> {
         let ledger = &self.parts.ledger;
@@ -110,10 +116,11 @@ impl<M: Model> World<M> {
         Some((queue, own))
     }
 
-    /// A claim ahead of this one in a queue where it may not overtake.
+    /// The head of a blocking line that is ahead of this claim in one of its queues.
     ///
-    /// One that is short of something kept by this claim's agent, or by one that `deferred` to it,
-    /// is passed over. It cannot be served until that agent gets on, so waiting would be a deadlock.
+    /// A head is skipped if it is short of a stock that is kept by this claim's agent, or by the agent
+    /// of a claim in `deferred`. It is waiting for that agent, so making the agent wait would be a
+    /// deadlock.
     #[inline]
     fn rival(&self, id: ClaimId, deferred: &[ClaimId]) -> Option<ClaimId> {
         let ledger = &self.parts.ledger;

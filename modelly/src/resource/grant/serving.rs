@@ -1,5 +1,5 @@
-//! Working through the desk's jobs. Each job makes at most one grant or eviction, and then queues
-//! its own sequel, since the hooks that it sets off may change anything.
+//! Carries out the ledger's jobs. A job makes at most one grant or eviction and then queues a follow-up
+//! job, because the hooks that it runs may change anything.
 
 use super::assessment::Verdict;
 use super::matching::Victim;
@@ -11,7 +11,8 @@ use crate::support::{AgentKey, PartKey};
 use crate::world::{Availability, Directive, World};
 
 impl<M: Model> World<M> {
-    /// Has whatever the desk now wants done attended to after this event.
+    /// Alerts the run loop to any pending jobs, and notifies the conditions that read a changed stock.
+    /// It must be called after a change to the ledger.
     #[inline(always)]
     pub(crate) fn flag_ledger_work(&mut self) {
         let ledger = &self.parts.ledger;
@@ -34,7 +35,7 @@ impl<M: Model> World<M> {
         match job {
             Job::Admit(id, serial) | Job::Retry(id, serial) => {
                 let claim = &self.parts.ledger.claims[id];
-                // The claim may have ended since, and its place gone to another.
+                // The claim may have closed since the job was queued, and its id been reused.
                 if claim.serial != serial {
                     return;
                 }
@@ -57,12 +58,13 @@ impl<M: Model> World<M> {
         }
     }
 
+    /// Puts a new claim in line and tries to serve it. If it must wait in a full queue, it balks.
     #[inline(never)]
     fn admit_any(&mut self, id: ClaimId, job: Job) {
         let ready = self.condition_holds(id);
         self.parts.ledger.set_ready(id, ready);
         if ready && self.attempt(id, job) {
-            // If it was a rival that went, this one may yet be one too many.
+            // If another claim was served instead, this one has still to face the queue limit.
             if self.parts.ledger.claims[id].is_waiting() {
                 self.parts.ledger.follow_up(job);
             }
@@ -91,6 +93,8 @@ impl<M: Model> World<M> {
         self.parts.ledger.offer_first(key);
     }
 
+    /// Evicts a holder if an evicting stock is over capacity. Otherwise tries the head of each line, in
+    /// queue order, until something comes of one.
     #[inline(never)]
     fn serve_any(&mut self, key: PartKey) {
         self.parts.ledger.stocks.get_mut(key).is_on_offer = false;
@@ -98,7 +102,8 @@ impl<M: Model> World<M> {
             && let Some(holder) = self.parts.ledger.weakest_holder(key, self.ends())
         {
             self.parts.ledger.offer_first(key);
-            // Work that ends with the shift must not wait for the next one with nothing left to do.
+            // An action whose time is up at this instant completes. If it were evicted, it would wait
+            // for the next shift with nothing left to do.
             let ledger = &self.parts.ledger;
             return match ledger.holder_out_of_time(key, self.now(), self.ends()) {
                 Some(finished) => self.direct(finished, Directive::Finish),
@@ -111,7 +116,7 @@ impl<M: Model> World<M> {
             && let Some((order, id)) = stock.queue.head_after(after)
         {
             if self.attempt(id, Job::Serve(key)) {
-                // What was granted may have been a rival's claim on another stock.
+                // The claim served may have been on another stock, so this queue needs another scan.
                 return self.parts.ledger.offer_first(key);
             }
             after = Some(order);
@@ -120,7 +125,7 @@ impl<M: Model> World<M> {
         units.offered = units.stamp;
     }
 
-    /// Gives a free agent the next action of its own queue, or else to a claim that names it.
+    /// Starts the next action of a free agent's own queue, or else serves a claim that names the agent.
     #[inline(never)]
     fn employ(&mut self, agent: AgentKey) {
         if self.parts.ledger.commitments(agent).is_none() {
@@ -138,7 +143,7 @@ impl<M: Model> World<M> {
         }
     }
 
-    /// Serves a queued claim, or one that it must let go first. True if anything came of it.
+    /// Acts on a queued claim, or on one that takes precedence over it. False if neither can be served.
     #[inline(always)]
     fn attempt(&mut self, id: ClaimId, job: Job) -> bool {
         let Some((id, verdict)) = self.first_able(id, job) else {
@@ -148,6 +153,7 @@ impl<M: Model> World<M> {
         true
     }
 
+    /// Grants a claim or evicts a victim for it, unless its `waits_for` or `requires` no longer holds.
     fn carry_out(&mut self, id: ClaimId, verdict: Verdict) {
         if !self.condition_holds(id) {
             self.parts.ledger.set_ready(id, false);
@@ -164,7 +170,7 @@ impl<M: Model> World<M> {
         }
     }
 
-    /// Conditions are reviewed after the desk's work, so one that matters is looked at afresh.
+    /// Evaluates `waits_for` afresh, because conditions are reviewed only after the ledger's jobs.
     #[inline(always)]
     fn condition_holds(&mut self, id: ClaimId) -> bool {
         let claim = &self.parts.ledger.claims[id];
@@ -172,7 +178,7 @@ impl<M: Model> World<M> {
         !claim.has_condition || M::with_host(agent.kind, |host| host.wait_is_over(self, agent.slot))
     }
 
-    /// What an action `requires` may have changed while it waited.
+    /// Evaluates `requires` again, because it may have become false during the wait.
     #[inline(always)]
     fn requirement_holds(&mut self, id: ClaimId) -> bool {
         let claim = &self.parts.ledger.claims[id];

@@ -1,4 +1,4 @@
-//! Capacity that follows a table.
+//! Capacity that follows a table of shifts.
 
 use crate::declare::Model;
 use crate::support::PartKey;
@@ -6,8 +6,8 @@ use crate::time::Priority;
 use crate::world::{Due, Target, World};
 
 impl<M: Model> World<M> {
-    /// Sets a resource's capacity from its shift table, and queues the next change. The former
-    /// change has fired or been given up.
+    /// Sets a resource's capacity from its shift table, and queues the next change. The event for the
+    /// previous change must have fired or been cancelled.
     pub(crate) fn start_shift(&mut self, key: PartKey) {
         let now = self.now();
         let Some((table, _)) = self.parts.ledger.stocks.get_mut(key).shifts.take() else {

@@ -62,7 +62,7 @@ macro_rules! queue_methods {
 
 pub(super) use queue_methods;
 
-/// A stock, which a condition then follows.
+/// Reads a stock, and subscribes any condition being evaluated to its changes.
 #[track_caller]
 pub(super) fn read(look: &impl Look, key: PartKey) -> &Stock {
     let stock = look.look().parts.ledger.stocks.get(key);
@@ -71,7 +71,7 @@ pub(super) fn read(look: &impl Look, key: PartKey) -> &Stock {
     stock
 }
 
-/// Changes a stock through the desk, which is given the time, and has the consequences attended to.
+/// Runs `change` on the ledger with the current time, and then flags any jobs that it has queued.
 #[track_caller]
 pub(super) fn change<T>(
     context: &mut impl Context,
@@ -85,7 +85,8 @@ pub(super) fn change<T>(
     result
 }
 
-/// Whether `amount` can be had now by someone who does not queue, without wronging anyone who does.
+/// Whether `amount` can be taken now without queueing, and without passing a claim that should go
+/// first.
 #[track_caller]
 pub(super) fn can_have(ledger: &Ledger, key: PartKey, amount: f64) -> bool {
     let stock = ledger.stocks.get(key);
@@ -168,7 +169,7 @@ pub(super) fn join_vessel(
     key
 }
 
-/// The room that follows the contents of a store or container.
+/// The key of a store's or container's room, which is always next after that of its contents.
 pub(super) fn room(contents: PartKey) -> PartKey {
     contents.next()
 }

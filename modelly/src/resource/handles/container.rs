@@ -1,3 +1,5 @@
+//! `Container`: a continuous amount, held as two stocks, its contents and its room.
+
 use super::common::{can_have, change, join_vessel, queue_methods, read, room};
 use super::needs::needs;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
@@ -51,7 +53,7 @@ impl Container {
         read(look, self.key).capacity()
     }
 
-    /// Makes it hold this much, whatever it held: a quota is renewed so. More than the capacity
+    /// Makes it hold this much, whatever it held, as when a quota is renewed. More than the capacity
     /// ends the run with an error.
     #[track_caller]
     pub fn set_level(self, context: &mut impl Context, level: impl Number) {

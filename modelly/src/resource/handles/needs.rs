@@ -116,7 +116,8 @@ impl<A: Agent> With for Id<A> {
     }
 }
 
-/// Implements options for a type, given how it adds itself or how it makes a need of a verb.
+/// Implements option traits for a type. The first form is given code that adds to the request. The
+/// second is given a `Verb` for each option, and code that makes a `Need` from it.
 macro_rules! needs {
     ([$($generics:tt)*] $need:ty: $option:ident => |$this:ident, $request:ident| $add:expr) => {
         #[diagnostic::do_not_recommend]

@@ -1,3 +1,5 @@
+//! `Pick`: a request for particular units of a pool, team or store.
+
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -7,7 +9,7 @@ use crate::resource::state::{Criteria, Need, Verb};
 use crate::support::PartKey;
 
 /// Which units of a [`Pool`], [`Team`] or [`Store`] `S` a request will accept, and which it prefers.
-/// Among equals it gets the longest idle. While nothing matches, it holds up nobody.
+/// Among equals it gets the longest idle. While nothing passes its filter, it blocks nobody.
 ///
 /// The filter and the preference are plain functions of a `key`, which is whatever they need to know
 /// of the request. Requests with equal keys then wait in one line, and a freed unit is tested once
@@ -78,7 +80,8 @@ impl<S, K, T> Pick<S, K, T> {
 
 impl<S, K: PickKey, T: 'static> Pick<S, K, T> {
     pub(super) fn need(self, verb: Verb) -> Need {
-        // Any item of a store will do, so such a request keeps its place as one for servers does.
+        // A request for any items of a store needs no matcher, and so blocks the queue as one for
+        // servers does.
         let is_choosy =
             verb != Verb::Consume || self.criteria.filter.is_some() || self.criteria.cost.is_some();
         Need {

@@ -1,3 +1,5 @@
+//! `Pool`: units that differ, which are lent and given back.
+
 use std::marker::PhantomData;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! `Resource`: identical units, which the ledger calls servers.
+
 use super::common::{change, join, queue_methods, read};
 use super::needs::needs;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};

@@ -1,3 +1,5 @@
+//! `Store`: items that are put and taken, held as two stocks, its contents and its room.
+
 use std::any::TypeId;
 use std::marker::PhantomData;
 use std::sync::Arc;

@@ -1,3 +1,5 @@
+//! `Team`: a stock whose units are agents.
+
 use std::marker::PhantomData;
 
 use super::common::{change, join, queue_methods, read, receipts};
@@ -68,7 +70,7 @@ impl<A: Agent> Team<A> {
         if agent.or_blame(exists).is_none() {
             return;
         }
-        // A filter reads its members, and so must hear when they change.
+        // Filters read the members' fields, so changes to agents of this type must be tracked.
         agent.population().is_read.set(true);
         agent.apply(Directive::TrackAvailability);
         agent.report_availability();

@@ -1,3 +1,5 @@
+//! `Usage`: the statistics of a stock, as a model sees them.
+
 use std::fmt;
 
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};

@@ -1,10 +1,10 @@
-//! Checks that the books balance.
+//! Checks that the ledger's stocks, claims and commitments agree with each other.
 
 use super::{Claim, ClaimId, Ledger, Stage, Stock, StockKind, UnitContent, Verb};
 use crate::checkpoint::format::{Loaded, ensure};
 use crate::support::{AgentKey, PartKey};
 
-/// What the claims and ties say of one stock.
+/// The counts that one stock should have, worked out from the claims and commitments.
 #[derive(Clone, Default)]
 struct Totals {
     waiting: usize,

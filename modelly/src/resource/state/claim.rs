@@ -1,3 +1,5 @@
+//! A claim, its stages, and the slab that holds all claims.
+
 use super::Request;
 use super::request::Share;
 use crate::support::{AgentKey, Slab};
@@ -7,24 +9,24 @@ pub struct ClaimId(pub(super) u32);
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Stage {
-    /// The place is free for another claim.
+    /// The claim has ended, or has not yet been submitted.
     #[default]
     Closed,
-    /// Counted as waiting, but not yet looked at.
+    /// It counts as waiting, but its `Admit` job has not run, so it is in no line.
     New,
     /// Its condition is false, so it is in no line.
     Parked,
-    /// In line, in the entries that bear this stamp.
+    /// It is in a line at each of its stocks. Entries there with any other stamp are stale.
     Queued(u64),
     /// It has what it asked for. The stamp orders grants.
     Granted(u64),
 }
 
-/// Claims of one class can all be served or none can, so they wait in one line.
+/// Claims of one class share a line, because none of them may be served while its head cannot be.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Class {
     pub number: u64,
-    /// Whether later claims may go ahead when it cannot be served.
+    /// Whether claims in other lines may pass a head of this class that cannot be served.
     pub lets_pass: bool,
 }
 
@@ -40,14 +42,15 @@ pub(crate) struct Claim {
     pub preempts: bool,
     pub has_condition: bool,
     pub has_requirement: bool,
-    /// Whether a victim has just made way for it, so that what was freed is its own.
+    /// Whether it has just pre-empted a victim, and so has first call on what was freed.
     pub has_evicted: bool,
-    /// Whether it is taking up a place that it had before, which no queue limit denies it.
+    /// Whether it is returning to its place after a pre-emption or postponement, and so cannot balk.
     pub is_returning: bool,
-    /// Whether it is being turned away or put off, which does not count as giving up a wait.
+    /// Whether it is balking or being postponed, which the statistics do not count as giving up.
     pub is_excused: bool,
     /// Its place in the order of arrival.
     pub serial: u64,
+    /// When its wait began.
     pub since: f64,
     /// When its patience ends.
     pub deadline: f64,
@@ -63,7 +66,7 @@ impl Claim {
         }
     }
 
-    /// The whole request, if the claim is plain.
+    /// The claim's only share, if it is a simple claim.
     #[inline(always)]
     pub(super) fn simple_share(&mut self) -> Option<&mut Share> {
         let is_plain = !(self.preempts | self.has_condition | self.has_requirement);
@@ -76,7 +79,7 @@ impl Claim {
     }
 }
 
-/// The claims of one simulation. A closed one keeps its vectors for the next.
+/// The claims of one simulation. A closed claim keeps its allocations for the next to reuse.
 #[derive(Clone, Default)]
 pub(crate) struct Claims(Slab<Claim>);
 

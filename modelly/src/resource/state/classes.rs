@@ -1,4 +1,4 @@
-//! Sorting claims into classes whose members stand or fall together.
+//! Sorts claims into classes, so that claims that are alike share a line.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -7,10 +7,11 @@ use super::claim::Class;
 use super::{Claim, Matcher};
 use crate::support::PartKey;
 
-/// A claim unlike any of this many recent kinds gets a class of its own. That costs time, but
-/// changes no result.
+/// How many recent signatures are remembered. A claim that matches none of them gets a new class, which
+/// costs time but changes no result.
 const REMEMBERED: usize = 64;
 
+/// What claims must have in common to share a class.
 #[derive(Clone)]
 struct Signature {
     class: Class,
@@ -19,7 +20,7 @@ struct Signature {
     picks: Vec<(PartKey, f64, Arc<dyn Matcher>)>,
     kept: Vec<PartKey>,
     preempts: bool,
-    /// Where it bears on whether a claim can be served.
+    /// This is set only where priority affects whether or when a claim can be served.
     priority: Option<f64>,
 }
 
@@ -30,12 +31,12 @@ pub(super) struct Classes {
 }
 
 impl Classes {
-    /// A class that no other claim has, for one that depends on who is asking or is asked.
+    /// A class of its own, for a claim that no other can stand for, such as one that names partners.
     pub fn unique(&mut self) -> Class {
         self.issue(true)
     }
 
-    /// The class of a claim whose agent keeps units of these stocks. `is_ranked` says that its
+    /// The class of a claim whose agent keeps units of the stocks in `kept`. `is_ranked` says that its
     /// queues disagree on whether priority counts.
     pub fn of(
         &mut self,
@@ -72,8 +73,8 @@ impl Classes {
                     .iter()
                     .zip(shares)
                     .all(|(&(stock, amount), share)| {
-                        // In a line that blocks, the head's amount decides for all, unless they may
-                        // pass it for lacking what they keep.
+                        // Amounts may differ in a blocking line, whose head blocks the rest anyway.
+                        // They must match for a kept stock, since a keeper may pass a head short of it.
                         stock == share.stock
                             && (amount == share.amount || !lets_pass && !kept.contains(&stock))
                     })

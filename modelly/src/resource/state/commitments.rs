@@ -1,3 +1,5 @@
+//! What the ledger records of an agent, apart from its current claim.
+
 use std::collections::BTreeMap;
 
 use super::{AnyItem, ClaimId, Order};
@@ -16,11 +18,11 @@ pub(crate) struct Commitments {
     pub awaited_by: BTreeMap<Order, ClaimId>,
     /// How many of those may pre-empt it.
     pub preempting: usize,
-    /// Whether others may draw it into their actions now.
+    /// Whether other agents may draw it into their actions now.
     pub available: bool,
-    /// The other agent's action that it is in.
+    /// The claim of the other agent's action that it has joined.
     pub joined: Option<ClaimId>,
-    /// The joint action that it leads.
+    /// The claim of the joint action that it leads.
     pub leads: Option<ClaimId>,
     /// The kind of the action that it was called away from, whose successor is yet to follow.
     pub called_from: Option<u16>,
@@ -35,6 +37,7 @@ impl Commitments {
     }
 }
 
+/// One thing that a grant handed over, recorded so that the handle's `granted` can show it.
 #[derive(Clone)]
 pub(crate) enum Receipt {
     Item(AnyItem),

@@ -15,7 +15,7 @@ impl Ledger {
         claim.request.joined().len()
     }
 
-    /// Records that one of those has joined, and returns it.
+    /// Records that the participant at `position` has joined, and returns it.
     pub fn add_participant(&mut self, id: ClaimId, position: usize) -> AgentKey {
         let agent = self.claims[id].request.joined()[position];
         let commitments = self.commitments_mut(agent);
@@ -40,7 +40,7 @@ impl Ledger {
         self.commitments_mut(agent).joined = None;
     }
 
-    /// Tells everyone in a joint action who is breaking it up, unless another has already.
+    /// Records for everyone in a joint action who broke it up, unless that is recorded already.
     pub fn note_leaver(&mut self, id: ClaimId, leaver: Option<AgentName>) {
         let claim = &self.claims[id];
         if claim.request.joined().is_empty() {
@@ -76,7 +76,8 @@ impl Ledger {
         self.jobs.push_back(Job::Freed(agent));
     }
 
-    /// Adds a member to a team, unless it is one. `claim` is that of its own action.
+    /// Adds an agent to a team, unless it is a member already. `claim` is the agent's own claim, whose
+    /// class may change as a result.
     pub fn enlist(&mut self, team: PartKey, member: AnyId, claim: Option<ClaimId>, now: f64) {
         let commitments = self.commitments_mut(member.agent);
         if commitments.teams.iter().any(|&(other, _)| other == team) {

@@ -12,7 +12,7 @@ use crate::support::PartKey;
 pub(crate) struct DeadlockWatch {
     /// Whether the model has asked to go on through deadlocks.
     pub is_off: bool,
-    /// Whether a deadlock may have formed since none was last found.
+    /// Whether a deadlock may have formed since the last search that found none.
     pub is_due: bool,
     /// The claims of agents that kept something when they began to wait. Those whose wait is over are
     /// removed lazily, and so are repeats.
@@ -21,7 +21,7 @@ pub(crate) struct DeadlockWatch {
     tidied: usize,
 }
 
-/// What the agents that have yet to be struck off keep.
+/// The units kept by the agents that have yet to be struck off.
 #[derive(Default)]
 struct Kept {
     amounts: BTreeMap<PartKey, f64>,
@@ -53,7 +53,7 @@ impl Ledger {
         self.deadlocks.is_due = true;
     }
 
-    /// Whether the claim's agent keeps something, and will wait for ever if need be.
+    /// Whether the claim's agent keeps something, and has no `patience` to end its wait.
     fn keeps_without_limit(&self, claim: &Claim) -> bool {
         let commitments = self.commitments.get(&claim.agent);
         claim.deadline == f64::INFINITY

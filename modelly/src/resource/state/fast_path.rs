@@ -1,9 +1,9 @@
-//! The usual course of a plain claim: one that uses servers of one stock, and has no condition and
-//! pre-empts nobody.
+//! The fast path for a simple claim: one that only `uses` the servers of one stock, and has no
+//! `waits_for`, `requires` or `preempts`.
 //!
-//! Each method takes the same steps at the stock as the general one, but finds the claim and the
-//! stock once and has nothing to decide. If anything else bears on the claim, it changes nothing and
-//! says so.
+//! Each method takes the same steps at the stock as the general path, but looks up the claim and the
+//! stock only once. If there is anything more to decide, it changes nothing and returns `None` or
+//! `false`, and the caller takes the general path.
 
 use super::claim::Class;
 use super::ledger::{is_evicting, mark_changed, offer, offer_first};
@@ -11,9 +11,9 @@ use super::{ClaimId, Job, Ledger, Stage};
 use crate::support::{AgentKey, PartKey};
 
 impl Ledger {
-    /// Grants a new claim on the spot or counts it as waiting, for an agent with no ties. Returns
-    /// whether it was granted.
-    // Unoptimised, inlining would swell the frame of every nested hook.
+    /// Grants a new claim on the spot or counts it as waiting, and returns whether it was granted. Its
+    /// agent must have no commitments.
+    // In a debug build, inlining would swell the stack frame of every nested hook.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn submit_simple(&mut self, id: ClaimId, now: f64) -> Option<bool> {
         let claim = &mut self.claims[id];

@@ -1,4 +1,4 @@
-//! The stages of a claim while it waits.
+//! The ledger and its jobs, and the moves of a claim into, between and out of queues.
 
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -13,32 +13,36 @@ use super::deadlock::DeadlockWatch;
 use super::{ClaimId, Discipline, Order, Request, Stage, Stock, StockKind, Verb};
 use crate::support::{AgentKey, PartKey, PartTable};
 
-/// Something to decide once the current event is over. Jobs run in the order in which they arose,
-/// so what is released goes to those already waiting before anyone who asked later.
+/// Something to decide once the current event is over. Jobs run in the order in which they arose, so a
+/// released unit goes to those already waiting before anyone who asked later. Only a job that continues
+/// another goes to the front.
+///
+/// The number beside a `ClaimId` is the claim's serial, which shows whether the id has been reused.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Job {
     /// A new claim is to be served, queued or turned away.
     Admit(ClaimId, u64),
     /// A claim's condition has come true, or its victim has made way.
     Retry(ClaimId, u64),
+    /// A stock has changed, so its queue is to be scanned.
     Serve(PartKey),
-    /// An agent may be free for its own queue, or for others.
+    /// An agent may now be free for its own queue, or for a claim that names it.
     Freed(AgentKey),
 }
 
 /// Everything that can be waited for, and every claim on it.
 ///
-/// The rules in `resource` read and write the stocks and claims directly. All else is changed only
-/// through methods, and the rest of the engine has only those of the first `impl` below.
+/// The rules in `resource` read and write the stocks and claims directly. Code outside `resource` goes
+/// through methods.
 #[derive(Clone, Default)]
 pub(crate) struct Ledger {
     pub(in crate::resource) stocks: PartTable<Stock>,
     pub(in crate::resource) claims: Claims,
     pub(in crate::resource) stamps: Stamps,
-    /// Only ever looked up, so its order cannot affect a result.
+    /// This map is never iterated, so its order cannot affect a result.
     pub(super) commitments: FxHashMap<AgentKey, Commitments>,
     pub(super) jobs: VecDeque<Job>,
-    /// The stocks that have changed and that a condition has read, whose readers are yet to be told.
+    /// The changed stocks that a condition may have read, whose readers have yet to be notified.
     pub(super) changed_stocks: Vec<PartKey>,
     /// The queues in which an agent that keeps units is blocked by a claim ahead of it. A change to
     /// any stock may leave that claim short of the very units that the agent keeps. The agent may then
@@ -88,7 +92,7 @@ impl Ledger {
     }
 }
 
-/// Numbers that put what happens at the desk in order.
+/// A counter that puts arrivals, entries into lines and grants in order.
 #[derive(Clone, Default)]
 pub(crate) struct Stamps(pub(super) u64);
 
@@ -105,7 +109,7 @@ impl Ledger {
         self.commitments.entry(agent).or_default()
     }
 
-    /// None for an agent that nothing binds, and for one that has been removed.
+    /// None for an agent that has never had any commitments, and for one that has been removed.
     pub fn commitments(&self, agent: AgentKey) -> Option<&Commitments> {
         self.commitments.get(&agent)
     }
@@ -121,7 +125,8 @@ impl Ledger {
         !self.changed_stocks.is_empty()
     }
 
-    /// Has a claim whose victim has just made way tried again before anything else.
+    /// Retries a claim before any other job, so that nobody else gets what its victim has just given
+    /// up.
     pub fn retry_first(&mut self, id: ClaimId, serial: u64) {
         self.jobs.push_front(Job::Retry(id, serial));
     }
@@ -148,7 +153,8 @@ impl Ledger {
                 .any(|stock| self.stocks.get(stock).kind == StockKind::Team)
     }
 
-    /// Counts a new claim as waiting. `is_committed` says that its agent has ties.
+    /// Counts a new claim as waiting, and queues its `Admit` job. `is_committed` is false only if its
+    /// agent has no commitments, which saves looking them up.
     #[inline]
     pub fn submit(&mut self, id: ClaimId, is_committed: bool, now: f64) {
         let class = self.classify(id, is_committed);
@@ -171,11 +177,12 @@ impl Ledger {
         }
     }
 
+    /// The class of a claim, which decides the line that it joins in each of its queues.
     #[inline]
     pub(super) fn classify(&mut self, id: ClaimId, is_committed: bool) -> Class {
         let claim = &self.claims[id];
         let request = &claim.request;
-        // Whoever is to fill or empty a store may need the rest of this request in order to do it.
+        // Such a claim must not block: whoever is to fill or empty the store may need its other stocks.
         let awaits_supply = request.shares().len() > 1
             && request
                 .needs()
@@ -192,8 +199,8 @@ impl Ledger {
         self.special_class(id, lets_pass)
     }
 
-    /// Whether a request is for one pool alone, any of whose units will do. It then blocks the queue as
-    /// one for a resource does, or smaller requests could pass it for ever.
+    /// Whether a request is for any units of a single pool. Such a request blocks the queue, as one for
+    /// a resource does, because smaller requests could otherwise starve it.
     fn takes_any_units_of_a_pool(&self, request: &Request) -> bool {
         let ([share], []) = (request.shares(), request.partners()) else {
             return false;
@@ -213,7 +220,8 @@ impl Ledger {
         let claim = &self.claims[id];
         let request = &claim.request;
         let commitments = self.commitments.get(&claim.agent);
-        // The head of a line speaks for the rest only if it is ahead of them in every queue.
+        // A head can stand for its line only if it is ahead of the rest in every queue, which may not
+        // be so if the disciplines of those queues disagree.
         let disagree = |rule: fn(Discipline) -> bool| {
             let rules = || {
                 request
@@ -281,8 +289,8 @@ impl Ledger {
         }
     }
 
-    /// Puts a claim whose condition has come true back in line. Others' may have too, and the
-    /// queues decide between them.
+    /// Puts a claim whose condition has come true back in line. Its queues are scanned before it is
+    /// retried, so that queue order decides among claims that wake together.
     pub fn wake_up(&mut self, id: ClaimId) {
         self.set_ready(id, true);
         let claim = &self.claims[id];
@@ -294,7 +302,8 @@ impl Ledger {
         self.jobs.push_back(Job::Retry(id, claim.serial));
     }
 
-    /// Moves a claim on to `stage`, and out of every queue that it was waiting in. Returns its former stage.
+    /// Moves a claim on to `stage`, and out of every queue that it was waiting in. Returns its former
+    /// stage.
     #[inline(always)]
     pub(super) fn stop_waiting(&mut self, id: ClaimId, stage: Stage, now: f64) -> Stage {
         self.retry_blocked();
@@ -325,7 +334,7 @@ impl Ledger {
         }
     }
 
-    /// Notes that a claim could be served, but for one ahead of it that cannot.
+    /// Notes that a claim could be served but is blocked by one ahead of it. See `blocked_queues`.
     pub fn note_blocked(&mut self, id: ClaimId) {
         let claim = &self.claims[id];
         if self
@@ -341,7 +350,7 @@ impl Ledger {
         }
     }
 
-    /// Gives those who were held up another chance, after a change to any stock or queue.
+    /// Has the `blocked_queues` scanned again, after a change to any stock or queue.
     #[inline]
     pub(super) fn retry_blocked(&mut self) {
         if !self.blocked_queues.is_empty() {
@@ -358,7 +367,8 @@ impl Ledger {
         }
     }
 
-    /// The next claim after a place in the queue that a job looks through.
+    /// The next claim to try in the queue that a job scans: a stock's, or the claims that name an
+    /// agent.
     pub fn next_in(&self, job: Job, after: Option<Order>) -> Option<(Order, ClaimId)> {
         match job {
             Job::Serve(key) => self.stocks.get(key).queue.head_after(after),
@@ -381,15 +391,15 @@ impl Ledger {
         }
     }
 
-    /// Queues the sequel of a job ahead of all others, but for that of an eviction: what a victim
-    /// gave up is not for anyone else.
+    /// Queues a job at the front, to continue one that has just run. Only the retry of a pre-empting
+    /// claim stays ahead of it, because nobody else may have what the victim gave up.
     #[inline]
     pub fn follow_up(&mut self, job: Job) {
         let evicting = is_evicting(&self.jobs, &self.claims);
         self.jobs.insert(evicting.into(), job);
     }
 
-    /// Has a stock's queue looked through, and its readers told, after a change.
+    /// Queues a scan of a changed stock's queue, and notes that its readers must be notified.
     #[inline]
     pub fn offer(&mut self, key: PartKey) {
         let stock = self.stocks.get_mut(key);
@@ -398,7 +408,8 @@ impl Ledger {
         self.retry_blocked();
     }
 
-    /// Has a stock's queue looked through before anything else is done, if that could help.
+    /// Queues a scan of a stock's queue at the front, as `follow_up` does, if a scan could achieve
+    /// anything.
     #[inline(always)]
     pub fn offer_first(&mut self, key: PartKey) {
         let evicting = is_evicting(&self.jobs, &self.claims);
@@ -406,7 +417,7 @@ impl Ledger {
     }
 }
 
-/// Whether the next job is the sequel of an eviction.
+/// Whether the next job retries a claim that has just pre-empted a victim.
 #[inline(always)]
 pub(super) fn is_evicting(jobs: &VecDeque<Job>, claims: &Claims) -> bool {
     matches!(jobs.front(), Some(&Job::Retry(id, _)) if claims[id].has_evicted)
@@ -425,7 +436,7 @@ pub(super) fn offer_first(
     }
 }
 
-/// One look through a queue does for any number of changes before it.
+/// Queues a scan unless one is pending, since a single scan covers all the changes before it.
 #[inline]
 pub(super) fn offer(jobs: &mut VecDeque<Job>, key: PartKey, stock: &mut Stock) {
     if !stock.is_on_offer && stock.could_serve() {

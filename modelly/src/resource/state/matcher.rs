@@ -1,25 +1,28 @@
+//! The filters and preferences of `matching` and `preferring`, with their types erased.
+
 use std::any::Any;
 
 /// A filter and a preference over the units of a pool, team or store, without their type.
 pub(crate) trait Matcher: Any + Send + Sync {
-    /// How little the unit is wanted; none if it will not do.
+    /// The unit's cost, where lower is better. None if the filter rejects it.
     fn cost(&self, unit: &dyn Any) -> Option<f64>;
 
-    /// Whether some units will not do.
+    /// Whether it has a filter.
     fn filters(&self) -> bool;
 
-    /// Whether some units cost more than others.
+    /// Whether it has a preference.
     fn prefers(&self) -> bool;
 
     /// Whether the other is sure to accept the same units.
     fn accepts_like(&self, other: &dyn Matcher) -> bool;
 
-    /// Whether it also prefers the same.
+    /// Whether the other has the same key, filter and preference.
     #[cfg(feature = "checkpoints")]
     fn equals(&self, other: &dyn Matcher) -> bool;
 }
 
-/// Plain functions of a key, so that two requests can be seen to be alike.
+/// A filter and a cost as function pointers with a key. Unlike closures these can be compared, so
+/// requests that are alike can share a line.
 pub(crate) struct Criteria<K, T> {
     pub key: K,
     pub filter: Option<fn(&K, &T) -> bool>,

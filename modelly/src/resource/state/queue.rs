@@ -1,7 +1,8 @@
 //! The order in which claims wait for one stock.
 //!
-//! Claims of one class stand in one line, of which only the head is ever looked at: if it cannot be
-//! served, neither can the rest. So the cost of a grant follows the number of classes, not of claims.
+//! Claims of one class stand in one line, of which only the head is ever examined: if it cannot be
+//! served, neither may the rest. So the cost of a grant grows with the number of classes, not of
+//! claims.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, VecDeque};
@@ -30,8 +31,8 @@ impl Place {
     }
 }
 
-/// A priority queue that is a plain deque for claims that come in order, or in reverse order. A
-/// claim that leaves from the middle is dropped later, but the head is always live.
+/// A priority queue that needs only its deque while claims arrive in order, or in reverse order. A
+/// claim that leaves from the middle is deleted lazily, but the head is always live.
 #[derive(Clone, Default)]
 struct Line {
     sorted: VecDeque<Place>,
@@ -105,11 +106,11 @@ impl Line {
 
 #[derive(Clone, Default)]
 pub(crate) struct Queue {
-    /// The default class, which is all that most queues have.
+    /// The line of the default class, which blocks. Most queues have no other.
     default_line: Line,
-    /// Other classes that let nobody pass. They are few.
+    /// The lines of other blocking classes, which are few.
     blocking: Vec<(Class, Line)>,
-    /// Only ever looked up, so its order cannot affect a result.
+    /// The lines that others may pass. The map is never iterated, so its order cannot affect a result.
     passing: FxHashMap<Class, Line>,
     passing_heads: BTreeMap<Order, ClaimId>,
 }
@@ -169,7 +170,7 @@ impl Queue {
         }
     }
 
-    /// The head of the only line.
+    /// The head of the default line, if the queue has no other line.
     #[inline]
     pub fn leader(&self) -> Option<ClaimId> {
         Some(
@@ -200,7 +201,7 @@ impl Queue {
         !self.passing_heads.is_empty()
     }
 
-    /// The first head of any line, or the first after a place.
+    /// The first of the lines' heads in queue order, or the first that comes after `after`.
     #[inline]
     pub fn head_after(&self, after: Option<Order>) -> Option<(Order, ClaimId)> {
         if self.has_one_line() {

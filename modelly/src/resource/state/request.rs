@@ -18,17 +18,17 @@ pub enum Verb {
     Consume,
 }
 
-/// So much of one stock.
+/// An amount of one stock, as one option of an action asks for it.
 #[derive(Clone)]
 pub(crate) struct Need {
     pub stock: PartKey,
     pub verb: Verb,
     pub amount: f64,
-    /// With one, units are picked by it, and the claim blocks nobody.
+    /// Picks particular units. Without one, only the amount matters.
     pub matcher: Option<Arc<dyn Matcher>>,
     /// What goes into the room of a store.
     pub item: Option<AnyItem>,
-    /// No unit that has not changed since this stamp matches.
+    /// The `UnitSet::stamp` at which no free unit last matched. Only units changed since need testing.
     pub tested: u64,
 }
 
@@ -51,7 +51,8 @@ impl Need {
 pub(crate) struct Share {
     pub stock: PartKey,
     pub amount: f64,
-    /// Whether any units will do for one of the needs.
+    /// Whether any of the needs has no matcher, so that the amount must be checked against what is
+    /// free.
     pub is_counted: bool,
     /// How much of the amount is servers that are held only while the action lasts.
     pub used: i64,
@@ -64,7 +65,7 @@ enum Shares {
     #[default]
     None,
     One(Share),
-    /// They are in the details.
+    /// The shares are in `Details::shares`.
     Several,
 }
 
@@ -74,8 +75,8 @@ pub struct Request {
     shares: Shares,
     /// Whether its action has begun before, and so has had whatever it keeps, takes or puts.
     pub(crate) is_resumed: bool,
-    /// Most requests only use the servers of one stock, and have none, or empty ones left from an
-    /// earlier request.
+    /// A request that only uses the servers of one stock, as most do, needs no details. It may still
+    /// have an empty box, left by an earlier request for reuse.
     pub(crate) details: Option<Box<Details>>,
 }
 
@@ -83,7 +84,7 @@ pub struct Request {
 #[derive(Clone, Default)]
 pub(crate) struct Details {
     shares: Vec<Share>,
-    /// The needs of which a share does not say all: any but a use of servers.
+    /// Every need except a `uses` of servers, which its share describes in full.
     pub needs: Vec<Need>,
     has_matcher: bool,
     pub partners: Vec<AnyId>,
@@ -108,7 +109,7 @@ impl Request {
         }
     }
 
-    /// For a release, of which only the stock matters.
+    /// Names a stock for `releases`, where the amount is ignored.
     #[inline(always)]
     pub(crate) fn name(&mut self, stock: PartKey) {
         self.use_servers(stock, 1);
@@ -128,7 +129,7 @@ impl Request {
         });
         let details = self.details_mut();
         details.has_matcher |= need.matcher.is_some();
-        // Most have one, and a vector would otherwise start with room for four.
+        // Most requests have one need, and a vector would otherwise start with room for four.
         if details.needs.capacity() == 0 {
             details.needs.reserve_exact(1);
         }
@@ -171,7 +172,7 @@ impl Request {
         }
     }
 
-    /// One for each stock.
+    /// The shares, one for each stock.
     #[inline(always)]
     pub(crate) fn shares(&self) -> &[Share] {
         match (&self.shares, &self.details) {
@@ -201,7 +202,7 @@ impl Request {
         self.shares().iter().map(|share| share.stock)
     }
 
-    /// The amounts of the stocks from which any units will do.
+    /// The stock and amount of each share that is checked by amount, rather than by a matcher alone.
     #[inline(always)]
     pub(crate) fn amounts(&self) -> impl Iterator<Item = (PartKey, f64)> {
         let counted = self.shares().iter().filter(|share| share.is_counted);
@@ -236,7 +237,8 @@ impl Request {
         details.is_some_and(|details| details.has_matcher || !details.partners.is_empty())
     }
 
-    /// An empty request, with the vectors of this one, which is empty too.
+    /// Takes the allocations of this empty request for a new one, which can then be written while the
+    /// world is borrowed.
     #[inline(always)]
     pub(crate) fn recycled(&mut self) -> Self {
         Self {
@@ -246,7 +248,7 @@ impl Request {
         }
     }
 
-    /// Becomes the request that `recycled` gave. Assigning it would call a destructor.
+    /// Puts back the request that `recycled` gave out. Assigning it whole would call a destructor.
     #[inline(always)]
     pub(crate) fn restore(&mut self, written: Self) {
         self.shares = written.shares;

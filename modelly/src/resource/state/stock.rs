@@ -1,3 +1,5 @@
+//! One stock: its capacity, holders, queue and statistics.
+
 mod ranking;
 
 use std::any::TypeId;
@@ -51,30 +53,33 @@ pub(crate) struct Stock {
     pub discipline: Discipline,
     /// The type of the items of a pool or store, and its name.
     pub item: Option<(TypeId, &'static str)>,
+    /// How many units exist. For contents it is the amount held, and for room the space left.
     pub(super) capacity: f64,
-    /// Signed, since that converts to a float in one instruction.
+    /// The units in use. It is signed because that converts to a float in one instruction.
     pub(super) used: i64,
     /// The most that it could ever give at once.
     pub most: f64,
-    /// The capacity that a hook has lowered, as for a breakdown, and may well raise again.
+    /// The usual capacity before a hook changed it, as for a breakdown. The search for deadlocks
+    /// assumes that it may come back.
     pub lowered_from: f64,
     /// The shift table, and the ticket of its next change.
     pub shifts: Option<(RateTable, Option<Ticket>)>,
     pub queue: Queue,
-    /// Whether a job is yet to look through the queue.
+    /// Whether a `Serve` job for this stock is pending.
     pub is_on_offer: bool,
     pub(super) waiting: usize,
-    /// The sum of the times at which their waits began.
+    /// The sum of the times at which the current waits began.
     pub(super) waiting_since: f64,
-    /// Of those waiting, how many are past the queue limit, and how many may pre-empt.
+    /// How many of the waiting claims have left `Stage::New`, and so count against the queue limit.
     pub(super) admitted: usize,
+    /// How many of the waiting claims may pre-empt.
     pub preempting: usize,
-    /// The claims that use it now.
+    /// The claims that hold its servers through `uses`. A pool records its holders in `units` instead.
     pub(super) holders: Vec<ClaimId>,
     pub(super) ranking: RefCell<Ranking>,
     pub units: UnitSet,
     pub statistics: StockStatistics,
-    /// Whether anything has read it, which may have been a condition.
+    /// Whether the model has ever read it. Until then no condition needs to hear of its changes.
     pub is_read: std::cell::Cell<bool>,
 }
 
@@ -84,7 +89,7 @@ pub(crate) struct StockStatistics {
     /// The units in use or, for contents, the amount.
     pub level: Accumulator,
     pub queue: Accumulator,
-    /// The integral of the capacity, or of the units in use while those are more.
+    /// The integral over time of the capacity, or of the units in use while those exceed it.
     pub staffed: f64,
     pub waits: Accumulator,
     pub balked: u64,
@@ -104,7 +109,7 @@ struct Held {
 }
 
 impl Stock {
-    /// Amounts that differ by less than this share are equal, so that three times 0.1 fits 0.3.
+    /// Amounts that differ by less than this fraction are equal, so that three times 0.1 fits 0.3.
     const ROUNDING: f64 = 1e-10;
 
     pub fn new(
@@ -172,7 +177,7 @@ impl Stock {
         self.waiting == 0 && self.shortfall(amount) <= 0.0
     }
 
-    /// Whether a claim in its queue blocks all others, or has yet to be offered what is there.
+    /// Whether taking from it directly would jump the queue: a line blocks, or a claim is undecided.
     pub fn is_spoken_for(&self) -> bool {
         let is_undecided = self.waiting > self.admitted || self.waiting > 0 && self.is_on_offer;
         is_undecided || self.queue.blockers().next().is_some()
@@ -200,7 +205,7 @@ impl Stock {
             .is_some_and(|limit| self.admitted > limit)
     }
 
-    /// Whether looking through the queue could lead to anything.
+    /// Whether a scan of the queue could lead to a grant or an eviction.
     #[inline]
     pub fn could_serve(&self) -> bool {
         let has_something = || match self.kind {
@@ -229,7 +234,7 @@ impl Stock {
         }
     }
 
-    /// Brings the statistics up to now, before a change to any of the three numbers that they follow.
+    /// Brings the statistics up to now. It must precede any change to `capacity`, `used` or `waiting`.
     #[inline(always)]
     fn account(&mut self, now: f64) {
         if now > self.statistics.since {
@@ -267,7 +272,7 @@ impl Stock {
         self.queue.join(claim.class, place);
     }
 
-    /// Notes that a claim has moved on from the `former` stage of its wait.
+    /// Stops counting a claim as waiting. Its stage has changed already, and `former` is the old one.
     #[inline(always)]
     pub(super) fn remove_waiter(&mut self, id: ClaimId, former: Stage, claims: &Claims, now: f64) {
         let claim = &claims[id];

@@ -21,12 +21,12 @@ impl Ledger {
             let stock = self.stocks.get_mut(share.stock);
             stock.give(id, share, wait, now);
             mark_changed(&mut self.changed_stocks, share.stock, stock);
-            // Those next in line were waiting before whoever has asked since.
+            // Those next in line go before any claim whose job was queued meanwhile.
             offer_first(&mut self.jobs, evicting, share.stock, stock);
         }
     }
 
-    /// The part of a grant that outlasts the action, or that is of particular units.
+    /// The part of a grant beyond lending servers: what is kept, consumed or picked.
     #[inline(never)]
     fn transfer(&mut self, id: ClaimId, picks: &[u32], now: f64) {
         let claim = &mut self.claims[id];
@@ -204,7 +204,7 @@ impl Ledger {
     fn give_back(&mut self, key: PartKey, amount: f64, unit: Option<u32>, now: f64) {
         let stock = self.stocks.get_mut(key);
         stock.change_used(now, -units(amount));
-        // A team's member is free when the agent is, which it reports itself.
+        // A team member's unit is freed by `set_available`, when the agent reports that it is free.
         if let Some(unit) = unit.filter(|_| stock.kind == StockKind::Pool) {
             stock
                 .units
@@ -240,7 +240,8 @@ impl Ledger {
         self.offer(key);
     }
 
-    /// Tells an agent's teams whether it can be drawn in, or that it has changed.
+    /// Records whether an agent can be drawn into an action, and updates its teams. An agent that stays
+    /// available counts as changed, so that filters test it again.
     pub fn set_available(&mut self, agent: AgentKey, available: bool) {
         let commitments = self.commitments.entry(agent).or_default();
         let was_available = std::mem::replace(&mut commitments.available, available);
@@ -253,7 +254,7 @@ impl Ledger {
                 stock.units.set_free(unit, available);
                 mark_changed(&mut self.changed_stocks, key, stock);
             }
-            // One that stays busy may have gone on to work that can be pre-empted.
+            // Even a member that stays busy may have moved on to work that can be pre-empted.
             offer(&mut self.jobs, key, stock);
         }
     }

@@ -21,7 +21,7 @@ pub(crate) struct Unit {
     pub content: UnitContent,
     /// The claim that uses it, if it is an item.
     pub holder: Option<ClaimId>,
-    /// While it is free: the stamps of when it became so, and of its last change.
+    /// While it is free, this holds the stamps of when it became free and of its last change.
     pub(super) free: Option<(u64, u64)>,
 }
 
@@ -31,8 +31,10 @@ pub(crate) struct UnitSet {
     /// The free units by each of their two stamps.
     pub(super) by_idleness: BTreeMap<u64, u32>,
     pub(super) by_change: BTreeMap<u64, u32>,
+    /// A counter that advances whenever a unit changes.
     pub stamp: u64,
-    /// No waiting claim has a use for a unit that has not changed since this stamp.
+    /// The stamp at the last full scan of the queue. Only a unit changed since can suit a waiting
+    /// claim.
     pub offered: u64,
 }
 
@@ -59,7 +61,7 @@ impl UnitSet {
         Some(self.all.remove(unit)?.content)
     }
 
-    /// Sets whether a unit is free. One that stays so counts as changed, and keeps its idle time.
+    /// Sets whether a unit is free. One that stays free counts as changed, and keeps its idle time.
     pub fn set_free(&mut self, index: u32, free: bool) {
         let Some(unit) = self.all.entry_mut(index) else {
             return;

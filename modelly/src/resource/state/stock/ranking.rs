@@ -8,7 +8,7 @@ use crate::resource::state::ledger::Ledger;
 use crate::resource::state::queue::Order;
 use crate::support::{AgentKey, PartKey};
 
-/// In each of these, `ends` tells when the time of a holder's action is up.
+/// In each of these methods, `ends` gives the time at which a holder's action is due to end.
 impl Ledger {
     /// The first holder to interrupt.
     pub fn weakest_holder(&self, key: PartKey, ends: impl Fn(AgentKey) -> f64) -> Option<AgentKey> {
@@ -16,7 +16,7 @@ impl Ledger {
         Some(self.holder(key, place).agent)
     }
 
-    /// Whether interrupting holders of less than this priority could free so much.
+    /// Whether interrupting holders of less than this priority could free `amount`.
     pub fn could_free(
         &self,
         key: PartKey,
@@ -60,16 +60,16 @@ impl Ledger {
     }
 }
 
-/// What there is to know of the holders in a run of places.
+/// A summary of the holders in a range of places in `Stock::holders`.
 #[derive(Clone, Copy)]
 struct Segment {
-    /// Of those that can be interrupted: the weakest, its place, the highest priority, and all
-    /// that they use.
+    /// These four fields cover only the interruptible holders: the weakest, its place, the highest
+    /// priority, and the total units that they use.
     weakest: Order,
     place: usize,
     highest: f64,
     units: f64,
-    /// When the time of any of them is first up, and the earliest grant among those that end then.
+    /// The earliest end time of any holder, and the earliest grant among those that end then.
     ends: (f64, u64),
 }
 
@@ -126,9 +126,10 @@ impl Segment {
 /// a victim is wanted, so a stock that never needs one pays a single comparison at each release.
 #[derive(Clone, Default)]
 pub(crate) struct Ranking {
-    /// Span `n` joins `2n` and `2n + 1`. The root is 1, and the second half are the places.
+    /// Node `n` summarises nodes `2n` and `2n + 1`. The root is 1, and the second half holds the
+    /// leaves.
     spans: Vec<Segment>,
-    /// The places below this have the holders that the tree says, but for those that are `stale`.
+    /// The leaves for places below this are up to date, except those listed in `stale`.
     settled: usize,
     stale: Vec<usize>,
     /// How many holders there were when it last caught up.
@@ -136,7 +137,7 @@ pub(crate) struct Ranking {
 }
 
 impl Ranking {
-    /// Notes that the holder of a place has gone, and the last has moved there, leaving so many.
+    /// Notes a `swap_remove` at `place`, after which `holders` remain.
     #[inline(always)]
     pub(super) fn vacate(&mut self, place: usize, holders: usize) {
         if place < self.settled {
@@ -149,7 +150,8 @@ impl Ranking {
     fn unsettle(&mut self, place: usize, holders: usize) {
         self.settled = self.settled.min(holders);
         self.stale.push(place);
-        // Starting afresh now costs no more, and the list must not grow if no victim is wanted again.
+        // A rebuild now costs no more than the updates, and it bounds the list if no victim is ever
+        // wanted.
         if self.stale.len() >= self.settled {
             self.settled = 0;
             self.stale.clear();
@@ -163,7 +165,7 @@ impl Ranking {
             && !self.spans.is_empty()
     }
 
-    /// Reads the places that have changed hands. Nothing in a span changes while its holder stays.
+    /// Updates the places that have changed hands. A leaf cannot change while its holder stays.
     #[inline(never)]
     fn catch_up(&mut self, holders: usize, read: impl Fn(usize) -> Segment) {
         if self.spans.len() < 2 * holders.max(1) {
