@@ -1,3 +1,5 @@
+//! The errors that a run returns. `pending` holds one from the time of the misuse until it is returned.
+
 mod pending;
 
 use std::panic::Location;
@@ -216,13 +218,13 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
-    /// Passes a value that is finite and not negative.
+    /// Returns the value if it is finite and not negative, and otherwise `BadValue`.
     #[inline]
     pub(crate) fn check_amount(what: &'static str, value: f64) -> Result<f64, Self> {
         Self::check(what, value, is_amount(value), "finite and not negative")
     }
 
-    /// Passes a `value` for which `holds`.
+    /// Returns `value` if `holds` is true, and otherwise `BadValue`.
     #[inline]
     pub(crate) fn check(
         what: &'static str,

@@ -1,4 +1,7 @@
-//! Random streams and the distributions drawn from them.
+//! Random streams (`stream`), and the distributions, delays and choices that are drawn from them.
+//!
+//! A stream is seeded from the simulation's seed and its own name, so an extra draw from one stream
+//! leaves the others unchanged. Draws use `libm`, so that they do not depend on the platform's maths.
 
 mod choice;
 mod delay;

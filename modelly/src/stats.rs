@@ -1,5 +1,26 @@
-//! The statistics that a model keeps in its fields. [`Simulation::warm_up`](crate::Simulation::warm_up)
-//! resets them all.
+//! The statistics that a model keeps in its fields: `Counter`, `Tally` and `TimeWeighted`.
+//!
+//! Each is a `Copy` handle. Its data is in the world's `Parts`, in the types of `state`.
+//!
+//! # Invariants
+//!
+//! - Memory does not grow with the number of observations, and a statistic has at most about a million
+//!   periods.
+//! - The mean, variance and extremes come from running sums, and never from the sketch. Only quantiles,
+//!   shares and histograms may be approximate.
+//! - Reading a statistic does not change it.
+//! - The end of `Simulation::warm_up` resets them all. A `TimeWeighted` keeps its present value.
+//!
+//! # One observation
+//!
+//! 1. `Tally::record` (`tally.rs`) checks the value, and calls `Series::add` (`state/series.rs`).
+//! 2. The series adds it to the `Accumulator` for the whole run, and to that of its period, if any.
+//! 3. `Accumulator::add` counts a small whole number in a table. Any other value goes into the `Moments`
+//!    and the quantile `Sketch`.
+//! 4. `Tally::summary` combines these into a `Summary`, which answers the model's questions.
+//!
+//! A `Counter` is a series of which only the total is read. A `TimeWeighted` goes through `Stepwise`,
+//! which adds each value when it is replaced, weighted by how long it held.
 
 mod counter;
 pub(crate) mod state;

@@ -1,4 +1,5 @@
-//! TODO
+//! Small tools that several features share: the slab, the keys and names of agents and parts, exact
+//! decimal sums, prefetching, scratch buffers, atomic files, and the counts that an experiment reads.
 
 mod agent_key;
 #[cfg(feature = "checkpoints")]

@@ -1,4 +1,27 @@
-//! The event list and the ways to say when something happens. Nothing here knows of agents.
+//! The clock and the event list, and the ways to say when something happens. Nothing here knows of
+//! agents.
+//!
+//! `event_list` is the priority queue. `when.rs` describes a single time, `recurrence.rs` a recurring
+//! schedule, and `rate_table.rs` a rate that changes in steps.
+//!
+//! # Invariants
+//!
+//! - The clock never goes back, and no entry is pushed for a time before it.
+//! - Entries are popped in order of time, then priority, then insertion.
+//! - Deletion is lazy. An owner cancels an entry by dropping its unique `Ticket` and calling
+//!   `EventList::cancel`. The entry stays until it is popped, or purged once such entries are the
+//!   majority.
+//! - A fixed interval does not drift, since each tick is computed from its number.
+//!
+//! # One entry (`event_list/list.rs`)
+//!
+//! 1. `EventList::push` turns the time into an integer `Key`, and issues a ticket.
+//! 2. An entry for the present instant goes into the `Lanes`. One at or before the *horizon* goes into
+//!    the `SortedRun`, and a later one into the `Buckets`.
+//! 3. When the lanes and the run are empty, `refill` splits the earliest bucket until it is small, sorts
+//!    it into the run, and moves the horizon on. A large bucket of one time goes straight to the lanes.
+//! 4. `pop` takes the earlier of the first entries of the run and the lanes.
+//! 5. The caller moves the clock with `advance` or, if the entry had been cancelled, calls `discard`.
 
 mod event_list;
 mod rate_table;

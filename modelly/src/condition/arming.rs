@@ -6,7 +6,7 @@ use crate::trace::state::TraceKind;
 use crate::world::{Due, Live, StreamRole};
 
 impl<H: Host> Live<'_, H> {
-    /// Brings one instance into step with its condition and its rate.
+    /// Evaluates the event's condition and rate on this host, and arms or disarms it to match.
     #[inline(always)]
     pub(super) fn review_instance(&mut self, event: u8) {
         let Some(rule) = Rule::<H>::of(event) else {
@@ -16,7 +16,8 @@ impl<H: Host> Live<'_, H> {
         if matches!(status, Status::Detached | Status::Firing) {
             return;
         }
-        // The rate is read only where it matters, so `when` can guard it.
+        // This is `None` if `when` is false, and otherwise the rate, or 0 where no rate is needed. The
+        // rate is evaluated only if `when` holds, so that `when` can guard it.
         let holds_at = self.track(
             event,
             self.slot,
@@ -57,6 +58,7 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
+    /// Arms an `after:` event by drawing its delay and queueing an entry for that time.
     #[inline(always)]
     fn draw_occurrence(&mut self, event: u8, rule: &Rule<H>) {
         let Timing::After { sample, .. } = rule.timing else {
@@ -76,7 +78,7 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Fires an event whose entry was just popped, or whose host was just picked from the pool.
+    /// Fires an event whose entry was just popped, or whose host was just picked from the rate bins.
     #[inline(always)]
     pub(crate) fn fire_condition(&mut self, event: u8) {
         H::Events::each_kind(
@@ -95,7 +97,7 @@ impl<H: Host> Live<'_, H> {
     fn fire_rule(&mut self, event: u8, rule: &Rule<H>) {
         self.trace_event(TraceKind::Fired, Some(event));
         match rule.timing {
-            // A hazard has no memory, so one that repeats stays as it is.
+            // Waiting times are memoryless, so a repeating `rate:` event can simply stay armed.
             Timing::Rate { .. } if rule.repeat == Repeat::WhileTrue => {
                 return self.run_hook(StreamRole::Effect(event), rule.then);
             }
@@ -149,7 +151,7 @@ impl<H: Host> Live<'_, H> {
             .instance_mut(event, self.slot)
     }
 
-    /// Changes an instance, and discards any occurrence or rate that it had.
+    /// Sets an instance's status, and withdraws it from the event list or the rate bins.
     #[inline(always)]
     pub(super) fn set_status(&mut self, event: u8, status: Status) {
         let is_rate = Rule::<H>::is_rate(event);

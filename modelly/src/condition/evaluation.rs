@@ -1,4 +1,4 @@
-//! Evaluating a condition, and following whatever it read.
+//! Evaluating a condition, and subscribing it to whatever it read.
 
 use super::state::{EventState, Reader, Source, Watch};
 use crate::declare::{EventSet, Host, Rule, WAIT, Watched};
@@ -8,8 +8,10 @@ use crate::time::Priority;
 use crate::world::{Due, Live, Notes, Target, View};
 
 impl<H: Host> Live<'_, H> {
-    /// Evaluates part of an event's rule for the `reader`, which is this host's slot or `SHARED`, and
-    /// has it looked at again when anything that it read changes.
+    /// Evaluates part of an event's rule, and arranges a review for when anything that it read
+    /// changes. `reader` is this host's slot, or `Reader::SHARED` for the event's `shared_rate`.
+    ///
+    /// A host's own fields need no subscription, since a changed host has all its events reviewed.
     #[inline(always)]
     pub(crate) fn track<V: Host<Model = H::Model>, T>(
         &mut self,
@@ -43,7 +45,7 @@ impl<H: Host> Live<'_, H> {
         value
     }
 
-    /// Stops following whatever the `reader` read.
+    /// Drops the subscriptions and the timer of `reader`.
     #[inline(always)]
     pub(crate) fn untrack(&mut self, event: u8, reader: u32) {
         if self.is_watching(event, reader) {
@@ -57,7 +59,8 @@ impl<H: Host> Live<'_, H> {
         reads.is_some() || timer.is_some()
     }
 
-    /// Whether the reader follows just what it has now read, as most do most of the time.
+    /// Whether the reader has no timer and is subscribed to exactly what it has just read. That is the
+    /// common case, and needs no update.
     #[inline(always)]
     fn read_as_before(&mut self, event: u8, reader: u32) -> bool {
         let Watch { reads, timer } = self.event_state(event).watch(reader);
@@ -68,6 +71,8 @@ impl<H: Host> Live<'_, H> {
                 .are(reads, self.world.reads.get_mut())
     }
 
+    /// Replaces a reader's subscriptions with `World::reads`, if it `read` anything, and the watched
+    /// `fields`. It also sets a timer for `until`, when time alone will change the answer.
     fn follow(&mut self, event: u8, slot: u32, read: bool, fields: u64, until: f64) {
         let former = self.event_state(event).watch(slot);
         let sources = self.world.reads.get_mut();
@@ -95,7 +100,7 @@ impl<H: Host> Live<'_, H> {
                     kind: H::KIND,
                     due: Due::Review(event),
                 };
-                // At high priority, so that the instant's other events find the condition current.
+                // The review has high priority, so that other events at that time see its result.
                 let ticket = self.world.queue(until, Priority::High, target);
                 (ticket.map(|ticket| (until, ticket)), other)
             }
@@ -105,7 +110,8 @@ impl<H: Host> Live<'_, H> {
         self.world.forget(expired.map(|(_, ticket)| ticket));
     }
 
-    /// A level has reached a limit, or a table its next row.
+    /// Handles a condition's timer: a level has crossed a limit, a deadline has come, or a rate table
+    /// has reached its next row.
     pub(crate) fn fire_timer(&mut self, event: u8) {
         let slot = self.slot;
         let state = self.event_state_mut(event);
@@ -119,7 +125,8 @@ impl<H: Host> Live<'_, H> {
         self.request_review_of(event);
     }
 
-    /// Evaluates part of a rule for a query, on the state as it is in mid-event.
+    /// Evaluates part of a rule on the present state, even in mid-event, without subscribing to
+    /// anything.
     pub(crate) fn peek<V: Host<Model = H::Model>, T>(
         &mut self,
         event: u8,

@@ -112,7 +112,7 @@ impl<H: Host> Live<'_, H> {
             + 0.0
     }
 
-    /// Between runs, a query sees the changes made before it.
+    /// Outside any hook, runs the pending reviews, so that a query sees the changes made before it.
     fn catch_up(&mut self) {
         if self.world.depth == 0 {
             self.world.review_conditions();

@@ -1,11 +1,11 @@
-//! Keeping the clock of `rate:` events in step with each host's rate, and firing from it.
+//! Keeping the rate bins and the rate sampler in step with each host's rate, and picking a host to fire.
 
 use super::state::{Instance, Reader, Status};
 use crate::declare::{Host, Rule};
 use crate::world::Live;
 
 impl<H: Host> Live<'_, H> {
-    /// Arms an instance at this rate.
+    /// Arms an instance at this rate. At a rate of zero it is armed, but is not in the rate bins.
     #[inline(always)]
     pub(super) fn set_rate(&mut self, event: u8, rate: f64) {
         let slot = self.slot;
@@ -30,14 +30,14 @@ impl<H: Host> Live<'_, H> {
         self.publish(event);
     }
 
-    /// The model is the only host of its events, so they have no pool to pick from.
+    /// Sets the rate of one of the model's own events. With only one host, these need no rate bins.
     #[inline(always)]
     pub(super) fn set_sole_rate(&mut self, event: u8, rate: f64) {
         let position = self.event_state(event).hazard.position;
         self.world.rates.set(position, rate);
     }
 
-    /// Tells the clock the event's total rate.
+    /// Gives the rate sampler the event's total rate: that of its bins, times any `shared_rate`.
     #[inline(always)]
     fn publish(&mut self, event: u8) {
         let hazard = &self.event_state(event).hazard;
@@ -46,7 +46,8 @@ impl<H: Host> Live<'_, H> {
             match hazard.shared {
                 Some(shared) if total > 0.0 => total *= shared,
                 None if total == 0.0 => {}
-                // The pool has its first member or has lost its last, perhaps in mid-event.
+                // The bins have gained their first member or lost their last. This may be in
+                // mid-event, so the `shared_rate` counts as zero until it is reviewed.
                 _ => {
                     total = 0.0;
                     self.event_state_mut(event).hazard.shared = Some(0.0);
@@ -57,8 +58,8 @@ impl<H: Host> Live<'_, H> {
         self.world.rates.set(position, total);
     }
 
-    /// Evaluates the event's `shared_rate`, or stops following it if no host has a use for it. It
-    /// may then be undefined, as a share of nobody is.
+    /// Evaluates the event's `shared_rate`, or stops tracking it if no host has a positive rate. It
+    /// may be undefined then, as infected / population is when the population is zero.
     #[inline(always)]
     pub(super) fn review_shared_rate(&mut self, event: u8) {
         let Some(shared_rate) = Rule::<H>::of(event).and_then(Rule::shared_rate) else {
@@ -79,7 +80,8 @@ impl<H: Host> Live<'_, H> {
             .set(position, total * shared.unwrap_or(0.0));
     }
 
-    /// Picks the host of a candidate that the clock drew. False if thinning rejects it.
+    /// Picks the host for a candidate that the rate sampler drew, and points this handle at it.
+    /// Returns false if the candidate is rejected.
     #[inline(always)]
     pub(crate) fn pick_host(&mut self, event: u8) -> bool {
         if Self::IS_MODEL {

@@ -1,4 +1,4 @@
-//! Finding the conditions that an event may have changed.
+//! Finding the conditions that an event may have changed, and reviewing them.
 
 use super::state::{Reader, Source};
 use crate::declare::{EventSet, Host, Model, Rule, Watched};
@@ -6,8 +6,8 @@ use crate::support::AgentKey;
 use crate::world::{Live, World};
 
 impl<M: Model> World<M> {
-    /// Looks again at every condition that read something that has changed: first those of the
-    /// model, then those of each changed agent in the order of change, then all other readers.
+    /// Reviews every condition that read something that has changed. The model's conditions on watched
+    /// fields come first, then those of each changed host in the order of change, then all others.
     #[inline(always)]
     pub(crate) fn review_conditions(&mut self) {
         if self.unreviewed {
@@ -59,12 +59,12 @@ impl<M: Model> World<M> {
     #[inline]
     fn review_readers(&mut self) {
         self.subscriptions.collect(&mut self.stale);
-        // Sorted, the order of draws does not depend on the order of subscribing.
+        // Sorting keeps the order of random draws independent of the order of subscribing.
         if self.stale.len() > 1 {
             self.stale.sort_unstable();
             self.stale.dedup();
         }
-        // A review may add its event's `shared_rate` to the end.
+        // The list can grow during the loop, since a review may add its event's `shared_rate`.
         let mut reviewed = 0;
         while let Some(&Reader {
             host: AgentKey { kind, slot },
@@ -83,7 +83,7 @@ impl<M: Model> World<M> {
 }
 
 impl<H: Host> Live<'_, H> {
-    /// Looks at the conditions of a host that changed, and tells those that read it.
+    /// Reviews the events of a host that changed, and notifies the conditions that read it.
     #[inline(always)]
     pub(crate) fn review_host(&mut self) {
         self.state_mut().changed = false;
@@ -100,8 +100,8 @@ impl<H: Host> Live<'_, H> {
         );
     }
 
-    /// Looks at what has no agent of its own and read one of these watched fields. There are few
-    /// such readers, and a mask is quicker for them than a subscription.
+    /// Reviews the model's own events, and any `shared_rate`, that read one of these watched fields.
+    /// There are few such readers, so testing a bit mask is quicker than keeping subscriptions.
     #[inline(always)]
     pub(crate) fn review_fields(&mut self, fields: u64) {
         H::Events::each_kind(
@@ -116,7 +116,8 @@ impl<H: Host> Live<'_, H> {
                     if Self::IS_MODEL {
                         self.review_instance(event);
                     } else {
-                        // After the hosts, since the same change may leave none with a use for it.
+                        // This waits until the hosts are reviewed, since the same change may disarm
+                        // them all and leave the `shared_rate` undefined.
                         Live::<H>::new(self.world, Reader::SHARED).request_review_of(event);
                     }
                 }
@@ -124,7 +125,7 @@ impl<H: Host> Live<'_, H> {
         );
     }
 
-    /// Looks at one instance, or at the event's `shared_rate`.
+    /// Reviews one instance or, if this handle's slot is `Reader::SHARED`, the event's `shared_rate`.
     #[inline(always)]
     pub(crate) fn review_event(&mut self, event: u8) {
         H::Events::each_kind(
@@ -137,7 +138,7 @@ impl<H: Host> Live<'_, H> {
         );
     }
 
-    /// Has one of this host's events looked at after the current event.
+    /// Asks for one of this host's events to be reviewed after the current event.
     #[inline]
     pub(crate) fn request_review_of(&mut self, event: u8) {
         self.world.unreviewed = true;

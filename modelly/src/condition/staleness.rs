@@ -1,4 +1,4 @@
-//! Looking at conditions afresh, to catch those that read something that is not tracked.
+//! Evaluating conditions afresh, to catch those that read something that is not tracked.
 
 use super::state::{Reader, Status};
 use crate::declare::{EventSet, Host, Model, Rule, Timing, WAIT};
@@ -6,7 +6,8 @@ use crate::resource::state::Stage;
 use crate::world::{Live, World};
 
 impl<M: Model> World<M> {
-    /// The slot and the event of the first of an `H`'s conditions that is out of date.
+    /// Finds the first condition of an `H` whose recorded answer is wrong, and returns its slot and
+    /// event.
     pub(crate) fn stale_condition<H: Host<Model = M>>(&mut self) -> Option<(u32, u8)> {
         let events = (0..WAIT).take(H::Events::RULES.len()).chain([WAIT]);
         let slots: Vec<_> = self.population::<H>().occupied().collect();
@@ -18,7 +19,8 @@ impl<M: Model> World<M> {
 }
 
 impl<H: Host> Live<'_, H> {
-    /// Whether the condition has seen the present instant, which one whose timer is due now has not.
+    /// False if the condition's timer is due now and has yet to fire, so that its answer may rightly
+    /// lag.
     pub(crate) fn is_up_to_date(&self, event: u8) -> bool {
         let timer = self.event_state(event).watch(self.slot).timer;
         timer.is_none_or(|(time, _)| time > self.world.now())

@@ -1,4 +1,5 @@
-//! TODO
+//! The data behind conditional events: each host's instances, who reads what (`subscriptions`), the
+//! counts of `#[count]` fields (`census`), continuous levels, and the sampling of `rate:` events.
 
 mod census;
 mod instance;

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 
 use super::Error;
 
-/// It is in a cell because a query, which only reads the world, can be in error too.
+/// The first error since one was last returned. It is in a cell because a read-only query can report
+/// an error too.
 #[derive(Default)]
 pub(crate) struct PendingError(RefCell<Option<Error>>);
 
@@ -28,7 +29,8 @@ impl PendingError {
     }
 }
 
-/// Results have been read from a simulation that skipped a faulty call, and no run will now say so.
+/// Panics if an error was never returned, since results may have been read from a simulation that
+/// skipped a faulty call.
 impl Drop for PendingError {
     fn drop(&mut self) {
         if let Err(error) = self.take() {

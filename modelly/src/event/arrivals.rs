@@ -1,3 +1,5 @@
+//! Sources of arrivals: recurring schedules that spawn an agent at each firing.
+
 use super::state::Payload;
 use super::{ScheduleHandle, Timetable};
 use crate::declare::{Agent, Model};
@@ -19,7 +21,7 @@ impl<M: Model> Live<'_, M> {
         self.numbered_arrivals(when, move |model, _| make(model))
     }
 
-    /// `make` is also given the position of the time in an [`at_times`](crate::at_times).
+    /// As `arrivals`, but `make` is also given the index of the time in an `at_times` list.
     #[track_caller]
     pub(crate) fn numbered_arrivals<A: Agent<Model = M>>(
         &mut self,

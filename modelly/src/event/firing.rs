@@ -1,4 +1,4 @@
-//! What happens to a scheduled event once it is in the agenda.
+//! Firing, pausing and cancelling a scheduled event that is in the agenda.
 
 use super::scheduling::scheduled;
 use super::state::{Booking, Payload};
@@ -72,7 +72,8 @@ impl<H: Host> Live<'_, H> {
             Payload::Closure(closure) => closure.call(host, firing.unwrap_or_default()),
         });
 
-        // A schedule is still here unless the hook ended it.
+        // A recurring schedule is still booked unless the hook ended it, and then another event may
+        // have taken its index.
         if let Some(item) = self.population_mut().agenda.get_mut(index)
             && item.booking.serial == serial
         {

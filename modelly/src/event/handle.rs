@@ -1,3 +1,5 @@
+//! The handles through which a model inspects, pauses and cancels what it has scheduled.
+
 use super::state::Booking;
 use crate::checkpoint::format::{serialize_as_stored, stored_enum, stored_struct};
 use crate::declare::Model;
@@ -5,7 +7,7 @@ use crate::support::Lineage;
 use crate::time::{Priority, Recurrence};
 use crate::world::{Command, Context, World};
 
-/// Finds a booking for as long as it lasts, and nothing afterwards.
+/// Identifies one booking. Once that booking has ended it finds nothing, even if its index is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reference {
     pub(super) serial: u64,

@@ -1,3 +1,5 @@
+//! Scheduling an event: turning a timetable into a booking and an entry in the event list.
+
 use std::panic::Location;
 
 use super::handle::Reference;

@@ -1,4 +1,4 @@
-//! TODO
+//! The data behind scheduled events: each host type's agenda of bookings, and the cancel log.
 
 mod agenda;
 mod cancel_log;

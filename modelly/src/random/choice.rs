@@ -1,3 +1,5 @@
+//! Random choices: by probability, by weight, among equals, and shuffling.
+
 use rand::RngExt;
 
 use super::{BadParameter, Check, Rng};
@@ -22,7 +24,7 @@ pub(crate) fn choose(
         total += weight;
     }
     check.finite("sum of weights", total)?;
-    // In (0, total], which the same additions are sure to reach.
+    // The mark is in (0, total]. The sum below repeats the same additions, so it is sure to reach it.
     let mark = total * (1.0 - rng.random::<f64>());
     let mut sum = 0.0;
     Ok(weights.position(|weight| {

@@ -1,3 +1,5 @@
+//! The `Delay` and `Number` traits, through which numbers and distributions are accepted alike.
+
 use super::{BadParameter, Rng};
 
 /// A length of time, as a [`Delay`] gave it.

@@ -1,3 +1,5 @@
+//! The built-in parametric distributions.
+
 use rand::RngExt;
 use rand::distr::OpenClosed01;
 
@@ -132,7 +134,7 @@ impl Distribution {
     }
 }
 
-/// By inverting the distribution function.
+/// Draws by inverting the distribution function.
 #[inline]
 fn draw_triangular(min: f64, mode: f64, max: f64, rng: &mut Rng) -> f64 {
     let (range, rising) = (max - min, mode - min);
@@ -144,7 +146,7 @@ fn draw_triangular(min: f64, mode: f64, max: f64, rng: &mut Rng) -> f64 {
     }
 }
 
-/// With a scale of 1, by the method of Marsaglia and Tsang (2000).
+/// Draws with a scale of 1, by the method of Marsaglia and Tsang (2000).
 fn draw_gamma(shape: f64, rng: &mut Rng) -> f64 {
     if shape == 1.0 {
         return unit_exponential(rng);
@@ -186,7 +188,8 @@ fn check_shape(check: Check, shape: f64, scale: f64) -> Result<(), BadParameter>
 
 #[diagnostic::do_not_recommend]
 impl Delay for Distribution {
-    // Inlined so that a distribution written in an attribute loses its checks and its other arms.
+    // This is inlined so that, for a constant distribution, the checks and the other arms compile
+    // away.
     #[inline(always)]
     fn sample(&self, rng: &mut Rng) -> Result<f64, BadParameter> {
         self.check()?;

@@ -1,3 +1,5 @@
+//! Distributions over listed values.
+
 use rand::RngExt;
 
 use super::{BadParameter, Check, Delay, Rng};
@@ -49,7 +51,7 @@ impl EmpiricalTable {
 impl Delay for Empirical {
     fn sample(&self, rng: &mut Rng) -> Result<f64, BadParameter> {
         let EmpiricalTable { rows, total, .. } = self.0.as_ref().map_err(|bad| *bad)?;
-        // In (0, total], so a value of weight zero is never the first to reach it.
+        // The mark is in (0, total], so a value of weight zero is never chosen.
         let mark = total * (1.0 - rng.random::<f64>());
         Ok(rows[rows.partition_point(|&(_, sum)| sum < mark)].0)
     }

@@ -1,3 +1,5 @@
+//! Checking the parameters of distributions, schedules and parts.
+
 /// A parameter that its distribution or schedule cannot take.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("`{name}` of `{of}` is {value}, but must be {expected}")]
@@ -16,11 +18,11 @@ pub struct BadParameter {
 /// comparing the value takes a dozen instructions.
 #[inline]
 pub(crate) fn is_amount(value: f64) -> bool {
-    // The sum makes -0 into +0.
+    // Adding zero turns -0 into +0.
     (value + 0.0).to_bits() < f64::INFINITY.to_bits()
 }
 
-/// Checks the parameters of the thing it names.
+/// Checks parameters. It holds the name of what takes them, such as `uniform`, for the error.
 #[derive(Clone, Copy)]
 pub(crate) struct Check(pub &'static str);
 

@@ -1,3 +1,5 @@
+//! Named random streams, and the generators behind them.
+
 use std::cell::{RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -11,7 +13,8 @@ pub struct Rng(pub(super) Xoshiro256PlusPlus);
 
 impl Rng {
     pub(crate) fn new(seed: u64, stream: Stream) -> Self {
-        // The seed is scrambled first, or neighbouring seeds would swap the streams of like names.
+        // The seed is scrambled first. Otherwise one seed and name could XOR to the same value as a
+        // nearby seed and a similar name.
         let seed = SplitMix64::seed_from_u64(seed).next_u64();
         Self(Xoshiro256PlusPlus::seed_from_u64(seed ^ stream.0))
     }
@@ -51,7 +54,8 @@ impl Stream {
     /// Continues the FNV-1a hash of the name. Seeded results depend on it, so it never changes.
     pub(crate) const fn child(self, name: &str) -> Self {
         const PRIME: u64 = 0x0100_0000_01b3;
-        // No UTF-8 text holds this byte, so a path cannot be mistaken for a name.
+        // No UTF-8 text holds this byte, so a parent and child cannot spell the same bytes as a single
+        // name.
         const SEPARATOR: u64 = 0xff;
         let mut hash = (self.0 ^ SEPARATOR).wrapping_mul(PRIME);
         let mut rest = name.as_bytes();
@@ -67,7 +71,7 @@ impl Stream {
         self.0
     }
 
-    /// The same purpose, for the agent of this number alone.
+    /// A stream derived from this one and a number, such as an agent's own stream for the same role.
     pub(crate) fn keyed(self, number: u64) -> Self {
         Self(
             SplitMix64::seed_from_u64(self.0 ^ SplitMix64::seed_from_u64(number).next_u64())
@@ -80,9 +84,9 @@ impl Stream {
 #[derive(Clone)]
 pub(crate) struct Streams {
     pub(super) seed: u64,
-    /// In a cell because a duration may borrow from the world that holds its generator.
+    /// These are in a cell because a distribution may borrow from the world that holds its generator.
     pub(super) generators: RefCell<Vec<Rng>>,
-    /// Whose each generator is, so that it can be reseeded.
+    /// The stream of each generator, so that it can be reseeded.
     pub(super) names: Vec<Stream>,
     /// The position of each stream that the model named.
     named: BTreeMap<u64, u32>,
@@ -98,7 +102,8 @@ impl Streams {
         }
     }
 
-    /// The earlier seed counts too, or the same one again would repeat the run's first draws.
+    /// Restarts every stream. The old seed is mixed in, or reseeding with it would repeat the run's
+    /// first draws.
     pub fn reseed(&mut self, seed: u64) {
         self.seed = Stream(self.seed).keyed(seed).0;
         for (generator, &name) in self.generators.get_mut().iter_mut().zip(&self.names) {
@@ -106,7 +111,7 @@ impl Streams {
         }
     }
 
-    /// A generator that its owner keeps.
+    /// Makes a generator that is not stored here. Its owner must keep it, and reseed it.
     pub fn apart(&self, stream: Stream) -> Rng {
         Rng::new(self.seed, stream)
     }

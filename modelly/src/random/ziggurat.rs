@@ -16,7 +16,7 @@ struct Ziggurat {
     heights: [f64; LAYERS + 1],
 }
 
-/// Where the tails begin, which is what makes the layers meet the peak.
+/// Where the tails begin. These values make the top layer end exactly at the density's peak.
 const EXPONENTIAL_TAIL: f64 = 7.697_117_470_131_05;
 const NORMAL_TAIL: f64 = 3.654_152_885_361_009;
 
@@ -59,7 +59,8 @@ impl Ziggurat {
     }
 }
 
-/// By its series, for a small positive power, since `libm` cannot be called at compile time.
+/// Computes the exponential of a small positive power by its Taylor series, since `libm` cannot be
+/// called at compile time.
 const fn exp(power: f64) -> f64 {
     let (mut sum, mut term, mut order) = (1.0, 1.0, 1.0);
     while sum + term != sum {

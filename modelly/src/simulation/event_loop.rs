@@ -1,4 +1,4 @@
-//! The loop behind every run: fire an event, and attend to what it leaves.
+//! The loop behind every run: fire an event, then deal with its consequences.
 
 use std::mem;
 use std::panic::Location;
@@ -39,11 +39,13 @@ impl<M: Model> Simulation<M> {
         }
     }
 
+    /// Fires the next event, from the event list or the rate sampler. False if none is due by `until`.
     #[inline(always)]
     fn fire_next(&mut self, until: Key, and_wake: bool) -> bool {
         let world = &mut self.world;
         loop {
-            // Rate events come after all else at their time, so the present is cleared first.
+            // A `rate:` event comes after all else at its time, so the rate sampler is not asked while
+            // the present instant still has entries.
             let asks_clock = M::RATES > 0
                 && (world.list.is_empty() || world.list.is_alone(Key::of(world.now())));
             let candidate = if asks_clock {
@@ -69,6 +71,7 @@ impl<M: Model> Simulation<M> {
                     self.events += 1;
                     return true;
                 }
+                // The candidate was rejected, so another is drawn.
                 continue;
             };
             let ran = M::with_host(
@@ -80,16 +83,18 @@ impl<M: Model> Simulation<M> {
                 self.events += ran;
                 return true;
             }
+            // The entry had been cancelled.
             world.list.discard();
         }
     }
 
-    /// Deals with what the last event left: claims to decide, conditions, removals and errors. True if
-    /// it asked to stop.
+    /// Deals with what the last event left: the ledger's jobs, reviews, idle agents, removals and
+    /// errors. Returns true if a stop was requested.
     #[inline]
     pub(super) fn attend(&mut self, caller: &'static Location<'static>) -> Result<bool> {
         loop {
-            // Conditions are looked at once the grants are made, and may allow more.
+            // Conditions are reviewed after the grants are made, and may then give the ledger new
+            // jobs.
             while !self.world.error.is_some()
                 && let Some(job) = self.world.parts.ledger.next_job()
             {

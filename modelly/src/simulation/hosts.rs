@@ -1,3 +1,5 @@
+//! `Dispatch` for each type of host: the step from a host's kind, which is a number, to typed code.
+
 use std::any::Any;
 use std::marker::PhantomData;
 
@@ -121,7 +123,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
                 (item.booking.owner, kind.map_or("closure", event))
             }
         };
-        // A `shared_rate` has no slot.
+        // The timer of a `shared_rate` has no slot, and so names no agent.
         (
             population.slots.get(slot as usize).and_then(Slot::name),
             name,
@@ -152,7 +154,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         if Live::<H>::FEATURES.waits_for {
             host.review_wait();
         }
-        // A change to a team's member may make it a match.
+        // A change to a team member's fields may make it match a waiting claim's filter.
         if host.population().is_read.get() && host.activity().is_committed {
             host.report_availability();
         }
@@ -178,7 +180,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         host.abandon_events();
         host.abandon_conditions();
         host.world.leave_spaces(H::KIND, slot);
-        // Last, since other agents' hooks may run.
+        // This comes last, since it may run other agents' hooks.
         host.abandon_actions();
     }
 

@@ -1,17 +1,18 @@
-/// Tells events that set each other off for ever from an instant at which much happens.
+//! Detecting an endless chain of events at one instant.
 
+/// Tells events that set each other off for ever from an instant that is merely busy.
 #[derive(Clone)]
 pub(super) struct InstantGuard {
     time: f64,
     /// The count of events at which to consult the guard next.
     pub due: u64,
-    /// The count at which it first saw this instant.
+    /// The count of events when the guard first saw this instant.
     began: u64,
     limit: Option<u64>,
 }
 
 impl InstantGuard {
-    /// The guard is consulted this often, which costs the events between nothing.
+    /// The guard is consulted once in this many events, so the others pay for only one comparison.
     const STRIDE: u64 = 1 << 12;
 
     pub fn new() -> Self {
@@ -23,8 +24,8 @@ impl InstantGuard {
         }
     }
 
-    /// The number of events at this instant, if it is too many. The `limit` is asked for
-    /// once, since an endless instant may also spawn without end.
+    /// Returns the number of events at this instant, if that is too many. `limit` is called once per
+    /// instant, since an endless one that spawns agents would otherwise keep raising it.
     pub fn overrun(&mut self, now: f64, events: u64, limit: impl FnOnce() -> u64) -> Option<u64> {
         self.due = events + Self::STRIDE;
         if now != self.time {

@@ -1,3 +1,5 @@
+//! What a run returns, and the description of a pending event.
+
 use crate::declare::Model;
 use crate::resource::{Waiter, waiters};
 use crate::support::AgentName;

@@ -1,4 +1,4 @@
-//! The simulation as a model holds it: making it, scheduling on it and looking into it.
+//! The `Simulation` type: making one, scheduling on it and inspecting it. `runs.rs` runs it.
 
 use super::Upcoming;
 use super::instant::InstantGuard;
@@ -32,11 +32,13 @@ use crate::world::{Access, Context, Live, World};
 pub struct Simulation<M: Model> {
     pub(crate) world: World<M>,
     pub(super) events: u64,
-    /// How many jobs of the desk have been done. They can go on for ever, as events can.
+    /// How many ledger jobs and idle checks have been done. The guard counts them with the events,
+    /// since they too can go on for ever.
     pub(super) jobs: u64,
     pub(super) guard: InstantGuard,
-    /// The count of events at the latest check on the way, and whether another is to follow this event.
+    /// The count of events when `check_progress` was last asked for in mid-run.
     pub(super) checked: u64,
+    /// Whether `check_progress` is to follow the current event.
     pub(super) is_check_due: bool,
 }
 
@@ -158,7 +160,7 @@ impl<M: Model> Access for Simulation<M> {
 
     #[inline]
     fn live(&mut self) -> Live<'_, M> {
-        // No other handle exists now, so memory need not wait for the next run.
+        // No other handle exists now, so removed agents can be freed without waiting for the next run.
         self.release_removed();
         Live::new(&mut self.world, 0)
     }

@@ -1,5 +1,5 @@
-//! One call that runs a simulation. It is cut into stretches, so that an observer can look between
-//! them and a warm-up can end.
+//! The methods that run a simulation. A call pauses wherever an observer wants to look or a warm-up
+//! ends.
 
 use std::panic::Location;
 
@@ -14,8 +14,8 @@ use crate::world::{Access, Context};
 /// changes no result, and keeps no run going. `()` is the observer that never looks.
 #[expect(unused_variables)]
 pub(crate) trait Observer<M: Model> {
-    /// A call that runs until `end` begins. The observer may move the simulation on to a checkpoint,
-    /// and then returns how many events that skips.
+    /// Called as a run to `end` begins. The observer may move the simulation on to a checkpoint, and
+    /// then returns how many events that skips.
     #[track_caller]
     fn begin(&mut self, sim: &mut Simulation<M>, end: f64) -> Result<u64> {
         Ok(0)
@@ -26,19 +26,22 @@ pub(crate) trait Observer<M: Model> {
         None
     }
 
-    /// The call has paused, after so many events. It may be for something other than this observer.
+    /// Called at each pause, with the run's count of events so far. The pause may be for a warm-up and
+    /// not for this observer.
     #[track_caller]
     fn look(&mut self, sim: &mut Simulation<M>, events: u64) -> Result<()> {
         Ok(())
     }
 
-    /// The call is over. It `is_cut_short` if it was stopped, or ran out of events before `end`.
+    /// Called when the run is over. It `is_cut_short` if it was stopped, or ran out of events before
+    /// `end`.
     fn finish(&mut self, sim: &Simulation<M>, end: f64, is_cut_short: bool) {}
 }
 
 impl<M: Model> Observer<M> for () {}
 
-/// The public methods that run a simulation, for a type whose `with_observer` gives it and its observer.
+/// Defines the public run methods on a type whose `with_observer` returns a simulation and its
+/// observer.
 macro_rules! run_methods {
     () => {
         /// Runs every event up to and including `end`, and leaves the clock there.
@@ -78,7 +81,8 @@ macro_rules! run_methods {
         }
 
         /// Runs until `end`, and then starts every statistic afresh, those of resources too. Levels
-        /// stay as they are. If the run is stopped before `end`, a later one does that when it gets there.
+        /// stay as they are. If the run is stopped before `end`, a later one does that when it gets
+        /// there.
         ///
         /// # Errors
         /// As [`run_until`](Self::run_until).
@@ -123,7 +127,7 @@ impl<M: Model> Simulation<M> {
             events += self.events - before;
             if is_step && events > 0 {
                 if ending == Ending::Stopped {
-                    // It is the next step that reports this.
+                    // The stop is requested again, so that the next step reports it.
                     self.stop();
                 }
                 observer.finish(self, end, false);
@@ -152,7 +156,8 @@ impl<M: Model> Simulation<M> {
         Ok(Outcome::new(&self.world, ending, events))
     }
 
-    /// Any earlier misuse is returned in place of this one, which is counted in its message.
+    /// Checks that `end` is not in the past. If it is and an earlier error is pending, that error is
+    /// returned, with this one counted in its message.
     #[track_caller]
     fn check_end(&mut self, end: f64) -> Result<()> {
         let checked = self.world.check_not_past(end);
@@ -178,7 +183,8 @@ impl<M: Model> Simulation<M> {
         crate::support::RunCounts::note_warm_up(false);
     }
 
-    /// The time `duration` from now. Equal strides land where the ticks of `every(duration)` do.
+    /// The time `duration` from now. Repeated calls with one duration land on the ticks of
+    /// `every(duration)`, and so do not drift.
     pub(crate) fn stride(&mut self, duration: f64) -> f64 {
         let (now, strides) = (self.world.now(), &mut self.world.strides);
         if !(duration > 0.0 && duration.is_finite()) {

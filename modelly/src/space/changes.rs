@@ -10,7 +10,7 @@ use crate::support::PartKey;
 use crate::world::World;
 
 impl<M: Model> World<M> {
-    /// Has the conditions that read these looked at after this event.
+    /// Asks for the conditions that read these sources to be reviewed after this event.
     #[inline(always)]
     pub(crate) fn announce<const N: usize>(&mut self, sources: impl FnOnce() -> [Source; N]) {
         if !self.subscriptions.is_empty() {
@@ -101,7 +101,7 @@ impl<M: Model> World<M> {
         }
     }
 
-    /// The value of a query, or none once its error is recorded for the run to return.
+    /// Returns a query's value, or records its error for the run to return and gives `None`.
     #[inline(always)]
     #[track_caller]
     pub(crate) fn or_misread<T>(&self, result: Result<T, ErrorKind>) -> Option<T> {

@@ -1,3 +1,5 @@
+//! The handle of a continuous space.
+
 use std::array;
 use std::marker::PhantomData;
 
@@ -211,7 +213,7 @@ impl<A: Agent, const D: usize> Continuous<A, D> {
         if let Some((centre, radius)) = ball {
             self.follow(look, centre, radius);
         }
-        // Nothing is within a radius below zero.
+        // With no centre or a bad radius, a negative radius makes the search find nothing.
         let (centre, radius) = ball.unwrap_or(([0.0; D], -f64::MIN_POSITIVE));
         let points = self.state(look.look()).within(centre, radius, but);
         points.map(move |(slot, offset)| Neighbour::new(look, slot, offset))
@@ -258,7 +260,8 @@ impl<A: Agent, const D: usize> Continuous<A, D> {
         })
     }
 
-    /// Has a condition follow whatever moves in, into or out of a ball.
+    /// Subscribes a condition to every bin that a ball touches, so that it sees any move in, into or
+    /// out of the ball.
     #[inline(always)]
     fn follow<L: Sees<A>>(self, look: &L, centre: [f64; D], radius: f64) {
         if L::FOLLOWS {

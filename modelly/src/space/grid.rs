@@ -1,3 +1,5 @@
+//! The handle of a grid.
+
 use std::marker::PhantomData;
 
 use super::state::{Aspect, Cell, Home, Lattice, Neighbourhood, Occupancy, Tags};
@@ -284,7 +286,8 @@ impl<A: Agent> Grid<A> {
         self.count_and_tag(agent, reach, value)
     }
 
-    /// Counts by reading each neighbour, and leaves the tags for the next time.
+    /// The slow path of `count_where`. It reads each neighbour, and fills in their tags for the next
+    /// call.
     #[cold]
     #[inline(never)]
     #[track_caller]
@@ -395,7 +398,7 @@ impl<A: Agent> Grid<A> {
     }
 }
 
-/// The tag of the value that an agent has.
+/// The tag of an agent's value in the counted field of type `V`.
 fn tag_at<A: Agent, V: Counted<A>>(world: &World<A::Model>, slot: u32) -> Option<u8> {
     let population = world.population::<A>();
     population.tag_of(V::of(population.slot(slot).data()))

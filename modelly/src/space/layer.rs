@@ -1,3 +1,5 @@
+//! The handle of a layer, which holds a value for each cell of a grid.
+
 use std::any::Any;
 
 use super::Grid;
@@ -89,7 +91,7 @@ impl<T: Copy + Send + Sync + 'static> Layer<T> {
     #[track_caller]
     pub fn update(self, context: &mut impl Context, mut change: impl FnMut(Cell, T) -> T) {
         let world = context.live().world;
-        // One flat loop, which is vectorised if `change` ignores the cell.
+        // This is one flat loop, so that it can be vectorised if `change` ignores the cell.
         let (width, mut cell) = (self.lattice.width.cast_signed(), [0, 0]);
         for value in self.state_mut(&mut world.parts) {
             *value = change(cell, *value);

@@ -1,3 +1,5 @@
+//! What a query of a space yields.
+
 use std::ops::Deref;
 
 use super::Sees;
@@ -18,7 +20,7 @@ pub struct Neighbour<'w, A: Agent, Link = ()> {
 }
 
 impl<'w, A: Agent, Link> Neighbour<'w, A, Link> {
-    /// Has a condition follow the agent.
+    /// If a condition is asking, this also subscribes it to the agent.
     #[inline(always)]
     pub(super) fn new<L: Sees<A>>(look: &'w L, slot: u32, link: Link) -> Self {
         let population = look.look().population::<A>();

@@ -1,3 +1,5 @@
+//! The handle of a network.
+
 use std::marker::PhantomData;
 
 use super::state::{Adjacency, Aspect, Direction, EdgeData, EdgeList, Home, RandomGraph};
@@ -136,7 +138,8 @@ impl<A: Agent, E: EdgeData> Network<A, E> {
         let mut live = context.live();
         let slots: Vec<u32> = live.world.population::<A>().occupied().collect();
         let pairs = graph.draw(slots.len() as u32, self.directed, live.rng());
-        // No pair is drawn twice, and to search for each would take a dense graph cubic time.
+        // No pair is drawn twice, so an empty network can skip the search for an existing edge. That
+        // search would take cubic time for a dense graph.
         let is_empty = self.state(live.world).edges() == 0;
         let join = if is_empty {
             Adjacency::add

@@ -100,13 +100,13 @@ impl<A: Agent, E: EdgeData> Network<A, E> {
     }
 }
 
-/// Yields slots with their distances, nearest first.
+/// Dijkstra's algorithm as an iterator, which yields slots with their distances, nearest first.
 struct Wave<'l, A, E, L, F> {
     network: Network<A, E>,
     look: &'l L,
     length: F,
     search: Search,
-    /// What was last yielded. Its edges are left until another is asked for.
+    /// The node last yielded. Its edges are not relaxed until the next node is asked for.
     latest: Option<(u32, f64)>,
     caller: &'static Location<'static>,
 }
@@ -116,7 +116,8 @@ impl<'l, A: Agent, E: EdgeData, L: Sees<A>, F: FnMut(&E) -> f64> Wave<'l, A, E, 
     fn new(network: Network<A, E>, look: &'l L, from: Id<A>, length: F) -> Self {
         let mut search = Search::default();
         if look.look().population().contains(from) {
-            // Its removal is announced as a change to its edges.
+            // The origin's removal is announced as a change to its edges, so a condition subscribes to
+            // those.
             look.depend_on(Aspect::Edges.of(network.key, from.slot));
             search.offer(from.slot, None, 0.0, from.number());
         }

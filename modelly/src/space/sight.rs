@@ -1,4 +1,4 @@
-//! Who may ask a space about agents.
+//! The traits that say which handles may query a space about agents.
 
 use crate::declare::{Agent, Host};
 use crate::world::{AgentRef, Context, Live, Look, Trackable, View};
@@ -9,7 +9,7 @@ use crate::world::{AgentRef, Context, Live, Look, Trackable, View};
     note = "pass the simulation, or the parameter of the hook or the condition"
 )]
 pub trait Sees<A: Agent>: Look<Model = A::Model> {
-    /// Whether what is read must be noted.
+    /// Whether this is a condition's view, which must subscribe to what it reads.
     #[doc(hidden)]
     const FOLLOWS: bool;
 }

@@ -1,4 +1,5 @@
-//! TODO
+//! The contents of spaces: grids and continuous spaces (`geometry`), networks (`graph`), and the tables
+//! that hold them all (`spaces`).
 
 mod geometry;
 mod graph;

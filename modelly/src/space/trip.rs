@@ -1,5 +1,5 @@
-//! Actions that travel. A trip is a straight line from where the agent stands, and the agent is
-//! moved when it ends, so nothing is stored.
+//! Actions that travel. A trip is a straight line from where the agent stands. The agent is moved only
+//! when the trip ends or is interrupted, so a space stores nothing about it.
 
 use super::state::Destination;
 use crate::declare::Host;

@@ -1,3 +1,5 @@
+//! The handle of a count of occurrences.
+
 use super::state::{Periods, Series};
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::error::ErrorKind;

@@ -1,3 +1,5 @@
+//! The handle of a summary of observations.
+
 use super::state::{Periods, Series, Summary};
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::error::ErrorKind;

@@ -1,3 +1,5 @@
+//! The handle of a value that is summarised over time.
+
 use super::state::{Periods, Stepwise, Summary};
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::error::ErrorKind;

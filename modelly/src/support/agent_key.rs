@@ -5,7 +5,7 @@ use crate::checkpoint::format::stored_struct;
 
 /// A host that exists, of any type. It is valid until the host's slot is freed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-// Packed, so that a small field beside it fits in the same eight bytes.
+// It is packed so that a small field beside it fits in the same eight bytes.
 #[repr(Rust, packed(2))]
 pub struct AgentKey {
     /// The position of its type in the model's list. The model itself is 0.

@@ -20,7 +20,7 @@ impl AtomicFile {
         let (Some(directory), Some(name)) = (path.parent(), path.file_name()) else {
             return Err(io::ErrorKind::IsADirectory.into());
         };
-        // With tempfile's own way to create a file, only the owner could read it.
+        // The file is created here because `tempfile` would make it readable only by its owner.
         let draft = tempfile::Builder::new()
             .prefix(&[name, "".as_ref()].join(".".as_ref()))
             .suffix(".draft")
@@ -53,8 +53,8 @@ impl AtomicFile {
     }
 }
 
-/// Puts a file on the disk. A file system that has no way to do so, such as an SMB share on macOS,
-/// gives no error, but a full or failing disk does.
+/// Flushes a file to the disk. It is not an error if the file system cannot do that, as on an SMB
+/// share on macOS, but a full or failing disk is.
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, Unsupported};
 

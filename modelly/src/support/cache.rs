@@ -1,6 +1,7 @@
-//! Asking the processor for memory before it is needed.
+//! Prefetching: asking the processor for memory before it is needed.
 
-/// Starts to fetch the start of a value, which may straddle two cache lines, if there is one.
+/// Prefetches the start of a value, if there is one. It asks for up to two cache lines, since the
+/// value may straddle them.
 #[inline(always)]
 pub(crate) fn prefetch<T: ?Sized>(value: Option<&T>) {
     let Some(value) = value else { return };

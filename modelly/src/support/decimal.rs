@@ -9,10 +9,12 @@ use crate::checkpoint::format::stored_struct;
 /// Whole numbers below this are exact in an `f64`, with room for rounding on the way to them.
 const EXACT_BELOW: f64 = 1e15;
 
-/// With a power of ten, this divides into thirds, weeks, and the minutes and seconds of a day.
+/// Multiplied by a power of ten, this is divisible by 3, by 7, and by the minutes and seconds in a
+/// day.
 const FRACTIONS: f64 = 27.0 * 7.0;
 
-/// By binary exponent from 2^-24 up: the finest unit in which such a number can be counted exactly.
+/// For each binary exponent from 2^-24 up, the finest scale at which a number of that size is still
+/// counted exactly, in units per 1.
 const UNITS: [f64; 64] = {
     let (mut units, mut row, mut greatest) = ([0.0; 64], 0, 1.0 / (1 << 23) as f64);
     while row < units.len() {
@@ -39,7 +41,8 @@ pub(crate) fn sum(one: f64, other: f64) -> f64 {
     exact.unwrap_or(one + other)
 }
 
-/// Fixed delays add up as they are written, so that three of 0.1 end at 0.3. A draw has no written form.
+/// The end of a delay. Fixed delays add up as decimals, so that three of 0.1 end at 0.3. A random draw
+/// is not a short decimal, so it gets a plain addition.
 #[inline(always)]
 pub(crate) fn time_after(start: f64, delay: f64, is_random: bool) -> f64 {
     if is_random {
@@ -52,7 +55,7 @@ pub(crate) fn time_after(start: f64, delay: f64, is_random: bool) -> f64 {
 /// The whole number of `1 / units` that a value stands for, if there is one.
 #[inline]
 fn count(value: f64, units: f64) -> Option<f64> {
-    // Adding this leaves no bits for a fraction. It is far quicker than `round`, which is a call.
+    // Adding and subtracting this rounds to a whole number, far more quickly than a call to `round`.
     const ROUNDER: f64 = (3_u64 << 51) as f64;
     let count = value * units + ROUNDER - ROUNDER;
     (count / units == value).then_some(count)
@@ -61,7 +64,7 @@ fn count(value: f64, units: f64) -> Option<f64> {
 /// The numbers `origin + k * step`, each worked out from `k` so that no error builds up.
 #[derive(Clone)]
 pub(crate) struct Progression {
-    /// These two are counted in `1 / units`.
+    /// Both `origin` and `step` are counted in `1 / units`.
     origin: f64,
     step: f64,
     units: f64,
@@ -97,7 +100,7 @@ impl Progression {
         self.at(self.ticks)
     }
 
-    /// Whether it is at `value`, and goes on by `step`.
+    /// Whether its present number is `value` and its step is `step`.
     pub fn continues(&self, value: f64, step: f64) -> bool {
         (self.at(self.ticks), self.step / self.units) == (value, step)
     }

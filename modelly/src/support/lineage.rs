@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-/// Marks what one simulation, or one fork, has made. Marks differ from run to run, so they take no
-/// part in comparing, hashing, printing or saving. They only keep a stranger's id from finding anyone.
+/// A mark on the ids and event handles that one simulation or fork made, so that they find nothing in
+/// another. Marks differ from run to run, so comparing, hashing, printing and saving all ignore them.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Lineage(u16);
 
@@ -69,7 +69,7 @@ impl crate::checkpoint::format::Stored for AgentNumber {
 impl AgentNumber {
     const BITS: u32 = 48;
 
-    /// The number of the agent that follows so many others.
+    /// The number of the next agent, when `spawned` have been spawned before it.
     #[inline]
     pub(crate) fn after(spawned: u64, Lineage(lineage): Lineage) -> Self {
         Self(NonZeroU64::MIN.saturating_add(spawned) | u64::from(lineage) << Self::BITS)

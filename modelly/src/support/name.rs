@@ -1,3 +1,5 @@
+//! How errors and traces name an agent.
+
 use std::fmt;
 
 #[cfg(feature = "checkpoints")]

@@ -1,4 +1,4 @@
-//! Where the state behind a model's handles lies.
+//! The tables that hold the state behind a model's handles, and the keys into them.
 
 use std::cmp::Ordering;
 
@@ -8,8 +8,8 @@ use crate::random::Stream;
 #[derive(Clone, Copy, Debug)]
 pub struct PartKey {
     pub(crate) index: u32,
-    /// A hash of the part's name, or 0 if that is unknown. So a handle works in a fork, or in another
-    /// simulation that was set up alike, but never reads some other part there.
+    /// A hash of the part's name, or 0 to skip the check. It lets a handle work in a fork, or in a
+    /// simulation that was set up alike, but keeps it from reading a different part there.
     tag: u32,
 }
 
@@ -54,7 +54,8 @@ impl Ord for PartKey {
     }
 }
 
-/// The types of handle. Until one joins a simulation, its key tells which it is.
+/// The types of handle. The key of one that has not joined a simulation encodes its type, so that the
+/// panic message can name it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Handle {
     Resource,
@@ -85,7 +86,8 @@ impl PartKey {
     pub const LOOSE: Self = Self::at(u32::MAX);
     const FIRST_LOOSE: u32 = u32::MAX - 255;
 
-    /// The key of a handle that has not joined a simulation. The next is that of its room.
+    /// The key of a handle that has not joined a simulation. Each type gets two indices, since a store
+    /// or container uses the next key for its free room.
     pub(crate) const fn loose(handle: Handle) -> Self {
         Self::at(Self::FIRST_LOOSE + 2 * handle as u32)
     }
@@ -95,7 +97,7 @@ impl PartKey {
         Self { index, tag: 0 }
     }
 
-    /// The key of the part that was added [beside](Table::add_beside) this one.
+    /// The key of the part that `PartTable::add_beside` added after this one.
     pub(crate) fn next(self) -> Self {
         Self {
             index: self.index.saturating_add(1),
@@ -111,7 +113,7 @@ impl PartKey {
         }
     }
 
-    /// Itself, once [`check_joined`](Self::check_joined) has passed.
+    /// Returns the key, after checking that its handle has joined a simulation.
     #[inline]
     #[track_caller]
     pub fn joined(self) -> Self {
@@ -151,7 +153,7 @@ impl PartKey {
 #[derive(Clone)]
 pub(crate) struct PartTable<T> {
     names: Vec<String>,
-    /// Each with the tag of its key.
+    /// Each part's state, with the tag of its key.
     states: Vec<(u32, T)>,
 }
 
@@ -182,7 +184,7 @@ impl<T> PartTable<T> {
         PartKey { index, tag }
     }
 
-    /// The full key of a part, if there is such a one.
+    /// The key with its tag filled in, if it names a part in this table.
     #[cfg(feature = "checkpoints")]
     pub fn find(&self, key: PartKey) -> Option<PartKey> {
         let &(tag, _) = self.states.get(key.index as usize)?;
@@ -237,7 +239,8 @@ impl<T> PartTable<T> {
     }
 }
 
-/// `Copy` and its companions for a handle with type parameters, of which derives would ask the same.
+/// Implements `Clone`, `Copy`, `PartialEq` and `Debug` for a generic handle. Derives would require the
+/// same traits of its type parameters.
 macro_rules! typed_handle {
     ($name:ident) => {
         $crate::support::typed_handle!($name [T] [T]);

@@ -1,6 +1,6 @@
 //! What simulations tell the experiment that is running them.
 //!
-//! A model need not hand its simulations to the experiment, so the two meet through their thread.
+//! A model need not hand its simulations to the experiment, so the counts pass through a thread-local.
 
 use std::cell::Cell;
 
@@ -9,7 +9,7 @@ use std::cell::Cell;
 pub(crate) struct RunCounts {
     /// How often the wake guard has left an agent idle.
     pub stalls: u64,
-    /// This rises by one as a warm-up begins, and again as it ends.
+    /// This rises by one as a warm-up begins and again as it ends, so it is odd during a warm-up.
     pub phase: u64,
 }
 

@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::mem;
 
-/// More than are ever in use at once, unless a model stores them.
+/// How many spare buffers a thread keeps. No more are in use at once unless a model stores selections.
 const MOST_SPARE: usize = 16;
 
 thread_local! {
-    /// They are empty, so what a thread did before cannot affect a result.
+    /// Spare buffers are always empty, so what a thread did before cannot affect a result.
     static SPARE: RefCell<Vec<Vec<(u64, u32)>>> = const { RefCell::new(Vec::new()) };
 }
 
-/// A list of slots, each with a key.
+/// A reusable list of slots, each with a key such as an agent's number or the bits of a distance.
 pub(crate) struct Scratch(pub Vec<(u64, u32)>);
 
 impl Scratch {

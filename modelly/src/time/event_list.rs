@@ -1,4 +1,5 @@
-//! TODO
+//! The priority queue of pending events. `list` combines first-in, first-out lanes for the present
+//! instant, a short sorted run for what is due soon, and a radix heap (`buckets`) for the rest.
 
 mod buckets;
 mod digits;

@@ -1,3 +1,5 @@
+//! Rates that change in steps over time, and the `Rate` trait for whatever a `rate:` may return.
+
 use std::ops::Mul;
 use std::sync::Arc;
 
@@ -19,7 +21,8 @@ pub struct RateTable(pub(super) Result<Steps, BadParameter>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Steps {
-    /// Each `(from, rate)`. Shared, since a watched table is cloned and compared.
+    /// The `(from, rate)` rows. They are shared, so that a watched table is cheap to clone and
+    /// compare.
     pub rows: Arc<[(f64, f64)]>,
     pub period: Option<f64>,
     varies: bool,
@@ -40,7 +43,7 @@ impl RateTable {
         Self::checked(Self::CHECK, rows.into_iter().collect())
     }
 
-    /// A shift table is one whose rates are capacities.
+    /// Makes a repeating table of a resource's shifts, with the capacities in place of rates.
     pub(crate) fn of_shifts(
         shifts: impl IntoIterator<Item = (f64, u32)>,
         period: f64,
@@ -141,7 +144,8 @@ impl RateTable {
         if now < first && period.is_none() {
             return Ok((0.0, first));
         }
-        // Times are only ever compared as `shift + from`, so a step begins exactly when promised.
+        // A row's start is always computed as `shift + from`, so it rounds the same way each time, and
+        // the step begins exactly at the time that an earlier call returned.
         let (shift, next_cycle) =
             period
                 .filter(|_| *varies)
@@ -215,7 +219,8 @@ impl Rate for ScaledTable<'_> {
     fn step(self, now: f64) -> Result<(f64, f64), BadParameter> {
         let Self(factor, table) = self;
         let (rate, until) = table.step_at(now)?;
-        // Steps that change nothing would keep a finished run alive.
+        // With a factor of zero the rows change nothing, and timers for them would keep a finished run
+        // going.
         Ok((
             factor * rate,
             if factor == 0.0 { f64::INFINITY } else { until },

@@ -1,3 +1,5 @@
+//! Recurring timetables, and the state of one that is under way.
+
 use std::any::Any;
 use std::num::NonZeroU32;
 use std::panic::Location;
@@ -63,7 +65,8 @@ impl Every {
         }
     }
 
-    /// Whether the interval is of a type of the model's own, which is code and not data.
+    /// Whether the interval is of a type that the model defined. That is code, which a checkpoint
+    /// cannot save as data.
     pub(crate) fn is_code(&self) -> bool {
         let Interval::Drawn(interval) = &self.interval else {
             return false;
@@ -94,11 +97,12 @@ impl Every {
     }
 }
 
-/// Where code was scheduled: a closure, or a drawn interval of the model's own.
+/// Where a closure, or an interval of a type that the model defined, was scheduled.
 #[derive(Clone, Copy)]
 pub(crate) struct Origin {
     pub location: &'static Location<'static>,
-    /// Outside any hook, its place in the order of such code. A checkpoint knows it by that.
+    /// Its number among such code scheduled outside any hook, by which a checkpoint identifies it. It
+    /// is `None` for code that a hook scheduled.
     #[cfg_attr(not(feature = "checkpoints"), expect(dead_code))]
     pub number: Option<NonZeroU32>,
 }
@@ -108,7 +112,7 @@ pub(crate) struct Origin {
 pub(crate) struct Firing {
     /// For [`at_times`], the position of this time in the list.
     pub position: usize,
-    /// For a source of arrivals, where the draws that make one come from.
+    /// For a source of arrivals, the stream that its `make` draws from.
     pub stream: u32,
 }
 
@@ -120,9 +124,9 @@ pub(crate) struct Recurrence {
     pub(super) ticks: Option<Progression>,
     pub firings: u64,
     pub paused: bool,
-    /// Where drawn intervals come from, and the draws that make an arrival.
+    /// The stream for drawn intervals, and the stream that an arrival's `make` draws from.
     pub streams: [u32; 2],
-    /// The line to blame for a bad one.
+    /// Where the schedule was made, which is the line to blame for a bad interval.
     pub origin: Origin,
 }
 

@@ -1,3 +1,5 @@
+//! The timetables of events that happen once.
+
 use super::Priority;
 use crate::random::Delay;
 

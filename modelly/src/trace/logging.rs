@@ -13,7 +13,7 @@ impl<H: Host> Live<'_, H> {
         }
     }
 
-    /// Traces something that befell the action of the agent's own record.
+    /// Traces something that happened to the agent's current or latest action.
     #[inline(always)]
     pub(crate) fn trace_action(&mut self, kind: TraceKind) {
         if self.world.trace.is_some() {

@@ -1,4 +1,4 @@
-//! Taking the agents of a type at random.
+//! Visiting the agents of a type in random order, and drawing one of them at random.
 
 use super::{Live, Population, World};
 use crate::declare::{Agent, Host};
@@ -11,7 +11,7 @@ impl<'w, H: Host> Live<'w, H> {
         self,
         mut visit: impl FnMut(&mut Live<'_, A>),
     ) {
-        /// Fewer agents than this stay in the cache.
+        /// A population smaller than this fits in the cache, and is not worth prefetching.
         const MANY: usize = 1 << 15;
 
         let Live { world, stream, .. } = self;
@@ -22,7 +22,8 @@ impl<'w, H: Host> Live<'w, H> {
             if order.len() >= MANY {
                 warm::<A>(world, &order[turn..]);
             }
-            // No slot is freed while a handle exists, so a newborn cannot take a turn here.
+            // No slot is freed while a handle exists, so an agent spawned meanwhile cannot take a
+            // turn.
             if world.population::<A>().slot(slot).exists() {
                 visit(&mut Live {
                     world,
@@ -65,7 +66,7 @@ fn living<A: Agent>(population: &Population<A>) -> Vec<u32> {
         return listed.to_vec();
     }
     let (mut living, mut count) = (vec![0; population.count + 1], 0);
-    // Without a branch, since which slots are free cannot be predicted.
+    // This avoids a branch, since the processor cannot predict which slots are free.
     for (slot, state) in (0..).zip(population.slots.iter()) {
         living[count] = slot;
         count += usize::from(state.exists());
@@ -74,10 +75,11 @@ fn living<A: Agent>(population: &Population<A>) -> Vec<u32> {
     living
 }
 
-/// Starts to fetch what the coming turns will read. Each stage needs what the one before fetched.
+/// Prefetches what the coming turns will read. It is a pipeline, since each stage finds its addresses
+/// in the memory that the stage before it fetched.
 #[inline(never)]
 fn warm<A: Agent>(world: &World<A::Model>, coming: &[u32]) {
-    /// How many turns a fetch from memory is given.
+    /// How many turns lie between stages, to give each fetch time to arrive.
     const LEAD: usize = 8;
 
     if coming.len() > 4 * LEAD {

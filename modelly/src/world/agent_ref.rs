@@ -1,3 +1,5 @@
+//! A read-only handle to an agent.
+
 use std::ops::Deref;
 
 use super::{Id, Population, World};

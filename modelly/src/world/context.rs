@@ -1,3 +1,5 @@
+//! `Context`: the methods that a `Simulation` and a `Live` have in common.
+
 use super::{AgentRef, Id, Live, Part, World};
 use crate::declare::{Agent, Counted, Host, Model};
 use crate::random::{self, Delay, RandomOne, Rng, Stream};

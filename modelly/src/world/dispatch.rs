@@ -1,3 +1,5 @@
+//! How code that knows a host only by its kind reaches it, and the messages that it can send.
+
 use std::any::Any;
 
 use super::{Parts, World};
@@ -9,7 +11,7 @@ use crate::event::state::Booking;
 use crate::support::{AgentName, AnyId};
 use crate::time::Entry;
 
-/// Whom an entry of the event list is for.
+/// Which host an entry of the event list is for, and what is due.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Target {
     /// The host's slot or, for a scheduled event, its place in the agenda.
@@ -21,19 +23,19 @@ pub struct Target {
 /// What falls due.
 #[derive(Clone, Copy, Debug, Default)]
 pub enum Due {
-    /// An action ends, or the patience of one that waits.
+    /// An action ends, or a waiting action's patience runs out.
     #[default]
     Completion,
     Wake,
     Scheduled,
     Condition(u8),
-    /// Time alone has changed what a condition read.
+    /// A condition's timer is due: time alone has changed something that it read.
     Review(u8),
-    /// The capacity of the resource whose key is the index changes.
+    /// A shift changes a resource's capacity. The target's `index` is the resource's key.
     Shift,
 }
 
-/// What a handle can do to its event.
+/// What an `EventHandle` or a `ScheduleHandle` can do to its event.
 #[derive(Clone, Copy)]
 pub enum Command {
     Cancel,
@@ -54,7 +56,7 @@ pub enum Availability {
     },
 }
 
-/// What the desk has decided for an agent.
+/// What the ledger has decided that an agent must do.
 #[derive(Clone, Copy)]
 pub enum Directive {
     /// Its claim is refused.
@@ -68,7 +70,7 @@ pub enum Directive {
     Finish,
     /// It is to start the next action of its own queue.
     StartQueued,
-    /// It is to report its standing from now on.
+    /// It is to report its availability from now on.
     TrackAvailability,
     Join(Record),
     /// The action that it joined has ended.
@@ -84,36 +86,38 @@ pub struct Pathways {
     pub outlines: &'static [Outline],
 }
 
-/// The operations on a host whose type is known only by its kind. `simulation` implements it.
+/// The operations on a host whose type is known only by its kind. `simulation/hosts.rs` implements it.
 #[doc(hidden)]
 pub trait Dispatch<M: Model> {
-    /// Opens the type's random streams, and puts its `rate:` events on the clock.
+    /// Opens the type's random streams, and registers its `rate:` events with the rate sampler.
     fn open(&self, world: &mut World<M>);
 
     fn list_fields(&self, catalogue: &mut Catalogue);
 
-    /// Drops the random bits that the pools of its `rate:` events drew ahead.
+    /// Drops the random bits that the type's rate bins drew ahead, so that a new seed takes effect at
+    /// once.
     fn forget_early_draws(&self, world: &mut World<M>);
 
     fn count(&self, world: &World<M>) -> usize;
 
-    /// Whether the entry's owner still holds its ticket.
+    /// Whether the entry's owner still holds its ticket. If not, the entry has been cancelled.
     fn awaits(&self, populations: &M::Populations, parts: &Parts, entry: &Entry<Target>) -> bool;
 
-    /// Runs the event at its time, unless it was cancelled, and returns how many events ran: with
-    /// `and_wake`, a completion may go straight on to its wake.
+    /// Advances the clock and runs the entry's event. Returns how many events ran: 0 if it was
+    /// cancelled, or 2 if `and_wake` let a completion go straight on to its wake.
     fn fire(&self, world: &mut World<M>, entry: Entry<Target>, and_wake: bool) -> u64;
 
-    /// Fetches into the cache what `fire` will read.
+    /// Prefetches what `fire` will read.
     fn warm(&self, populations: &M::Populations, target: Target);
 
     /// The agent and the name of the action or event of a live entry.
     fn describe(&self, world: &World<M>, target: Target) -> (Option<AgentName>, &'static str);
 
-    /// Fires a `rate:` event at `time` on a host from its pool. False if thinning rejects it.
+    /// Picks a host from the event's rate bins, and fires the event on it at `time`. Returns false,
+    /// with the clock unmoved, if the pick is rejected.
     fn fire_rate(&self, world: &mut World<M>, event: u8, time: f64) -> bool;
 
-    /// Reports the first condition that no longer gives the answer that it was last seen to.
+    /// Reports the first condition whose answer has changed without a review.
     fn check_conditions(&self, world: &mut World<M>);
     fn review_host(&self, world: &mut World<M>, slot: u32);
 
@@ -140,7 +144,7 @@ pub trait Dispatch<M: Model> {
 
     fn availability(&self, world: &World<M>, slot: u32) -> Availability;
 
-    /// The record of the agent's action, as agents of other types can hold it.
+    /// The record of the agent's action, in a form that agents of other types can hold.
     fn shared_record(&self, world: &World<M>, slot: u32) -> Record;
 
     fn would_yield(&self, world: &mut World<M>, slot: u32, incoming: Record) -> bool;

@@ -1,3 +1,5 @@
+//! The typed, lasting id of an agent.
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -13,7 +15,7 @@ use crate::support::{AgentKey, AgentName, AgentNumber, AnyId};
 /// Ids sort in order of spawning, and print as `Sheep 3`.
 #[repr(Rust, packed(4))]
 pub struct Id<A> {
-    /// Never reused, unlike the slot.
+    /// The number is never reused, though the slot is.
     pub(super) number: AgentNumber,
     pub(crate) slot: u32,
     agent: PhantomData<fn() -> A>,
@@ -65,7 +67,7 @@ impl<A: Host> PartialEq<Id<A>> for AgentName {
     }
 }
 
-// Derived impls would ask the same traits of `A`.
+// These are written by hand because derived impls would require the same traits of `A`.
 impl<A> Clone for Id<A> {
     fn clone(&self) -> Self {
         *self

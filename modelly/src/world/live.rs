@@ -1,3 +1,5 @@
+//! `Live`, the handle that hooks are given: spawning, removal, change tracking and error reporting.
+
 use std::ops::{Deref, DerefMut};
 use std::panic::Location;
 
@@ -10,7 +12,7 @@ use crate::random::{BadParameter, Rng, Sampled};
 use crate::support::AgentKey;
 use crate::trace::state::TraceKind;
 
-/// How deep hooks may set each other off. It fits a 2 MB stack in a debug build.
+/// How deeply hooks may nest. This depth fits a 2 MB stack in a debug build.
 const NESTING_LIMIT: u32 = 128;
 
 /// An agent, or the model, inside its simulation. Every hook gets one.
@@ -47,7 +49,7 @@ const NESTING_LIMIT: u32 = 128;
 pub struct Live<'w, H: Host> {
     pub(crate) world: &'w mut World<H::Model>,
     pub(crate) slot: u32,
-    /// Where draws through this handle come from.
+    /// The position in `World::streams` of the stream that this handle draws from.
     pub(crate) stream: u32,
 }
 
@@ -129,14 +131,15 @@ impl<'w, H: Host> Live<'w, H> {
 
     #[inline(always)]
     fn note_arrival_or_departure(&mut self) {
-        // With no subscriptions, no condition has read anything but its own host.
+        // With no subscriptions, no condition depends on which agents exist.
         if !self.world.subscriptions.is_empty() {
             self.world.subscriptions.notify(Source::count(H::KIND));
             self.request_review();
         }
     }
 
-    /// Calls `on_spawn`, starts the first action, and hands the agent over with its maker's stream.
+    /// Calls `on_spawn` and starts the first action. The returned handle draws from `stream`, which is
+    /// that of the code that spawned the agent.
     #[inline]
     #[track_caller]
     pub(crate) fn introduce(mut self, stream: u32) -> Self {
@@ -205,7 +208,7 @@ impl<'w, H: Host> Live<'w, H> {
         }
     }
 
-    /// Notes a change to something that a condition can read.
+    /// Notes that this host may have changed, if any condition or census could depend on it.
     #[inline]
     pub(crate) fn touch(&mut self) {
         if Self::IS_MODEL {
@@ -217,6 +220,7 @@ impl<'w, H: Host> Live<'w, H> {
         }
     }
 
+    /// Asks for all of this host's conditions to be reviewed after the current event.
     #[inline]
     pub(crate) fn request_review(&mut self) {
         if !std::mem::replace(&mut self.state_mut().changed, true) {
@@ -225,7 +229,7 @@ impl<'w, H: Host> Live<'w, H> {
         }
     }
 
-    /// Runs the model's code with a handle that draws for `role`.
+    /// Runs the model's code, with a handle that draws from the stream for `role`.
     #[inline(always)]
     #[track_caller]
     pub(crate) fn run_hook(&mut self, role: StreamRole, hook: impl FnOnce(&mut Live<'_, H>)) {
@@ -252,12 +256,14 @@ impl<'w, H: Host> Live<'w, H> {
                 error = error.about(action);
             }
             self.world.report(error);
-            // No hook runs until the error is returned, or a recursion that branches would not end.
+            // This blocks all hooks until `take_error` resets the depth. Otherwise a recursion that
+            // branches would keep climbing back to the limit.
             self.world.depth += 2 * NESTING_LIMIT;
         }
     }
 
-    /// Draws a length of time with code that also reads the world, where the generator lies.
+    /// Draws a length of time, and checks it. `draw` reads the world that holds the generator, so the
+    /// generator is borrowed through its cell.
     #[inline(always)]
     pub(crate) fn draw_time(
         &self,
@@ -285,13 +291,13 @@ impl<'w, H: Host> Live<'w, H> {
         Error::new(kind, self.world.now(), agent, location)
     }
 
-    /// The value of `result`, or none once its error is recorded for the run to return.
+    /// Returns the value, or records the error for the run to return and gives `None`.
     #[inline]
     pub(crate) fn or_report<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.world.report(error)).ok()
     }
 
-    /// As `or_report`, for a cause that is to be blamed on the caller.
+    /// As `or_report`, but makes the error from a cause, at the caller's line.
     #[inline]
     #[track_caller]
     pub(crate) fn or_blame<T>(&mut self, result: Result<T, impl Into<ErrorKind>>) -> Option<T> {

@@ -1,3 +1,5 @@
+//! `Look`: read access to resources and spaces, from a hook or from a condition.
+
 use super::{AgentRef, Context, View, World};
 use crate::condition::state::Source;
 use crate::declare::{Agent, Host, Model};

@@ -30,7 +30,7 @@ pub trait Part {
 /// The state of every part of one simulation.
 #[derive(Clone, Default)]
 pub struct Parts {
-    /// The time at which parts are joining.
+    /// The simulated time, as of the latest part to join. A time-weighted statistic starts from it.
     pub(crate) now: f64,
     /// The first thing wrong with a part that joined.
     pub(crate) fault: Option<BadParameter>,
@@ -42,7 +42,7 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// The value, or none once its fault is kept for the run to return.
+    /// Returns the value, or keeps the fault for the run to return and gives `None`.
     pub(crate) fn or_fault<T>(&mut self, checked: Result<T, BadParameter>) -> Option<T> {
         checked.map_err(|bad| self.fault.get_or_insert(bad)).ok()
     }
@@ -115,7 +115,8 @@ impl<K: std::fmt::Debug, P: Part> Part for BTreeMap<K, P> {
     }
 }
 
-/// Each function is the inherent one where its bound holds, and otherwise that of `NotAPart`.
+/// Lets the macros treat every field alike. A call resolves to the inherent function if `T` meets its
+/// bound, and otherwise to the empty default in `NotAPart`.
 pub struct PartProbe<T>(PhantomData<T>);
 
 #[doc(hidden)]

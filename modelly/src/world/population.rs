@@ -1,3 +1,5 @@
+//! The storage of all hosts of one type, in tables indexed by slot.
+
 use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::panic::Location;
@@ -16,37 +18,43 @@ use crate::support::{AgentKey, AgentName, AgentNumber, Lineage, Slab, prefetch};
 /// All hosts of one type, with everything that they have under way. The model is a population of one.
 pub struct Population<H: Host> {
     pub(crate) slots: Slab<Slot<H>>,
-    /// By slot. A type that never acts has them only as far as its agents join others' actions.
+    /// Indexed by slot. For a type that never acts, it grows only when an agent joins another's
+    /// action.
     pub(super) activities: Vec<Activity<H>>,
     pub(crate) suspended: Suspensions<H::Actions>,
-    /// By kind of action. They are worked out when first needed.
+    /// Indexed by kind of action, and computed on first use.
     reaches: OnceCell<Vec<Reach>>,
-    /// For the agents beyond the end of `activities`.
+    /// The activity of every agent whose slot is beyond the end of `activities`.
     idle: Activity<H>,
-    /// By slot; it grows on demand.
+    /// Each agent's claim, indexed by slot. It grows on demand.
     pub(crate) claims: Vec<Option<ClaimId>>,
-    /// Each agent's own queue, if it has one. Only ever looked up.
+    /// Each agent's own queue of actions, by slot. It is never iterated, so its order affects no
+    /// result.
     pub(crate) backlogs: FxHashMap<u32, Backlog<H>>,
-    /// What the conditions that actions wait for have read.
+    /// Tracks what `waits_for` conditions have read. It serves as the state of the pseudo-event
+    /// `WAIT`.
     waits: EventState,
-    /// By slot, then by conditional event, so that a host's lie together.
+    /// Indexed by slot and then by conditional event, so that one host's instances are adjacent.
     pub(super) instances: Vec<Instance>,
     pub(crate) events: <H::Events as EventSet<H>>::Each<EventState>,
     pub(crate) agenda: Agenda<H>,
     censuses: H::Censuses,
     /// The one agent whose counted fields may differ from what it is counted as.
     uncounted: Option<u32>,
-    /// Whether any condition has read one of these agents from outside.
+    /// Whether a condition has ever read one of these agents other than as its own host, or a team has
+    /// had one as a member. Until then, a change need not be announced.
     pub(crate) is_read: Cell<bool>,
 
     survivors: Survivors,
     pub(crate) spawned: u64,
     pub(crate) lineage: Lineage,
     pub(crate) count: usize,
-    /// How many sources of arrivals it has had, which names their streams.
+    /// How many sources of arrivals the type has had. Each source's streams are named after its
+    /// number.
     pub(crate) sources: u32,
     pub(super) first_stream: u32,
-    /// By slot, in place of `first_stream`, if agents have their own.
+    /// With `own_streams = true`, each agent's first stream, indexed by slot. It replaces
+    /// `first_stream`.
     pub(super) own_streams: Vec<u32>,
 }
 
@@ -56,7 +64,7 @@ type Backlog<H> = BTreeMap<Order, (Incoming<H>, &'static Location<'static>)>;
 #[derive(Clone)]
 pub(crate) struct Slot<H: Host> {
     pub number: AgentNumber,
-    /// Outlasts the removal until the event is over, since a handle may still deref to it.
+    /// A removed agent keeps its data until the event is over, since a handle may still deref to it.
     pub(super) data: Option<H>,
     pub presence: Presence,
     /// Whether the slot is in the world's list of hosts that changed.
@@ -189,7 +197,7 @@ impl<H: Host> Population<H> {
         self.reaches.get_or_init(reaches::<H>)[usize::from(kind)]
     }
 
-    /// The record of an agent's action, as agents of other types can hold it.
+    /// The record of an agent's action, in a form that agents of other types can hold.
     pub(crate) fn shared_record(&self, slot: u32) -> Record {
         self.activity(slot).record.shared::<H>()
     }
@@ -266,14 +274,15 @@ impl<H: Host> Population<H> {
         listed.iter().copied().chain(scan(scanned))
     }
 
-    /// The same as a list, if nearly all slots are vacant.
+    /// The slots of the hosts that exist, as a list. It is kept only while nearly all slots are
+    /// vacant.
     #[inline]
     pub(crate) fn survivors(&self) -> Option<&[u32]> {
         let slots = &self.slots;
         (self.survivors).list(self.count, slots.len(), || scan(slots).collect())
     }
 
-    /// Starts to fetch a host's state into the cache.
+    /// Prefetches a host's state.
     #[inline(always)]
     pub(crate) fn warm(&self, slot: u32, for_condition: bool) {
         if Self::ACTS {
@@ -324,7 +333,7 @@ impl<H: Host> Population<H> {
         index
     }
 
-    /// Makes an agent gone to everyone. Its slot stays until `release`.
+    /// Marks an agent as removed, and takes it out of the counts. Its slot stays until `release`.
     #[inline]
     pub(crate) fn retire(&mut self, slot: u32, subscriptions: &mut Subscriptions) {
         self.expect_change(slot, subscriptions);
@@ -341,7 +350,7 @@ impl<H: Host> Population<H> {
         self.slots.vacate(slot);
     }
 
-    /// Readies the censuses for a change to an agent's fields.
+    /// Opens an agent in the censuses before its fields change, and recounts the one that was open.
     #[inline(always)]
     pub(crate) fn expect_change(&mut self, slot: u32, subscriptions: &mut Subscriptions) {
         if H::Censuses::ANY && self.uncounted != Some(slot) && self.slot(slot).exists() {

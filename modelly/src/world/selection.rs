@@ -34,7 +34,7 @@ use crate::support::{AgentNumber, Scratch};
 /// ```
 #[must_use]
 pub struct Selection<A> {
-    /// The number and the slot of each.
+    /// The number and the slot of each agent.
     members: Scratch,
     agent: PhantomData<fn() -> A>,
 }
@@ -90,7 +90,8 @@ impl<A: Agent> Selection<A> {
         &self,
         context: &'c mut impl Context<Model = A::Model>,
     ) -> Option<Live<'c, A>> {
-        // As many guesses cost no more than the search, which is for when nearly all are gone.
+        // Random guesses usually succeed at once. After `len` misses nearly all must be gone, and a
+        // scan costs no more than the guesses did.
         for _ in 0..self.len() {
             let guess = Self::id(self.members.0[below(context.rng(), self.len() as u32) as usize])?;
             if context.get(guess).is_some() {

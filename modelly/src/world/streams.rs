@@ -5,7 +5,8 @@ use crate::condition::state::RateSampler;
 use crate::declare::{ActionSet, EventSet, Host, Timing};
 use crate::random::{Stream, Streams};
 
-/// What a host draws random numbers for. Each purpose has a stream of its own.
+/// What a host draws random numbers for. Each role has its own stream, so an extra draw in one leaves
+/// the others unchanged.
 #[derive(Clone, Copy)]
 pub(crate) enum StreamRole {
     Behaviour,
@@ -18,7 +19,7 @@ pub(crate) enum StreamRole {
 }
 
 impl<H: Host> Population<H> {
-    /// A stream for each purpose, in the order that `stream` counts on.
+    /// The name of the stream for each role, in the order that the offsets in `stream` assume.
     pub(super) fn streams() -> impl Iterator<Item = Stream> {
         const PURPOSES: &[&str] = &["time", "hooks", "patience", "route"];
         let host = Stream::named("modelly").child(H::NAME);
@@ -45,7 +46,7 @@ impl<H: Host> Population<H> {
         }
     }
 
-    /// Opens the type's streams, and puts each `rate:` event on the clock.
+    /// Opens the type's streams, and registers each `rate:` event with the rate sampler.
     pub(crate) fn open(&mut self, streams: &mut Streams, rates: &mut RateSampler) {
         self.first_stream = streams.open_all(Self::streams());
         for (event, rule) in (0..=u8::MAX).zip(H::Events::RULES) {

@@ -2,15 +2,17 @@
 
 use std::cell::OnceCell;
 
-/// The slots in use, in order, once a population has shrunk far below its peak.
+/// A sorted list of the slots in use, kept once a population has shrunk far below its peak.
 ///
-/// It is a cache: whether it is used depends only on the numbers of agents and slots.
+/// It is only a cache. Whether it is used depends on the numbers of agents and slots alone, and not on
+/// whether it has been built.
 #[derive(Clone, Default)]
 pub(super) struct Survivors(OnceCell<Vec<u32>>);
 
 impl Survivors {
-    /// A list costs time in proportion to `count` at each birth and death, and passing over vacant
-    /// slots costs `slots / count` for each agent found. These meet near the square root.
+    /// Whether the list is worth keeping. It costs time in proportion to `count` at each spawn or
+    /// removal, while a scan costs `slots / count` for each agent found. The two balance when `count`
+    /// is near the square root of `slots`.
     #[inline]
     fn are_few(count: usize, slots: usize) -> bool {
         let [count, slots] = [count, slots].map(|number| number as u64);
@@ -28,7 +30,7 @@ impl Survivors {
         Self::are_few(count, slots).then(|| &self.0.get_or_init(scan)[..])
     }
 
-    /// Notes that one of so many slots has been filled or vacated.
+    /// Notes that `slot` has been filled or vacated. `slots` is the number of slots in all.
     #[inline]
     pub fn toggle(&mut self, slot: u32, slots: usize) {
         if self.0.get().is_some() {
@@ -43,7 +45,8 @@ impl Survivors {
             Ok(place) => _ = list.remove(place),
             Err(place) => list.insert(place, slot),
         }
-        // It is kept a while longer, or a population on the brink would be scanned again and again.
+        // The list is dropped only at twice the threshold, so that a population near the threshold is
+        // not scanned again and again.
         if !Self::are_few(list.len() / 2, slots) {
             self.0.take();
         }

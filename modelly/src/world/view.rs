@@ -22,14 +22,14 @@ pub struct View<'w, H: Host> {
     notes: &'w Notes,
 }
 
-/// What one evaluation found. It lies on the stack, so that the compiler can tell when a condition
-/// reads only its own host, and drop the bookkeeping.
+/// What one evaluation of a condition depended on. It lives on the stack, so that the compiler can see
+/// when a condition reads only its own host, and drop the bookkeeping.
 pub(crate) struct Notes {
-    /// Whether the world's list of reads was added to.
+    /// Whether this evaluation has written to `World::reads`.
     pub read: Cell<bool>,
     /// When the answer will change with time alone.
     pub until: Cell<f64>,
-    /// Whether the world holds a fault of this evaluation's.
+    /// Whether this evaluation has left an error in `World::fault`.
     pub faulty: Cell<bool>,
 }
 
@@ -86,7 +86,7 @@ impl<'w, H: Host> View<'w, H> {
     #[must_use]
     pub fn get<A: Agent<Model = H::Model> + Trackable>(&self, id: Id<A>) -> Option<View<'w, A>> {
         let population = self.world.population::<A>();
-        // One that is gone never returns, so there is nothing to follow.
+        // A removed agent never comes back, so there is nothing to subscribe to.
         population.contains(id).then(|| {
             population.is_read.set(true);
             self.note(Source::agent(A::KIND, id.slot));
@@ -180,7 +180,8 @@ impl<'w, H: Host> View<'w, H> {
         self.follow(step).unwrap_or(0.0)
     }
 
-    /// Notes until when a value that depends on the time holds.
+    /// Unwraps a value that depends on the time, and notes how long it holds. An error is left for the
+    /// caller of the condition to report.
     #[inline(always)]
     fn follow<T>(&self, step: Result<(T, f64), ErrorKind>) -> Option<T> {
         match step {

@@ -1,3 +1,5 @@
+//! The running counts behind `count_where`.
+
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
@@ -6,22 +8,23 @@ use super::{Source, Subscriptions};
 
 /// How many agents of one type have each value of one `#[count]` field.
 ///
-/// A mutable borrow of an agent says nothing of what it changes, so the census remembers the value
-/// that the agent last borrowed had, and moves it when another's turn comes.
+/// A mutable borrow does not say which field it changes. So the census notes the old value of the
+/// agent last borrowed, the *open* agent, and recounts that agent when it is closed.
 #[derive(Clone)]
 pub struct Census<V> {
-    /// Only ever looked up, so its order cannot affect a result.
+    /// This is never iterated, so its order cannot affect a result.
     groups: FxHashMap<V, CensusGroup>,
-    /// The values with the lowest tags, in order. Comparing them all is quicker than a hash.
+    /// The values with tags 1 to 4. Comparing with all four is quicker than hashing.
     earliest: [Option<V>; 4],
-    /// What the open agent is counted as.
+    /// The value under which the open agent is still counted.
     open: Option<V>,
 }
 
 #[derive(Clone, Copy)]
 struct CensusGroup {
     count: usize,
-    /// Stands for the value in a grid. The first few values have one, for good.
+    /// The byte that stands for the value in a grid's `Tags`. The first `FEW` values get one, and keep
+    /// it.
     tag: Option<u8>,
 }
 
@@ -36,7 +39,8 @@ impl<V> Default for Census<V> {
 }
 
 impl<V: Clone + Eq + Hash> Census<V> {
-    /// This many groups are kept even when empty, so that a state often left empty stays cheap.
+    /// This many groups get a tag, and are kept even when empty. That keeps tags unique, and saves
+    /// removing and inserting a value whose count often falls to zero.
     const FEW: u8 = 64;
 
     /// Remembers the value of an agent that is about to change.
@@ -45,7 +49,8 @@ impl<V: Clone + Eq + Hash> Census<V> {
         self.open = Some(value.clone());
     }
 
-    /// Counts the open agent, or a new one if none is open, as `value`; none if it is gone.
+    /// Counts the open agent, or a new agent if none is open, under `value`. `None` means it was
+    /// removed.
     #[inline]
     pub(crate) fn close(
         &mut self,
@@ -85,10 +90,10 @@ impl<V: Clone + Eq + Hash> Census<V> {
         }
     }
 
-    /// A number from 1 to 64 that no other value ever has.
+    /// The value's tag, if it has one: a number from 1 to 64 that no other value ever has.
     #[inline(always)]
     pub(crate) fn tag_of(&self, value: &V) -> Option<u8> {
-        // Without a branch, since which value is asked for cannot be predicted.
+        // This avoids a branch, since the processor cannot predict which value is asked for.
         let tags = self.earliest.iter().zip(1..);
         match tags
             .map(|(known, tag)| tag * u8::from(known.as_ref() == Some(value)))

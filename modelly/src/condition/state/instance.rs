@@ -5,23 +5,24 @@ use super::rates::{BinPlace, RateBins};
 use super::subscriptions::LinkChain;
 use crate::time::Ticket;
 
-/// What one type of event keeps beside its [`Instance`] on each host.
+/// The state that all hosts share for one type of event. Each host also has its own `Instance`.
 #[derive(Clone, Default)]
 pub(crate) struct EventState {
-    /// By slot; only as long as the last host that reads beyond itself needs.
+    /// Indexed by slot. It grows only when a host's condition reads beyond that host, or needs a
+    /// timer.
     watches: Vec<Watch>,
-    /// The watched fields that the model's own instance, or the `shared_rate`, last read.
+    /// A bit for each watched field that the model's own instance, or the `shared_rate`, last read.
     pub fields: u64,
     pub hazard: Hazard,
 }
 
-/// What only a `rate:` event has.
+/// The state that only a `rate:` event uses.
 #[derive(Clone, Default)]
 pub(crate) struct Hazard {
-    /// Its position on the clock.
+    /// The event's index in the rate sampler.
     pub position: usize,
     pub bins: RateBins,
-    /// The `shared_rate`, which is followed only while the pool has members.
+    /// The latest value of the `shared_rate`, which is tracked only while the bins have members.
     pub shared: Option<f64>,
     shared_watch: Watch,
 }
@@ -30,14 +31,17 @@ pub(crate) struct Hazard {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Watch {
     pub reads: LinkChain,
-    /// When a level or a table that it read will change its answer.
+    /// When a level, deadline or rate table will change its answer, and the ticket of that review.
     pub timer: Option<(f64, Ticket)>,
 }
 
-/// One event on one host. In two levels, it takes 16 bytes and not 24.
+/// The state of one conditional event on one host.
+///
+/// `Status` is a nested enum so that the compiler can use the ticket's niche as the tag. An instance
+/// then takes 16 bytes, where one flat enum would take 24.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Instance {
-    /// Its occurrence is in the event list.
+    /// An armed `after:` event, whose occurrence is in the event list.
     Queued {
         time: f64,
         ticket: Ticket,
@@ -48,13 +52,13 @@ pub(crate) enum Instance {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Status {
     Detached,
-    /// The condition was false when last looked at, or has not been looked at.
+    /// The condition was false at its last review, or has not been reviewed yet.
     Disarmed,
-    /// The condition holds. With a positive rate, the host has a place in the pool.
+    /// The condition holds. An agent with a positive rate has this place in the rate bins.
     Armed(Option<BinPlace>),
     /// Its `then` is running.
     Firing,
-    /// It fired, and the condition must turn false before it can again.
+    /// It has fired, and cannot be armed again until the condition has been false.
     Spent,
 }
 

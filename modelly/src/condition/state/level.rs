@@ -5,7 +5,7 @@ use std::ops::Sub;
 
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 
-/// How far a sum of a few terms may be off, as a share of their size.
+/// A bound on the relative rounding error of a sum of a few terms.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 /// A quantity that changes at a rate, which may itself change steadily: energy, a tank, a position.
@@ -27,10 +27,10 @@ pub struct Level {
     value: f64,
     rate: f64,
     acceleration: f64,
-    /// The rounding that `value` may carry. Within it, the level counts as exactly on a limit, so
-    /// that one which stops or turns at a crossing is not left a hair beyond.
+    /// The rounding error that `value` may carry. Within this distance the level counts as exactly on
+    /// a limit, so one that stops or turns at a crossing is not left just beyond it.
     slack: f64,
-    /// The same for `rate`, which keeps its rounding after the acceleration has ended.
+    /// The rounding error that `rate` may carry. It remains after an acceleration has ended.
     rate_slack: f64,
 }
 
@@ -45,7 +45,8 @@ impl Level {
     #[must_use]
     pub fn new(value: f64) -> Self {
         Self {
-            // Before any clock starts, so that a difference is described from the other level's time.
+            // This is earlier than any real time, so `sub` anchors a difference at the other level's
+            // time.
             since: f64::MIN,
             value,
             rate: 0.0,
@@ -109,14 +110,14 @@ impl Level {
         };
     }
 
-    /// The same course, described from `now`.
+    /// The same trajectory, with `now` as its reference time.
     fn anchored_at(&self, now: f64) -> Self {
         let rate = self.rate();
         let rate_slack = rate.slack_at(now);
         Self {
             since: now,
             value: self.at(now),
-            // A rate that has just run down to zero is zero.
+            // A rate within rounding error of zero is taken as zero, so that the level really stops.
             rate: zero_within(rate_slack, rate.at(now)),
             acceleration: self.acceleration,
             slack: self.slack_at(now),
@@ -124,7 +125,7 @@ impl Level {
         }
     }
 
-    /// Counts in the rounding of the time itself.
+    /// The rounding error of the value at `now`, including what comes from rounding the time itself.
     fn slack_at(&self, now: f64) -> f64 {
         let elapsed = (now - self.since).abs();
         let speed = self.rate.abs() + self.acceleration.abs() * elapsed;
@@ -132,10 +133,11 @@ impl Level {
             .max(ROUNDING * (self.value.abs() + speed * (elapsed + now.abs())))
     }
 
-    /// How the level compares with `limit` just after `now`, and when that next changes. None if
-    /// either is not a number.
+    /// How the level compares with `limit` just after `now`, and when that next changes. Returns
+    /// `None` if the level is not finite or the limit is NaN.
     ///
-    /// Crossings are worked out from `since`, so at the time promised the answer has changed.
+    /// Crossings are computed from `since`, not `now`, so every call gives the same times. A review at
+    /// the returned time is therefore sure to see the new answer.
     pub(crate) fn side(&self, limit: f64, now: f64) -> Option<(Ordering, f64)> {
         let Self {
             since,
@@ -163,7 +165,7 @@ impl Level {
                 // It turns short of the limit, or only touches it.
                 return Some((sign(acceleration)?, f64::INFINITY));
             }
-            // The form of the quadratic formula that loses no digits.
+            // This form of the quadratic formula avoids catastrophic cancellation.
             let far = -(rate + (2.0 * beyond * acceleration.abs()).sqrt().copysign(rate));
             let (one, other) = (far / acceleration, 2.0 * gap / far);
             (sign(acceleration)?, [one.min(other), one.max(other)])
@@ -191,7 +193,7 @@ impl Sub for Level {
         Self {
             since,
             value: this.value - other.value,
-            // Levels that keep pace but for rounding must not meet in the far future.
+            // Rates that differ only by rounding must not give a crossing in the far future.
             rate: zero_within(rate_slack, this.rate - other.rate),
             acceleration: zero_within(
                 ROUNDING * this.acceleration.abs(),
@@ -203,8 +205,8 @@ impl Sub for Level {
     }
 }
 
-/// Takes a value that is no more than its rounding for zero. One that is not finite is kept, to be
-/// reported.
+/// Rounds a value to zero if it is within `slack` of it. One that is not finite is kept, so that it
+/// can be reported.
 fn zero_within(slack: f64, value: f64) -> f64 {
     if value.abs() <= slack && value.is_finite() {
         0.0

@@ -1,6 +1,5 @@
-//! The machinery of `rate:` events: one clock for all of them, and a pool of hosts for each.
-//!
-//! Together these are Gillespie's direct method, with thinning inside a pool.
+//! Sampling `rate:` events by Gillespie's direct method. One `RateSampler` draws the time and the type
+//! of the next event, and that type's `RateBins` pick its host by composition-rejection sampling.
 
 mod bins;
 mod sampler;

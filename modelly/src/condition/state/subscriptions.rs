@@ -1,3 +1,5 @@
+//! The dependency graph between conditions and the things that they read.
+
 use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZeroU32;
@@ -6,10 +8,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::support::{AgentKey, Slab};
 
-/// Something that a condition can read, as one number.
+/// Something that a condition can read, packed into one number.
 ///
-/// Two counted values may share a number. Their readers are then looked at needlessly, which
-/// changes no result.
+/// Two counted values may hash to the same number. Their readers then get needless reviews, which
+/// change no result.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Source(u64);
 
@@ -66,7 +68,7 @@ impl Source {
     }
 }
 
-/// One conditional event on one host. Readers are looked at in this type's order.
+/// One conditional event on one host. Readers are reviewed in the order in which this type sorts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Reader {
     pub host: AgentKey,
@@ -74,14 +76,15 @@ pub(crate) struct Reader {
 }
 
 impl Reader {
-    /// In place of a slot: the event's `shared_rate`.
+    /// A slot number that stands for the event's `shared_rate`, which belongs to no host.
     pub const SHARED: u32 = u32::MAX;
 }
 
-/// A link, or none: the start of a reader's reads, or of a source's readers.
+/// The head of a linked list of subscriptions: either a reader's reads or a source's readers.
 pub(crate) type LinkChain = Option<NonZeroU32>;
 
-/// One read. It is on two chains, so that either side finds the other without a search.
+/// One reader's dependence on one source. It is on the linked lists of both, so that either finds the
+/// other without a search.
 #[derive(Clone)]
 struct Subscription {
     source: Source,
@@ -101,7 +104,7 @@ struct Readers {
 /// Which conditions read which sources.
 #[derive(Clone, Default)]
 pub struct Subscriptions {
-    /// Only ever looked up, so its order cannot affect a result.
+    /// This is never iterated, so its order cannot affect a result.
     readers: FxHashMap<Source, Readers>,
     links: Slab<Subscription>,
     changed: Vec<Source>,
@@ -153,7 +156,8 @@ impl Subscriptions {
         matches!(self.compare(first, sources), (_, None, []))
     }
 
-    /// The last link that agrees with `sources`, and what follows it in the chain and in them.
+    /// Walks the chain and `sources` together while they agree. Returns the last link that agreed, the
+    /// rest of the chain, and the rest of `sources`.
     #[inline(always)]
     fn compare<'a>(
         &mut self,
@@ -169,8 +173,8 @@ impl Subscriptions {
         (last_kept, rest, sources)
     }
 
-    /// Makes `sources` the reads of a reader whose chain was `first`, and returns its chain. The
-    /// part that it read last time too is only compared.
+    /// Makes `sources` the reads of a reader whose chain began at `first`, and returns the new head.
+    /// The links of any unchanged prefix are kept.
     #[inline]
     pub(crate) fn replace(
         &mut self,
@@ -218,7 +222,7 @@ impl Subscriptions {
         index
     }
 
-    /// Returns the reader's next read.
+    /// Removes a subscription from its source's list, and returns the reader's next one.
     fn unlink(&mut self, index: NonZeroU32) -> LinkChain {
         let link = self.link(index).clone();
         if let Some(next) = link.next_reader {

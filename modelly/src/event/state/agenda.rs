@@ -14,7 +14,7 @@ pub struct Booking {
     pub(crate) priority: Priority,
     /// None while the event is firing or paused.
     pub(crate) time: Option<f64>,
-    /// None also for an event at an infinite time, which is not in the event list.
+    /// `None` whenever `time` is, and for an infinite time, which is not put in the event list.
     pub(crate) ticket: Option<Ticket>,
     pub(crate) recurrence: Option<Box<Recurrence>>,
 }
@@ -40,18 +40,19 @@ pub(crate) struct AgendaItem<H: Host> {
     pub booking: Booking,
     /// None while it is firing.
     pub payload: Option<Payload<H>>,
-    /// The owner's events are chained, so that its removal finds them without a search.
+    /// An owner's events form a doubly linked list, so that removing the owner finds them without a
+    /// search.
     previous: Option<u32>,
     next: Option<u32>,
 }
 
 pub(crate) struct Agenda<H: Host> {
     pub(crate) items: Slab<Option<AgendaItem<H>>>,
-    /// By slot; only as long as the last owner needs.
+    /// The head of each owner's list, indexed by slot. It grows on demand.
     first_of: Vec<Option<u32>>,
 }
 
-// Derived impls would not ask for `H::Events: Clone`.
+// These are written by hand because derived impls would lack the bound `H::Events: Clone`.
 impl<H: Host<Events: Clone> + Clone> Clone for AgendaItem<H> {
     fn clone(&self) -> Self {
         Self {

@@ -1,11 +1,13 @@
+//! The record that lets a handle tell a cancelled event from one that fired.
+
 use std::collections::VecDeque;
 
 use crate::checkpoint::format::stored_struct;
 
-/// Numbers the scheduled events, and remembers which of the latest were cancelled.
+/// Gives scheduled events their serial numbers, and remembers which of the latest were cancelled.
 ///
-/// A handle is `Copy`, so nothing tells when the last one is gone. To keep memory flat, the record
-/// reaches back a fixed number of events, at one bit each.
+/// Handles are `Copy`, so there is no telling when an event's last handle is gone. To bound memory,
+/// the log covers a fixed number of events, at one bit each.
 #[derive(Clone, Default)]
 pub(crate) struct CancelLog {
     issued: u64,
@@ -43,7 +45,7 @@ impl CancelLog {
         words == Some(self.cancelled.len() as u64) && self.cancelled.len() <= Self::WORDS
     }
 
-    /// None if the event is too old.
+    /// Returns `None` if the event is too old to be in the log.
     pub fn was_cancelled(&self, serial: u64) -> Option<bool> {
         Some(self.cancelled.get(self.word(serial)?)? & 1 << (serial % 64) != 0)
     }

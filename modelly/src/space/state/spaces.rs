@@ -1,4 +1,4 @@
-//! The state of every space, and the changes to it that conditions are told of.
+//! The tables that hold every space, and the aspects of a space that a condition can subscribe to.
 
 use std::any::Any;
 
@@ -80,7 +80,7 @@ impl Aspect {
 }
 
 impl Spaces {
-    /// The choice is made at compile time.
+    /// The table of continuous spaces with `D` dimensions. The choice and the downcast compile away.
     #[inline(always)]
     pub fn bins<const D: usize>(&self) -> &PartTable<Bins<D>> {
         let table: &dyn Any = if D == 2 { &self.planes } else { &self.volumes };
@@ -101,7 +101,7 @@ impl Spaces {
             .expect("there are two or three dimensions")
     }
 
-    /// Readies the grids for a change to an agent's counted fields.
+    /// Marks an agent's tag unknown in every grid, before its counted fields change.
     #[inline]
     pub fn expect_change(&self, kind: u16, slot: u32) {
         for &(of, home) in &self.homes {
@@ -114,7 +114,7 @@ impl Spaces {
         }
     }
 
-    /// Starts to fetch the surroundings of agents whose turns are coming, in this order.
+    /// Prefetches the surroundings of the agents in `turns`, whose turns are coming in that order.
     #[inline]
     pub fn warm(&self, kind: u16, turns: [u32; 4], warm_slot: impl Fn(u32) + Copy) {
         let [_, later_turns @ ..] = turns;

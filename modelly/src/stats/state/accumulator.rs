@@ -1,3 +1,5 @@
+//! Collecting weighted values in bounded memory.
+
 use super::Summary;
 use super::sketch::{Sketch, SketchBucket};
 use super::sparse::Sparse;
@@ -6,13 +8,15 @@ use super::summary::Moments;
 /// Whole numbers up to this far from zero are kept exactly.
 const WHOLE: u32 = 4096;
 
-/// Weighted values, as they come.
+/// A running summary of weighted values. Small whole numbers are counted exactly, and other values go
+/// into the moments and the sketch.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Accumulator {
-    /// The weight of each small whole number, in the order 0, -1, 1, -2, 2. Queue lengths and the
-    /// like cost this one addition.
+    /// The weight of each small whole number, in the order 0, -1, 1, -2, 2 and so on. Recording a
+    /// queue length or the like then costs one addition.
     whole: Vec<f64>,
-    /// The same beyond the end of `whole`, until it has been added to often.
+    /// The weights for indices beyond the end of `whole`, until they are used enough to be worth a
+    /// table.
     beyond: Sparse<usize>,
     pub(super) others: Moments,
     pub(super) sketch: Sketch,
@@ -37,7 +41,7 @@ impl Accumulator {
 
     #[cold]
     fn extend_to(&mut self, index: usize, weight: f64) {
-        /// A table of this length takes no more room than a list.
+        /// A table of this length takes about as little room as a sparse list.
         const SHORT: usize = 64;
 
         let is_near = self.beyond.weights.is_empty() && index < SHORT.max(2 * self.whole.len());
@@ -56,7 +60,7 @@ impl Accumulator {
         }
     }
 
-    /// As `add`, with less to check.
+    /// As `add`, but quicker, since a count is known to be whole and not negative.
     #[inline(always)]
     pub fn add_count(&mut self, count: usize, weight: f64) {
         match self.whole.get_mut(2 * count) {
@@ -82,7 +86,7 @@ impl Accumulator {
             })
     }
 
-    /// These are far quicker to get than a summary.
+    /// The moments of all the values, which are far quicker to get than a whole summary.
     pub fn moments(&self) -> Moments {
         let mut moments = self.others;
         for (value, weight) in self.whole_numbers() {

@@ -27,7 +27,8 @@ impl Periods {
         Ok(self)
     }
 
-    /// A time in periods. One that only rounding keeps off an edge, as 0.3 / 0.1, is put on it.
+    /// A time, measured in periods from the origin. One that misses a boundary only through rounding,
+    /// as 0.3 / 0.1 does, is put on the boundary.
     fn position(self, time: f64) -> f64 {
         let position = (time - self.origin) / self.length;
         let edge = position.round();
@@ -170,7 +171,7 @@ impl Stepwise {
         self.value
     }
 
-    /// Only periods can be at fault.
+    /// Changes the value. It fails only if there would be too many periods.
     #[inline]
     pub fn set(&mut self, now: f64, value: f64) -> Result<(), BadParameter> {
         let (since, former) = (self.since, self.value);

@@ -1,13 +1,13 @@
-//! The distribution of weighted values. While there are few different ones, each is kept exactly.
-//! After that they go into buckets that are a fixed share of their value wide.
+//! A quantile sketch of weighted values. While there are few distinct values, each is kept exactly.
+//! After that they go into buckets whose width is roughly proportional to their value.
 
 use std::collections::VecDeque;
 use std::mem;
 
 use crate::checkpoint::format::stored_struct;
 
-/// A bucket is a value's bits less the low ones, so finding it takes no logarithm, and a number with
-/// few binary digits, such as 20 or 7.5, is exactly on an edge.
+/// A bucket's index is a value's exponent and this many bits of its mantissa. Finding it takes no
+/// logarithm, and a number with few binary digits, such as 20 or 7.5, lies exactly on an edge.
 const KEPT_BITS: u32 = 8;
 const DROPPED_BITS: u32 = f64::MANTISSA_DIGITS - 1 - KEPT_BITS;
 const OCTAVE: usize = 1 << KEPT_BITS;
@@ -24,7 +24,8 @@ pub(super) struct Sketch {
     octaves: VecDeque<Option<Box<[f64; OCTAVE]>>>,
 }
 
-/// The weight of the values above `low`, up to and including `high`; or of `high` itself, if equal.
+/// The weight of the values above `low`, up to and including `high`. If the two are equal, it is the
+/// weight of that one value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct SketchBucket {
     pub low: f64,
@@ -89,7 +90,7 @@ impl Sketch {
         self.octaves[index].get_or_insert_with(|| Box::new([0.0; OCTAVE]))
     }
 
-    /// The buckets in use. A value that is kept exactly is in one or more of no width.
+    /// The buckets in use. A value that is kept exactly appears as one or more buckets of zero width.
     pub fn buckets(&self) -> impl Iterator<Item = SketchBucket> {
         let edge = |bucket: i64| {
             f64::from_bits(bucket.unsigned_abs() << DROPPED_BITS).copysign(bucket as f64)

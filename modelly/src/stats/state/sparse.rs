@@ -1,8 +1,10 @@
+//! A small sorted map that puts off allocating a table.
+
 /// A weight for each of a few keys. It stands in for a table until that is worth its room, since a
 /// statistic for each group or period may never see more than a handful of values.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sparse<K> {
-    /// In order.
+    /// Sorted by key.
     pub weights: Vec<(K, f64)>,
     additions: u8,
 }
@@ -10,7 +12,8 @@ pub(super) struct Sparse<K> {
 impl<K: Copy + Ord> Sparse<K> {
     const MOST_ADDITIONS: u8 = 128;
 
-    /// False, with nothing added, once it has been used so often that a table would be quicker.
+    /// Adds a weight. Returns false, with nothing added, once it has been used so often that a table
+    /// would be quicker.
     pub fn add(&mut self, key: K, weight: f64) -> bool {
         if self.additions == Self::MOST_ADDITIONS {
             return false;

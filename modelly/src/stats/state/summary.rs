@@ -1,9 +1,12 @@
+//! The summary that a model reads, and the running moments behind it.
+
 use std::iter::Sum;
 
 use super::sketch::SketchBucket;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 
-/// Sums about the first value, which keeps a small spread from being lost beside a large mean.
+/// Running sums of the offsets from the first value. The shift keeps a small variance from being lost
+/// to cancellation beside a large mean.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Moments {
     weight: f64,
@@ -68,7 +71,7 @@ impl Moments {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Summary {
     moments: Moments,
-    /// In order.
+    /// Sorted by their upper edges.
     buckets: Vec<SketchBucket>,
     timed: bool,
 }
@@ -153,7 +156,7 @@ impl Summary {
         }
         let mut below = 0.0;
         for &SketchBucket { low, high, weight } in &self.buckets {
-            // 55 / 100 rounds as 0.55 does, whereas 0.55 * 100 is above 55.
+            // Dividing avoids a rounding error: 55 / 100 equals 0.55, whereas 0.55 * 100 is above 55.
             if (below + weight) / self.weight() >= share {
                 let part = (share * self.weight() - below) / weight;
                 return low + (high - low) * part.clamp(0.0, 1.0);
@@ -206,7 +209,7 @@ impl Summary {
 
 #[cfg(feature = "experiments")]
 impl Summary {
-    /// One that knows nothing of shares and quantiles.
+    /// A summary of moments alone, which has no shares or quantiles.
     pub(crate) fn of(moments: Moments) -> Self {
         Self::new(moments, Vec::new(), false)
     }

@@ -1,8 +1,8 @@
-//! Radix buckets over the bits of the time, for the entries that are not due soon.
+//! A radix heap over the bits of the time, for the entries that are not due soon.
 //!
-//! A key is read as digits. An entry lies in the level of the highest digit in which its key
-//! differs from the base, and there in the bucket of that digit. So buckets in order of position
-//! hold ever later times, and an entry moves down at most once for each level.
+//! A key is read as base-64 digits. An entry's level is the highest digit in which its key differs from
+//! the base, and its bucket in that level is the value of that digit. Buckets in order of position
+//! therefore hold ever later times, and an entry moves down at most once for each level.
 
 use std::ops::Range;
 
@@ -10,11 +10,12 @@ use super::digits::{DIGITS, Digits, LEVELS};
 use super::{Entry, Key};
 use crate::support::prefetch;
 
-/// Entries are stored in chunks of this many, drawn from one pool. With a growing vector for each
-/// bucket, every bucket would keep the room of the largest crowd that ever passed through it.
+/// Entries are stored in chunks of this many, which all buckets share. If each bucket had its own
+/// vector, each would keep the memory of the most entries that it had ever held.
 pub(super) const CHUNK: usize = 32;
 
-/// A chain of chunks. An emptied bucket keeps one, so that `insert` seldom has to find another.
+/// A linked list of chunks, as indices into `pool`: where the first chunk starts, where the next entry
+/// goes, and where the last chunk ends. An emptied bucket keeps a chunk, so `insert` seldom needs one.
 #[derive(Clone, Copy, Default)]
 struct Bucket {
     start: usize,
@@ -44,13 +45,14 @@ pub(super) struct Front {
 
 #[derive(Clone)]
 pub(super) struct Buckets<T> {
-    /// No key in a bucket is lower.
+    /// A lower bound on every key in the buckets.
     base: Key,
     digits: Digits,
     /// When the digits were last tuned, and the entries taken since.
     tuned_at: Key,
     taken: usize,
-    /// Empty until the first entry comes, since a small model never needs them.
+    /// The buckets, by level and then digit. They are allocated on first use, since a small model
+    /// never needs them.
     chains: Vec<Bucket>,
     digits_used: [u64; LEVELS],
     levels_used: u32,
@@ -81,7 +83,7 @@ impl<T: Copy + Default> Buckets<T> {
         self.levels_used == 0
     }
 
-    /// Makes ready for any key above `now`.
+    /// Prepares the buckets to take any key above `now`.
     pub fn open(&mut self, now: Key) {
         if self.is_empty() {
             self.chains.resize(LEVELS * DIGITS, Bucket::default());
@@ -90,8 +92,9 @@ impl<T: Copy + Default> Buckets<T> {
         debug_assert!(self.base <= now);
     }
 
-    /// Now and then, moves the digits so that one level's buckets are each worth a sort. Otherwise
-    /// one level could be a little too crowded, and the next hold a single entry to a bucket.
+    /// Now and then, shifts the digits' boundaries so that the buckets of one level hold about as many
+    /// entries as are worth sorting. Otherwise one level's buckets could be slightly too full to sort,
+    /// and split into buckets of a single entry.
     #[inline]
     pub fn tune(&mut self, now: Key, len: usize) {
         if self.taken > 2 * len + 16 * CHUNK {
@@ -151,7 +154,7 @@ impl<T: Copy + Default> Buckets<T> {
         })
     }
 
-    /// Empties a bucket whose entries are few, and lends them.
+    /// Empties a bucket that fits one chunk, and returns its entries.
     #[inline]
     pub fn take_few(&mut self, front: &Front) -> &[Entry<T>] {
         self.mark_unused(front.position);
@@ -168,7 +171,8 @@ impl<T: Copy + Default> Buckets<T> {
         });
     }
 
-    /// Spreads a bucket over the lower levels. `base` lies in its range and above none of its keys.
+    /// Spreads a bucket over the lower levels. `base` must lie in its range, and not above any of its
+    /// keys.
     pub fn split(&mut self, front: &Front, base: Key) {
         self.base = base;
         self.refile(front.position, |_| true);
@@ -233,7 +237,8 @@ impl<T: Copy + Default> Buckets<T> {
             let chunk;
             (chunk, next) = self.chunk(bucket, start);
             if let Some(next) = next {
-                // Chunks lie anywhere, so the processor cannot foresee this one.
+                // Chunks are scattered in memory, so the hardware prefetcher cannot predict the next
+                // one.
                 self.pool[next..next + CHUNK]
                     .chunks(5)
                     .for_each(|lines| prefetch(Some(lines)));

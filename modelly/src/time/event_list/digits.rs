@@ -4,15 +4,16 @@ use super::Key;
 
 const DIGIT_BITS: u32 = 6;
 pub(super) const DIGITS: usize = 1 << DIGIT_BITS;
-/// Enough for 64 bits wherever the digits' boundaries fall.
+/// This many digits cover 64 bits wherever their boundaries fall.
 pub(super) const LEVELS: usize = 12;
 
-/// A division of a key's bits into digits, as tables, since `first_difference` is on the hot path.
+/// A division of a key's bits into digits. It uses tables because `first_difference` is on the hot
+/// path.
 #[derive(Clone)]
 pub(super) struct Digits {
-    /// By bit.
+    /// For each bit, the level of its digit.
     level: [u8; 64],
-    /// By bit, the lowest bit of its digit.
+    /// For each bit, the lowest bit of its digit.
     shift: [u8; 64],
     /// How many bits the lowest digit lacks.
     offset: u32,
@@ -20,7 +21,7 @@ pub(super) struct Digits {
 
 #[expect(clippy::cast_possible_truncation, reason = "all are below 64")]
 impl Digits {
-    /// Digits of which one starts at this bit.
+    /// A division in which some digit starts at this bit.
     pub fn aligned_to(bit: u32) -> Self {
         let offset = (DIGIT_BITS - bit % DIGIT_BITS) % DIGIT_BITS;
         let level = std::array::from_fn(|bit| ((bit as u32 + offset) / DIGIT_BITS) as u8);
@@ -32,8 +33,8 @@ impl Digits {
         }
     }
 
-    /// For keys that lie `gap` apart, digits with a level whose buckets fill from a third to two
-    /// thirds of `room`; none if these are near enough.
+    /// Chooses digits for keys that lie `gap` apart, so that one level's buckets each hold from a
+    /// third to two thirds of `room` entries. Returns `None` if the present digits are near enough.
     pub fn better_for(&self, gap: u64, room: u64) -> Option<Self> {
         let bit_for = |entries: u64| gap.saturating_mul(entries).max(1).ilog2();
         let will_do = |bit: u32| (bit + self.offset).is_multiple_of(DIGIT_BITS);

@@ -1,3 +1,5 @@
+//! An entry of the event list, and the keys, priorities and tickets that order entries.
+
 use std::num::NonZeroU64;
 
 use crate::checkpoint::format::{serialize_as_stored, stored_enum};
@@ -14,11 +16,11 @@ pub enum Priority {
     Low,
 }
 
-/// A priority, or the place after all three.
+/// A `Priority`, or an internal fourth rank that follows all three.
 #[derive(Clone, Copy)]
 pub enum Rank {
     Of(Priority),
-    /// For the end of patience, which must lose to any grant of its instant.
+    /// The rank at which patience runs out, so that a grant in the same instant wins.
     Last,
 }
 
@@ -36,7 +38,7 @@ impl From<Priority> for Rank {
 pub struct Ticket(NonZeroU64);
 
 impl Ticket {
-    /// Enough for a billion events a second over a century.
+    /// This is enough for a billion events a second for a century.
     const SERIAL_BITS: u32 = 62;
 
     #[inline]
@@ -112,7 +114,7 @@ pub struct Entry<T> {
 }
 
 impl<T: Default> Entry<T> {
-    /// For places that hold no entry.
+    /// A placeholder for array elements that hold no entry.
     pub(super) fn filler() -> Self {
         Self {
             key: Key::MAX,
@@ -123,7 +125,7 @@ impl<T: Default> Entry<T> {
 }
 
 impl<T> Entry<T> {
-    /// One integer, so that comparing two entries takes no branch.
+    /// The key and the ticket as one integer, so that comparing two entries takes no branch.
     #[inline]
     pub(super) fn order(&self) -> u128 {
         u128::from(self.key.0) << 64 | u128::from(self.ticket.0.get())

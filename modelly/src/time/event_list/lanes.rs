@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::Entry;
 
-/// A first-in queue for each priority, so that an instant of any size needs no sorting.
+/// A first-in, first-out queue for each rank, so that an instant of any size needs no sorting.
 #[derive(Clone, Default)]
 pub(super) struct Lanes<T> {
     lanes: [VecDeque<Entry<T>>; 4],

@@ -5,7 +5,7 @@ use super::{Entry, Key};
 
 const CAPACITY: usize = 2 * CHUNK;
 
-/// A ring of sorted entries. Its size is fixed, so no access needs a bounds check.
+/// A ring buffer of sorted entries. Its size is fixed, so no access needs a bounds check.
 #[derive(Clone)]
 pub(super) struct SortedRun<T> {
     ring: [Entry<T>; CAPACITY],
@@ -68,9 +68,9 @@ impl<T: Copy + Default> SortedRun<T> {
 
     /// Sorts up to `CHUNK` entries, with keys from `first` to `last`, into the empty run.
     ///
-    /// Random times would make a comparison sort mispredict at every entry. Here an entry's place
-    /// is the number of entries before it, counted without a branch on 15 bits of the key, which
-    /// the compiler does eight at a time.
+    /// On random times, a comparison sort would mispredict a branch at every entry. This is a rank
+    /// sort: an entry's place is the number of entries before it. They are counted without branches on
+    /// a 15-bit digest of each key, which the compiler vectorises eight at a time.
     #[inline]
     #[expect(clippy::cast_possible_truncation)]
     pub fn fill(&mut self, entries: &[Entry<T>], first: Key, last: Key) {
@@ -95,7 +95,8 @@ impl<T: Copy + Default> SortedRun<T> {
             }
             self.tail = entries.len();
         } else {
-            // Some digests tie. Equal times come in order of insertion, which makes this quick.
+            // Some digests are equal, so this falls back on insertion sort. That is quick for equal
+            // times, which arrive already in order.
             for &entry in entries {
                 self.insert(entry);
             }

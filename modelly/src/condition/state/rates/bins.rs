@@ -1,3 +1,5 @@
+//! Picking a host in proportion to its rate, by composition-rejection sampling.
+
 use std::num::NonZeroU16;
 
 use rand::{Rng as _, RngExt};
@@ -5,14 +7,15 @@ use rand::{Rng as _, RngExt};
 use crate::random::Rng;
 use crate::support::prefetch;
 
-/// A member is fetched this many picks early, and its host half as many.
+/// A bin's member is prefetched this many picks early, and its host half as many picks early.
 const AHEAD: usize = 8;
 
-/// Where a host is in its pool.
+/// Where a host is in an event's rate bins.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(Rust, packed(2))]
 pub(crate) struct BinPlace {
-    /// From one, which leaves the tag of a `Status` a plain number.
+    /// The bin's index plus one. `None` can then be zero, which keeps the tag of `Status` a plain
+    /// number that is cheap to match on.
     bin: NonZeroU16,
     index: u32,
 }
@@ -37,30 +40,33 @@ pub(super) struct BinMember {
     pub rate: f64,
 }
 
-/// Hosts whose rates are within a factor of two.
+/// The hosts whose rates have the same binary exponent, and so lie within a factor of two.
 #[derive(Clone)]
 pub(super) struct Bin {
     pub exponent: u64,
-    /// No member's rate is higher. Where all are equal, so is this, and nobody is rejected.
+    /// An upper bound on the members' rates: the highest since the bin was last empty. If all have had
+    /// the same rate, no pick is rejected.
     pub ceiling: f64,
     pub members: Vec<BinMember>,
-    /// The random bits of the next picks, drawn early so that their memory can be fetched.
+    /// A ring of random bits for the next picks, drawn early so that those members can be prefetched.
     pub ahead: Option<[u64; AHEAD]>,
+    /// How many draws have been used. Modulo `AHEAD`, it is the position in `ahead`.
     pub turn: usize,
 }
 
-/// The hosts on which one type of event has a rate. Adding, removing and picking one take a time
-/// that does not depend on their number.
+/// The hosts on which one type of event has a positive rate. The time to add, remove or pick one
+/// depends on the number of bins, but not on the number of hosts.
 ///
-/// A host is proposed as often as its bin's ceiling says, and accepted in proportion to its own
-/// rate. Totals are thus products, and no rounding error builds up as it would in a running sum.
+/// A host is proposed at the rate of its bin's ceiling, and accepted with probability
+/// `rate / ceiling`. A bin's total is then a product, so no rounding error builds up as it would in a
+/// running sum.
 #[derive(Clone, Default)]
 pub(crate) struct RateBins {
     pub(super) bins: Vec<Bin>,
 }
 
 impl RateBins {
-    /// The rate at which hosts are proposed.
+    /// The rate at which hosts are proposed, which is at least the sum of their true rates.
     #[inline]
     pub fn total(&self) -> f64 {
         match &self.bins[..] {
@@ -118,7 +124,8 @@ impl RateBins {
         }
     }
 
-    /// Proposes a host, and returns it unless it is rejected, with two that will be needed soon.
+    /// Proposes a host, and returns its slot unless it is rejected. Also returns two slots that later
+    /// picks are likely to touch, for the caller to prefetch.
     #[inline(always)]
     pub fn pick(&mut self, rng: &mut Rng) -> (Option<u32>, [u32; 2]) {
         let bin = if let [only] = &mut self.bins[..] {
@@ -154,8 +161,9 @@ impl Bin {
         reason = "the index is below the range"
     )]
     fn pick(&mut self, rng: &mut Rng) -> (BinMember, [u32; 2]) {
-        // Indices are drawn from a range a little over the length. It seldom changes, so bits drawn
-        // early mostly point where they will when their turn comes.
+        // Indices are drawn from a range slightly above the length, and drawn again if they miss. The
+        // range seldom changes, so bits drawn early mostly still select the member that was
+        // prefetched.
         let len = self.members.len();
         let range = len | ((1 << len.ilog2().saturating_sub(6)) - 1);
         let member = |bits: u64| {
@@ -172,7 +180,8 @@ impl Bin {
             prefetch(member(drawn));
             if let Some(&picked) = picked {
                 let later_pick = member(ahead[(self.turn + AHEAD / 2) % AHEAD]).unwrap_or(&picked);
-                // A removal moves the last member, and so writes to its host.
+                // A removal moves the last member and updates its host, so hosts near the end are
+                // needed soon too.
                 let later_last = self.members[len.saturating_sub(AHEAD)];
                 return (picked, [later_pick.slot, later_last.slot]);
             }

@@ -1,21 +1,27 @@
+//! Drawing the time and the type of the next `rate:` event.
+
 use rand::RngExt;
 
 use crate::random::{Rng, Stream, Streams, unit_exponential};
 
-/// Seeded results depend on it, through rounding.
+/// How many rates `add_up` sums as one block. Changing it changes the rounding, and so seeded results.
 const BLOCK: usize = 4;
 
-/// Draws when the next `rate:` event is, and of which type.
+/// Gillespie's direct method over the types of `rate:` event. What it draws is only a *candidate*,
+/// since the event's rate bins may still reject it.
 #[derive(Clone)]
 pub(crate) struct RateSampler {
-    /// By type of event: the kinds of its host and of itself, and its total rate.
+    /// For each type of event, the kind of its host and its own kind.
     owners: Vec<(u16, u8)>,
+    /// For each type of event, its total rate over all hosts.
     pub(super) rates: Vec<f64>,
     /// The running sums of `rates`, as of the draw of `next`.
     sums: Vec<f64>,
-    /// None when a rate has changed. Waits are memoryless, so a draw can be made again.
+    /// The time of the next candidate, or `None` if it must be drawn. A change of rate discards it,
+    /// which is exact because waiting times are memoryless.
     pub(super) next: Option<f64>,
-    /// The time of the last candidate, which may be ahead of the clock if it was rejected.
+    /// The time of the last candidate. A rejected one does not advance the clock, so the next wait
+    /// must start from here.
     pub(super) reached: f64,
     pub rng: Rng,
 }
@@ -63,7 +69,8 @@ impl RateSampler {
 
     /// The time of the next candidate; infinite if there will be none.
     ///
-    /// `types` is the number registered. As a constant, it has the loops here and in `take` unrolled.
+    /// `types` is the number of registered events. The caller passes a constant, so that the loops
+    /// here and in `take` are unrolled.
     #[inline(always)]
     pub fn next(&mut self, types: usize, now: f64) -> f64 {
         if let Some(next) = self.next {
@@ -82,7 +89,9 @@ impl RateSampler {
         })
     }
 
-    /// Adds in blocks, whose additions need not wait for each other's. Adding to -0 costs nothing.
+    /// Fills `sums` and returns the total. Blocks are summed independently, so the processor can
+    /// overlap them. Sums start at -0 because the compiler can drop an addition to -0, but not one to
+    /// +0.
     #[inline(always)]
     pub(super) fn add_up(&mut self, types: usize) -> f64 {
         let mut total = -0.0;
@@ -98,14 +107,15 @@ impl RateSampler {
         total
     }
 
-    /// Takes the candidate at `time`, and draws its type.
+    /// Consumes the candidate at `time`, and draws its type. Returns the kinds of the host and the
+    /// event.
     #[inline(always)]
     pub fn take(&mut self, types: usize, time: f64) -> (u16, u8) {
         (self.next, self.reached) = (None, time);
         let sums = &self.sums[..types];
-        // In (0, total], so a type with no rate is never the first to reach it.
+        // The mark is in (0, total], so a type whose rate is zero is never chosen.
         let mark = sums[types - 1] * (1.0 - self.rng.random::<f64>());
-        // Counting without a branch would only put off the misprediction until the event's dispatch.
+        // A branchless count would gain nothing, since dispatching the event branches on the result.
         let earlier = sums[..types - 1].iter().take_while(|&&sum| sum < mark);
         self.owners[earlier.count()]
     }

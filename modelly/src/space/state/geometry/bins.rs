@@ -1,3 +1,5 @@
+//! The spatial index of a continuous space.
+
 use std::cell::Cell;
 use std::{array, mem};
 
@@ -5,7 +7,8 @@ use super::extent::squared;
 use super::{Extent, length};
 use crate::support::prefetch;
 
-/// The points of a continuous space, sorted into equal boxes that hold a few each on average.
+/// A cell list: the points of a continuous space, sorted into equal boxes that hold a few each on
+/// average.
 #[derive(Clone)]
 pub(crate) struct Bins<const D: usize> {
     pub(super) extent: Extent<D>,
@@ -14,10 +17,10 @@ pub(crate) struct Bins<const D: usize> {
     /// Bins per unit of length.
     scale: [f64; D],
     pub(super) contents: Vec<Vec<BinPoint<D>>>,
-    /// By slot.
+    /// Where each point is, indexed by slot.
     spots: Vec<BinSpot<D>>,
     points: usize,
-    /// That of the latest query, as a guess at what coming ones will read.
+    /// The radius of the latest query, from which prefetching guesses what the next ones will read.
     latest_radius: Cell<f64>,
 }
 
@@ -29,14 +32,15 @@ pub(super) struct BinPoint<const D: usize> {
 
 #[derive(Clone, Copy)]
 struct BinSpot<const D: usize> {
-    /// A copy, so that the bins around can be found before any has been fetched.
+    /// A copy of the point's position, so that the bins around it can be found without loading its
+    /// own.
     position: [f64; D],
     bin: u32,
     rank: u32,
 }
 
 impl<const D: usize> Bins<D> {
-    /// The most points that a bin holds on average.
+    /// The space is cut into more bins when the average bin holds more points than this.
     const LOAD: usize = 8;
     const ABSENT: BinSpot<D> = BinSpot {
         position: [0.0; D],
@@ -68,7 +72,8 @@ impl<const D: usize> Bins<D> {
         Some(length(self.extent.offset(from, to)))
     }
 
-    /// The point that is a `share` of that way. All of it is the point itself, to the last bit.
+    /// The point that is a `share` of the way from a slot to `to`. A share of 1 gives exactly `to`,
+    /// with no rounding error.
     pub fn halt(&self, slot: u32, to: [f64; D], share: f64) -> Option<[f64; D]> {
         let (from, to) = (self.position_of(slot)?, self.extent.resolve(to).ok()?);
         Some(if share < 1.0 {
@@ -126,7 +131,8 @@ impl<const D: usize> Bins<D> {
         if let Some(moved) = points.get(rank as usize) {
             self.spots[moved.slot as usize].rank = rank;
         }
-        // Or a flock would leave room for all of itself in every bin that it crossed.
+        // Without shrinking, a flock would leave capacity for all its members in every bin that it
+        // crossed.
         if points.capacity() > 4 * (points.len() + Self::LOAD) {
             points.shrink_to(2 * points.len());
         }
@@ -166,9 +172,9 @@ impl<const D: usize> Bins<D> {
     pub fn block(&self, centre: [f64; D], radius: f64) -> Block<D> {
         let spans: [_; D] = array::from_fn(|axis| {
             let (side, count) = (self.extent.size[axis], self.counts[axis]);
-            // A little more, so that rounding cannot leave a point out.
+            // The reach is slightly too long, so that rounding cannot leave a point out.
             let reach = radius.min(side) + side * 1e-12;
-            // One side further on, where truncation rounds down.
+            // Adding `side` keeps the coordinate from being negative, so that truncation rounds down.
             let bin = |offset: f64| ((centre[axis] + side + offset) * self.scale[axis]) as u32;
             let (mut first, mut last) = (bin(-reach), bin(reach));
             if !self.extent.wraps {
@@ -183,7 +189,7 @@ impl<const D: usize> Bins<D> {
         }
     }
 
-    /// The slots within `radius` of a resolved point, but for one, with their offsets from it.
+    /// The slots within `radius` of a resolved point, other than `but`, with their offsets from it.
     #[inline(always)]
     pub fn within(&self, centre: [f64; D], radius: f64, but: Option<u32>) -> Within<'_, D> {
         self.latest_radius.set(radius);
@@ -199,8 +205,8 @@ impl<const D: usize> Bins<D> {
         }
     }
 
-    /// Fills `found` with the bits of the distance and the slot of the `count` nearest to a resolved
-    /// point, nearest first. Returns a radius outside which nothing matters to the answer.
+    /// Fills `found` with the `count` points nearest to a resolved point, nearest first, each as the
+    /// bits of its distance and its slot. Returns a radius beyond which no move can change the answer.
     pub fn nearest(
         &self,
         centre: [f64; D],
@@ -227,8 +233,8 @@ impl<const D: usize> Bins<D> {
         radius
     }
 
-    /// Starts to fetch what four coming turns will read, each a stage further than the one after
-    /// it: the neighbours, through `warm_slot`; the points around; their bins; and the spot.
+    /// Prefetches for four coming turns, as a pipeline: the spot of `later`, the bins around `soon`,
+    /// the points in those around `next`, and the neighbours of `first`, through `warm_slot`.
     #[inline]
     pub fn warm(&self, [first, next, soon, later]: [u32; 4], warm_slot: impl Fn(u32)) {
         prefetch(self.spots.get(later as usize));
@@ -245,7 +251,7 @@ impl<const D: usize> Bins<D> {
         }
     }
 
-    /// The bins at the corners of the latest query, were it around a slot and did not wrap.
+    /// The bins at the corners of a query of the latest radius around a slot, ignoring any wrapping.
     #[inline(always)]
     fn corners(&self, slot: u32) -> impl Iterator<Item = &Vec<BinPoint<D>>> {
         let centre = self.position_of(slot).unwrap_or([0.0; D]);
@@ -257,7 +263,7 @@ impl<const D: usize> Bins<D> {
     }
 }
 
-/// The numbers of a box of bins, which may wrap.
+/// Iterates over the indices of a box of bins, which may wrap round a torus.
 #[derive(Clone)]
 pub(crate) struct Block<const D: usize> {
     counts: [u32; D],
@@ -291,10 +297,11 @@ impl<const D: usize> Iterator for Block<D> {
 pub(crate) struct Within<'a, const D: usize> {
     bins: &'a Bins<D>,
     block: Block<D>,
-    /// What is left of the present bin.
+    /// The points of the present bin that have not been tested yet.
     unsifted: &'a [BinPoint<D>],
     sifted: &'a [BinPoint<D>],
-    /// A bit for each of `sifted` that is still to come, with the last point in the lowest.
+    /// A bit for each point of `sifted` that is near and not yet yielded. The last point has the
+    /// lowest bit.
     hits: u64,
     centre: [f64; D],
     radius: f64,
@@ -305,7 +312,8 @@ impl<const D: usize> Within<'_, D> {
     /// Within this share of the squared radius, rounding could matter.
     const MARGIN: f64 = 1e-12;
 
-    /// Which points are near cannot be predicted, so a batch is tested without a branch.
+    /// Tests the next batch of points. It avoids a branch, since the processor cannot predict which
+    /// are near.
     #[inline(always)]
     fn sift(&mut self) -> Option<()> {
         if self.unsifted.is_empty() {
@@ -335,7 +343,7 @@ impl<const D: usize> Iterator for Within<'_, D> {
             let point = &self.sifted[self.sifted.len() - 1 - self.hits.trailing_zeros() as usize];
             self.hits &= self.hits - 1;
             let offset = self.bins.extent.offset(self.centre, point.position);
-            // On the rim it takes the root to agree to the last bit with a distance.
+            // Near the rim, the square root is taken so that the test agrees exactly with `distance`.
             if squared(offset) >= sure {
                 std::hint::cold_path();
                 if length(offset) > self.radius {

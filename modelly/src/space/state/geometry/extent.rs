@@ -1,3 +1,5 @@
+//! The shape of a continuous space, and offsets and distances within it.
+
 use std::array;
 
 use super::AXES;
@@ -12,7 +14,7 @@ pub(crate) struct Extent<const D: usize> {
 }
 
 impl<const D: usize> Extent<D> {
-    /// Stands in for a shape that was refused.
+    /// Stands in for an invalid shape until the run returns the error.
     pub const UNIT: Self = Self {
         size: [1.0; D],
         wraps: true,
@@ -27,7 +29,8 @@ impl<const D: usize> Extent<D> {
         Ok(self)
     }
 
-    /// The point that these coordinates name, which on a torus any finite ones do.
+    /// Wraps a point onto a torus, or checks that it is inside a bounded space. The result is a
+    /// *resolved* point.
     #[inline]
     pub fn resolve(self, point: [f64; D]) -> Result<[f64; D], ErrorKind> {
         if (0..D).all(|axis| (0.0..self.size[axis]).contains(&point[axis])) {
@@ -40,7 +43,8 @@ impl<const D: usize> Extent<D> {
         for ((value, most), axis) in point.iter_mut().zip(self.size).zip(AXES) {
             ErrorKind::check("coordinate", *value, value.is_finite(), "finite")?;
             if self.wraps {
-                // Just below zero, the remainder rounds up to the side itself.
+                // For a value just below zero, `rem_euclid` rounds up to the side itself, which `%`
+                // turns into 0.
                 *value = value.rem_euclid(most) % most;
             } else if !(0.0..=most).contains(value) {
                 let value = *value;
@@ -80,7 +84,7 @@ impl<const D: usize> Extent<D> {
     pub fn between(self, from: [f64; D], to: [f64; D], share: f64) -> [f64; D] {
         let offset = self.offset(from, to);
         let point = array::from_fn(|axis| from[axis] + share * offset[axis]);
-        // Only rounding can carry it over a wall, and then it has as good as arrived.
+        // Only rounding can carry the point over a wall, and then it is as good as at `to`.
         self.resolve(point).unwrap_or(to)
     }
 }

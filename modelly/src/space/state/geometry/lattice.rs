@@ -1,3 +1,5 @@
+//! The shape of a grid, and the cells that make up a neighbourhood.
+
 use std::ops::Range;
 
 use super::AXES;
@@ -27,7 +29,8 @@ impl Neighbourhood {
         radius
     }
 
-    /// How far to the left of a centre in row `y` the row `dy` from it starts, and its length.
+    /// For the row `dy` away from a centre in row `y`: how far left of the centre it starts, and its
+    /// length.
     #[inline(always)]
     pub(super) fn row(self, radius: i32, y: i32, dy: i32) -> (i32, i32) {
         match self {
@@ -49,7 +52,7 @@ pub(crate) struct Lattice {
 impl Lattice {
     const MOST_CELLS: u64 = 1 << 28;
 
-    /// Stands in for a shape that was refused.
+    /// Stands in for an invalid shape until the run returns the error.
     pub const POINT: Self = Self {
         width: 1,
         height: 1,
@@ -81,10 +84,11 @@ impl Lattice {
         (x as u32) < self.width && (y as u32) < self.height
     }
 
-    /// The cell that these coordinates name, which on a torus any do.
+    /// Wraps a cell onto a torus, or checks that it is inside a bounded grid.
     #[inline(always)]
     pub fn resolve(self, cell: Cell) -> Result<Cell, ErrorKind> {
-        // No call returns the `Result`, or the cell would go through memory on every path.
+        // The `Result` is built here. If an out-of-line call returned it, every path would pass the
+        // cell through memory.
         if self.contains(cell) {
             Ok(cell)
         } else if self.wraps {
@@ -144,8 +148,8 @@ impl Lattice {
         })
     }
 
-    /// Draws a cell other than `centre` from a square around it, if the square is whole. Most steps
-    /// of a walk are such, and need no search.
+    /// Draws a cell other than `centre` from a Moore neighbourhood, unless an edge clips the square or
+    /// it overlaps itself on a torus. This is the fast path for most steps of a random walk.
     #[inline(always)]
     pub fn draw_from_square(
         self,
@@ -187,7 +191,7 @@ impl Lattice {
         Ok(())
     }
 
-    /// Resolves the centre of a neighbourhood that the grid must allow.
+    /// Checks that the grid allows the neighbourhood, and resolves its centre.
     #[inline(always)]
     pub fn centre(self, cell: Cell, reach: Neighbourhood) -> Result<Cell, ErrorKind> {
         self.allows(reach)?;
@@ -198,7 +202,7 @@ impl Lattice {
     /// centre there are none.
     #[inline(always)]
     pub fn runs(self, centre: Option<Cell>, reach: Neighbourhood) -> CellRuns {
-        // No two cells are further apart than this, and it keeps sums from overflowing.
+        // No two cells are further apart than this cap, which keeps the sums below from overflowing.
         let radius = reach.radius().min(2 * Self::MOST_CELLS as u32) as i32;
         let height = self.height as i32;
         let (up, down) = match centre {
@@ -217,10 +221,10 @@ impl Lattice {
     }
 }
 
-/// Wraps a coordinate that is less than one side out.
+/// Wraps a coordinate that is less than one side's length outside the grid.
 #[inline(always)]
 fn fold(coordinate: i32, side: i32) -> i32 {
-    // Without a sign, whichever of each pair is out of range is the greater.
+    // As unsigned numbers, the out-of-range one of each pair is the greater, so `min` needs no branch.
     let (coordinate, side) = (coordinate as u32, side as u32);
     let raised = coordinate.min(coordinate.wrapping_add(side));
     raised.min(raised.wrapping_sub(side)) as i32
@@ -233,9 +237,9 @@ pub(crate) struct CellRuns {
     centre: Cell,
     reach: Neighbourhood,
     radius: i32,
-    /// Counted from the centre's.
+    /// The rows still to come, relative to the centre's row.
     rows: Range<i32>,
-    /// The part of the last row that lay beyond the edge.
+    /// The wrapped part of the row just yielded, which comes next.
     wrapped: Range<u32>,
 }
 

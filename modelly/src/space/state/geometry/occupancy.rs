@@ -1,3 +1,5 @@
+//! Which agents are in each cell of a grid.
+
 use std::cell::OnceCell;
 use std::mem;
 use std::ops::Range;
@@ -7,20 +9,21 @@ use super::{Cell, Lattice, Tags, length};
 use crate::random::{Rng, below};
 use crate::support::prefetch;
 
-/// Who is in each cell of a grid, as a linked list for each.
+/// The occupants of a grid, as a linked list for each cell.
 ///
-/// A link is a slot plus one. Zero ends a list, and has a spot of its own that nobody reads, so
-/// that joining and leaving a list take no branch.
+/// A *link* is a slot plus one. Link zero ends a list and has a dummy spot, so that joining or leaving
+/// a list needs no branch for its end.
 #[derive(Clone)]
 pub(crate) struct Occupancy {
     pub(super) lattice: Lattice,
     /// Whether a cell holds one at most.
     pub(super) exclusive: bool,
-    /// The first link of each cell, and then what follows each link.
+    /// The head of each cell's list, followed by the successor of each link.
     next: Vec<u32>,
-    /// By link.
+    /// Where each agent is, indexed by link.
     spots: Vec<Spot>,
-    /// Built once an empty cell has proved hard to guess, so that other grids need not keep it up.
+    /// This is built only once random guesses fail to find an empty cell, so sparse grids need not
+    /// maintain it.
     pub(super) vacancies: Option<Vacancies>,
     /// Built when neighbours are first counted by a field.
     tags: OnceCell<Tags>,
@@ -29,7 +32,7 @@ pub(crate) struct Occupancy {
 #[derive(Clone, Copy)]
 struct Spot {
     cell: Cell,
-    /// The place in `next` that leads here.
+    /// The index of the element of `next` that points to this link.
     before: u32,
 }
 
@@ -42,7 +45,7 @@ const NOWHERE: Spot = Spot {
 #[derive(Clone)]
 pub(super) struct Vacancies {
     pub cells: Vec<u32>,
-    /// By cell: its place in `cells`, if it is empty.
+    /// For each cell, its index in `cells`, or `TAKEN` if it is occupied.
     ranks: Vec<u32>,
 }
 
@@ -100,7 +103,7 @@ impl Occupancy {
         (cell[0] >= 0).then_some(cell)
     }
 
-    /// Those in a cell, the latest to arrive first.
+    /// The slots in a cell, the latest to arrive first.
     #[inline]
     pub fn at(&self, cell: u32) -> impl Iterator<Item = u32> + Clone {
         let mut link = self.next[cell as usize];
@@ -111,7 +114,7 @@ impl Occupancy {
         })
     }
 
-    /// Who keeps `slot` out of a cell.
+    /// The occupant that keeps `slot` out of a cell, on a grid with one agent to a cell.
     #[inline]
     pub fn blocker(&self, cell: u32, slot: u32) -> Option<u32> {
         let holder = self.exclusive.then(|| self.at(cell).next())??;
@@ -124,7 +127,8 @@ impl Occupancy {
         Some(length(self.lattice.offset(from, to).map(f64::from)))
     }
 
-    /// The cell nearest to a `share` of that line, or the last before it with room for the slot.
+    /// The cell nearest to a `share` of the way from a slot to `to`, or the last one before it with
+    /// room.
     pub fn halt(&self, slot: u32, to: Cell, share: f64) -> Option<Cell> {
         let step = self.distance(slot, to)?.recip();
         let (from, to) = (self.cell_of(slot)?, self.lattice.resolve(to).ok()?);
@@ -134,7 +138,7 @@ impl Occupancy {
             .find(|&cell| self.blocker(self.lattice.index(cell), slot).is_none())
     }
 
-    /// Those in a neighbourhood, but for one in its centre.
+    /// The slots in a neighbourhood other than `but`, which must be in the centre cell.
     #[inline(always)]
     pub fn within(&self, runs: CellRuns, but: Option<u32>) -> Occupants<'_> {
         Occupants {
@@ -182,7 +186,8 @@ impl Occupancy {
         if link as usize >= self.spots.len() {
             self.grow(link);
         }
-        // As slices, whose addresses and lengths need not be read again after each store.
+        // With slices, the compiler need not reload the vectors' pointers and lengths after each
+        // store.
         let (next, spots) = (&mut self.next[..], &mut self.spots[..]);
         let (lattice, shares) = (self.lattice, !self.exclusive);
         let own = lattice.cells() + link;
@@ -230,7 +235,8 @@ impl Occupancy {
 
     #[inline]
     pub fn random_empty(&mut self, rng: &mut Rng) -> Option<Cell> {
-        /// Enough that a grid which is four fifths full hardly ever needs the list.
+        /// With this many guesses, a grid that is four fifths full hardly ever needs the list of
+        /// vacancies.
         const GUESSES: usize = 64;
 
         if self.vacancies.is_none() {
@@ -247,8 +253,8 @@ impl Occupancy {
         Some(self.lattice.cell(*cells.get(drawn as usize)?))
     }
 
-    /// Starts to fetch what three coming turns will read, each a stage further than the one after
-    /// it: the neighbours, through `warm_slot`; the cells around; and the cell itself.
+    /// Prefetches for three coming turns, as a pipeline: the spot of `later`, the cells around `soon`,
+    /// and the neighbours of `next`, through `warm_slot`.
     #[inline]
     pub fn warm(&self, [next, soon, later]: [u32; 3], warm_slot: impl Fn(u32)) {
         prefetch(self.spots.get(later as usize + 1));
@@ -263,7 +269,8 @@ impl Occupancy {
         }
     }
 
-    /// The first links of the nine cells around a slot. Near an edge, some are the wrong ones.
+    /// The list heads of the nine cells around a slot. Near an edge some are wrong, which only wastes
+    /// a prefetch.
     #[inline]
     fn rows_around(&self, slot: u32) -> impl Iterator<Item = &[u32; 3]> {
         let width = self.lattice.width as usize;
@@ -308,7 +315,8 @@ impl Iterator for Occupants<'_> {
         }
     }
 
-    /// Whether a cell is empty cannot be predicted, so occupants are first gathered without a branch.
+    /// Gathers the occupants first, without a branch, since the processor cannot predict which cells
+    /// are empty.
     #[inline(always)]
     fn fold<B, F: FnMut(B, u32) -> B>(self, mut folded: B, mut visit: F) -> B {
         const BATCH: usize = 64;

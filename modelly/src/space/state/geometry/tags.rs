@@ -1,28 +1,30 @@
+//! A cache that lets a grid count neighbours by a field's value without reading the agents.
+
 use std::array;
 use std::cell::Cell as Shared;
 
 use super::{Cell, Lattice, Neighbourhood};
 use crate::support::prefetch;
 
-/// A byte for each cell of a grid with one agent a cell, which stands for the value of one of the
-/// occupant's counted fields. A row of neighbours is then compared at once, and no agent is read.
+/// A byte, or *tag*, for each cell of a grid with one agent to a cell. It stands for the value of one
+/// of the occupant's counted fields, so a row of neighbours can be compared as one word.
 ///
-/// It is a cache: a change only makes a tag unknown, and the next query to meet it fills it in.
+/// A change to an agent only marks its tag unknown, and the next query that meets it fills it in.
 #[derive(Clone)]
 pub(crate) struct Tags {
     pub field: u8,
-    /// Row by row, with a margin all round, so that there is no edge to test for. It is empty or,
-    /// on a torus, unknown.
+    /// The tags, row by row, with a margin all round so that there is no edge to test for. The margin
+    /// is `EMPTY` or, on a torus, `UNKNOWN`, which sends a query that wraps to the slow path.
     bytes: Box<[Shared<u8>]>,
     stride: u32,
-    /// By slot: where its byte is.
+    /// For each slot, the index of its byte.
     places: Vec<u32>,
-    /// The latest slot to be forgotten, if nobody has asked for it since.
+    /// The slot whose tag was last marked unknown, until `catch_up` fills it in.
     forgotten: Shared<Option<u32>>,
 }
 
 const EMPTY: u8 = 0;
-/// Values have the tags between this and `EMPTY`.
+/// Marks a tag that must be looked up. Real tags lie between `EMPTY` and this.
 const UNKNOWN: u8 = 0x80;
 const NOWHERE: u32 = u32::MAX;
 /// The largest radius whose rows fit a word.
@@ -82,8 +84,8 @@ impl Tags {
         }
     }
 
-    /// Looks up the latest tag to be forgotten. Where each agent changes only itself in its turn,
-    /// none is then unknown.
+    /// Fills in the tag that was last marked unknown. If each agent changes only itself in its turn,
+    /// that leaves no tag unknown.
     #[inline(always)]
     pub fn catch_up(&self, tag_of: impl FnOnce(u32) -> Option<u8>) {
         if let Some(slot) = self.forgotten.get() {
@@ -100,7 +102,8 @@ impl Tags {
         }
     }
 
-    /// How many others within `reach` of a slot have a tag, if all of theirs are known.
+    /// Counts the other agents within `reach` of a slot that have this tag. Returns `None` if any tag
+    /// there is unknown.
     #[inline(always)]
     pub fn count(&self, slot: u32, reach: Neighbourhood, tag: u8) -> Option<usize> {
         let place = *self
@@ -119,21 +122,22 @@ impl Tags {
         for row in 0..side {
             let bytes = &square[row * stride..][..WORD];
             let bytes = u64::from_le_bytes(array::from_fn(|column| bytes[column].get()));
-            // The top bit of each byte that counts.
+            // `tops` has the top bit of each byte that is in the neighbourhood, other than the centre.
             let (y, dy) = (place / self.stride - MARGIN, row as i32 - radius as i32);
             let (left, length) = reach.row(radius as i32, y as i32, dy);
             let tops = (0x80 * ONES) >> (64 - 8 * length) << (8 * (radius as i32 - left));
             let tops = tops & !(u64::from(dy == 0) << (8 * radius + 7));
-            // Only a byte that equals the tag leaves its top bit up, and none borrows.
+            // A byte that equals the tag becomes zero, so only it keeps its top bit in the
+            // subtraction. No byte borrows from the next.
             let others = (bytes ^ (u64::from(tag) * ONES)) & (0x7f * ONES);
             matches += ((0x80 * ONES - others) & tops) >> 7;
             seen |= bytes & tops;
         }
-        // The product has the sum of all the bytes in its highest.
+        // Multiplying by `ONES` sums all the bytes into the highest one.
         (seen == 0).then_some((matches.wrapping_mul(ONES) >> 56) as usize)
     }
 
-    /// Starts to fetch the rows around the slot whose turn is next, and the place of a later one.
+    /// Prefetches the rows around the slot whose turn is next, and the place of a later one.
     #[inline]
     pub fn warm(&self, next: u32, later: u32) {
         prefetch(self.places.get(later as usize));

@@ -1,3 +1,5 @@
+//! The adjacency lists that store a network.
+
 use std::any::Any;
 
 use smallvec::SmallVec;
@@ -14,14 +16,14 @@ pub trait EdgeData: Clone + Send + Sync + 'static {}
 #[diagnostic::do_not_recommend]
 impl<E: Clone + Send + Sync + 'static> EdgeData for E {}
 
-/// Which of a node's edges. Without direction, both mean all.
+/// Selects a node's outgoing or incoming edges. In an undirected graph, either means all of them.
 #[derive(Clone, Copy)]
 pub(crate) enum Direction {
     Out,
     In,
 }
 
-/// A number for each of some of a node's edges. Up to 14 lie in the row's own cache line.
+/// One number for each edge in a node's list. Up to 14 are stored inline, in one cache line.
 #[derive(Clone, Default)]
 #[repr(align(64))]
 pub(super) struct EdgeRow(pub SmallVec<[u32; 14]>);
@@ -31,7 +33,8 @@ pub(crate) struct Adjacency {
     pub(super) directed: bool,
     /// The other ends of the edges: a row for each node or, with direction, two.
     pub(super) rows: Vec<EdgeRow>,
-    /// Of the same shape: the rank of each edge at its other end, so that leaving a hub takes no search.
+    /// Parallel to `rows`: each edge's index in the row of its other end, so that removing an edge to
+    /// a hub takes no search.
     pub(super) twins: Vec<EdgeRow>,
     /// A `Vec<Vec<E>>` of the same shape as `rows`.
     pub(super) data: Box<dyn Data>,
@@ -45,7 +48,7 @@ pub(super) struct EdgeEntry {
     pub rank: usize,
 }
 
-/// What is done with edge data by code that does not know its type.
+/// The operations on edge data that code needs when it does not know the data's type.
 pub(crate) trait Data: Any + Send {
     fn swap_remove(&mut self, row: usize, rank: usize);
     fn duplicate(&self) -> Box<dyn Data>;
@@ -112,7 +115,7 @@ impl Adjacency {
             .map_or(&[], |row| &row.0)
     }
 
-    /// In the order of `ends`.
+    /// The data of a node's edges, in the same order as `ends`.
     #[inline]
     pub fn data<E: EdgeData>(&self, node: u32, direction: Direction) -> &[E] {
         self.table()
@@ -165,7 +168,7 @@ impl Adjacency {
         }
     }
 
-    /// Tells an edge's other end where this one is.
+    /// Records in the entry `twin` that the same edge's other entry is `at`.
     #[expect(clippy::cast_possible_truncation, reason = "slots fit a u32")]
     pub(super) fn point(&mut self, twin: EdgeEntry, at: EdgeEntry) {
         self.twins[twin.row].0[twin.rank] = at.rank as u32;

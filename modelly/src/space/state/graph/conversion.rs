@@ -1,4 +1,4 @@
-//! To and from petgraph, which has the algorithms.
+//! Conversions to and from `petgraph`, for the graph algorithms that this crate lacks.
 
 use petgraph::graph::{IndexType, NodeIndex};
 use petgraph::visit::EdgeRef;

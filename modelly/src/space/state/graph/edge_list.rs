@@ -1,3 +1,5 @@
+//! A graph as a plain list of edges, for moving it into and out of a simulation.
+
 /// A graph apart from any simulation: named nodes, numbered from 0, and the edges between them.
 ///
 /// [`Network::load`](crate::Network::load) lays one over agents, and

@@ -38,7 +38,8 @@ pub enum RandomGraph {
 type Pair = [u32; 2];
 
 impl RandomGraph {
-    /// With direction, Erdős-Rényi draws each way apart, and the others join both ways.
+    /// Draws the edges. In a directed graph, Erdős-Rényi draws each direction independently, and the
+    /// others join each pair both ways.
     pub(crate) fn draw(
         self,
         nodes: u32,
@@ -173,7 +174,7 @@ fn barabasi_albert(nodes: u32, links: u32, rng: &mut Rng) -> Vec<Pair> {
 }
 
 fn regular(nodes: u32, degree: u32, rng: &mut Rng) -> Vec<Pair> {
-    // Pairing stalls in a dense graph, whose complement is sparse.
+    // Pairing stalls in a dense graph, so its sparse complement is drawn instead.
     let sparse = degree.min(nodes - 1 - degree);
     let (pairs, mut taken) = loop {
         if let Some(paired) = pair_stubs(nodes, sparse, rng) {
@@ -218,7 +219,7 @@ fn pair_stubs(nodes: u32, degree: u32, rng: &mut Rng) -> Option<(Vec<Pair>, Take
     Some((pairs, taken))
 }
 
-/// The pairs that are joined. Only ever looked up, so its order cannot affect a result.
+/// The pairs that are joined. It is never iterated, so its order cannot affect a result.
 #[derive(Default)]
 struct Taken(FxHashSet<Pair>);
 

@@ -1,14 +1,17 @@
+//! The state of a shortest-path search.
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-/// Dijkstra's search, a node at a time. It touches only the part of a graph that it gets to.
+/// Dijkstra's algorithm, one node at a time. It uses memory only for the nodes that it reaches.
 #[derive(Clone, Default)]
 pub(crate) struct Search {
-    /// Only ever looked up, so its order cannot affect a result.
+    /// This is never iterated, so its order cannot affect a result.
     ways: FxHashMap<u32, Way>,
-    /// The bits of a distance, which sort as it does; what breaks a tie; and the node.
+    /// Each entry is a distance as bits, which sort as the distance does, a tie-breaker, and a node.
+    /// Deletion is lazy: `settle` skips an entry that a shorter way has superseded.
     frontier: BinaryHeap<Reverse<(u64, u64, u32)>>,
 }
 
