@@ -20,7 +20,7 @@
 //!    through `Dispatch` (`simulation/hosts.rs`), which turns the agent's kind back into its type.
 //! 3. `review_instance` (`arming.rs`) evaluates `when` and `rate` inside `track` (`evaluation.rs`).
 //! 4. The condition holds, so `set_rate` (`rates.rs`) puts the agent in the event's `RateBins`, and
-//!    `publish` gives their total to the `RateSampler`. The event is now armed.
+//!    `update_total_rate` gives their total to the `RateSampler`. The event is now armed.
 //! 5. `fire_next` (`simulation/event_loop.rs`) gets a candidate time from `RateSampler::next`. If no
 //!    entry of the event list is due by then, `RateSampler::take` draws which type of event it is.
 //! 6. `fire_rate` (`simulation/hosts.rs`) calls `pick_host` (`rates.rs`), and `RateBins::pick` proposes

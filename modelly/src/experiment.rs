@@ -41,6 +41,15 @@
 //! # Ok::<(), modelly::experiment::Error>(())
 //! ```
 
+// How one experiment passes through the folders:
+//
+// 1. `cli` or the methods of `builder` fill in a `design`, which becomes a `Manifest` of scenarios.
+// 2. `runner` shares the runs among threads. Each gets a `Run`, and leaves a `RunRecord` that is
+//    appended to the journal in `folder`.
+// 3. `collector` folds the records into `results` in order of run, so that no result depends on the
+//    number of threads or shards.
+// 4. `export` writes the tables, and `report` the page.
+
 mod builder;
 mod cli;
 mod collector;

@@ -1,4 +1,4 @@
-//! TODO
+//! Reading the files that users bring: logs of arrivals, and edge lists.
 
 mod arrival_log;
 mod edge_list;

@@ -18,7 +18,7 @@
 //!
 //! 1. `Live::start` (`action/starting.rs`) calls `draft_claim` and `submit` (`claiming.rs`). No nurse is
 //!    free, so the ledger queues a `Job::Admit` and `on_wait` runs.
-//! 2. After the event, `Simulation::attend` passes each job to `World::work` (`grant/serving.rs`), where
+//! 2. After the event, `Simulation::finish_event` passes each job to `World::work` (`grant/serving.rs`), where
 //!    `admit` puts the claim in line.
 //! 3. Later a holder's action ends, and `vacate` (`action/ending.rs`) calls `close_claim`. The ledger
 //!    takes the nurse back and queues a `Job::Serve`.
@@ -27,7 +27,7 @@
 //!    draws the duration and calls `begin`.
 //!
 //! That is a simple claim, so steps 1 to 4 use the `_simple` methods of `state/fast_path.rs`. On the
-//! general path (`admit_any`, `serve_any`), `attempt` asks `assess` whether there is enough and
+//! general path (`admit_general`, `serve_general`), `attempt` asks `assess` whether there is enough and
 //! `first_able` whether another claim goes first, and then `carry_out` acts on the verdict.
 //!
 //! # One pre-emption

@@ -22,7 +22,7 @@
 //!    goes to `fire_rate`, which may reject it. Otherwise each advances the clock and calls the
 //!    feature's rule.
 //! 4. If the event did not set `World::alert`, `advance` only has to call `review_conditions`.
-//! 5. If it did, `attend` alternates the ledger's jobs with reviews until neither has work left. It then
+//! 5. If it did, `finish_event` alternates the ledger's jobs with reviews until neither has work left. It then
 //!    frees the slots of removed agents, and returns any error or request to stop.
 
 mod checks;

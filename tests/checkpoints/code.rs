@@ -222,3 +222,41 @@ fn a_unit_that_was_in_use_is_given_back_after_loading() {
     sim.run().unwrap();
     assert_eq!((sim.now(), sim.model().vans.free_units(&sim)), (20.0, 1));
 }
+
+#[model(agents(Meter))]
+#[derive(Serialize, Deserialize)]
+struct Mains;
+
+#[agent]
+#[derive(Serialize, Deserialize)]
+struct Meter {
+    reading: Reading,
+    #[expect(clippy::option_option, reason = "it is what CBOR cannot hold")]
+    fault: Option<Option<u8>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Reading {
+    Small(i8),
+    Large(i64),
+}
+
+/// Only the first agent of each shape is read back.
+#[test]
+fn one_agent_among_many_that_would_not_read_back_is_refused() {
+    let (_directory, path) = scratch();
+    let save = |reading, fault| {
+        let mut sim = Simulation::new(Mains, 1);
+        for large in (128..1_000).chain(-1_000..-128) {
+            let (reading, fault) = (Reading::Large(large), None);
+            sim.spawn(Meter { reading, fault });
+        }
+        sim.spawn(Meter { reading, fault });
+        sim.save(&path)
+    };
+    save(Reading::Small(127), Some(Some(0))).unwrap();
+    assert_refused(save(Reading::Large(500), Some(None)), "does not read back");
+    // It would come back as `Small`.
+    assert_refused(save(Reading::Large(-128), None), "does not read back");
+}

@@ -120,7 +120,7 @@ impl<H: Host> Live<'_, H> {
     #[track_caller]
     fn preempt(&mut self, mut incoming: Incoming<H>) -> Result<bool> {
         if self.activity().is_busy() {
-            if let Err(cause) = self.rank(&mut incoming) {
+            if let Err(cause) = self.evaluate_priority(&mut incoming) {
                 return Err(self.reject(incoming, cause, Location::caller()));
             }
             let made_way = self
@@ -132,7 +132,7 @@ impl<H: Host> Live<'_, H> {
                 if self.world.trace.is_some() {
                     self.trace_record(TraceKind::Refused, incoming.record);
                 }
-                self.turn_away(incoming);
+                self.discard_or_resuspend(incoming);
                 return Ok(false);
             }
             incoming.record.set_interrupter(true);
@@ -157,7 +157,7 @@ impl<H: Host> Live<'_, H> {
     /// Disposes of an action that did not start. A new one is dropped, and an interrupted one is
     /// suspended again.
     #[inline]
-    pub(super) fn turn_away(&mut self, incoming: Incoming<H>) {
+    pub(super) fn discard_or_resuspend(&mut self, incoming: Incoming<H>) {
         if incoming.was_interrupted() && self.state().exists() {
             self.suspend(Suspended {
                 record: incoming.record,

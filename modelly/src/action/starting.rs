@@ -141,7 +141,7 @@ impl<H: Host> Live<'_, H> {
         if !incoming.data.can_start(self) {
             return Ok(Prepared::Fail(Failure::StartRequirement));
         }
-        self.rank(incoming)?;
+        self.evaluate_priority(incoming)?;
         if Self::FEATURES.claims && incoming.data.outline().claims {
             let claim = self.draft_claim(incoming)?;
             return Ok(claim.map_or(Prepared::Fail(Failure::PartnerGone), Prepared::Claim));
@@ -152,7 +152,7 @@ impl<H: Host> Live<'_, H> {
 
     /// Evaluates `priority` and `interruptible`, unless an earlier attempt has done so.
     #[inline(always)]
-    pub(crate) fn rank(&self, incoming: &mut Incoming<H>) -> Result<(), ErrorKind> {
+    pub(crate) fn evaluate_priority(&self, incoming: &mut Incoming<H>) -> Result<(), ErrorKind> {
         if !mem::replace(&mut incoming.ranked, true) {
             let priority = incoming.data.priority(self);
             incoming.record.priority =
@@ -199,7 +199,7 @@ impl<H: Host> Live<'_, H> {
         location: &'static Location<'static>,
     ) -> Error {
         let name = incoming.record.name::<H>();
-        self.turn_away(incoming);
+        self.discard_or_resuspend(incoming);
         self.error_at(cause, location).about(name)
     }
 

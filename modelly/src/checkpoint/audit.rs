@@ -10,7 +10,7 @@ use crate::declare::{ActionSet, Host, WAIT};
 use crate::resource::state::Stage;
 use crate::world::{Live, World};
 
-/// Also looks at every condition, none of which may have gone stale.
+/// Makes every check, and also evaluates each condition to see that none has gone stale.
 pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {
     world.parts.ledger.audit(exists_in(world))?;
     structure(world)?;

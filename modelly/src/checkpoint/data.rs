@@ -5,6 +5,8 @@
 #[cfg(feature = "checkpoints")]
 mod cbor;
 
+#[cfg(feature = "checkpoints")]
+pub(super) use cbor::forget_shapes;
 #[cfg(feature = "experiments")]
 pub(crate) use cbor::{Inspection, skipped};
 use smallvec::SmallVec;

@@ -10,6 +10,7 @@ use super::format::format_1::OldSnapshot;
 use super::format::{Loaded, Snapshot, damaged};
 use crate::error::ErrorKind;
 use crate::support::AtomicFile;
+use std::io::BufWriter;
 
 /// The line ends tell a copy that was made as text.
 const SIGNATURE: [u8; 10] = *b"modelly\r\n\x1a";
@@ -30,19 +31,59 @@ fn failure(path: &Path, error: &io::Error) -> ErrorKind {
 }
 
 pub(super) fn write(path: &Path, snapshot: &Snapshot) -> Result<(), ErrorKind> {
-    let bytes = postcard::to_stdvec(snapshot).expect("every length is known");
-    replace(path, &bytes).map_err(|error| failure(path, &error))
+    replace(path, snapshot).map_err(|error| failure(path, &error))
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, snapshot: &Snapshot) -> io::Result<()> {
     let draft = AtomicFile::create(path, ".")?;
     let mut file = draft.file();
-    file.write_all(&SIGNATURE)?;
-    file.write_all(&FORMAT.to_le_bytes())?;
-    file.write_all(&(contents.len() as u64).to_le_bytes())?;
-    file.write_all(&crc32fast::hash(contents).to_le_bytes())?;
-    file.write_all(contents)?;
+    // The header is written last, when the length and the checksum are known.
+    file.seek(SeekFrom::Start(HEADER))?;
+    encode(snapshot, file)?;
+    let length = file.stream_position()? - HEADER;
+    file.seek(SeekFrom::Start(HEADER))?;
+    let checksum = checksum_of(&mut BufReader::with_capacity(64 << 10, file))?;
+    file.rewind()?;
+    file.write_all(
+        &[
+            &SIGNATURE[..],
+            &FORMAT.to_le_bytes(),
+            &length.to_le_bytes(),
+            &checksum.to_le_bytes(),
+        ]
+        .concat(),
+    )?;
+
     draft.commit()
+}
+
+fn encode(snapshot: &Snapshot, file: &File) -> io::Result<()> {
+    let mut contents = Contents {
+        file: BufWriter::with_capacity(64 << 10, file),
+        result: Ok(()),
+    };
+    postcard::to_io(snapshot, &mut contents).expect("every length is known");
+    contents.result.and_then(|()| contents.file.flush())
+}
+
+/// Keeps the first error of writing, which postcard would replace with one that hides the cause.
+struct Contents<'a> {
+    file: BufWriter<&'a File>,
+    result: io::Result<()>,
+}
+
+impl Write for Contents<'_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.result.is_ok() {
+            self.result = self.file.write_all(bytes);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub(super) fn read(path: &Path) -> Result<Snapshot, ErrorKind> {

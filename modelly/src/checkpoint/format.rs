@@ -19,6 +19,8 @@ mod hints;
 mod hosts;
 mod mirror;
 #[cfg(feature = "checkpoints")]
+mod packed;
+#[cfg(feature = "checkpoints")]
 mod parts;
 #[cfg(feature = "checkpoints")]
 mod schedule;
@@ -29,4 +31,6 @@ mod values;
 
 pub(crate) use mirror::{serialize_as_stored, stored_enum, stored_struct};
 #[cfg(feature = "checkpoints")]
-pub(crate) use {conversion::*, hints::*, hosts::*, parts::*, schedule::*, state::*, values::*};
+pub(crate) use {
+    conversion::*, hints::*, hosts::*, packed::*, parts::*, schedule::*, state::*, values::*,
+};

@@ -1,4 +1,4 @@
-//! The trace.
+//! Converts the trace log, whose names are stored as positions among the model's names.
 
 use super::format::{Loaded, Names, Stored, StoredLog};
 use crate::trace::state::{TraceEntry, TraceLog};

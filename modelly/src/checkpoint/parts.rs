@@ -80,7 +80,7 @@ impl<T: Stored + Clone> PartTable<T> {
 }
 
 impl Parts {
-    /// It adds to the `hints` too.
+    /// Converts the resources, statistics and spaces, and adds their arrangement to the `hints`.
     pub(crate) fn store(
         &self,
         hints: &mut Hints,
@@ -201,7 +201,7 @@ impl Spaces {
         })
     }
 
-    /// Checks that only agents that exist are anywhere.
+    /// Checks that every agent in a space exists.
     pub fn audit(&self, exists: impl Fn(AgentKey) -> bool) -> Loaded {
         let are_alive = |&(kind, home): &(u16, Home)| {
             let exists = |slot| exists(AgentKey { kind, slot });

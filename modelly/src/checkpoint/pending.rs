@@ -17,7 +17,10 @@ pub(super) struct Pending {
 stored_struct! { Pending as StoredPending { time, rank, target } }
 
 pub(super) fn store<M: Model>(world: &World<M>) -> Vec<StoredPending> {
-    let pending = world.live_entries().map(|entry| Pending {
+    // Each test reads another agent. In a loop of their own, those reads overlap.
+    let mut entries: Vec<_> = world.list.iter().collect();
+    entries.retain(|entry| world.is_live(entry));
+    let pending = entries.into_iter().map(|entry| Pending {
         time: entry.key.time(),
         rank: entry.ticket.place(),
         target: entry.target,

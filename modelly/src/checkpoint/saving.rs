@@ -4,6 +4,7 @@ use std::panic::Location;
 use std::path::Path;
 
 use super::data::Blob;
+use super::data::forget_shapes;
 use super::format::{Hints, Snapshot, Unsaved};
 use super::hosts::Saver;
 use super::{audit, file, outline, state};
@@ -73,6 +74,7 @@ impl<M: Model> Simulation<M> {
     {
         let (now, caller) = (self.now(), Location::caller());
         self.settle()?;
+        forget_shapes();
         let (state, hints) = state::store(&mut self.world).map_err(|Unsaved(why, line)| {
             Error::new(
                 ErrorKind::NotSaveable { why },

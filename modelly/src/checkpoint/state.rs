@@ -30,13 +30,13 @@ pub(super) fn store<M: Saveable>(world: &mut World<M>) -> Result<(State, Hints),
         .collect::<Result<_, _>>()?;
     let mut hints = Hints {
         hosts: host_hints,
-        rates: Some(world.rates.hints()),
+        rates: Some(world.sampler.hints()),
         ..Hints::default()
     };
     let mut streams = world
         .streams
         .store(savers.iter().flat_map(|host| host.unused_streams(world)));
-    streams.push(world.rates.stream());
+    streams.push(world.sampler.stream());
     streams.sort_unstable_by_key(|&(name, _)| name);
     let state = State {
         now: world.now(),
@@ -96,7 +96,7 @@ pub(super) fn load<M: Saveable>(
         host.load(stored, hints, &mut world)?;
     }
     // Every agent's own streams are open by now, and the schedules will look theirs up by name.
-    world.rates.take_stream(&mut state.streams)?;
+    world.sampler.take_stream(&mut state.streams)?;
     world.streams.restore(&state.streams)?;
     for (host, stored) in savers::<M>().zip(state.hosts) {
         host.load_schedule(stored.events, &mut world, set_up, caller)?;
@@ -126,7 +126,7 @@ pub(super) fn load<M: Saveable>(
         host.rearrange_rates(&mut world, hints.rates);
     }
     if let Some(hints) = hints.rates {
-        world.rates.follow(hints, now);
+        world.sampler.follow(hints, now);
     }
     world.trace = state
         .trace
@@ -212,6 +212,6 @@ fn follow_conditions<M: Saveable>(all: &[Pending], world: &mut World<M>) {
         savers::<M>().for_each(|host| host.follow_conditions(world, is_shared));
     }
     // The hosts asked for the shared rates to be looked at, and they have been.
-    world.stale.clear();
+    world.pending_reviews.clear();
     world.review_conditions();
 }

@@ -18,7 +18,7 @@ impl<H: Host> Live<'_, H> {
         }
         // This is `None` if `when` is false, and otherwise the rate, or 0 where no rate is needed. The
         // rate is evaluated only if `when` holds, so that `when` can guard it.
-        let holds_at = self.track(
+        let rate_if_true = self.track(
             event,
             self.slot,
             #[inline(always)]
@@ -41,12 +41,12 @@ impl<H: Host> Live<'_, H> {
                 )
             },
         );
-        match (holds_at, status) {
+        match (rate_if_true, status) {
             (Some(_), Status::Disarmed) => self.trace_event(TraceKind::Armed, Some(event)),
             (None, Status::Armed(_)) => self.trace_event(TraceKind::Disarmed, Some(event)),
             _ => {}
         }
-        match (holds_at, status, &rule.timing) {
+        match (rate_if_true, status, &rule.timing) {
             (None, Status::Disarmed, _) | (Some(_), Status::Spent, _) => {}
             (None, ..) => self.set_status(event, Status::Disarmed),
             (Some(rate), Status::Armed(_), Timing::Rate { .. }) if Self::IS_MODEL => {

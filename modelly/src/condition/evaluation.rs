@@ -40,7 +40,7 @@ impl<H: Host> Live<'_, H> {
                 !self.is_watching(event, reader)
             };
         if !is_unchanged {
-            self.follow(event, reader, read, fields, until);
+            self.resubscribe(event, reader, read, fields, until);
         }
         value
     }
@@ -49,7 +49,7 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(crate) fn untrack(&mut self, event: u8, reader: u32) {
         if self.is_watching(event, reader) {
-            self.follow(event, reader, false, 0, f64::INFINITY);
+            self.resubscribe(event, reader, false, 0, f64::INFINITY);
         }
     }
 
@@ -68,12 +68,12 @@ impl<H: Host> Live<'_, H> {
             && self
                 .world
                 .subscriptions
-                .are(reads, self.world.reads.get_mut())
+                .chain_matches(reads, self.world.reads.get_mut())
     }
 
     /// Replaces a reader's subscriptions with `World::reads`, if it `read` anything, and the watched
     /// `fields`. It also sets a timer for `until`, when time alone will change the answer.
-    fn follow(&mut self, event: u8, slot: u32, read: bool, fields: u64, until: f64) {
+    fn resubscribe(&mut self, event: u8, slot: u32, read: bool, fields: u64, until: f64) {
         let former = self.event_state(event).watch(slot);
         let sources = self.world.reads.get_mut();
         if !read {

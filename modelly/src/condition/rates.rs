@@ -27,19 +27,19 @@ impl<H: Host> Live<'_, H> {
         let bins = &mut population.event_mut(event).hazard.bins;
         *population.instance_mut(event, slot) =
             armed((rate > 0.0).then(|| bins.insert(slot, rate)));
-        self.publish(event);
+        self.update_total_rate(event);
     }
 
     /// Sets the rate of one of the model's own events. With only one host, these need no rate bins.
     #[inline(always)]
     pub(super) fn set_sole_rate(&mut self, event: u8, rate: f64) {
         let position = self.event_state(event).hazard.position;
-        self.world.rates.set(position, rate);
+        self.world.sampler.set(position, rate);
     }
 
     /// Gives the rate sampler the event's total rate: that of its bins, times any `shared_rate`.
     #[inline(always)]
-    fn publish(&mut self, event: u8) {
+    fn update_total_rate(&mut self, event: u8) {
         let hazard = &self.event_state(event).hazard;
         let (position, mut total) = (hazard.position, hazard.bins.total());
         if Rule::<H>::of(event).and_then(Rule::shared_rate).is_some() {
@@ -55,7 +55,7 @@ impl<H: Host> Live<'_, H> {
                 }
             }
         }
-        self.world.rates.set(position, total);
+        self.world.sampler.set(position, total);
     }
 
     /// Evaluates the event's `shared_rate`, or stops tracking it if no host has a positive rate. It
@@ -76,7 +76,7 @@ impl<H: Host> Live<'_, H> {
         hazard.shared = shared;
         let position = hazard.position;
         self.world
-            .rates
+            .sampler
             .set(position, total * shared.unwrap_or(0.0));
     }
 
@@ -89,7 +89,7 @@ impl<H: Host> Live<'_, H> {
         }
         let population = H::population_mut(&mut self.world.populations);
         let bins = &mut population.event_mut(event).hazard.bins;
-        let (picked, soon) = bins.pick(&mut self.world.rates.rng);
+        let (picked, soon) = bins.pick(&mut self.world.sampler.rng);
         for slot in soon {
             population.warm(slot, true);
         }

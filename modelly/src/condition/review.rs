@@ -31,7 +31,7 @@ impl<M: Model> World<M> {
             }
             self.changed.clear();
         }
-        if self.subscriptions.has_changes() || !self.stale.is_empty() {
+        if self.subscriptions.has_changes() || !self.pending_reviews.is_empty() {
             self.review_readers();
         }
         self.unreviewed = false;
@@ -58,18 +58,18 @@ impl<M: Model> World<M> {
 
     #[inline]
     fn review_readers(&mut self) {
-        self.subscriptions.collect(&mut self.stale);
+        self.subscriptions.collect(&mut self.pending_reviews);
         // Sorting keeps the order of random draws independent of the order of subscribing.
-        if self.stale.len() > 1 {
-            self.stale.sort_unstable();
-            self.stale.dedup();
+        if self.pending_reviews.len() > 1 {
+            self.pending_reviews.sort_unstable();
+            self.pending_reviews.dedup();
         }
         // The list can grow during the loop, since a review may add its event's `shared_rate`.
         let mut reviewed = 0;
         while let Some(&Reader {
             host: AgentKey { kind, slot },
             event,
-        }) = self.stale.get(reviewed)
+        }) = self.pending_reviews.get(reviewed)
         {
             reviewed += 1;
             M::with_host(
@@ -78,7 +78,7 @@ impl<M: Model> World<M> {
                 |host| host.review_event(self, slot, event),
             );
         }
-        self.stale.clear();
+        self.pending_reviews.clear();
     }
 }
 
@@ -142,7 +142,7 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     pub(crate) fn request_review_of(&mut self, event: u8) {
         self.world.unreviewed = true;
-        self.world.stale.push(Reader {
+        self.world.pending_reviews.push(Reader {
             host: self.agent_key(),
             event,
         });

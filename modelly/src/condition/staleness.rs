@@ -52,7 +52,7 @@ impl<H: Host> Live<'_, H> {
         };
         let hazard = &self.event_state(event).hazard;
         if Self::IS_MODEL {
-            return self.world.rates.rate(hazard.position) != self.current_rate(event, rule);
+            return self.world.sampler.rate(hazard.position) != self.current_rate(event, rule);
         }
         let known = place.map_or(0.0, |place| hazard.bins.rate(place));
         let is_shared_current = Live::<H>::new(self.world, Reader::SHARED).is_up_to_date(event);

@@ -86,7 +86,7 @@ pub trait Host: Member {
     #[doc(hidden)]
     type Censuses: Censuses<Self>;
 
-    /// What a [`View`](super::View) derefs to: an agent itself, or the model's watched fields.
+    /// What a [`View`](crate::View) derefs to: an agent itself, or the model's watched fields.
     type Seen;
 
     /// What a condition reads directly, and so must be `Trackable`: an agent itself, or `()` for the
@@ -284,7 +284,7 @@ pub trait EventOf<H: Host>: Sized {
     fn wrap(self) -> H::Events;
 }
 
-stored_enum! { Trigger as StoredTurn { Spawned, Completed, Interrupted, Reneged, Balked, Failed } }
+stored_enum! { Trigger as StoredTrigger { Spawned, Completed, Interrupted, Reneged, Balked, Failed } }
 
 /// A host whose struct, actions and events can all be stored.
 #[cfg(feature = "checkpoints")]

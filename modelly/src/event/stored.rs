@@ -64,7 +64,7 @@ impl<H: SavedHost> AgendaItem<H> {
         })
     }
 
-    /// Whether this event of the loading program's is the one that was saved.
+    /// Whether this event, which the loading program scheduled, matches the one that was saved.
     fn is_twin_of(&self, stored: &StoredEvent) -> bool {
         let has_same_times = match (&stored.recurrence, &self.booking.recurrence) {
             (Some(stored), Some(every)) => every.plan.store().is_ok_and(|plan| plan == stored.plan),

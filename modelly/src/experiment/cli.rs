@@ -1,4 +1,4 @@
-//! TODO
+//! The command line: its switches, what each does, and submission to Slurm.
 
 mod arguments;
 mod command;

@@ -1,4 +1,4 @@
-//! TODO
+//! Parameters, and the settings, sweeps and files that turn them into a list of scenarios.
 
 mod field;
 pub(crate) mod file;

@@ -1,4 +1,4 @@
-//! TODO
+//! Files for people and for other programs: CSV and Parquet tables, and Perfetto traces.
 
 #[cfg(feature = "parquet")]
 mod columnar;

@@ -1,4 +1,7 @@
-//! TODO
+//! The folder in which an experiment keeps its manifest and its finished runs.
+//!
+//! Runs are appended to a journal and never rewritten, so a killed process loses only those under way.
+//! All other files in the folder are made from the journal, by `export`.
 
 mod directory;
 mod frames;

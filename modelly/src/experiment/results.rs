@@ -1,4 +1,5 @@
-//! TODO
+//! What an experiment is (`manifest.rs`), what each run leaves behind (`record.rs`), and the estimates
+//! and mean curves that are made of those records.
 
 mod curve;
 mod estimate;

@@ -1,4 +1,7 @@
-//! TODO
+//! One replication, as the model's function sees it.
+//!
+//! A `Run` takes the metrics, series and rows. `Observed` wraps a simulation, so that the `Recorder`
+//! can sample it and save checkpoints as it runs.
 
 mod animation;
 mod branch;

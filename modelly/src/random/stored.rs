@@ -104,7 +104,7 @@ impl Streams {
         self.names[position as usize]
     }
 
-    /// Each stream's name and generator, but for those at the `unused` positions.
+    /// The name and generator of each stream, except those at the `unused` positions.
     pub fn store(&self, unused: impl Iterator<Item = u32>) -> Vec<(u64, StoredRng)> {
         let mut is_used = vec![true; self.names.len()];
         for position in unused {

@@ -184,7 +184,7 @@ impl<H: Host> Live<'_, H> {
 
         self.trace_action(TraceKind::Waiting);
         if simply.is_none() {
-            self.submit_any(id, is_committed);
+            self.submit_general(id, is_committed);
         }
         if let Some(ended) = self.announce_wait(id) {
             return ended;
@@ -205,7 +205,7 @@ impl<H: Host> Live<'_, H> {
 
     /// The general path, for a claim that has to wait and that `submit_simple` declined.
     #[inline(never)]
-    fn submit_any(&mut self, id: ClaimId, is_committed: bool) {
+    fn submit_general(&mut self, id: ClaimId, is_committed: bool) {
         self.world
             .parts
             .ledger
@@ -309,14 +309,14 @@ impl<H: Host> Live<'_, H> {
             .ledger
             .close_simple(id, self.world.list.now())
         {
-            self.close_any(id);
+            self.close_general(id);
         }
         self.world.flag_ledger_work();
     }
 
     /// The general path, for a claim that `close_simple` declined.
     #[inline(never)]
-    fn close_any(&mut self, id: ClaimId) {
+    fn close_general(&mut self, id: ClaimId) {
         let claim = &self.ledger().claims[id];
         if !claim.request.joined().is_empty() {
             let record = self.shared_record();
@@ -361,7 +361,7 @@ impl<H: Host> Live<'_, H> {
         let holds = self.track(WAIT, self.slot, Self::wait_condition);
         let ledger = self.ledger_mut();
         match (ledger.claims[id].stage, holds) {
-            (Stage::Parked, true) => ledger.wake_up(id),
+            (Stage::Parked, true) => ledger.unpark(id),
             (Stage::Queued(_), false) => ledger.set_ready(id, false),
             _ => {}
         }

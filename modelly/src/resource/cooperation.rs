@@ -24,7 +24,10 @@ impl<A: Agent> Live<'_, A> {
         let is_between_actions = matches!(self.activity().task, Task::Ending | Task::SetAside);
         let queued = if !self.is_busy() && !is_between_actions && self.queued_actions() == 0 {
             self.start(incoming, Location::caller()).map(|_| ())
-        } else if let Err(cause) = self.check_exists().and_then(|()| self.rank(&mut incoming)) {
+        } else if let Err(cause) = self
+            .check_exists()
+            .and_then(|()| self.evaluate_priority(&mut incoming))
+        {
             Err(self.reject(incoming, cause, Location::caller()))
         } else {
             self.add_to_backlog(incoming, Location::caller());

@@ -13,8 +13,8 @@
 //! - A **class** is a set of claims of which none may be served while the first cannot be.
 //! - A **line** holds the claims of one class in one stock's queue, and only its head is examined. A
 //!   head that cannot be served also blocks later claims in other lines, unless its class `lets_pass`.
-//! - A **job** is a decision put off until the current event is over. To **offer** a stock is to queue a
-//!   job that scans its queue.
+//! - A **job** is a decision put off until the current event is over. After a change to a stock,
+//!   `request_scan` queues the job that looks through its queue.
 //! - An agent's **commitments** are what the ledger records of it apart from its claim, such as the
 //!   units that it keeps, its teams and the joint action that it is in.
 //!

@@ -23,11 +23,11 @@ impl<M: Model> Simulation<M> {
             if !self.world.alert.get() {
                 self.world.review_conditions();
             }
-            if self.world.alert.get() && self.attend(caller)? {
+            if self.world.alert.get() && self.finish_event(caller)? {
                 return Ok(Ending::Stopped);
             }
             if done || !self.fire_next(until, !only_one) {
-                let exhausted = self.world.list.pending() == 0 && self.world.rates.is_silent();
+                let exhausted = self.world.list.pending() == 0 && self.world.sampler.is_silent();
                 return Ok(if exhausted {
                     Ending::Exhausted
                 } else {
@@ -46,15 +46,15 @@ impl<M: Model> Simulation<M> {
         loop {
             // A `rate:` event comes after all else at its time, so the rate sampler is not asked while
             // the present instant still has entries.
-            let asks_clock = M::RATES > 0
+            let asks_sampler = M::RATES > 0
                 && (world.list.is_empty() || world.list.is_alone(Key::of(world.now())));
-            let candidate = if asks_clock {
-                world.rates.next(M::RATES, world.now())
+            let candidate = if asks_sampler {
+                world.sampler.next(M::RATES, world.now())
             } else {
                 f64::INFINITY
             };
             let due = Key::of(candidate);
-            let limit = if asks_clock { until.min(due) } else { until };
+            let limit = if asks_sampler { until.min(due) } else { until };
             let warm = |target: Target| {
                 M::with_host(target.kind, |host| host.warm(&world.populations, target));
             };
@@ -62,7 +62,7 @@ impl<M: Model> Simulation<M> {
                 if candidate == f64::INFINITY || due > until {
                     return false;
                 }
-                let (kind, event) = world.rates.take(M::RATES, candidate);
+                let (kind, event) = world.sampler.take(M::RATES, candidate);
                 if M::with_host(
                     kind,
                     #[inline(always)]
@@ -91,7 +91,7 @@ impl<M: Model> Simulation<M> {
     /// Deals with what the last event left: the ledger's jobs, reviews, idle agents, removals and
     /// errors. Returns true if a stop was requested.
     #[inline]
-    pub(super) fn attend(&mut self, caller: &'static Location<'static>) -> Result<bool> {
+    pub(super) fn finish_event(&mut self, caller: &'static Location<'static>) -> Result<bool> {
         loop {
             // Conditions are reviewed after the grants are made, and may then give the ledger new
             // jobs.

@@ -90,7 +90,7 @@ impl<M: Model> Simulation<M> {
     pub fn reseed(&mut self, seed: u64) {
         let world = &mut self.world;
         world.streams.reseed(seed);
-        world.rates.reseed(&world.streams);
+        world.sampler.reseed(&world.streams);
         for kind in 0..M::HOSTS {
             M::with_host(kind, |host| host.forget_early_draws(world));
         }

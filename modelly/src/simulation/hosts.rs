@@ -23,7 +23,7 @@ impl<H> Hosts<H> {
 
 impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     fn open(&self, world: &mut World<M>) {
-        H::population_mut(&mut world.populations).open(&mut world.streams, &mut world.rates);
+        H::population_mut(&mut world.populations).open(&mut world.streams, &mut world.sampler);
     }
 
     fn list_fields(&self, catalogue: &mut Catalogue) {
@@ -41,7 +41,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
     }
 
     #[inline(always)]
-    fn awaits(&self, populations: &M::Populations, parts: &Parts, entry: &Entry<Target>) -> bool {
+    fn is_live(&self, populations: &M::Populations, parts: &Parts, entry: &Entry<Target>) -> bool {
         let population = H::population(populations);
         let (index, ticket) = (entry.target.index, entry.ticket);
         match entry.target.due {
@@ -65,7 +65,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
 
     #[inline(always)]
     fn fire(&self, world: &mut World<M>, entry: Entry<Target>, and_wake: bool) -> u64 {
-        if !self.awaits(&world.populations, &world.parts, &entry) {
+        if !self.is_live(&world.populations, &world.parts, &entry) {
             return 0;
         }
         world.list.advance(entry.key.time());

@@ -142,7 +142,7 @@ impl<M: Model> Simulation<M> {
     #[cfg(feature = "checkpoints")]
     #[track_caller]
     pub(crate) fn settle(&mut self) -> crate::error::Result<()> {
-        if self.attend(std::panic::Location::caller())? {
+        if self.finish_event(std::panic::Location::caller())? {
             self.stop();
         }
         Ok(())

@@ -16,7 +16,10 @@ impl Lineage {
 
     pub fn new() -> Self {
         static ISSUED: AtomicU16 = AtomicU16::new(0);
-        Self(ISSUED.fetch_add(1, Ordering::Relaxed).max(1))
+        match ISSUED.fetch_add(1, Ordering::Relaxed) {
+            0 => Self::new(),
+            mark => Self(mark),
+        }
     }
 
     #[inline]

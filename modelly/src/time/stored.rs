@@ -90,7 +90,7 @@ impl Recurrence {
             }
             StoredInterval::Poisson(rates) => Interval::Poisson(RateTable::load(rates)?),
             StoredInterval::Listed(times) => {
-                // One that was paused in its last firing has none left.
+                // A schedule that was paused during its last firing has no firings left.
                 let left = times.len().checked_sub(stored.passed);
                 ensure(
                     left.is_some_and(|left| left > 0 || stored.paused),

@@ -101,7 +101,7 @@ pub trait Dispatch<M: Model> {
     fn count(&self, world: &World<M>) -> usize;
 
     /// Whether the entry's owner still holds its ticket. If not, the entry has been cancelled.
-    fn awaits(&self, populations: &M::Populations, parts: &Parts, entry: &Entry<Target>) -> bool;
+    fn is_live(&self, populations: &M::Populations, parts: &Parts, entry: &Entry<Target>) -> bool;
 
     /// Advances the clock and runs the entry's event. Returns how many events ran: 0 if it was
     /// cancelled, or 2 if `and_wake` let a completion go straight on to its wake.

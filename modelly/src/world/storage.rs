@@ -1,3 +1,5 @@
+//! `World`, and the operations on it that every feature uses: queueing, cancelling and reporting errors.
+
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
@@ -19,21 +21,23 @@ pub struct World<M: Model> {
     pub(crate) cancel_log: CancelLog,
     pub(crate) parts: Parts,
     pub(crate) trace: Option<Box<TraceLog>>,
-    pub(crate) rates: RateSampler,
+    pub(crate) sampler: RateSampler,
+    /// A copy of the model's `#[watch]` fields, which is what conditions read.
     pub(crate) watched: M::Watched,
     pub(crate) subscriptions: Subscriptions,
-    /// What the condition being evaluated has read, and anything wrong with that.
+    /// What the condition that is being evaluated has read so far.
     pub(crate) reads: RefCell<Vec<Source>>,
+    /// An error that the evaluation met, such as a negative rate.
     pub(crate) fault: Cell<Option<ErrorKind>>,
-    /// Set with anything that conditions must catch up with after this event.
+    /// Whether `review_conditions` has any work to do.
     pub(crate) unreviewed: bool,
     /// Whether the model may differ from `watched`.
     pub(crate) model_changed: bool,
-    /// Watched fields that are known to have changed.
+    /// A bit for each watched field that has changed since the last review.
     pub(crate) changed_fields: u64,
-    /// Single conditions that are to be looked at.
-    pub(crate) stale: Vec<Reader>,
-    /// Hosts, by kind and slot, whose conditions are to be looked at after this event.
+    /// Single conditions that are to be reviewed after this event.
+    pub(crate) pending_reviews: Vec<Reader>,
+    /// Hosts that are to have all their conditions reviewed after this event.
     pub(crate) changed: Vec<AgentKey>,
     /// Agents whose slots are to be freed after this event.
     pub(crate) removed: Vec<AgentKey>,
@@ -45,20 +49,21 @@ pub struct World<M: Model> {
     /// How many hooks are running, one inside another.
     pub(crate) depth: u32,
     pub(crate) successor_loop: SuccessorLoop,
-    /// How many closures and drawn intervals of the model's own were scheduled outside any hook.
+    /// How many closures and model-defined intervals were scheduled outside any hook. Code cannot be
+    /// saved, so a checkpoint refers to each by its number in this count.
     pub(crate) set_up_code: u64,
     pub(crate) error: PendingError,
     pub(crate) stop_requested: bool,
     /// When the statistics are to start afresh, if a warm-up has yet to reach its end.
     pub(crate) warm_up_end: Option<f64>,
-    /// The ends of the latest calls to `run_for` that had one duration.
+    /// The end times of successive `run_for` calls with one duration, kept so that they do not drift.
     pub(crate) strides: Option<Progression>,
-    /// Set with any removal, error, stop or job for the desk, so that other events test one flag.
-    /// In a cell because a query, which only reads, can be in error too.
+    /// Set by any removal, error, stop or ledger job, so that the run loop tests only one flag after
+    /// other events. It is in a cell because a read-only query can report an error too.
     pub(crate) alert: Cell<bool>,
 }
 
-/// The innermost loop over successors that end at once.
+/// The state of the innermost trampoline that runs a chain of successors that end at once.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SuccessorLoop {
     pub agent: AgentKey,
@@ -83,7 +88,7 @@ impl<M: Model> World<M> {
         let mut world = Self {
             populations: M::Populations::default(),
             list: EventList::new(parts.now),
-            rates: RateSampler::new(&streams),
+            sampler: RateSampler::new(&streams),
             streams,
             cancel_log: CancelLog::default(),
             trace: None,
@@ -95,7 +100,7 @@ impl<M: Model> World<M> {
             unreviewed: false,
             model_changed: false,
             changed_fields: 0,
-            stale: Vec::new(),
+            pending_reviews: Vec::new(),
             changed: Vec::new(),
             removed: Vec::new(),
             left_idle: BTreeSet::new(),
@@ -124,12 +129,12 @@ impl<M: Model> World<M> {
             cancel_log: self.cancel_log.clone(),
             parts: self.parts.clone(),
             trace: self.trace.clone(),
-            rates: self.rates.clone(),
+            sampler: self.sampler.clone(),
             watched: self.watched.duplicate(),
             subscriptions: self.subscriptions.clone(),
             reads: RefCell::default(),
             fault: Cell::new(None),
-            stale: self.stale.clone(),
+            pending_reviews: self.pending_reviews.clone(),
             changed: self.changed.clone(),
             removed: self.removed.clone(),
             left_idle: self.left_idle.clone(),
@@ -204,7 +209,8 @@ impl<M: Model> World<M> {
         ErrorKind::check("time", time, !time.is_nan(), "a number")
     }
 
-    /// Queues an entry, unless its time is infinite: that would carry the clock off with it.
+    /// Queues an entry and returns its ticket. An infinite time is not queued, since popping it would
+    /// move the clock to infinity.
     #[inline(always)]
     pub(crate) fn queue(
         &mut self,
@@ -221,14 +227,19 @@ impl<M: Model> World<M> {
 
     /// The entries that are not cancelled, in order.
     pub(crate) fn live_entries(&self) -> impl Iterator<Item = Entry<Target>> {
-        self.list.iter().filter(|entry| {
-            M::with_host(entry.target.kind, |host| {
-                host.awaits(&self.populations, &self.parts, entry)
-            })
+        self.list.iter().filter(|entry| self.is_live(entry))
+    }
+
+    /// Whether the entry's owner still holds its ticket.
+    #[inline]
+    pub(crate) fn is_live(&self, entry: &Entry<Target>) -> bool {
+        M::with_host(entry.target.kind, |host| {
+            host.is_live(&self.populations, &self.parts, entry)
         })
     }
 
-    /// Cancels the entry of a ticket that its owner has just given up.
+    /// Counts an entry as cancelled, once its owner has dropped the ticket. Deletion is lazy: the
+    /// entry stays in the list until it is popped or purged.
     #[inline]
     pub(crate) fn forget(&mut self, ticket: Option<Ticket>) {
         if ticket.is_some() && self.list.cancel() {
@@ -241,7 +252,7 @@ impl<M: Model> World<M> {
         let (populations, parts) = (&self.populations, &self.parts);
         self.list.purge(|entry| {
             M::with_host(entry.target.kind, |host| {
-                host.awaits(populations, parts, entry)
+                host.is_live(populations, parts, entry)
             })
         });
     }

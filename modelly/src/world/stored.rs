@@ -22,7 +22,7 @@ impl<'de, A: Agent> Deserialize<'de> for Selection<A> {
 }
 
 impl<H: Host> Population<H> {
-    /// For a slot that may be out of range.
+    /// Whether a host is in this slot. A slot that was read from a file may be out of range.
     pub(crate) fn has(&self, slot: u32) -> bool {
         (self.slots.get(slot as usize)).is_some_and(super::Slot::exists)
     }

@@ -21,18 +21,16 @@ pub(crate) enum StreamRole {
 impl<H: Host> Population<H> {
     /// The name of the stream for each role, in the order that the offsets in `stream` assume.
     pub(super) fn streams() -> impl Iterator<Item = Stream> {
-        const PURPOSES: &[&str] = &["time", "hooks", "patience", "route"];
+        const ROLES: &[&str] = &["time", "hooks", "patience", "route"];
         let host = Stream::named("modelly").child(H::NAME);
-        let of = move |names: &'static [&str], purposes: &'static [&str]| {
-            names.iter().flat_map(move |name| {
-                purposes
-                    .iter()
-                    .map(move |role| host.child(name).child(role))
-            })
+        let of = move |names: &'static [&str], roles: &'static [&str]| {
+            names
+                .iter()
+                .flat_map(move |name| roles.iter().map(move |role| host.child(name).child(role)))
         };
         std::iter::once(host)
-            .chain(of(H::Actions::LISTED, PURPOSES))
-            .chain(of(H::Events::NAMES, &PURPOSES[..2]))
+            .chain(of(H::Actions::LISTED, ROLES))
+            .chain(of(H::Events::NAMES, &ROLES[..2]))
     }
 
     /// For `#[agent(own_streams = true)]`: seeds a new agent's streams from its number, so that its

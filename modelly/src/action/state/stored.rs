@@ -150,7 +150,7 @@ impl<H: Host<Actions: SavedSet>> Incoming<H> {
         })
     }
 
-    /// It comes with its declaration, in place of the line that queued it.
+    /// The line that queued the action is not saved, so its errors are blamed on its declaration.
     pub(crate) fn load(stored: StoredQueued) -> Loaded<(Self, &'static Location<'static>)> {
         let Interrupted {
             record,

@@ -1,7 +1,7 @@
 //! The model's data is stored as CBOR, which names fields and variants, and keeps infinities.
 
 mod bytes;
-mod checksum;
+mod digest;
 mod inspection;
 mod inspector;
 
@@ -13,9 +13,11 @@ pub(crate) use inspection::{Inspection, is_on, skipped};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use self::checksum::checksum;
+use self::digest::digest;
 use self::inspector::Inspected;
 use super::{Blob, Probed, Saved};
+use rustc_hash::FxHashSet;
+use std::cell::RefCell;
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned> Saved for T {
@@ -43,21 +45,43 @@ impl<T: Serialize + Deserialize<'static>> Saved<Probed> for T {
     }
 }
 
-/// The value is read back at once, since it would be too late to fail when it is needed.
+/// Beyond this many, values of a new shape are all read back.
+const MOST_SHAPES: usize = 1 << 16;
+
+thread_local! {
+    /// The types and shapes of the values that have been read back whole while this checkpoint is made.
+    static READ_BACK: RefCell<FxHashSet<(*const u8, u64)>> = RefCell::default();
+}
+
+/// Begins a checkpoint, so that what is checked does not depend on what was saved before.
+pub(crate) fn forget_shapes() {
+    READ_BACK.take();
+}
+
+/// The first value of each shape is read back at once, since it would be too late to fail when it is
+/// needed. Reading takes several times as long as writing, and a million agents have few shapes.
 fn write<T: Serialize>(value: &T, load: fn(&Blob) -> Result<T, String>) -> Result<Blob, String> {
-    let mut blob = Blob::default();
-    ciborium::into_writer(value, &mut blob.0).map_err(|error| match error {
+    // A vector is much quicker than a blob to write a few bytes at a time to.
+    let mut bytes = Vec::with_capacity(128);
+    ciborium::into_writer(value, &mut bytes).map_err(|error| match error {
         ser::Error::Value(why) => format!("`{}`: {why}", type_name::<T>()),
         ser::Error::Io(why) => why.to_string(),
     })?;
-    // The original comes first, since its checksum tells the inspection of absent fields.
-    if checksum(value)? != checksum(&load(&blob)?)? {
+    let blob = Blob(bytes[..].into());
+    // The original comes first, since its digest tells the inspection of absent fields.
+    let original = digest(value)?;
+    let shape = (type_name::<T>().as_ptr(), original.shape);
+    if READ_BACK.with_borrow(|shapes| shapes.contains(&shape)) {
+        return Ok(blob);
+    }
+    if original.checksum != digest(&load(&blob)?)?.checksum {
         return Err(format!(
             "`{}` does not read back as it was written; `Some(None)`, and `Some` of a unit \
              struct, would come back as `None`, so give such a field an enum of its own",
             type_name::<T>()
         ));
     }
+    READ_BACK.with_borrow_mut(|shapes| _ = shapes.len() < MOST_SHAPES && shapes.insert(shape));
     Ok(blob)
 }
 

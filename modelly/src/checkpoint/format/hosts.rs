@@ -4,14 +4,14 @@ use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
-use super::{StoredActionState, StoredEvent};
+use super::{Packed, StoredActionState, StoredEvent};
 use crate::checkpoint::data::Blob;
 
 /// The hosts of one type.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredHosts {
     /// Ids, and everything else in a file, know a host by its position here.
-    pub slots: Vec<Option<StoredHost>>,
+    pub slots: Packed<Option<StoredHost>>,
     pub spawned: u64,
     /// How many sources of arrivals the type has had.
     pub sources: u32,
@@ -35,7 +35,7 @@ pub(crate) struct StoredHost {
     pub data: Blob,
     pub doing: StoredTask,
     /// How its last action ended, if that has no successor and `on_idle` has yet to decide.
-    pub undecided: Option<StoredTurn>,
+    pub undecided: Option<StoredTrigger>,
     /// When `on_idle` last ran, and whether a second wake was then dropped.
     pub woke: Option<(f64, bool)>,
 }
@@ -81,7 +81,7 @@ pub(crate) struct StoredRecord {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum StoredTurn {
+pub(crate) enum StoredTrigger {
     Spawned,
     Completed,
     Interrupted,

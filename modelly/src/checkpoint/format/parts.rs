@@ -53,7 +53,7 @@ pub(crate) struct StoredStock {
     pub item: Option<TypeName>,
     /// Claims know a unit by its position here. A free one has a number that says how long it has been
     /// so, beside the others: the least is the longest.
-    pub units: Vec<Option<(StoredThing, Option<u64>)>>,
+    pub units: Vec<Option<(StoredUnitContent, Option<u64>)>>,
     pub statistics: StoredStockStatistics,
 }
 
@@ -68,7 +68,7 @@ pub(crate) enum StoredStockKind {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum StoredThing {
+pub(crate) enum StoredUnitContent {
     Item(Blob),
     Member(StoredAnyId),
     /// In a receipt, the position of a pool's unit.
@@ -159,7 +159,7 @@ pub(crate) struct StoredCommitments {
     /// The stock, the amount, and the unit if it is a pool's.
     pub kept: Vec<(u64, f64, Option<u32>)>,
     /// What it was last granted by each store, pool and team.
-    pub receipts: Vec<(u64, StoredThing)>,
+    pub receipts: Vec<(u64, StoredUnitContent)>,
     /// Its unit in each of its teams.
     pub teams: Vec<(u64, u32)>,
     /// The kind of the action that it was called away from.

@@ -152,7 +152,7 @@ impl Subscriptions {
 
     /// Whether `sources` are the reads of the chain that starts at `first`.
     #[inline(always)]
-    pub(crate) fn are(&mut self, first: LinkChain, sources: &[Source]) -> bool {
+    pub(crate) fn chain_matches(&mut self, first: LinkChain, sources: &[Source]) -> bool {
         matches!(self.compare(first, sources), (_, None, []))
     }
 

@@ -4,7 +4,7 @@ use crate::experiment::error::Result;
 use crate::experiment::results::{Schema, Type, Value};
 use crate::world::Id;
 
-/// What a cell of a [`Table`](super::Table) can hold: a number, `bool`, text, or an agent's [`Id`],
+/// What a cell of a [`Table`](crate::experiment::Table) can hold: a number, `bool`, text, or an agent's [`Id`],
 /// which is written as its number.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a column of a table",

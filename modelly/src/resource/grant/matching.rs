@@ -190,7 +190,7 @@ impl<M: Model> World<M> {
                 _ => return None,
             };
             let (_, candidate) = self.consider(id, stock, index, matcher?)?;
-            let started = holder.map_or(0, |holder| ledger.claims[holder].started());
+            let started = holder.map_or(0, |holder| ledger.claims[holder].grant_stamp());
             Some((
                 priority,
                 since,

@@ -27,7 +27,7 @@ impl<M: Model> World<M> {
                     || request.partners().is_empty()
                         && request
                             .stocks()
-                            .all(|key| ledger.stocks.get(key).queue.leader() == Some(id))
+                            .all(|key| ledger.stocks.get(key).queue.sole_head() == Some(id))
             }
         };
         if goes_first {
@@ -96,7 +96,7 @@ impl<M: Model> World<M> {
         let is_new = |queue: Job| queue != job && !searched.contains(&queue);
         for key in claim.request.stocks() {
             let (stock, queue) = (ledger.stocks.get(key), Job::Serve(key));
-            if stock.queue.has_passing_lines() && stock.is_on_offer && is_new(queue) {
+            if stock.queue.has_passing_lines() && stock.is_scan_pending && is_new(queue) {
                 return Some((queue, stock.order(claim)));
             }
         }

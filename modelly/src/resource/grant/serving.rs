@@ -46,7 +46,7 @@ impl<M: Model> World<M> {
                 }
             }
             Job::Serve(stock) => self.serve(stock),
-            Job::Freed(agent) => self.employ(agent),
+            Job::Freed(agent) => self.serve_freed_agent(agent),
         }
         self.flag_ledger_work();
     }
@@ -54,13 +54,13 @@ impl<M: Model> World<M> {
     #[inline(always)]
     fn admit(&mut self, id: ClaimId, job: Job) {
         if !self.parts.ledger.admit_simple(id) {
-            self.admit_any(id, job);
+            self.admit_general(id, job);
         }
     }
 
     /// Puts a new claim in line and tries to serve it. If it must wait in a full queue, it balks.
     #[inline(never)]
-    fn admit_any(&mut self, id: ClaimId, job: Job) {
+    fn admit_general(&mut self, id: ClaimId, job: Job) {
         let ready = self.condition_holds(id);
         self.parts.ledger.set_ready(id, ready);
         if ready && self.attempt(id, job) {
@@ -87,21 +87,21 @@ impl<M: Model> World<M> {
     #[inline(always)]
     fn serve(&mut self, key: PartKey) {
         let Some(agent) = self.parts.ledger.serve_simple(key, self.list.now()) else {
-            return self.serve_any(key);
+            return self.serve_general(key);
         };
         self.begin_granted(agent);
-        self.parts.ledger.offer_first(key);
+        self.parts.ledger.request_scan_first(key);
     }
 
     /// Evicts a holder if an evicting stock is over capacity. Otherwise tries the head of each line, in
     /// queue order, until something comes of one.
     #[inline(never)]
-    fn serve_any(&mut self, key: PartKey) {
-        self.parts.ledger.stocks.get_mut(key).is_on_offer = false;
+    fn serve_general(&mut self, key: PartKey) {
+        self.parts.ledger.stocks.get_mut(key).is_scan_pending = false;
         if self.parts.ledger.stocks.get(key).is_overdrawn()
             && let Some(holder) = self.parts.ledger.weakest_holder(key, self.ends())
         {
-            self.parts.ledger.offer_first(key);
+            self.parts.ledger.request_scan_first(key);
             // An action whose time is up at this instant completes. If it were evicted, it would wait
             // for the next shift with nothing left to do.
             let ledger = &self.parts.ledger;
@@ -117,7 +117,7 @@ impl<M: Model> World<M> {
         {
             if self.attempt(id, Job::Serve(key)) {
                 // The claim served may have been on another stock, so this queue needs another scan.
-                return self.parts.ledger.offer_first(key);
+                return self.parts.ledger.request_scan_first(key);
             }
             after = Some(order);
         }
@@ -127,7 +127,7 @@ impl<M: Model> World<M> {
 
     /// Starts the next action of a free agent's own queue, or else serves a claim that names the agent.
     #[inline(never)]
-    fn employ(&mut self, agent: AgentKey) {
+    fn serve_freed_agent(&mut self, agent: AgentKey) {
         if self.parts.ledger.commitments(agent).is_none() {
             return;
         }

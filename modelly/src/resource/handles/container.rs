@@ -94,7 +94,7 @@ fn try_shift(context: &mut impl Context, from: PartKey, amount: f64) -> bool {
     context.live().or_blame(checked).is_some()
         && change(context, from, |ledger, now| {
             can_have(ledger, from, amount)
-                .then(|| ledger.shift(from, amount, None, now))
+                .then(|| ledger.move_contents(from, amount, None, now))
                 .is_some()
         })
 }

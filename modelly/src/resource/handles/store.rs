@@ -111,7 +111,7 @@ impl<T: Send + Sync + 'static> Store<T> {
             if !can_have(ledger, room(self.key), 1.0) {
                 return Err(item);
             }
-            ledger.shift(room(self.key), 1.0, Some(Arc::new(item)), now);
+            ledger.move_contents(room(self.key), 1.0, Some(Arc::new(item)), now);
             Ok(())
         })
     }

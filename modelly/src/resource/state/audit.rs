@@ -38,7 +38,7 @@ impl Ledger {
             self.audit_claim(id, claim, &mut totals)?;
         }
         for (agent, commitments) in self.all_commitments() {
-            ensure(exists(agent), "nobody has these ties")?;
+            ensure(exists(agent), "nobody has these commitments")?;
             for &(key, amount, unit) in &commitments.kept {
                 let is_taken = |unit| {
                     self.stocks

@@ -59,7 +59,7 @@ pub(crate) struct Claim {
 
 impl Claim {
     /// Its place in the order of grants.
-    pub fn started(&self) -> u64 {
+    pub fn grant_stamp(&self) -> u64 {
         match self.stage {
             Stage::Granted(stamp) => stamp,
             _ => 0,
@@ -69,8 +69,8 @@ impl Claim {
     /// The claim's only share, if it is a simple claim.
     #[inline(always)]
     pub(super) fn simple_share(&mut self) -> Option<&mut Share> {
-        let is_plain = !(self.preempts | self.has_condition | self.has_requirement);
-        self.request.sole_use().filter(|_| is_plain)
+        let is_simple = !(self.preempts | self.has_condition | self.has_requirement);
+        self.request.sole_use().filter(|_| is_simple)
     }
 
     #[inline]

@@ -6,7 +6,7 @@
 //! `false`, and the caller takes the general path.
 
 use super::claim::Class;
-use super::ledger::{is_evicting, mark_changed, offer, offer_first};
+use super::ledger::{mark_changed, next_is_preemption_retry, request_scan, request_scan_first};
 use super::{ClaimId, Job, Ledger, Stage};
 use crate::support::{AgentKey, PartKey};
 
@@ -61,20 +61,20 @@ impl Ledger {
     #[inline(always)]
     pub fn serve_simple(&mut self, key: PartKey, now: f64) -> Option<AgentKey> {
         let stock = self.stocks.get_mut(key);
-        let id = stock.queue.leader()?;
+        let id = stock.queue.sole_head()?;
         let claim = &mut self.claims[id];
         let (agent, wait) = (claim.agent, now - claim.since);
         let share = claim.simple_share()?;
         if stock.shortfall(share.amount) > 0.0 || !self.blocked_queues.is_empty() {
             return None;
         }
-        stock.is_on_offer = false;
+        stock.is_scan_pending = false;
         stock.give(id, share, wait, now);
         let former = std::mem::replace(&mut claim.stage, Stage::Granted(self.stamps.issue()));
         stock.remove_waiter(id, former, &self.claims, now);
         mark_changed(&mut self.changed_stocks, key, stock);
-        let evicting = is_evicting(&self.jobs, &self.claims);
-        offer_first(&mut self.jobs, evicting, key, stock);
+        let after_retry = next_is_preemption_retry(&self.jobs, &self.claims);
+        request_scan_first(&mut self.jobs, after_retry, key, stock);
         Some(agent)
     }
 
@@ -91,7 +91,7 @@ impl Ledger {
         self.claims.recycle(id);
         let stock = self.stocks.get_mut(share.stock);
         stock.take_back(share, &mut self.claims, now);
-        offer(&mut self.jobs, share.stock, stock);
+        request_scan(&mut self.jobs, share.stock, stock);
         mark_changed(&mut self.changed_stocks, share.stock, stock);
         true
     }

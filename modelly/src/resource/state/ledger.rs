@@ -258,7 +258,7 @@ impl Ledger {
         }
         self.claims[id].class = self.classify(id, true);
         if was_queued {
-            self.wake_up(id);
+            self.unpark(id);
         }
     }
 
@@ -284,20 +284,20 @@ impl Ledger {
                 stock.line_up(id, claim, stamp);
             } else if matches!(former, Stage::Queued(_)) {
                 stock.leave_line(id, &self.claims);
-                offer(&mut self.jobs, key, stock);
+                request_scan(&mut self.jobs, key, stock);
             }
         }
     }
 
     /// Puts a claim whose condition has come true back in line. Its queues are scanned before it is
     /// retried, so that queue order decides among claims that wake together.
-    pub fn wake_up(&mut self, id: ClaimId) {
+    pub fn unpark(&mut self, id: ClaimId) {
         self.set_ready(id, true);
         let claim = &self.claims[id];
         for key in claim.request.stocks() {
             let stock = self.stocks.get_mut(key);
             stock.units.offered = 0;
-            offer(&mut self.jobs, key, stock);
+            request_scan(&mut self.jobs, key, stock);
         }
         self.jobs.push_back(Job::Retry(id, claim.serial));
     }
@@ -354,16 +354,16 @@ impl Ledger {
     #[inline]
     pub(super) fn retry_blocked(&mut self) {
         if !self.blocked_queues.is_empty() {
-            self.offer_to_blocked();
+            self.scan_blocked_queues();
         }
     }
 
     #[cold]
-    fn offer_to_blocked(&mut self) {
+    fn scan_blocked_queues(&mut self) {
         while let Some(key) = self.blocked_queues.pop() {
             let stock = self.stocks.get_mut(key);
             stock.units.offered = 0;
-            offer(&mut self.jobs, key, stock);
+            request_scan(&mut self.jobs, key, stock);
         }
     }
 
@@ -395,15 +395,15 @@ impl Ledger {
     /// claim stays ahead of it, because nobody else may have what the victim gave up.
     #[inline]
     pub fn follow_up(&mut self, job: Job) {
-        let evicting = is_evicting(&self.jobs, &self.claims);
-        self.jobs.insert(evicting.into(), job);
+        let after_retry = next_is_preemption_retry(&self.jobs, &self.claims);
+        self.jobs.insert(after_retry.into(), job);
     }
 
     /// Queues a scan of a changed stock's queue, and notes that its readers must be notified.
     #[inline]
-    pub fn offer(&mut self, key: PartKey) {
+    pub fn request_scan(&mut self, key: PartKey) {
         let stock = self.stocks.get_mut(key);
-        offer(&mut self.jobs, key, stock);
+        request_scan(&mut self.jobs, key, stock);
         mark_changed(&mut self.changed_stocks, key, stock);
         self.retry_blocked();
     }
@@ -411,36 +411,36 @@ impl Ledger {
     /// Queues a scan of a stock's queue at the front, as `follow_up` does, if a scan could achieve
     /// anything.
     #[inline(always)]
-    pub fn offer_first(&mut self, key: PartKey) {
-        let evicting = is_evicting(&self.jobs, &self.claims);
-        offer_first(&mut self.jobs, evicting, key, self.stocks.get_mut(key));
+    pub fn request_scan_first(&mut self, key: PartKey) {
+        let after_retry = next_is_preemption_retry(&self.jobs, &self.claims);
+        request_scan_first(&mut self.jobs, after_retry, key, self.stocks.get_mut(key));
     }
 }
 
 /// Whether the next job retries a claim that has just pre-empted a victim.
 #[inline(always)]
-pub(super) fn is_evicting(jobs: &VecDeque<Job>, claims: &Claims) -> bool {
+pub(super) fn next_is_preemption_retry(jobs: &VecDeque<Job>, claims: &Claims) -> bool {
     matches!(jobs.front(), Some(&Job::Retry(id, _)) if claims[id].has_evicted)
 }
 
 #[inline(always)]
-pub(super) fn offer_first(
+pub(super) fn request_scan_first(
     jobs: &mut VecDeque<Job>,
-    evicting: bool,
+    after_retry: bool,
     key: PartKey,
     stock: &mut Stock,
 ) {
     if stock.could_serve() {
-        stock.is_on_offer = true;
-        jobs.insert(evicting.into(), Job::Serve(key));
+        stock.is_scan_pending = true;
+        jobs.insert(after_retry.into(), Job::Serve(key));
     }
 }
 
 /// Queues a scan unless one is pending, since a single scan covers all the changes before it.
 #[inline]
-pub(super) fn offer(jobs: &mut VecDeque<Job>, key: PartKey, stock: &mut Stock) {
-    if !stock.is_on_offer && stock.could_serve() {
-        stock.is_on_offer = true;
+pub(super) fn request_scan(jobs: &mut VecDeque<Job>, key: PartKey, stock: &mut Stock) {
+    if !stock.is_scan_pending && stock.could_serve() {
+        stock.is_scan_pending = true;
         jobs.push_back(Job::Serve(key));
     }
 }

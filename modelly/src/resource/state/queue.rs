@@ -172,7 +172,7 @@ impl Queue {
 
     /// The head of the default line, if the queue has no other line.
     #[inline]
-    pub fn leader(&self) -> Option<ClaimId> {
+    pub fn sole_head(&self) -> Option<ClaimId> {
         Some(
             self.default_line
                 .head()

@@ -66,7 +66,7 @@ pub(crate) struct Stock {
     pub shifts: Option<(RateTable, Option<Ticket>)>,
     pub queue: Queue,
     /// Whether a `Serve` job for this stock is pending.
-    pub is_on_offer: bool,
+    pub is_scan_pending: bool,
     pub(super) waiting: usize,
     /// The sum of the times at which the current waits began.
     pub(super) waiting_since: f64,
@@ -129,7 +129,7 @@ impl Stock {
             lowered_from: 0.0,
             shifts: None,
             queue: Queue::default(),
-            is_on_offer: false,
+            is_scan_pending: false,
             waiting: 0,
             waiting_since: 0.0,
             admitted: 0,
@@ -179,7 +179,7 @@ impl Stock {
 
     /// Whether taking from it directly would jump the queue: a line blocks, or a claim is undecided.
     pub fn is_spoken_for(&self) -> bool {
-        let is_undecided = self.waiting > self.admitted || self.waiting > 0 && self.is_on_offer;
+        let is_undecided = self.waiting > self.admitted || self.waiting > 0 && self.is_scan_pending;
         is_undecided || self.queue.blockers().next().is_some()
     }
 

@@ -63,7 +63,7 @@ impl Ledger {
         Ok((stored, hints))
     }
 
-    /// The claims are yet to be linked with their actions, and then to [`line_up`](Self::line_up).
+    /// The caller must then link each claim with its action, and call `line_up`.
     pub fn load(
         stored: StoredResources,
         hints: QueueHints,
@@ -204,7 +204,10 @@ impl Ledger {
             self.commitments.entry(agent).or_default().joined = Some(id);
             self.commitments.entry(claim.agent).or_default().leads = Some(id);
         }
-        ensure(claim.started() <= self.stamps.0, "a grant is out of order")
+        ensure(
+            claim.grant_stamp() <= self.stamps.0,
+            "a grant is out of order",
+        )
     }
 
     /// Puts each loaded claim that is waiting in its lines.

@@ -1,6 +1,6 @@
 //! Giving units to claims, and taking them back exactly once.
 
-use super::ledger::{is_evicting, mark_changed, offer, offer_first};
+use super::ledger::{mark_changed, next_is_preemption_retry, request_scan, request_scan_first};
 use super::{AnyItem, ClaimId, Job, Ledger, Receipt, Stage, StockKind, UnitContent, Verb};
 use crate::support::{AgentKey, PartKey, decimal};
 
@@ -14,7 +14,7 @@ impl Ledger {
         if !self.claims[id].request.needs().is_empty() {
             self.transfer(id, picks, now);
         }
-        let evicting = is_evicting(&self.jobs, &self.claims);
+        let after_retry = next_is_preemption_retry(&self.jobs, &self.claims);
         let claim = &mut self.claims[id];
         let wait = now - claim.since;
         for share in claim.request.shares_mut() {
@@ -22,7 +22,7 @@ impl Ledger {
             stock.give(id, share, wait, now);
             mark_changed(&mut self.changed_stocks, share.stock, stock);
             // Those next in line go before any claim whose job was queued meanwhile.
-            offer_first(&mut self.jobs, evicting, share.stock, stock);
+            request_scan_first(&mut self.jobs, after_retry, share.stock, stock);
         }
     }
 
@@ -64,7 +64,7 @@ impl Ledger {
     fn consume(&mut self, id: ClaimId, key: PartKey, amount: f64, item: Option<AnyItem>, now: f64) {
         let stock = self.stocks.get(key);
         if stock.units.free_count() == 0 {
-            return self.shift(key, amount, item, now);
+            return self.move_contents(key, amount, item, now);
         }
         for _ in 0..whole(amount) {
             let oldest = self.stocks.get(key).units.free().next();
@@ -123,12 +123,12 @@ impl Ledger {
         let UnitContent::Item(item) = self.stocks.get_mut(key).units.remove(unit)? else {
             return None;
         };
-        self.shift(key, 1.0, None, now);
+        self.move_contents(key, 1.0, None, now);
         Some(item)
     }
 
     /// Turns contents into room, or room into contents, with the item if that is a store's.
-    pub fn shift(&mut self, from: PartKey, amount: f64, item: Option<AnyItem>, now: f64) {
+    pub fn move_contents(&mut self, from: PartKey, amount: f64, item: Option<AnyItem>, now: f64) {
         let source = self.stocks.get_mut(from);
         let (StockKind::Contents(to) | StockKind::Room(to)) = source.kind else {
             return;
@@ -145,7 +145,7 @@ impl Ledger {
             let unit = target.units.insert(UnitContent::Item(item));
             target.units.set_free(unit, true);
         }
-        self.offer(to);
+        self.request_scan(to);
     }
 
     /// Ends a claim, waiting or granted, and takes back what it used.
@@ -166,7 +166,7 @@ impl Ledger {
                 (*count, *time) = (*count + 1, *time + (now - self.claims[id].since));
             }
             if makes_room {
-                offer(&mut self.jobs, share.stock, stock);
+                request_scan(&mut self.jobs, share.stock, stock);
             }
             mark_changed(&mut self.changed_stocks, share.stock, stock);
         }
@@ -213,14 +213,14 @@ impl Ledger {
                 .holder = None;
             stock.units.set_free(unit, true);
         }
-        self.offer(key);
+        self.request_scan(key);
     }
 
     pub fn set_capacity(&mut self, key: PartKey, capacity: f64, now: f64) {
         let stock = self.stocks.get_mut(key);
         stock.most = stock.most.max(capacity);
         stock.set_capacity(now, capacity);
-        self.offer(key);
+        self.request_scan(key);
     }
 
     /// Adds an item to a pool or a member to a team, and returns its unit.
@@ -229,7 +229,7 @@ impl Ledger {
         stock.set_capacity(now, stock.capacity() + 1.0);
         let unit = stock.units.insert(content);
         stock.units.set_free(unit, free);
-        self.offer(key);
+        self.request_scan(key);
         unit
     }
 
@@ -237,7 +237,7 @@ impl Ledger {
         let stock = self.stocks.get_mut(key);
         stock.set_capacity(now, stock.capacity() - 1.0);
         stock.units.remove(unit);
-        self.offer(key);
+        self.request_scan(key);
     }
 
     /// Records whether an agent can be drawn into an action, and updates its teams. An agent that stays
@@ -255,7 +255,7 @@ impl Ledger {
                 mark_changed(&mut self.changed_stocks, key, stock);
             }
             // Even a member that stays busy may have moved on to work that can be pre-empted.
-            offer(&mut self.jobs, key, stock);
+            request_scan(&mut self.jobs, key, stock);
         }
     }
 }

@@ -1,27 +1,30 @@
+//! The event list itself, which moves entries between the lanes, the sorted run and the buckets.
+
 use super::buckets::{Buckets, CHUNK};
 use super::lanes::Lanes;
 use super::sorted_run::SortedRun;
 use super::{Entry, Key, Priority, Rank, Ticket};
 
-/// The longest run that new entries are still sorted into.
+/// A sorted run that grows longer than this is spilled back into the buckets.
 const LONGEST_RUN: usize = CHUNK + CHUNK / 2;
 
 /// Fewer entries than this are not worth a sort of their own.
 const SHORTEST_RUN: usize = CHUNK / 3;
 
-/// Cancelled entries that are tolerated however few the live ones.
+/// A purge waits for this many cancelled entries beyond half the list, so that a small list is not
+/// purged again and again.
 const CANCELLED_SLACK: usize = 256;
 
-/// With fewer entries than this, their owners are in the cache already.
+/// With fewer entries than this, their owners fit in the cache and are not worth prefetching.
 const WARM_ABOVE: usize = 4096;
 
 /// The clock, and the pending events in order of time, priority and insertion.
 ///
-/// Time only moves forward, so the list needs to sort only what is due soon. That lies in a short
-/// run; later entries wait in radix buckets, and those of the present instant in lanes.
+/// Time only moves forward, so the list needs to sort only what is due soon. Those entries are in a
+/// short sorted run. Later ones wait in a radix heap, and those of the present instant in lanes.
 ///
-/// A cancelled entry stays in the list. Its owner knows it by its ticket, and tells the list
-/// through [`cancel`](Self::cancel) and [`discard`](Self::discard).
+/// Deletion is lazy: a cancelled entry stays in the list. Only its owner can tell, by the ticket, so
+/// the owner keeps the list's count right through `cancel` and `discard`.
 #[derive(Clone)]
 pub struct EventList<T> {
     now: f64,
@@ -30,9 +33,10 @@ pub struct EventList<T> {
     run: SortedRun<T>,
     horizon: Key,
     buckets: Buckets<T>,
-    /// Entries on their way to the buckets. Finding a bucket waits for the time to be drawn, and
-    /// holds up all that follows, so it is put off and done for many at once.
+    /// Entries on their way to the buckets. The choice of bucket depends on a time that has only just
+    /// been drawn, which would stall the processor, so entries are filed in batches.
     unfiled: Vec<Entry<T>>,
+    /// A buffer that `gather` reuses.
     unsorted: Vec<Entry<T>>,
     pushed: u64,
     len: usize,
@@ -89,7 +93,8 @@ impl<T: Copy + Default> EventList<T> {
     pub fn push(&mut self, time: f64, priority: impl Into<Rank>, target: T) -> Ticket {
         debug_assert!(time >= self.now);
         let (key, ticket) = (Key::of(time), self.issue(priority));
-        // Made in each branch, or all would copy it through the stack and wait for their own stores.
+        // Each branch builds the entry itself. Built once here, it would be copied through the stack,
+        // and the loads would stall on the stores just made.
         let entry = || Entry {
             key,
             ticket,
@@ -119,7 +124,7 @@ impl<T: Copy + Default> EventList<T> {
         self.lanes.is_empty()
     }
 
-    /// Whether no entry is left at `key`, which is now or that of the entry just popped.
+    /// Whether no entry is left at `key`, which must be that of now or of the entry just popped.
     #[inline(always)]
     #[must_use]
     pub fn is_alone(&self, key: Key) -> bool {
@@ -132,7 +137,8 @@ impl<T: Copy + Default> EventList<T> {
         Ticket::new(priority.into(), self.pushed)
     }
 
-    /// Adds an entry for now, as if it had been pushed when [`is_alone`](Self::is_alone) was true.
+    /// Adds an entry for now, ahead of all others of its priority. It is for one that could have been
+    /// pushed earlier in the instant, when `is_alone` was true.
     pub fn push_first(&mut self, priority: Priority, target: T) -> Ticket {
         let (key, ticket) = (Key::of(self.now), self.issue(priority));
         self.lanes.push_first(Entry {
@@ -144,9 +150,10 @@ impl<T: Copy + Default> EventList<T> {
         ticket
     }
 
-    /// Takes the first entry, cancelled or not, unless it is after `until`, which is not before now.
+    /// Takes the first entry, cancelled or not, unless it is after `until`. `until` must not be before
+    /// now.
     ///
-    /// `warm` is shown targets shortly before they are due, to fetch what they will need.
+    /// `warm` is called with targets shortly before they are due, to prefetch what they will need.
     #[inline(always)]
     pub fn pop(&mut self, until: Key, mut warm: impl FnMut(T)) -> Option<Entry<T>> {
         if self.run.len() == 0 && self.lanes.is_empty() {
@@ -178,8 +185,9 @@ impl<T: Copy + Default> EventList<T> {
         self.unfiled.clear();
     }
 
-    /// Opens the earliest buckets. A crowded one after `until` stays shut, since the clock may stop
-    /// short of it and entries may yet come before it.
+    /// Moves the earliest entries from the buckets to the run or the lanes. A large bucket that starts
+    /// after `until` is not split: the clock may stop short of it, and splitting would raise the base
+    /// above entries that are yet to be pushed.
     #[inline(never)]
     fn refill(&mut self, until: Key) {
         self.file();
@@ -272,25 +280,24 @@ impl<T: Copy + Default> EventList<T> {
 
     /// The entries in the order that `pop` would give them. Only those asked for are sorted.
     pub fn iter(&self) -> impl Iterator<Item = Entry<T>> {
-        let soon = merge(self.run.iter(), self.lanes.iter());
+        let soon = merge(self.run.iter().copied(), self.lanes.iter().copied());
         let filed = self.buckets.in_order().flat_map(sorted);
         soon.chain(merge(filed, sorted(self.unfiled.iter())))
-            .copied()
     }
 }
 
-fn sorted<'a, T: 'a>(
+fn sorted<'a, T: Copy + 'a>(
     entries: impl Iterator<Item = &'a Entry<T>>,
-) -> std::vec::IntoIter<&'a Entry<T>> {
-    let mut entries: Vec<_> = entries.collect();
-    entries.sort_unstable_by_key(|entry| entry.order());
+) -> std::vec::IntoIter<Entry<T>> {
+    let mut entries: Vec<_> = entries.copied().collect();
+    entries.sort_unstable_by_key(Entry::order);
     entries.into_iter()
 }
 
-fn merge<'a, T: 'a>(
-    one: impl Iterator<Item = &'a Entry<T>>,
-    other: impl Iterator<Item = &'a Entry<T>>,
-) -> impl Iterator<Item = &'a Entry<T>> {
+fn merge<T: Copy>(
+    one: impl Iterator<Item = Entry<T>>,
+    other: impl Iterator<Item = Entry<T>>,
+) -> impl Iterator<Item = Entry<T>> {
     let (mut one, mut other) = (one.peekable(), other.peekable());
     std::iter::from_fn(move || match other.peek() {
         Some(first) => one

@@ -1,4 +1,5 @@
 use crate::action::state::{Activity, Incoming, Suspended, Wake};
+use crate::checkpoint::format::Packed;
 use crate::checkpoint::format::{
     BinHints, HostHints, Loaded, Stored, StoredCondition, StoredHost, StoredHosts, Unsaved, ensure,
     unfit,
@@ -15,7 +16,7 @@ use crate::world::storage::World;
 impl<H: SavedHost> Population<H> {
     pub(crate) fn store(&self, streams: &Streams) -> Result<(StoredHosts, HostHints), Unsaved> {
         let mut stored = StoredHosts {
-            slots: Vec::with_capacity(self.slots.len()),
+            slots: Packed::from_iter([]),
             spawned: self.spawned,
             sources: self.sources,
             conditions: Vec::with_capacity(self.count * Self::RULES),
@@ -25,13 +26,12 @@ impl<H: SavedHost> Population<H> {
             queued: Vec::new(),
             events: self.agenda.store(streams)?,
         };
-        for (slot, host) in (0..).zip(self.slots.iter()) {
-            let host = host
-                .exists()
+        let hosts = (0..).zip(self.slots.iter()).map(|(slot, host)| {
+            host.exists()
                 .then(|| self.store_host(slot, &mut stored))
-                .transpose()?;
-            stored.slots.push(host);
-        }
+                .transpose()
+        });
+        stored.slots = hosts.collect::<Result<_, _>>()?;
         let hints = HostHints {
             vacant: self.slots.vacant().to_vec(),
             is_read: self.is_read.get(),
@@ -109,8 +109,8 @@ impl<H: SavedHost> Population<H> {
         streams: &mut Streams,
     ) -> Loaded {
         let mut conditions = stored.conditions.iter();
-        for (slot, host) in (0..).zip(std::mem::take(&mut stored.slots)) {
-            match host {
+        for (slot, host) in (0..).zip(stored.slots.iter()) {
+            match host? {
                 Some(host) => {
                     ensure(
                         host.number.get() <= stored.spawned,
@@ -233,7 +233,7 @@ impl<M: Model> World<M> {
             }
             let hazard = &mut hosts.event_mut(event).hazard;
             // An empty sum is -0.
-            self.rates.set(
+            self.sampler.set(
                 hazard.position,
                 bins.total() * hazard.shared.unwrap_or(1.0) + 0.0,
             );

@@ -1,7 +1,7 @@
 //! Refuses data with which a resumed run would not go on as the original does.
 //!
 //! An experiment loads its checkpoints unseen, so the model has no chance to restore what they leave
-//! out. As each value is read back after saving, its types are checked here.
+//! out. As values are read back after saving, their types are checked here.
 
 use std::any::type_name;
 use std::cell::Cell;

@@ -8,7 +8,7 @@ use crate::checkpoint::format::{
     StoredAgent, StoredAnyId, StoredClaim, StoredCommitments, StoredDiscipline, StoredExtent,
     StoredGraph, StoredMoments, StoredName, StoredNeed, StoredOccupancy, StoredParts,
     StoredPeriods, StoredPoints, StoredResources, StoredSeries, StoredSpace, StoredStage,
-    StoredStepwise, StoredStock, StoredStockKind, StoredStockStatistics, StoredThing,
+    StoredStepwise, StoredStock, StoredStockKind, StoredStockStatistics, StoredUnitContent,
     StoredUnserved, StoredValues, StoredVerb, TypeName,
 };
 
@@ -58,7 +58,7 @@ struct OldStock {
 }
 
 /// A free one has the stamps of when it became so, and of its last change.
-type OldUnit = (StoredThing, Option<(u64, u64)>);
+type OldUnit = (StoredUnitContent, Option<(u64, u64)>);
 
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 #[derive(Deserialize)]
@@ -94,7 +94,7 @@ struct OldNeed {
 struct OldTies {
     agent: StoredAgent,
     kept: Vec<(u64, f64, Option<u32>)>,
-    receipts: Vec<(u64, StoredThing)>,
+    receipts: Vec<(u64, StoredUnitContent)>,
     teams: Vec<(u64, u32)>,
     _available: bool,
     called_from: Option<u16>,

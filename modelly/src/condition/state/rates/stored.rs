@@ -26,7 +26,7 @@ impl RateSampler {
         }
     }
 
-    /// Takes up a candidate that was drawn for the same rates as it has now.
+    /// Restores the saved time of the next candidate, provided that the rates are still the same.
     pub fn follow(&mut self, hints: SamplerHints, now: f64) {
         if hints.reached < f64::INFINITY {
             self.reached = hints.reached;

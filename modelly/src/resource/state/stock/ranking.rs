@@ -84,7 +84,7 @@ impl Segment {
 
     #[inline]
     fn of(holder: &Claim, place: usize, units: f64, ends: f64) -> Self {
-        let ends = (ends, holder.started());
+        let ends = (ends, holder.grant_stamp());
         if !holder.interruptible {
             return Self {
                 ends,
@@ -93,7 +93,7 @@ impl Segment {
         }
         Self {
             // The last in this order has the lowest priority, and then the latest start.
-            weakest: Order::by_priority(holder.priority, holder.started()),
+            weakest: Order::by_priority(holder.priority, holder.grant_stamp()),
             place,
             highest: holder.priority,
             units,

@@ -2,7 +2,8 @@ use std::sync::Arc;
 
 use super::ItemCodec;
 use crate::checkpoint::format::{
-    Loaded, Names, Stored, StoredClaim, StoredCommitments, StoredNeed, StoredStage, StoredThing,
+    Loaded, Names, Stored, StoredClaim, StoredCommitments, StoredNeed, StoredStage,
+    StoredUnitContent,
 };
 use crate::resource::state::claim::{Claim, Stage};
 use crate::resource::state::commitments::{Commitments, Receipt};
@@ -69,7 +70,7 @@ impl Claim {
 }
 
 impl Commitments {
-    /// Whether they say anything that does not follow from the claims.
+    /// Whether these commitments hold anything that cannot be rebuilt from the claims.
     pub(super) fn outlast_the_action(&self) -> bool {
         let holds = !(self.kept.is_empty() && self.receipts.is_empty() && self.teams.is_empty());
         holds || self.called_from.is_some() || self.left.is_some()
@@ -83,9 +84,9 @@ impl Commitments {
     ) -> Result<StoredCommitments, String> {
         let receipts = self.receipts.iter().map(|(key, receipt)| {
             let content = match receipt {
-                Receipt::Item(item) => StoredThing::Item(codec.save_item(item)?),
-                Receipt::Member(member) => StoredThing::Member(member.store()),
-                Receipt::Unit(unit) => StoredThing::Unit(*unit),
+                Receipt::Item(item) => StoredUnitContent::Item(codec.save_item(item)?),
+                Receipt::Member(member) => StoredUnitContent::Member(member.store()),
+                Receipt::Unit(unit) => StoredUnitContent::Unit(*unit),
             };
             Ok((key.store(), content))
         });
@@ -125,7 +126,7 @@ impl Ledger {
             deadline: stored.deadline,
             ..Claim::default()
         };
-        // A waiting action is asked again for any code. One that has been granted has no more use for it.
+        // Filters are not stored. A waiting action is asked for them again, and a granted one needs none.
         let stand_in = |is_code: bool| Criteria::<(), ()> {
             key: (),
             filter: is_code.then_some(|(), ()| false),
@@ -170,9 +171,9 @@ impl Ledger {
         let receipts = stored.receipts.into_iter().map(|(key, content)| {
             let key = self.load_key(key)?;
             let receipt = match content {
-                StoredThing::Item(blob) => Receipt::Item(self.load_item(key, &blob, codec)?),
-                StoredThing::Member(member) => Receipt::Member(Stored::load(member)?),
-                StoredThing::Unit(unit) => Receipt::Unit(unit),
+                StoredUnitContent::Item(blob) => Receipt::Item(self.load_item(key, &blob, codec)?),
+                StoredUnitContent::Member(member) => Receipt::Member(Stored::load(member)?),
+                StoredUnitContent::Unit(unit) => Receipt::Unit(unit),
             };
             Ok((key, receipt))
         });

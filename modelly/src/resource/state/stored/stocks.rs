@@ -1,7 +1,7 @@
 use super::ItemCodec;
 use crate::checkpoint::format::{
-    Loaded, Stored, StoredStock, StoredStockStatistics, StoredThing, StoredUnserved, UnitHints,
-    damaged,
+    Loaded, Stored, StoredStock, StoredStockStatistics, StoredUnitContent, StoredUnserved,
+    UnitHints, damaged,
 };
 use crate::resource::state::ledger::Ledger;
 use crate::resource::state::stock::{Stock, StockKind, StockStatistics};
@@ -16,8 +16,8 @@ impl Stock {
             .transpose()?;
         let store = |unit: &Unit| {
             let content = match &unit.content {
-                UnitContent::Item(item) => StoredThing::Item(codec.save_item(item)?),
-                UnitContent::Member(member) => StoredThing::Member(member.store()),
+                UnitContent::Item(item) => StoredUnitContent::Item(codec.save_item(item)?),
+                UnitContent::Member(member) => StoredUnitContent::Member(member.store()),
             };
             Ok((content, unit.free.map(|(since, _)| since)))
         };
@@ -98,12 +98,12 @@ impl Ledger {
             StockKind::Room(_) => self.stocks.add_beside(&stored.name, stock),
             _ => self.stocks.add(&stored.name, stock),
         };
-        let load = |(content, free): (StoredThing, Option<u64>)| {
+        let load = |(content, free): (StoredUnitContent, Option<u64>)| {
             let content = match (content, kind) {
-                (StoredThing::Member(member), StockKind::Team) => {
+                (StoredUnitContent::Member(member), StockKind::Team) => {
                     UnitContent::Member(Stored::load(member)?)
                 }
-                (StoredThing::Item(blob), _) => {
+                (StoredUnitContent::Item(blob), _) => {
                     UnitContent::Item(self.load_item(key, &blob, codec)?)
                 }
                 _ => return Err(damaged("a unit is of the wrong sort")),

@@ -30,7 +30,7 @@ impl Adjacency {
             edges: 0,
         };
 
-        // Sorted by its two rows, each listing of an edge lies beside the other.
+        // An edge is listed at both its ends. Sorting by the two rows puts those entries side by side.
         let mut listings = Vec::with_capacity(lengths.iter().sum());
         for (row, ends) in graph.rows.iter().enumerate() {
             let back = [Direction::In, Direction::Out][row % 2];

@@ -1,6 +1,4 @@
-//! A checksum of all that serde shows of a value, by which a copy is compared with its original.
-//!
-//! Unlike CBOR, it marks each `Some`. It is a sum, so the order of a hash map does not change it.
+//! Two hashes of all that serde shows of a value: one of its contents, and one of its shape.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -10,22 +8,48 @@ use serde::{Serialize, Serializer, ser};
 
 use super::inspection;
 
-pub(super) fn checksum(value: &impl Serialize) -> Result<u64, String> {
-    let mut sum = Sum(0);
-    value.serialize(&mut sum).map_err(|why| why.to_string())?;
-    Ok(sum.0)
+#[derive(Default)]
+pub(super) struct Digest {
+    /// By this a copy is compared with its original. Unlike CBOR, it marks each `Some`. It is a sum, so
+    /// the order of a hash map does not change it.
+    pub checksum: u64,
+    /// Values have the same shape if they differ only in the digits of their numbers. They have the
+    /// same variants, lengths and text, and their numbers have the same signs and sizes in bytes.
+    pub shape: u64,
 }
 
-struct Sum(u64);
+pub(super) fn digest(value: &impl Serialize) -> Result<Digest, String> {
+    let mut digest = Digest::default();
+    value
+        .serialize(&mut digest)
+        .map_err(|why| why.to_string())?;
+    Ok(digest)
+}
 
 #[expect(
     clippy::unnecessary_wraps,
     reason = "serde's methods return what these do"
 )]
-impl Sum {
+impl Digest {
     /// The tag makes a zero count too, since zero alone hashes to zero.
+    #[inline]
+    fn add_as(&mut self, value: impl Hash, shape: impl Hash) -> Result<(), Error> {
+        self.checksum = self
+            .checksum
+            .wrapping_add(FxBuildHasher.hash_one((1_u8, value)));
+        self.shape = FxBuildHasher.hash_one((self.shape, 1_u8, shape));
+        Ok(())
+    }
+
+    #[inline]
     fn add(&mut self, value: impl Hash) -> Result<(), Error> {
-        self.0 = self.0.wrapping_add(FxBuildHasher.hash_one((1_u8, value)));
+        self.add_as(&value, &value)
+    }
+
+    /// Adds to the shape alone.
+    #[inline]
+    fn mark(&mut self, mark: &str) -> Result<(), Error> {
+        self.shape = FxBuildHasher.hash_one((self.shape, mark));
         Ok(())
     }
 
@@ -42,7 +66,19 @@ macro_rules! hashed {
     )+};
 }
 
-impl Serializer for &mut Sum {
+macro_rules! integers {
+    ($($method:ident: $type:ty),+) => {$(
+        #[inline]
+        fn $method(self, value: $type) -> Result<(), Error> {
+            // An untagged enum takes a number for the first variant that it fits, signed or not.
+            let spare_bits = value.leading_zeros().max(value.leading_ones());
+            let size = (value.leading_zeros() == 0, spare_bits / 8, spare_bits % 8 == 0, value == 0);
+            self.add_as(value, (<$type>::BITS, size))
+        }
+    )+};
+}
+
+impl Serializer for &mut Digest {
     type Ok = ();
     type Error = Error;
     type SerializeSeq = Self;
@@ -54,8 +90,8 @@ impl Serializer for &mut Sum {
     type SerializeStructVariant = Self;
 
     hashed!(serialize_bool: bool, serialize_char: char, serialize_str: &str, serialize_bytes: &[u8]);
-    hashed!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64);
-    hashed!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
+    integers!(serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64);
+    integers!(serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64);
     hashed!(serialize_i128: i128, serialize_u128: u128, serialize_unit_struct: &'static str);
 
     fn serialize_f32(self, value: f32) -> Result<(), Error> {
@@ -64,7 +100,8 @@ impl Serializer for &mut Sum {
 
     /// One NaN is as good as another.
     fn serialize_f64(self, value: f64) -> Result<(), Error> {
-        self.add((!value.is_nan()).then_some(value.to_bits()))
+        let shape = (value.classify() as u8, value.is_sign_negative());
+        self.add_as((!value.is_nan()).then_some(value.to_bits()), shape)
     }
 
     fn serialize_unit(self) -> Result<(), Error> {
@@ -148,7 +185,7 @@ impl Serializer for &mut Sum {
 
 macro_rules! compounds {
     ($($trait:ident { $($method:ident($($key:ty)?)),+ $(; $more:item)? })+) => {$(
-        impl ser::$trait for &mut Sum {
+        impl ser::$trait for &mut Digest {
             type Ok = ();
             type Error = Error;
 
@@ -157,7 +194,7 @@ macro_rules! compounds {
             })+
 
             fn end(self) -> Result<(), Error> {
-                Ok(())
+                self.mark("")
             }
 
             $($more)?
@@ -175,9 +212,9 @@ compounds! {
     SerializeStruct {
         serialize_field(&'static str);
 
-        fn skip_field(&mut self, _: &'static str) -> Result<(), Error> {
+        fn skip_field(&mut self, name: &'static str) -> Result<(), Error> {
             inspection::allow_absent_fields();
-            Ok(())
+            self.mark(name)
         }
     }
 }
