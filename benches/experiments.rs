@@ -57,7 +57,7 @@ fn overhead(count: u64) -> Result<()> {
         let nanoseconds = 1e9 * seconds / count as f64;
         println!(
             "{count} empty replications {place}: {nanoseconds:.0} ns each{}",
-            peak_memory()
+            common::peak_memory()
         );
     }
     Ok(())
@@ -70,7 +70,7 @@ fn rows(count: u64) -> Result<()> {
         let millions = count as f64 / time(experiment, Some(format))? / 1e6;
         println!(
             "{count} rows to {format:?}: {millions:.1} million a second{}",
-            peak_memory()
+            common::peak_memory()
         );
     }
     Ok(())
@@ -90,13 +90,6 @@ fn threads(count: u64) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Only Linux tells it this way.
-fn peak_memory() -> String {
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-    peak.map_or_else(String::new, |peak| format!(", peak memory {}", peak.trim()))
 }
 
 fn main() -> Result<()> {

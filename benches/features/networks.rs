@@ -149,7 +149,9 @@ fn edge_list(edges: u32) -> Cost {
     let (mut sim, links, _) = web(nodes);
     timed(|| {
         let list = EdgeList::read_csv(text.as_bytes(), Header::Absent).unwrap();
-        links.load(&mut sim, &list);
+        links.load(&mut sim, &list, |node| {
+            format!("town {}", node.id().number() - 1)
+        });
         about(links.edge_count(&sim) as f64, edges)
     })
 }

@@ -150,15 +150,24 @@ pub enum ErrorKind {
     /// An agent was moved within a space that it is not in.
     #[error("the agent is not in this space; `place` it first")]
     NotPlaced,
-    /// An edge list was laid over another number of agents.
-    #[error(
-        "the edge list has {nodes} nodes, but there are {agents} agents; spawn one for each name"
-    )]
-    NodeCount {
-        /// How many the list names.
-        nodes: usize,
-        /// How many there are of the type.
+    /// A node of an edge list had the name of no agent, or of several.
+    #[error("the edge list has a node `{name}`, but {agents} agents have that name")]
+    UnmatchedNode {
+        /// The node's name.
+        name: String,
+        /// How many agents gave it.
         agents: usize,
+    },
+    /// An edge list had two weighted edges between the same nodes.
+    #[error(
+        "the edge list joins `{from}` and `{to}` more than once, but a network has one edge there; say \
+         what its weight is to be, as in `list.combining(f64::min)` or `list.combining(|a, b| a + b)`"
+    )]
+    RepeatedEdge {
+        /// The name of one end.
+        from: String,
+        /// The name of the other.
+        to: String,
     },
     /// A store or pool holds items that a fork cannot copy.
     #[error(

@@ -76,7 +76,10 @@ pub use crate::declare::{Agent, Model};
 pub use crate::error::{Error, ErrorKind, Result};
 pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle};
 #[cfg(feature = "csv")]
-pub use crate::input::{ArrivalLog, EdgeListError, Header, LogError, LogFormat};
+pub use crate::input::{
+    ArrivalLog, EdgeFormat, EdgeListError, Header, LogError, LogFormat, Matrix, TableError,
+    TableFormat, read_edges, read_matrix, read_table,
+};
 pub use crate::random::{
     BadParameter, Delay, Distribution, Empirical, FromRand, RandomOne, Rng, Stream, constant,
     empirical, exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal, triangular,

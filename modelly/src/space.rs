@@ -26,6 +26,7 @@
 
 mod changes;
 mod continuous;
+mod edge_lists;
 mod grid;
 mod layer;
 mod neighbour;

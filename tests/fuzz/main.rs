@@ -9,6 +9,7 @@ mod folders;
 mod logs;
 mod mutation;
 mod parameters;
+mod tables;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 

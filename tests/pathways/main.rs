@@ -2,6 +2,5 @@
 
 mod call_centre;
 mod harbour;
-mod log;
 mod machine_shop;
 mod replay;

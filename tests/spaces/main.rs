@@ -4,7 +4,6 @@ mod allocation;
 mod conditions;
 mod continuous;
 mod counting;
-mod edge_lists;
 mod examples;
 mod generators;
 mod grid;

@@ -108,20 +108,10 @@ fn removal_takes_an_agent_out_of_every_space_of_its_type() {
 fn graphs_pass_from_and_to_petgraph() {
     let graph = DiGraph::<(), u32>::from_edges([(0, 1, 5), (1, 2, 7), (0, 2, 20)]);
     let list = EdgeList::from(&graph);
-    let (mut sim, network) = field_with(Network::undirected());
+    let (mut sim, network) = field_with(Network::<Ant, u32>::undirected());
     let ids = ants(&mut sim, 4);
-    network.load(&mut sim, &list);
-    assert_eq!(
-        error(&mut sim),
-        ErrorKind::NodeCount {
-            nodes: 3,
-            agents: 4
-        }
-    );
-    assert_eq!(network.edge_count(&sim), 0);
-
     sim.get_mut(ids[0]).unwrap().remove();
-    network.load(&mut sim, &list);
+    network.load(&mut sim, &list, |ant| ant.id().number() - 2);
     assert_eq!(network.edge(&sim, ids[3], ids[2]), Some(&7));
     let graph = UnGraph::from(network.edge_list(&sim));
     assert!(graph.node_weights().eq(["Ant 2", "Ant 3", "Ant 4"]));

@@ -1,7 +1,7 @@
 //! The envelope: a signature, the format, the length and the CRC-32 of the contents, and the contents.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
@@ -10,7 +10,6 @@ use super::format::format_1::OldSnapshot;
 use super::format::{Loaded, Snapshot, damaged};
 use crate::error::ErrorKind;
 use crate::support::AtomicFile;
-use std::io::BufWriter;
 
 /// The line ends tell a copy that was made as text.
 const SIGNATURE: [u8; 10] = *b"modelly\r\n\x1a";

@@ -3,8 +3,7 @@
 use std::panic::Location;
 use std::path::Path;
 
-use super::data::Blob;
-use super::data::forget_shapes;
+use super::data::{Blob, forget_shapes};
 use super::format::{Hints, Snapshot, Unsaved};
 use super::hosts::Saver;
 use super::{audit, file, outline, state};

@@ -18,6 +18,8 @@ use super::folder::{Folder, Shard};
 use super::progress::Progress;
 use super::results::{FailedRun, Manifest, Precision, Results, RunRecord};
 use super::run::{Checkpoints, Keep, Spool, lock};
+#[cfg(feature = "csv")]
+use crate::input::FileCache;
 use crate::trace::state::Trace;
 
 /// Twice a main thread's usual stack, so that a model that runs alone also runs here.
@@ -78,6 +80,11 @@ impl Runner<'_> {
         let pool = ThreadPoolBuilder::new()
             .num_threads(self.threads)
             .stack_size(STACK);
+        #[cfg(feature = "csv")]
+        let pool = {
+            let files = FileCache::new(self.manifest.files.keys());
+            pool.start_handler(move |_| files.serve_this_thread())
+        };
         let pool =
             (pool.build()).map_err(|why| Error::System(format!("cannot start threads: {why}")))?;
         let threads = pool.current_num_threads();

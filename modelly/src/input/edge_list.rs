@@ -1,141 +1,142 @@
-//! Edge lists as people save them.
+//! Edge lists as people and programs save them.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::Read;
+use std::path::Path;
 
-use csv::{ReaderBuilder, StringRecord, Terminator, Trim};
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 
+use super::cache::read_once;
+use super::cell::InputCell;
+use super::edge_columns::{EdgeColumns, usual_ends};
+use super::error::{TableError, TableResult};
+use super::graph_formats::Preamble;
+use super::layout::Wanted;
+use super::names::is_alike;
+use super::options::{Header, ReadOptions, table_options};
+use super::sheet::InputSheet;
+use super::source::{Text, read_all};
 use crate::space::state::{EdgeList, MOST_EDGES};
 
-/// In bytes. A file of something else may have no line break at all.
-const LONGEST_LINE: u64 = 1 << 20;
+/// What is read for each edge: `()` for nothing, or a number or anything else that one cell can hold.
+pub trait Weight: DeserializeOwned {}
 
-/// Whether the first row of an edge list names its columns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Header {
-    /// It does if it has usual names, such as `source` and `target`, or words above columns of
-    /// numbers. It does not if its ids are numbers or come again. Anything else is an error.
-    Detect,
-    /// It does.
-    Present,
-    /// It is an edge.
-    Absent,
+impl<E: DeserializeOwned> Weight for E {}
+
+/// Reads a file with an edge on each row: two ids, and unless `E` is `()` a weight.
+///
+/// The file may be any that [`read_table`](crate::read_table) reads, or in the Matrix Market, TNTP or
+/// KONECT format. If it has more columns than an edge needs, its header must make plain which is which,
+/// or an [`EdgeFormat`] must name them.
+///
+/// Ids are compared as text, except that `7.0` is `7`. Nodes are numbered as they first appear.
+///
+/// # Errors
+/// If the file cannot be read, has no edges or over 2^28, or leaves its columns in doubt, or at the
+/// first cell that is bad.
+pub fn read_edges<E: Weight + Clone + Send + Sync + 'static>(
+    path: impl AsRef<Path>,
+) -> Result<EdgeList<E>, TableError> {
+    EdgeFormat::new().read(path)
 }
 
-/// What is read for each edge: `()` for nothing, or `f64` for its weight.
-pub trait Weight: Sized {
-    /// None if the field will not do.
-    #[doc(hidden)]
-    fn parse(field: &str) -> Option<Self>;
+/// The options of [`read_edges`], for a file that needs any.
+///
+/// ```
+/// let text = "call,caller,callee,seconds,cost\n1,ann,bob,35,0.2\n";
+/// let format = modelly::EdgeFormat::new().ends("caller", "callee").weight("seconds");
+/// let calls = format.parse::<f64>(text)?;
+/// assert_eq!((calls.names(), calls.edges()), (&["ann".into(), "bob".into()][..], &[(0, 1, 35.0)][..]));
+/// # Ok::<(), modelly::TableError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct EdgeFormat {
+    chosen: EdgeColumns,
+    options: ReadOptions,
 }
 
-impl Weight for () {
-    fn parse(_: &str) -> Option<()> {
-        Some(())
+impl EdgeFormat {
+    /// The format that [`read_edges`] uses.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the columns that an edge leads from and to. Without a header they are `1`, `2` and so on.
+    pub fn ends(mut self, source: &str, target: &str) -> Self {
+        self.chosen.ends = Some([source, target].map(str::to_owned));
+        self
+    }
+
+    /// Names the column of the weights.
+    pub fn weight(mut self, column: &str) -> Self {
+        self.chosen.weight = Some(column.to_owned());
+        self
+    }
+
+    table_options!();
+
+    /// Reads a file. In an experiment, a file that is a parameter is read once for all runs.
+    ///
+    /// # Errors
+    /// As [`read_edges`].
+    pub fn read<E: Weight + Clone + Send + Sync + 'static>(
+        &self,
+        path: impl AsRef<Path>,
+    ) -> Result<EdgeList<E>, TableError> {
+        read_once(path.as_ref(), self, |bytes| self.parse(bytes))
+    }
+
+    /// Reads an edge list that is in memory.
+    ///
+    /// # Errors
+    /// As [`read_edges`].
+    pub fn parse<E: Weight>(&self, bytes: impl AsRef<[u8]>) -> Result<EdgeList<E>, TableError> {
+        let mut options = self.options.clone();
+        let mut text = Text::decode(bytes.as_ref(), &options)?;
+        let preamble = Preamble::take(&mut text, &mut options)?;
+        let is_header = |names: &[String]| match &self.chosen.ends {
+            // A file without a header has its columns named by number.
+            Some(ends) => ends.iter().all(|end| {
+                end.parse::<usize>().is_err() && names.iter().any(|name| is_alike(name, end))
+            }),
+            None => usual_ends(names).is_some(),
+        };
+        let sheet = InputSheet::new(text, &options, Wanted::InOrder(2, &is_header))?;
+        if sheet.columns().is_empty() {
+            return Err(TableError::new("there are no edges"));
+        }
+        let (ends, weight) = self.chosen.find(&sheet, size_of::<E>() > 0)?;
+
+        let (mut nodes, mut edges) = (Nodes::new(preamble.nodes), Vec::new());
+        sheet.for_each_row(|row| {
+            if edges.len() == MOST_EDGES as usize {
+                return Err(TableError::new("there are more than 2^28 edges"));
+            }
+            let cell = |column| InputCell::of(&sheet, row, column);
+            let (source, target) = (nodes.number(cell(ends[0]))?, nodes.number(cell(ends[1]))?);
+            let data = match weight {
+                Some(column) => E::deserialize(cell(column))?,
+                None => E::deserialize(serde::de::value::UnitDeserializer::<TableError>::new())?,
+            };
+            edges.push((source, target, data));
+            Ok(())
+        })?;
+        match (edges.len(), preamble.edges) {
+            (0, _) => Err(TableError::new("there are no edges")),
+            (found, Some(declared)) if found != declared => Err(TableError::new(format_args!(
+                "the file declares {declared} edges, but has {found}"
+            ))),
+            _ => Ok(EdgeList {
+                is_symmetric: preamble.is_symmetric,
+                ..EdgeList::new(nodes.names, edges)
+            }),
+        }
     }
 }
-
-impl Weight for f64 {
-    fn parse(field: &str) -> Option<f64> {
-        field.parse().ok().filter(|weight: &f64| weight.is_finite())
-    }
-}
-
-/// Why an edge list could not be read, and on which line.
-#[derive(thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct EdgeListError {
-    line: usize,
-    cause: Cause,
-}
-
-impl EdgeListError {
-    /// The line, counting from 1.
-    #[must_use]
-    pub fn line(&self) -> usize {
-        self.line
-    }
-}
-
-/// The same as `Display`, since this is what `main` and `unwrap` print.
-impl std::fmt::Debug for EdgeListError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        std::fmt::Display::fmt(self, f)
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Cause {
-    #[error("{0}")]
-    Unreadable(io::Error),
-    #[error("{0}")]
-    Malformed(csv::Error),
-    #[error(
-        "a field holds a line break or a control character; \
-         close any open quote, and save the file as UTF-8 with LF or CRLF"
-    )]
-    Control,
-    #[error(
-        "an edge needs two ids, with a comma, semicolon, tab or space between; \
-         start a title or comment with `#`"
-    )]
-    TooFew,
-    #[error(
-        "there are {found} fields, but {expected} on line {first}; \
-         quote an id that holds the separator, and start a title or comment with `#`"
-    )]
-    Ragged {
-        found: usize,
-        expected: usize,
-        first: usize,
-    },
-    #[error("an id is empty")]
-    EmptyId,
-    #[error("the weight is `{0}`, but must be a finite number, such as 0.5")]
-    BadWeight(String),
-    #[error(
-        "`{0}` and `{1}` could be a header or an edge; \
-         name the columns `source` and `target`, or pass `Header::Present` or `Header::Absent`"
-    )]
-    Ambiguous(String, String),
-    #[error("the header comes again")]
-    SecondHeader,
-    #[error("there are no edges")]
-    Empty,
-    #[error("there are more than 2^28 edges")]
-    TooMany,
-    #[error("the line is over the limit of 1 MiB; put each edge on its own, ended by LF or CRLF")]
-    TooLong,
-}
-
-impl Cause {
-    fn at(self, line: usize) -> EdgeListError {
-        EdgeListError { line, cause: self }
-    }
-}
-
-const SOURCES: &[&str] = &[
-    "source",
-    "from",
-    "src",
-    "node1",
-    "id1",
-    "sourceid",
-    "fromnodeid",
-];
-const TARGETS: &[&str] = &[
-    "target", "to", "dst", "node2", "id2", "targetid", "tonodeid",
-];
 
 impl<E: Weight> EdgeList<E> {
-    /// Reads UTF-8 text with an edge on each line: two ids, and for an `EdgeList<f64>` a weight.
-    ///
-    /// Ids are names or numbers, and are compared as text, except that `7.0` is `7`. Nodes are
-    /// numbered as they first appear.
-    ///
-    /// Fields are separated by tabs, semicolons, commas or spaces. Blank lines are skipped, and so
-    /// are those that start with `#` or `%`. A header may put the columns `source`, `target` and
-    /// `weight` in any order, among others.
+    /// Reads an edge list from a stream, as [`read_edges`] does from a file.
     ///
     /// ```
     /// use modelly::{EdgeList, Header};
@@ -144,208 +145,79 @@ impl<E: Weight> EdgeList<E> {
     /// let roads: EdgeList<f64> = EdgeList::read_csv(text.as_bytes(), Header::Detect)?;
     /// assert_eq!(roads.names(), ["Leeds", "York", "Hull"]);
     /// assert_eq!(roads.edges(), [(0, 1, 39.0), (1, 2, 61.0)]);
-    /// # Ok::<(), modelly::EdgeListError>(())
+    /// # Ok::<(), modelly::TableError>(())
     /// ```
     ///
     /// # Errors
-    /// With the line and the cause, if the text is not such a list, or has no edges, over 2^28 of them,
-    /// or a line of over 1 MiB.
-    pub fn read_csv(reader: impl Read, header: Header) -> Result<Self, EdgeListError> {
-        let table = EdgeTable::read(reader)?;
-        let mut rows = table.rows();
-        let has_header = match header {
-            Header::Detect => table.has_header()?,
-            known => known == Header::Present,
-        };
-        let titles = if has_header {
-            rows.next().transpose()?
-        } else {
-            None
-        };
-        let titles = titles.map(|(_, titles)| titles);
-        let [source, target, weight] = titles.as_ref().and_then(named_columns).unwrap_or([0, 1, 2]);
-
-        let (mut names, mut edges) = (Vec::new(), Vec::new());
-        // Only ever looked up, so its order cannot affect a result.
-        let mut numbers = FxHashMap::<String, usize>::default();
-        let mut number = |id: &str| {
-            // A data frame writes one column of whole numbers with a point if it ever had a gap.
-            let whole = id
-                .strip_suffix(".0")
-                .filter(|whole| whole.parse::<i64>().is_ok());
-            let id = whole.unwrap_or(id);
-            numbers.get(id).copied().unwrap_or_else(|| {
-                numbers.insert(id.to_owned(), names.len());
-                names.push(id.to_owned());
-                names.len() - 1
-            })
-        };
-        for row in rows {
-            let (line, row) = row?;
-            if Some(&row) == titles.as_ref() {
-                return Err(Cause::SecondHeader.at(line));
-            }
-            if row[source].is_empty() || row[target].is_empty() {
-                return Err(Cause::EmptyId.at(line));
-            }
-            let field = row.get(weight).unwrap_or_default();
-            let data = E::parse(field).ok_or_else(|| Cause::BadWeight(field.into()).at(line))?;
-            edges.push((number(&row[source]), number(&row[target]), data));
-        }
-        if edges.is_empty() {
-            return Err(Cause::Empty.at(1));
-        }
-        Ok(Self { names, edges })
+    /// As [`read_edges`].
+    pub fn read_csv(reader: impl Read, header: Header) -> Result<Self, TableError> {
+        EdgeFormat::new().header(header).parse(read_all(reader)?)
     }
 }
 
-/// The columns of the source, the target and the weight, if a row names the first two.
-fn named_columns(row: &StringRecord) -> Option<[usize; 3]> {
-    let find = |words: &[&str]| {
-        let plain = |title: &str| title.to_lowercase().replace(['_', ' '], "");
-        row.iter().position(|title| words.contains(&&*plain(title)))
-    };
-    let (source, target) = (find(SOURCES)?, find(TARGETS)?);
-    let weight = find(&["weight"]).unwrap_or(source.max(target) + 1);
-    Some([source, target, weight])
+/// Numbers the ids of nodes. The maps are never iterated, so their order cannot affect a result.
+#[derive(Default)]
+struct Nodes {
+    names: Vec<String>,
+    /// Whether the file has declared its nodes, so that there can be no others.
+    is_closed: bool,
+    /// Most ids are whole numbers, which are found without a second fetch from memory for their text.
+    by_number: FxHashMap<u32, u32>,
+    by_text: FxHashMap<Box<str>, u32>,
 }
 
-/// The lines of a file that hold fields.
-struct EdgeTable {
-    text: String,
-    /// Where in the file each line of `text` was.
-    lines: Vec<usize>,
-    separator: u8,
-}
-
-impl EdgeTable {
-    fn read(reader: impl Read) -> Result<Self, EdgeListError> {
-        let (mut text, mut lines) = (String::new(), Vec::new());
-        let (mut reader, mut line) = (BufReader::new(reader), String::new());
-        for number in 1.. {
-            read_line(&mut reader, &mut line).map_err(|cause| cause.at(number))?;
-            let Some(line) = line.lines().next() else {
-                break;
-            };
-            let line = line.trim_start_matches('\u{feff}');
-            // A spreadsheet saves an empty row as its separators.
-            let is_blank = line
-                .chars()
-                .all(|each| each.is_whitespace() || ",;".contains(each));
-            if is_blank || line.trim_start().starts_with(['#', '%']) {
-                continue;
-            }
-            if lines.len() > MOST_EDGES as usize {
-                return Err(Cause::TooMany.at(number));
-            }
-            text.extend([line, "\n"]);
-            lines.push(number);
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "edges and declared nodes are limited"
+)]
+impl Nodes {
+    fn new(declared: Option<usize>) -> Self {
+        let numbers = 1..=declared.unwrap_or(0) as u32;
+        Self {
+            names: numbers.clone().map(|number| number.to_string()).collect(),
+            is_closed: declared.is_some(),
+            by_number: numbers.zip(0..).collect(),
+            ..Self::default()
         }
-        let splits = |&separator: &u8| {
-            let first = records(&text, separator).next().and_then(Result::ok);
-            first.is_some_and(|row| row.iter().filter(|field| !field.is_empty()).count() > 1)
+    }
+
+    #[inline]
+    fn number(&mut self, cell: InputCell<'_>) -> TableResult<usize> {
+        // A data frame writes one column of whole numbers with a point if it ever had a gap.
+        let whole = cell
+            .text
+            .strip_suffix(".0")
+            .filter(|whole| whole.parse::<i64>().is_ok());
+        let id = whole.unwrap_or(cell.text);
+        // `07` and `+7` are other ids than `7`.
+        let number = id
+            .parse::<u32>()
+            .ok()
+            .filter(|_| id == "0" || !id.starts_with(['0', '+']));
+        let known = match number {
+            Some(number) => self.by_number.get(&number),
+            None => self.by_text.get(id),
         };
-        let separator = [b'\t', b';', b','].into_iter().find(splits).unwrap_or(b' ');
-        Ok(Self {
-            text,
-            lines,
-            separator,
-        })
-    }
-
-    /// Rows of one length, at least two, each with its line.
-    fn rows(&self) -> impl Iterator<Item = Result<(usize, StringRecord), EdgeListError>> {
-        let mut width = None;
-        records(&self.text, self.separator)
-            .zip(&self.lines)
-            .map(move |(row, &line)| {
-                let mut row = row.map_err(|error| Cause::Malformed(error).at(line))?;
-                if self.separator == b' ' {
-                    row = row.iter().filter(|field| !field.is_empty()).collect();
-                }
-                if row.as_slice().contains('"') {
-                    row = row.iter().map(unquoted).collect();
-                }
-                let (found, expected, first) =
-                    (row.len(), *width.get_or_insert(row.len()), self.lines[0]);
-                let cause = if row.as_slice().contains(char::is_control) {
-                    Cause::Control
-                } else if found != expected {
-                    Cause::Ragged {
-                        found,
-                        expected,
-                        first,
-                    }
-                } else if found < 2 {
-                    Cause::TooFew
-                } else {
-                    return Ok((line, row));
-                };
-                Err(cause.at(line))
-            })
-    }
-
-    fn has_header(&self) -> Result<bool, EdgeListError> {
-        let mut rows = self.rows();
-        let Some((line, first)) = rows.next().transpose()? else {
-            return Ok(false);
+        if let Some(&known) = known {
+            return Ok(known as usize);
+        }
+        if self.is_closed {
+            return Err(cell.blame(format_args!(
+                "the file declares nodes from 1 to {}",
+                self.names.len()
+            )));
+        }
+        // `NA` is an id like any other, since it is also a place and a name.
+        if ["", "#N/A", "N/A", "NULL", "NaN", "<NA>"].contains(&id) || id.contains(char::is_control)
+        {
+            return Err(cell.blame("expected the id of a node"));
+        }
+        let next = self.names.len();
+        match number {
+            Some(number) => self.by_number.insert(number, next as u32),
+            None => self.by_text.insert(id.into(), next as u32),
         };
-        if named_columns(&first).is_some() {
-            return Ok(true);
-        }
-        let is_number = |field: &str| field.parse::<f64>().is_ok();
-        if first.iter().any(is_number) {
-            return Ok(false);
-        }
-        let mut numeric: Option<Vec<bool>> = None;
-        for row in rows {
-            let (_, row) = row?;
-            if row
-                .iter()
-                .take(2)
-                .any(|id| id == &first[0] || id == &first[1])
-            {
-                return Ok(false);
-            }
-            let numeric = numeric.get_or_insert_with(|| vec![true; row.len()]);
-            for (all, field) in numeric.iter_mut().zip(&row) {
-                *all &= is_number(field);
-            }
-        }
-        if numeric.is_some_and(|numeric| numeric.contains(&true)) {
-            return Ok(true);
-        }
-        Err(Cause::Ambiguous(first[0].into(), first[1].into()).at(line))
+        self.names.push(id.to_owned());
+        Ok(next)
     }
-}
-
-/// Puts the next line, with its ending, in place of the last. It is empty at the end of the text.
-fn read_line(reader: &mut impl BufRead, line: &mut String) -> Result<(), Cause> {
-    line.clear();
-    let mut limited = reader.take(LONGEST_LINE + 1);
-    let read = limited.read_line(line);
-    // First, since the limit may have cut a character in two.
-    if limited.limit() == 0 {
-        return Err(Cause::TooLong);
-    }
-    read.map(drop).map_err(Cause::Unreadable)
-}
-
-/// The reader leaves the quotes on a field that has a space before it.
-fn unquoted(field: &str) -> &str {
-    let inside = field
-        .strip_prefix('"')
-        .and_then(|rest| rest.strip_suffix('"'));
-    inside.unwrap_or(field)
-}
-
-fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::Result<StringRecord>> {
-    ReaderBuilder::new()
-        .delimiter(separator)
-        .terminator(Terminator::Any(b'\n'))
-        .has_headers(false)
-        .flexible(true)
-        .trim(Trim::All)
-        .from_reader(text.as_bytes())
-        .into_records()
 }

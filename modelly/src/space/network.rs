@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::state::{Adjacency, Aspect, Direction, EdgeData, EdgeList, Home, RandomGraph};
+use super::state::{Adjacency, Aspect, Direction, EdgeData, Home, RandomGraph};
 use super::{Neighbour, Subject};
 use crate::checkpoint::data::{Probed, Saved};
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
@@ -39,7 +39,7 @@ use crate::world::{Context, Id, Live, Look, Part, Parts, World};
 #[must_use]
 pub struct Network<A, E = ()> {
     pub(super) key: PartKey,
-    directed: bool,
+    pub(super) directed: bool,
     types: PhantomData<fn() -> (A, E)>,
 }
 
@@ -138,62 +138,36 @@ impl<A: Agent, E: EdgeData> Network<A, E> {
         let mut live = context.live();
         let slots: Vec<u32> = live.world.population::<A>().occupied().collect();
         let pairs = graph.draw(slots.len() as u32, self.directed, live.rng());
-        // No pair is drawn twice, so an empty network can skip the search for an existing edge. That
-        // search would take cubic time for a dense graph.
-        let is_empty = self.state(live.world).edges() == 0;
+        let pairs = live.or_blame(pairs).unwrap_or_default().into_iter();
+        self.link_distinct(live.world, &slots, pairs.map(|pair| (pair, E::default())));
+    }
+
+    /// Adds edges between positions in `slots`, of which no two join the same pair.
+    #[track_caller]
+    pub(super) fn link_distinct(
+        self,
+        world: &mut World<A::Model>,
+        slots: &[u32],
+        edges: impl IntoIterator<Item = ([u32; 2], E)>,
+    ) {
+        // An empty network can skip the search for an existing edge, which would take cubic time for a
+        // dense graph.
+        let is_empty = self.state(world).edges() == 0;
         let join = if is_empty {
             Adjacency::add
         } else {
             Adjacency::connect
         };
-        for pair in live.or_blame(pairs).unwrap_or_default() {
+        for (pair, data) in edges {
             let [from, to] = pair.map(|node| slots[node as usize]);
-            let network = live.world.parts.spaces.networks.get_mut(self.key);
-            join(network, from, to, E::default());
-            live.world.announce_edge(self.key, from, to);
+            join(
+                world.parts.spaces.networks.get_mut(self.key),
+                from,
+                to,
+                data,
+            );
+            world.announce_edge(self.key, from, to);
         }
-    }
-
-    /// Adds the edges of a list whose nodes are the [`agents`](Context::agents), in that order.
-    /// Unless there are as many of each, nothing changes and the run ends with an error.
-    #[track_caller]
-    pub fn load(self, context: &mut impl Context<Model = A::Model>, list: &EdgeList<E>) {
-        let mut live = context.live();
-        let slots: Vec<u32> = live.world.population::<A>().occupied().collect();
-        let (nodes, agents) = (list.names.len(), slots.len());
-        let matched = (nodes == agents).then_some(&list.edges);
-        let edges = live.or_blame(matched.ok_or(ErrorKind::NodeCount { nodes, agents }));
-        for (from, to, data) in edges.into_iter().flatten() {
-            self.link(live.world, slots[*from], slots[*to], data.clone());
-        }
-    }
-
-    /// The network as a list whose nodes are the [`agents`](Context::agents), in that order, named
-    /// as their ids print. An edge without direction is listed once.
-    #[track_caller]
-    pub fn edge_list(self, context: &impl Context<Model = A::Model>) -> EdgeList<E> {
-        let (network, population) = (
-            self.state(context.world()),
-            context.world().population::<A>(),
-        );
-        let mut nodes = vec![0; population.slots.len()];
-        for (node, slot) in population.occupied().enumerate() {
-            nodes[slot as usize] = node;
-        }
-        let mut edges = Vec::with_capacity(network.edges());
-        for from in population.occupied() {
-            let data = network.data::<E>(from, Direction::Out);
-            for (&to, data) in network.ends(from, Direction::Out).iter().zip(data) {
-                if self.directed || from <= to {
-                    edges.push((nodes[from as usize], nodes[to as usize], data.clone()));
-                }
-            }
-        }
-        let names = context
-            .agents::<A>()
-            .map(|agent| agent.id().to_string())
-            .collect();
-        EdgeList { names, edges }
     }
 
     /// How many edges there are.

@@ -6,18 +6,18 @@ mod inspection;
 mod inspector;
 
 use std::any::type_name;
+use std::cell::RefCell;
 
 use ciborium::{Value, de, ser, value};
 #[cfg(feature = "experiments")]
 pub(crate) use inspection::{Inspection, is_on, skipped};
+use rustc_hash::FxHashSet;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use self::digest::digest;
 use self::inspector::Inspected;
 use super::{Blob, Probed, Saved};
-use rustc_hash::FxHashSet;
-use std::cell::RefCell;
 
 #[diagnostic::do_not_recommend]
 impl<T: Serialize + DeserializeOwned> Saved for T {

@@ -1,8 +1,7 @@
 use crate::action::state::{Activity, Incoming, Suspended, Wake};
-use crate::checkpoint::format::Packed;
 use crate::checkpoint::format::{
-    BinHints, HostHints, Loaded, Stored, StoredCondition, StoredHost, StoredHosts, Unsaved, ensure,
-    unfit,
+    BinHints, HostHints, Loaded, Packed, Stored, StoredCondition, StoredHost, StoredHosts, Unsaved,
+    ensure, unfit,
 };
 use crate::condition::state::{Instance, Status, Subscriptions};
 use crate::declare::{EventSet, Model, Rule, SavedHost};

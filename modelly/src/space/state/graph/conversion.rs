@@ -10,20 +10,15 @@ use super::EdgeList;
 impl<N, E: Clone, Ty: EdgeType, Ix: IndexType> From<&Graph<N, E, Ty, Ix>> for EdgeList<E> {
     fn from(graph: &Graph<N, E, Ty, Ix>) -> Self {
         let edges = graph.edge_references();
-        Self {
-            names: (0..graph.node_count())
-                .map(|node| node.to_string())
-                .collect(),
-            edges: edges
-                .map(|edge| {
-                    (
-                        edge.source().index(),
-                        edge.target().index(),
-                        edge.weight().clone(),
-                    )
-                })
-                .collect(),
-        }
+        let edges = edges.map(|edge| {
+            (
+                edge.source().index(),
+                edge.target().index(),
+                edge.weight().clone(),
+            )
+        });
+        let names = (0..graph.node_count()).map(|node| node.to_string());
+        Self::new(names.collect(), edges.collect())
     }
 }
 

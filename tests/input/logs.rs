@@ -1,10 +1,11 @@
-use std::fmt::Debug;
 use std::fs::{self, File};
 use std::path::Path;
 use std::time::Duration;
 
 use modelly::{ArrivalLog, LogError, LogFormat};
 use serde::Deserialize;
+
+use crate::assert_refused;
 
 const MINUTE: Duration = Duration::from_mins(1);
 const CLEAN: &str = "time,kind,net_weight,urgent,note\n\
@@ -36,13 +37,6 @@ fn london(date: &str) -> LogFormat {
 fn times(format: &LogFormat, text: &str) -> Result<Vec<f64>, LogError> {
     let log = format.parse::<()>(text)?;
     Ok(log.rows().iter().map(|&(time, ())| time).collect())
-}
-
-#[track_caller]
-fn assert_refused(result: Result<impl Debug, LogError>, line: Option<usize>, words: &str) {
-    let error = result.unwrap_err();
-    assert_eq!(error.line(), line, "{error}");
-    assert!(error.to_string().contains(words), "{error}");
 }
 
 #[test]
@@ -105,7 +99,10 @@ fn a_bad_row_is_named_by_its_line_whatever_ends_the_lines() {
         ("2,Letter,1 kg,true,", "`1 kg` in column `net_weight`"),
         ("2,Letter,1,maybe,", "expected true or false"),
         ("2,Letter,1", "no cell in a column `urgent`"),
-        ("2,Letter,1,true,a,b", "more cells than the header's 5"),
+        (
+            "2,Letter,1,true,a,b",
+            "6 cells, but the table has 5 columns",
+        ),
         ("2,Letter,1,true,\"open", "never closed"),
     ] {
         for ending in ["\n", "\r\n", "\r"] {
@@ -197,6 +194,8 @@ fn timestamps_of_many_forms_give_one_time() {
         "13/06/2024 14:30",
         "6/13/2024 2:30 PM",
         "13 Jun 2024 14:30",
+        "2024-06-13 22:30[Asia/Tokyo]",
+        "2024-06-13 09:30 America/New_York",
     ] {
         let read = times(&london("2024-06-13"), &format!("time\n{form}"));
         assert_eq!(read, Ok(vec![870.0]), "{form}");
@@ -207,9 +206,13 @@ fn timestamps_of_many_forms_give_one_time() {
 fn a_timestamp_that_cannot_be_placed_is_refused() {
     for (form, words) in [
         ("2024-02-30 09:00", "a real date"),
-        ("01/02/24 09:00", "`date_format`"),
+        (
+            "01/02/24 09:00",
+            "two digits, so it could be the day; give a `date_format` with `%y`",
+        ),
         ("2024-02-01 09:00 EST", "`date_format`"),
-        ("2024-02-01 09:00[Asia/Tokyo]", "`date_format`"),
+        ("2024-02-01 09:00 Mars/Olympus", "no time zone is named"),
+        ("09:00", "`time_of_day`"),
         ("45355.375", "`LogFormat::numbers`"),
         ("2023-12-31 23:59", "before the origin"),
     ] {
@@ -279,8 +282,64 @@ fn a_file_that_is_too_large_or_missing_is_refused_by_name() {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("large.csv");
     let file = File::create(&path).unwrap();
     file.set_len(LogFormat::MAX_BYTES + 1).unwrap();
-    let refusal = "large.csv: the log is over the limit of 100 MB";
+    let refusal = "large.csv: the table is over the limit of 4 GB";
     assert_refused(numbers().read::<()>(&path), None, refusal);
     fs::remove_file(&path).unwrap();
     assert_refused(numbers().read::<()>(&path), None, "large.csv: ");
+}
+
+#[test]
+fn a_date_format_may_have_a_zone_a_short_year_or_seconds_since_1970() {
+    let hours = LogFormat::timestamps("time", "2024-03-04[UTC]", Duration::from_hours(1));
+    let read = |pattern, cell| {
+        times(
+            &hours.clone().date_format(pattern),
+            &format!("time\n{cell}"),
+        )
+    };
+    assert_eq!(
+        read("%Y-%m-%d %H:%M %Q", "2024-03-04 09:00 America/New_York"),
+        Ok(vec![14.0])
+    );
+    assert_eq!(read("%d/%m/%y %H:%M", "04/03/24 09:00"), Ok(vec![9.0]));
+    assert_eq!(read("%s", "1709542800"), Ok(vec![9.0]));
+    assert_refused(
+        read("%d/%m/%Y %H:%M", "04/03/24 09:00"),
+        Some(2),
+        "write `%y`",
+    );
+}
+
+#[test]
+fn the_date_and_the_time_may_be_two_columns() {
+    let days = LogFormat::timestamps("Arrival date", "2024-01-13[UTC]", Duration::from_hours(24));
+    let text = "arrival_time,x,arrival_date\n6:00 PM,a,14/01/2024\n06:00,b,01/02/2024 00:00\n";
+    let joined = days.clone().time_of_day("arrival time");
+    assert_eq!(times(&joined, text), Ok(vec![1.75, 19.25]));
+    assert_refused(
+        times(&joined, "arrival_date,arrival_time\n2024-01-14,\n"),
+        Some(2),
+        "column `arrival_time` is empty",
+    );
+    assert_refused(
+        times(&days, text),
+        None,
+        "add `.time_of_day(\"arrival_time\")`",
+    );
+    let midnight = days.date_format("%Y-%m-%d");
+    assert_eq!(
+        times(&midnight, "arrival_date,stay\n2024-01-14,06:00\n"),
+        Ok(vec![1.0])
+    );
+}
+
+#[test]
+fn a_log_may_have_no_header() {
+    let log = numbers()
+        .columns(["kind", "net weight", "urgent", "time"])
+        .parse::<Item>("Letter,2,no,7\n")
+        .unwrap();
+    assert_eq!((log.rows()[0].0, log.rows()[0].1.net_weight), (7.0, 2.0));
+    let second = LogFormat::numbers("2", 0.0, 1.0).header(modelly::Header::Absent);
+    assert_eq!(times(&second, "a,4\nb,3\n"), Ok(vec![3.0, 4.0]));
 }
