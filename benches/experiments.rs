@@ -8,7 +8,6 @@ mod common;
 mod treatment_centre;
 
 use std::error::Error;
-use std::fs;
 use std::time::Instant;
 
 use modelly::experiment::{Format, Parameters};

@@ -53,6 +53,7 @@ fn weights_come_third_or_by_name() {
     for text in [
         "a b 0.5\nb c 2\n",
         "u,v,key,length\na,b,0,0.5\nb,c,0,2\n",
+        "from,to,km,remarks\na,b,0.5,\nb,c,2,steep\n",
         "a;b;0,5\nb;c;2\n",
         "one,other,km\na,b,0.5\nb,c,2e0\n",
         "Source,Target,Type,Weight\na,b,Directed,0.5\nb,c,Directed,2.0\n",
@@ -219,7 +220,7 @@ fn mistakes_get_their_line_and_cause() {
         ("a,b,1\n\n,b,1\n", Some(3), "column `1` is empty"),
         ("a,b,1\nb,c,NaN\n", Some(2), "`NaN` in column `3`"),
         ("source,target,weight\n", None, "there are no edges"),
-        ("", None, "there are no edges"),
+        ("", None, "the file is empty"),
         ("1,2\n", None, "no column for the weight"),
         ("1\n2\n", None, "an edge needs two ids"),
         ("a,b,1\n\"b,c,1\nc,d,1\n", Some(2), "never closed"),

@@ -119,11 +119,7 @@ fn a_bad_header_or_encoding_is_refused() {
         None,
         "starts `when,kind`",
     );
-    assert_refused(
-        times(&numbers(), ""),
-        None,
-        "no header names a column `time`",
-    );
+    assert_refused(times(&numbers(), ""), None, "the file is empty");
     assert_refused(times(&numbers(), "time,Time\n1,2"), None, "two columns");
     assert_refused(
         numbers().parse::<()>(b"time,name\n1,Zo\xeb"),
@@ -141,6 +137,10 @@ fn numbers_count_units_from_the_origin() {
 #[test]
 fn a_decimal_mark_is_shown_by_the_column_or_asked_for() {
     assert_eq!(times(&numbers(), "time,x\n1.234,a"), Ok(vec![1.234]));
+    assert_eq!(
+        times(&numbers(), "time,x\n1.234,a\n\"0,5\",a"),
+        Ok(vec![0.5, 1234.0])
+    );
     assert_eq!(
         times(&numbers(), "time;x\n1.234;a\n0.5;a"),
         Ok(vec![0.5, 1.234])

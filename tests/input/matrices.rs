@@ -47,6 +47,7 @@ fn a_matrix_without_labels_or_with_one_twice_is_refused() {
     for (text, line, words) in [
         ("1,2\n3,4\n", None, "`read_table::<Vec<f64>>`"),
         ("X1,X2\n1.5,2\n3.5,4\n", Some(2), "expected the row's label"),
+        (",a,b\na,1,2\nTotal,1,2\n", Some(3), "a sum of the others"),
         (",a,a\na,1,2\n", None, "a label of its own"),
         (",a,b\na,1,2\na,3,4\n", Some(3), "has this label too"),
         (",a,b\na,1,2\nb,3\n", Some(3), "column `b` is empty"),

@@ -89,6 +89,21 @@ fn a_column_that_is_missing_or_repeated_is_named() {
 }
 
 #[test]
+fn an_optional_field_whose_column_is_misspelt_is_not_taken_for_absent() {
+    for title in ["Income (GBP)", "net_income", "incmoe", "visit"] {
+        assert_refused(
+            parse::<Person>(&format!("age,{title}\n34,2\n")),
+            None,
+            &format!("but one is named `{title}`"),
+        );
+    }
+    assert_eq!(
+        parse::<Person>("age,outcome\n34,2\n").unwrap()[0].income,
+        None
+    );
+}
+
+#[test]
 fn a_file_may_have_no_header() {
     let expected = Ok(vec![Person {
         age: 34,

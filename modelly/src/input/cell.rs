@@ -43,9 +43,10 @@ impl<'a> InputCell<'a> {
 
     #[inline]
     pub fn float<T: FromStr + Into<f64> + Copy>(self) -> TableResult<T> {
-        // Where commas part the cells, `1.234` is the ordinary way to write a fraction.
-        let is_ordinary = || self.sheet.layout.delimiter == b',' && !self.text.contains(',');
-        let mark = self.mark().or_else(|| is_ordinary().then_some(Mark::Point));
+        let mark = self
+            .has_mark()
+            .then(|| self.sheet.mark_of_fraction(self.column, self.text))
+            .flatten();
         let finite = |number: &T| (*number).into().is_finite();
         match self.text.parse().ok().filter(finite) {
             Some(number) if mark == Some(Mark::Point) || !self.text.contains('.') => Ok(number),
@@ -57,15 +58,18 @@ impl<'a> InputCell<'a> {
 
     #[inline]
     fn integer<T: FromStr>(self) -> TableResult<T> {
-        self.text
-            .parse()
-            .or_else(|_| self.spelt_otherwise(self.mark()))
+        self.text.parse().or_else(|_| {
+            self.spelt_otherwise(
+                self.has_mark()
+                    .then(|| self.sheet.mark(self.column, self.text))
+                    .flatten(),
+            )
+        })
     }
 
     #[inline]
-    fn mark(self) -> Option<Mark> {
-        let has_mark = self.text.bytes().any(|byte| matches!(byte, b'.' | b','));
-        has_mark.then(|| self.sheet.mark(self.column, self.text))?
+    fn has_mark(self) -> bool {
+        self.text.bytes().any(|byte| matches!(byte, b'.' | b','))
     }
 
     /// Reads a number that is not written as Rust writes it.

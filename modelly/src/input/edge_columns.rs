@@ -97,6 +97,9 @@ impl EdgeColumns {
             return Ok((ends, weight.filter(|_| is_weighted)));
         }
         others.retain(|&column| column > ends[0].max(ends[1]) && !is_among(column, NOT_WEIGHTS));
+        if others.len() > 1 {
+            others.retain(|&column| sheet.has_numbers(column));
+        }
         match others[..] {
             [only] => Ok((ends, Some(only))),
             _ if sheet.named_columns().len() == 2 => Err(TableError::new(

@@ -19,6 +19,21 @@ pub(super) fn is_alike(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
+/// Whether a title is a name with another word added, as `Income (GBP)` is, or with one letter wrong.
+pub(super) fn is_nearly(title: &str, name: &str) -> bool {
+    let (simple_title, name) = (simplified(title), simplified(name));
+    let mut breaks = title
+        .match_indices(|character: char| !character.is_alphanumeric())
+        .take(20);
+    let is_a_part = breaks.any(|(place, _)| {
+        [&title[..place], &title[place..]]
+            .iter()
+            .any(|part| simplified(part).trim_start_matches(['_', '-', '.']) == name)
+    });
+    is_a_part
+        || name.len() > 3 && title.len() < 100 && strsim::osa_distance(&simple_title, &name) == 1
+}
+
 pub(super) fn simplified(name: &str) -> String {
     letters(name).collect()
 }

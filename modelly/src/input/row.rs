@@ -9,6 +9,7 @@ use serde::forward_to_deserialize_any;
 use super::cell::InputCell;
 use super::error::{TableError, TableResult};
 use super::layout::Wanted;
+use super::names::is_nearly;
 use super::names::spelt;
 use super::records::Records;
 use super::sheet::InputSheet;
@@ -99,6 +100,7 @@ impl<'a> RowReader<'a> {
         };
         let named = |column| (column, spelt(sheet.name(column), fields));
         let columns: Vec<_> = sheet.named_columns().into_iter().map(named).collect();
+        refuse_misspelt(&columns, fields)?;
         let width = match shape {
             Shape::Tuple(width) => width,
             Shape::Single => 1,
@@ -146,4 +148,22 @@ impl<'a> RowReader<'a> {
         let missing = error.column().map(|name| self.sheet.column_named(name));
         missing.and_then(Result::err).unwrap_or(error)
     }
+}
+
+/// A field that is optional or has a default needs no column. Without this, one whose column is named a
+/// little differently would be missing from every row, and nothing would say so.
+fn refuse_misspelt(columns: &[(usize, &str)], fields: &[&str]) -> TableResult {
+    let absent = fields
+        .iter()
+        .filter(|&field| columns.iter().all(|(_, name)| name != field));
+    for field in absent {
+        let mut unread = columns.iter().filter(|(_, name)| !fields.contains(name));
+        if let Some((_, name)) = unread.find(|(_, name)| is_nearly(name, field)) {
+            return Err(TableError::new(format_args!(
+                "no column is named `{field}`, but one is named `{name:.60}`; rename it, or write \
+                 `#[serde(rename = {name:?})]` above the field"
+            )));
+        }
+    }
+    Ok(())
 }

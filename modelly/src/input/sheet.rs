@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::error::{TableError, TableResult};
 use super::layout::{Layout, Wanted};
 use super::names::{is_alike, listed};
-use super::number::Mark;
+use super::number::{Mark, looks_numeric};
 use super::options::ReadOptions;
 use super::records::Records;
 use super::source::Text;
@@ -19,10 +19,14 @@ pub(super) struct InputSheet<'a> {
     marks: Vec<Cell<Option<Mark>>>,
     /// This is set once every cell has been looked at for its mark.
     is_scanned: OnceCell<()>,
+    has_quoted_commas: OnceCell<bool>,
 }
 
 impl<'a> InputSheet<'a> {
     pub fn new(text: Text<'a>, options: &'a ReadOptions, wanted: Wanted<'_>) -> TableResult<Self> {
+        if text.text.trim().is_empty() {
+            return Err(TableError::new("the file is empty"));
+        }
         let layout = Layout::find(&text, options, wanted)?;
         // A workbook holds numbers as numbers, and they were written out with points.
         let mark = if text.is_workbook {
@@ -36,6 +40,7 @@ impl<'a> InputSheet<'a> {
             options,
             layout,
             is_scanned: OnceCell::new(),
+            has_quoted_commas: OnceCell::new(),
         })
     }
 
@@ -88,6 +93,13 @@ impl<'a> InputSheet<'a> {
             visited.map_err(|error| error.on_line(self.text.line_at(row.start)))?;
         }
         Ok(())
+    }
+
+    /// Whether any cell of a column is a number.
+    pub fn has_numbers(&self, column: usize) -> bool {
+        let mut row = self.rows();
+        std::iter::from_fn(|| row.advance().then(|| looks_numeric(row.cell(column))))
+            .any(|is_number| is_number)
     }
 
     /// Every record below the header, whether or not it is sound.
@@ -160,6 +172,32 @@ impl<'a> InputSheet<'a> {
             }
         }
         mark.get()
+    }
+
+    /// Where commas part the cells, `1.234` is the ordinary way to write a fraction. Only a number with
+    /// a comma in it can show otherwise, and that must be in quotes, so most files need no scan.
+    #[inline]
+    pub fn mark_of_fraction(&self, column: usize, text: &str) -> Option<Mark> {
+        let mark = &self.marks[column];
+        if mark.get().is_some() || self.layout.delimiter != b',' || text.contains(',') {
+            return self.mark(column, text);
+        }
+        if self.has_quoted_commas() {
+            self.mark(column, text);
+        }
+        mark.set(
+            mark.get()
+                .or_else(|| Mark::shown_by(text))
+                .or(Some(Mark::Point)),
+        );
+        mark.get()
+    }
+
+    fn has_quoted_commas(&self) -> bool {
+        let mut quoted = self.text.text.split('"').skip(1).step_by(2);
+        *self
+            .has_quoted_commas
+            .get_or_init(|| quoted.any(|cell| cell.contains(',') && looks_numeric(cell.trim())))
     }
 
     #[cold]

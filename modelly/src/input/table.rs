@@ -9,6 +9,7 @@ use super::cache::read_once;
 use super::cell::InputCell;
 use super::error::{TableError, TableResult};
 use super::layout::Wanted;
+use super::names::is_alike;
 use super::number::looks_numeric;
 use super::options::{Header, ReadOptions, table_options};
 use super::row::{RowReader, Shape};
@@ -164,6 +165,7 @@ impl TableFormat {
             {
                 return Err(label.blame(format_args!("expected the row's label; {UNLABELLED}")));
             }
+            refuse_total(label)?;
             let value = |(own, &column): (&C, _)| {
                 Ok((
                     own.clone(),
@@ -205,6 +207,7 @@ fn column_labels<C: DeserializeOwned + Ord>(
             column,
             text: sheet.name(column),
         };
+        refuse_total(label)?;
         if label.text.is_empty() || labels.insert(C::deserialize(label)?, column).is_some() {
             return Err(TableError::new(format_args!(
                 "each column needs a label of its own, but they are {}",
@@ -213,4 +216,17 @@ fn column_labels<C: DeserializeOwned + Ord>(
         }
     }
     Ok(labels)
+}
+
+/// A spreadsheet's sums would be taken for one more place or group.
+fn refuse_total(label: InputCell<'_>) -> TableResult {
+    if ["total", "totals", "grand total", "sum"]
+        .iter()
+        .any(|word| is_alike(label.text, word))
+    {
+        return Err(
+            label.blame("this looks like a sum of the others; delete it, or give it another name")
+        );
+    }
+    Ok(())
 }

@@ -150,22 +150,17 @@ impl<A: Agent, E: EdgeData> Network<A, E> {
         slots: &[u32],
         edges: impl IntoIterator<Item = ([u32; 2], E)>,
     ) {
-        // An empty network can skip the search for an existing edge, which would take cubic time for a
-        // dense graph.
-        let is_empty = self.state(world).edges() == 0;
-        let join = if is_empty {
-            Adjacency::add
+        let to_slots = |(pair, data): ([u32; 2], E)| (pair.map(|node| slots[node as usize]), data);
+        let edges: Vec<_> = edges.into_iter().map(to_slots).collect();
+        let network = world.parts.spaces.networks.get_mut(self.key);
+        if network.edges() == 0 {
+            network.add_all(&edges);
         } else {
-            Adjacency::connect
-        };
-        for (pair, data) in edges {
-            let [from, to] = pair.map(|node| slots[node as usize]);
-            join(
-                world.parts.spaces.networks.get_mut(self.key),
-                from,
-                to,
-                data,
-            );
+            for ([from, to], data) in &edges {
+                network.connect(*from, *to, data.clone());
+            }
+        }
+        for ([from, to], _) in edges {
             world.announce_edge(self.key, from, to);
         }
     }

@@ -190,8 +190,47 @@ impl Adjacency {
         self.add(from, to, value);
     }
 
-    /// Adds an edge that is known to be new, which takes no search.
-    pub fn add<E: EdgeData>(&mut self, from: u32, to: u32, value: E) {
+    /// Adds edges that are known to be new and distinct. That takes no search for an existing edge, which
+    /// would make a dense graph take cubic time.
+    pub fn add_all<E: EdgeData>(&mut self, edges: &[([u32; 2], E)]) {
+        /// How many edges early a node's rows are prefetched.
+        const LEAD: usize = 16;
+
+        let rows_of = |this: &Self, [from, to]: [u32; 2]| {
+            [this.row(from, Direction::Out), this.row(to, Direction::In)]
+        };
+        let rows = || edges.iter().flat_map(|&(ends, _)| rows_of(self, ends));
+        let mut degrees = vec![0_u32; rows().max().map_or(0, |last| last + 1)];
+        rows().for_each(|row| degrees[row] += 1);
+        self.make_rows::<E>(degrees.len());
+        for (row, degree) in degrees.into_iter().enumerate() {
+            self.rows[row].0.reserve_exact(degree as usize);
+            self.twins[row].0.reserve_exact(degree as usize);
+            self.table_mut::<E>()[row].reserve_exact(degree as usize);
+        }
+        for (position, ([from, to], value)) in edges.iter().enumerate() {
+            for row in edges
+                .get(position + LEAD)
+                .into_iter()
+                .flat_map(|&(ends, _)| rows_of(self, ends))
+            {
+                prefetch(self.rows.get(row));
+                prefetch(self.twins.get(row));
+                prefetch(self.table::<E>().get(row));
+            }
+            self.add(*from, *to, value.clone());
+        }
+    }
+
+    fn make_rows<E: EdgeData>(&mut self, count: usize) {
+        if self.rows.len() < count {
+            self.rows.resize(count, EdgeRow::default());
+            self.twins.resize(count, EdgeRow::default());
+            self.table_mut::<E>().resize_with(count, Vec::new);
+        }
+    }
+
+    fn add<E: EdgeData>(&mut self, from: u32, to: u32, value: E) {
         let out = self.append(self.row(from, Direction::Out), to, value.clone());
         if self.directed || from != to {
             let back = self.append(self.row(to, Direction::In), from, value);
@@ -202,11 +241,7 @@ impl Adjacency {
     }
 
     fn append<E: EdgeData>(&mut self, row: usize, end: u32, value: E) -> EdgeEntry {
-        if row >= self.rows.len() {
-            self.rows.resize_with(row + 1, EdgeRow::default);
-            self.twins.resize_with(row + 1, EdgeRow::default);
-            self.table_mut::<E>().resize_with(row + 1, Vec::new);
-        }
+        self.make_rows::<E>(row + 1);
         let rank = self.rows[row].0.len();
         self.rows[row].0.push(end);
         self.twins[row].0.push(0);
