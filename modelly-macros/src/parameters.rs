@@ -5,8 +5,8 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
-    Attribute, Data, DataEnum, DeriveInput, Expr, ExprGroup, ExprLit, ExprUnary, Field, Fields,
-    Ident, Lit, LitFloat,
+    Attribute, Data, DataEnum, DeriveInput, Expr, ExprGroup, ExprLit, ExprRepeat, ExprUnary, Field,
+    Fields, Ident, Lit, LitFloat,
 };
 
 use crate::syntax::{Mistakes, Options, Style, cfgs, local};
@@ -62,7 +62,8 @@ impl Setting {
             let advice = "write `#[parameter(default = ..)]` above it";
             (options.mistakes).at(&ident, format!("`{ident}` needs a default; {advice}"));
         }
-        let is_float = field.ty.to_token_stream().to_string() == "f64";
+        let ty = field.ty.to_token_stream().to_string().replace(' ', "");
+        let is_float = ty.trim_start_matches("Vec<").trim_end_matches('>') == "f64";
         let [default, range] = ["default", "range"].map(|name| {
             let mut value = options.value(name)?;
             if is_float {
@@ -70,16 +71,7 @@ impl Setting {
             }
             Some(value)
         });
-        let default = match default {
-            Some(Expr::Lit(ExprLit {
-                lit: Lit::Str(text),
-                ..
-            })) => {
-                quote_spanned!(text.span()=> ::core::convert::From::from(#text))
-            }
-            Some(other) => other.into_token_stream(),
-            None => quote!(::core::unreachable!()),
-        };
+        let default = default.map_or(quote!(::core::unreachable!()), |value| owned(&value));
         Some(Self {
             ident,
             default,
@@ -89,7 +81,26 @@ impl Setting {
     }
 }
 
-/// Rewrites a whole number, or those that end a range, as an `f64` would have them.
+/// Lets a string stand for a `String` or a `PathBuf`, and an array for a `Vec`.
+fn owned(value: &Expr) -> TokenStream {
+    match value {
+        Expr::Lit(ExprLit {
+            lit: Lit::Str(text),
+            ..
+        }) => quote_spanned!(text.span()=> ::core::convert::From::from(#text)),
+        Expr::Array(array) => {
+            let items = array.elems.iter().map(owned);
+            quote_spanned!(array.span()=> ::std::vec::Vec::from([#(#items),*]))
+        }
+        Expr::Repeat(repeat) => {
+            let (item, length) = (owned(&repeat.expr), &repeat.len);
+            quote_spanned!(repeat.span()=> ::std::vec![#item; #length])
+        }
+        other => other.to_token_stream(),
+    }
+}
+
+/// Rewrites a whole number, or those in a range or an array, as an `f64` would have them.
 fn make_floats(value: &mut Expr) {
     match value {
         Expr::Lit(ExprLit { lit, .. }) => {
@@ -100,9 +111,12 @@ fn make_floats(value: &mut Expr) {
                 *lit = Lit::Float(LitFloat::new(&digits, whole.span()));
             }
         }
-        Expr::Unary(ExprUnary { expr, .. }) | Expr::Group(ExprGroup { expr, .. }) => {
+        Expr::Unary(ExprUnary { expr, .. })
+        | Expr::Group(ExprGroup { expr, .. })
+        | Expr::Repeat(ExprRepeat { expr, .. }) => {
             make_floats(expr);
         }
+        Expr::Array(array) => array.elems.iter_mut().for_each(make_floats),
         Expr::Range(range) => {
             let ends = range.start.iter_mut().chain(&mut range.end);
             ends.for_each(|end| make_floats(end));
@@ -126,7 +140,7 @@ fn settings_impls(api: &TokenStream, item: &DeriveInput, settings: &[Setting]) -
         let parameter = quote_spanned!(ty.span()=> <#ty as #api::Parameter>);
         if let Some(range) = range {
             checks.push(quote_spanned! {range.span()=>
-                #cfgs const _: () = ::core::assert!(#parameter::KIND.is_numeric(), "only a number can have a `range`");
+                #cfgs const _: () = ::core::assert!(#parameter::KIND.innermost().is_numeric(), "only a number or a list of numbers can have a `range`");
             });
         }
         let range = range.as_ref().map_or(quote!(..), ToTokens::to_token_stream);
@@ -193,6 +207,7 @@ fn choices(
     quote! {
         impl #api::Parameter for #ident {
             const KIND: #api::Kind = #api::Kind::Choice(&[#(#names),*]);
+            type RangeEnd = Self;
 
             fn written(&self) -> ::std::string::String {
                 ::std::string::String::from(match *self { #(#written,)* })

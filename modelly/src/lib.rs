@@ -40,6 +40,7 @@
 //! - A condition is given a [`View`], and is looked at again when anything that it read changes.
 //! - Actions wait for a [`Resource`], [`Store`], [`Container`], [`Pool`] or [`Team`].
 //! - Agents move on a [`Grid`] or in [`Continuous`] space, and meet through a [`Network`].
+//! - A [`Distribution`] is written in code, parsed from text, or found from data by [`fit()`].
 //! - [`Counter`], [`Tally`] and [`TimeWeighted`] keep statistics.
 //! - Misuse inside a hook does not panic: the run ends with an [`Error`] that says when and where.
 //!
@@ -55,6 +56,7 @@ mod error;
 mod event;
 #[cfg(feature = "experiments")]
 pub mod experiment;
+mod fit;
 #[cfg(feature = "csv")]
 mod input;
 mod random;
@@ -75,14 +77,16 @@ pub use crate::condition::state::Level;
 pub use crate::declare::{Agent, Model};
 pub use crate::error::{Error, ErrorKind, Result};
 pub use crate::event::{Event, EventHandle, EventStatus, ScheduleHandle};
+pub use crate::fit::{Fit, FitError, Fits, Observation, fit};
 #[cfg(feature = "csv")]
 pub use crate::input::{
     ArrivalLog, EdgeFormat, EdgeListError, Header, LogError, LogFormat, Matrix, TableError,
     TableFormat, read_edges, read_matrix, read_table,
 };
 pub use crate::random::{
-    BadParameter, Delay, Distribution, Empirical, FromRand, RandomOne, Rng, Stream, constant,
-    empirical, exponential_mean, exponential_rate, from_rand, gamma, lognormal, normal, triangular,
+    BadParameter, Delay, Distribution, Empirical, FromRand, Mixture, ParseDistributionError,
+    RandomOne, Rng, Stream, beta, binomial, constant, empirical, erlang, exponential_mean,
+    exponential_rate, from_rand, gamma, lognormal, mixture, normal, pert, poisson_mean, triangular,
     uniform, weibull, weighted,
 };
 pub use crate::resource::{
@@ -362,9 +366,9 @@ macro_rules! conditional_event {
 
 /// Makes a struct the parameters of an [`Experiment`](experiment::Experiment).
 ///
-/// Each field has `#[parameter(default = ..)]`, and a number may add `range = ..` with any Rust range.
-/// Doc comments become the text of `--help` and the title of the report. It implements `Default`.
-/// Above an enum without fields, it makes that a choice for one parameter.
+/// Each field has `#[parameter(default = ..)]`, and a number or a list of numbers may add `range = ..`
+/// with any Rust range. Doc comments become the text of `--help` and the title of the report. It
+/// implements `Default`. Above an enum without fields, it makes that a choice for one parameter.
 ///
 /// ```
 /// use modelly::prelude::*;

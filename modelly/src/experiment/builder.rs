@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::{env, io, thread};
 
 use super::Run;
-use super::design::{Design, Field, Kind, Levels, Parameters, file, settings};
+use super::design::{Design, Field, Levels, Parameters, file, settings};
 use super::error::{AtPath, Error, Result};
 use super::folder::{Folder, Shard};
 use super::results::{Described, FailedRun, Format, Manifest, Point, Results, Scenario};
@@ -94,9 +94,10 @@ impl<'m, P: Parameters> Experiment<'m, P> {
     }
 
     /// Adds a scenario with settings such as `beds=12, gap=0.25`, beside the one named `baseline` that
-    /// has none. For a value with a comma in it, use a [file](Self::parameters).
+    /// has none. A list or a distribution keeps the commas within its brackets. For text with a comma in
+    /// it, use a [file](Self::parameters).
     pub fn scenario(mut self, name: &str, settings: &str) -> Self {
-        match settings::settings(settings) {
+        match settings::settings(settings, &P::fields()) {
             Ok(settings) => self.options.design.scenario(name, settings),
             Err(problem) => {
                 let fault = format!("in the scenario `{name}`, {problem}");
@@ -337,9 +338,9 @@ pub(super) fn program() -> Result<PathBuf> {
 
 fn input_files(fields: &[Field], scenarios: &[Point]) -> Result<BTreeMap<String, String>> {
     let mut files = BTreeMap::new();
-    for field in fields.iter().filter(|field| field.kind == Kind::File) {
-        for point in scenarios {
-            let path = point.parameters[field.name].to_string();
+    for field in fields {
+        for path in (scenarios.iter()).flat_map(|point| field.files(&point.parameters[field.name]))
+        {
             if let Entry::Vacant(entry) = files.entry(path) {
                 let checksum = checksum(entry.key().as_ref())?;
                 entry.insert(checksum);

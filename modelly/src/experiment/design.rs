@@ -2,11 +2,14 @@
 
 mod field;
 pub(crate) mod file;
+mod kind;
+mod list;
 mod parameter;
 pub(crate) mod settings;
 mod sweep;
 
-pub use field::{Field, Kind};
+pub use field::Field;
+pub use kind::Kind;
 pub use parameter::{Parameter, Parameters};
 pub(crate) use settings::{Design, Settings, assignment};
 pub(crate) use sweep::Levels;

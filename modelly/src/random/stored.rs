@@ -1,12 +1,13 @@
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::distribution::Family;
+use super::adjustment::Adjustment;
 use super::empirical::EmpiricalTable;
-use super::{BadParameter, Empirical, Rng, Stream, Streams};
+use super::family::Family;
+use super::{BadParameter, Distribution, Empirical, Mixture, Rng, Stream, Streams, mixture};
 use crate::checkpoint::format::{
-    Loaded, Stored, StoredEmpirical, StoredFamily, StoredRng, ensure, serialize_as_stored,
+    Loaded, Stored, StoredAdjustment, StoredDistribution, StoredEmpirical, StoredFamily,
+    StoredMixture, StoredRng, damaged, ensure, serialize_as_stored,
 };
 
 /// Each arm is the same but for the names of the two enums.
@@ -22,19 +23,62 @@ macro_rules! convert_family {
             $from::Triangular { min, mode, max } => $to::Triangular { min, mode, max },
             $from::Weibull { shape, scale } => $to::Weibull { shape, scale },
             $from::Gamma { shape, scale } => $to::Gamma { shape, scale },
+            $from::Erlang { k, mean } => $to::Erlang { k, mean },
+            $from::Beta { alpha, beta } => $to::Beta { alpha, beta },
+            $from::Pert { min, mode, max } => $to::Pert { min, mode, max },
+            $from::Poisson(mean) => $to::Poisson(mean),
+            $from::Binomial { n, p } => $to::Binomial { n, p },
         }
     };
 }
 
-impl Stored for Family {
-    type As = StoredFamily;
+impl Stored for Distribution {
+    type As = StoredDistribution;
 
-    fn store(self) -> StoredFamily {
-        convert_family!(self: Family => StoredFamily)
+    fn store(self) -> StoredDistribution {
+        let (family, adjustment) = (*self.family(), self.adjustment());
+        let Adjustment {
+            scale,
+            shift,
+            min,
+            max,
+            floor,
+        } = adjustment;
+        let is_needed = adjustment.moves() || adjustment.truncates();
+        StoredDistribution {
+            family: convert_family!(family: Family => StoredFamily),
+            floor,
+            adjustment: is_needed.then_some(StoredAdjustment {
+                scale,
+                shift,
+                min,
+                max,
+            }),
+        }
     }
 
-    fn load(stored: StoredFamily) -> Loaded<Self> {
-        Ok(convert_family!(stored: StoredFamily => Family))
+    fn load(stored: StoredDistribution) -> Loaded<Self> {
+        let StoredDistribution {
+            family,
+            floor,
+            adjustment,
+        } = stored;
+        let adjustment = match adjustment {
+            Some(StoredAdjustment {
+                scale,
+                shift,
+                min,
+                max,
+            }) => Adjustment {
+                scale,
+                shift,
+                min,
+                max,
+                floor,
+            },
+            None => Adjustment::NONE.at_least(floor),
+        };
+        Ok(Self::of(convert_family!(family: StoredFamily => Family)).with(adjustment))
     }
 }
 
@@ -67,31 +111,43 @@ serialize_as_stored! { Stream }
 
 impl Empirical {
     pub(crate) fn store(&self) -> Result<StoredEmpirical, BadParameter> {
-        let table = self.0.as_ref().map_err(|bad| *bad)?;
-        Ok((table.rows.clone(), table.mean))
+        let table = self.table()?.clone();
+        Ok(StoredEmpirical(table.rows, table.mean, table.weights))
     }
 
-    pub(crate) fn load((rows, mean): StoredEmpirical) -> Loaded<Self> {
+    pub(crate) fn load(StoredEmpirical(rows, mean, mut weights): StoredEmpirical) -> Loaded<Self> {
         let total = rows.last().map_or(0.0, |&(_, sum)| sum);
         ensure(
-            total > 0.0 && rows.is_sorted_by_key(|&(_, sum)| sum),
+            total > 0.0
+                && rows.is_sorted_by_key(|&(_, sum)| sum)
+                && [0, rows.len()].contains(&weights.len()),
             "weights do not add up",
         )?;
-        Ok(Self(Ok(EmpiricalTable { rows, total, mean })))
+        // Format 1 has only the sums.
+        let sums = rows.iter().map(|&(_, sum)| sum);
+        let steps = (sums.clone().zip([0.0].into_iter().chain(sums))).map(|(to, from)| to - from);
+        if weights.is_empty() && steps.clone().any(|step| step != 1.0) {
+            weights = steps.collect();
+        }
+        Ok(Self(Ok(EmpiricalTable {
+            rows,
+            weights,
+            total,
+            mean,
+        })))
     }
 }
 
-impl Serialize for Empirical {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.store()
-            .map_err(ser::Error::custom)?
-            .serialize(serializer)
+impl Mixture {
+    pub(crate) fn store(&self) -> Result<StoredMixture, BadParameter> {
+        let parts = self.parts()?.iter();
+        Ok((parts.map(|part| (part.distribution.store(), part.weight))).collect())
     }
-}
 
-impl<'de> Deserialize<'de> for Empirical {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::load(Deserialize::deserialize(deserializer)?).map_err(de::Error::custom)
+    pub(crate) fn load(stored: StoredMixture) -> Loaded<Self> {
+        let loaded = mixture(Vec::load(stored)?);
+        loaded.parts().map_err(|bad| damaged(&bad.to_string()))?;
+        Ok(loaded)
     }
 }
 

@@ -6,7 +6,9 @@ use std::panic::Location;
 use std::sync::Arc;
 
 use super::{Priority, RateTable};
-use crate::random::{BadParameter, Check, Delay, Distribution, Empirical, Rng, unit_exponential};
+use crate::random::{
+    BadParameter, Check, Delay, Distribution, Empirical, Mixture, Rng, unit_exponential,
+};
 use crate::support::Progression;
 
 /// When an event happens again and again. See [`every`], [`poisson`] and [`at_times`].
@@ -44,7 +46,8 @@ pub fn every(interval: impl Delay + Send + Sync + 'static) -> Every {
     })
 }
 
-/// At the times of a Poisson process whose rate follows a table, exactly.
+/// At the times of a Poisson process whose rate follows a table, exactly. For a count from the Poisson
+/// distribution, see [`poisson_mean`](crate::poisson_mean).
 pub fn poisson(rates: RateTable) -> Every {
     Every::new(Interval::Poisson(rates))
 }
@@ -72,7 +75,7 @@ impl Every {
             return false;
         };
         let interval: &dyn Any = &**interval;
-        !interval.is::<Distribution>() && !interval.is::<Empirical>()
+        !(interval.is::<Distribution>() || interval.is::<Empirical>() || interval.is::<Mixture>())
     }
 
     /// Fires first at this time or, for [`poisson`] and [`at_times`], not before it.

@@ -8,7 +8,7 @@ use super::{Every, Origin, Rank, RateTable, Recurrence, Ticket};
 use crate::checkpoint::format::{
     Loaded, Stored, StoredInterval, StoredPlan, StoredRateTable, StoredRecurrence, damaged, ensure,
 };
-use crate::random::{BadParameter, Distribution, Empirical, Streams};
+use crate::random::{BadParameter, Distribution, Empirical, Mixture, Streams};
 
 impl Ticket {
     pub(crate) fn place(self) -> Rank {
@@ -25,13 +25,14 @@ impl Every {
             Interval::Fixed(interval) => StoredInterval::Fixed(*interval),
             Interval::Drawn(interval) => {
                 let interval: &dyn Any = &**interval;
-                match (
-                    interval.downcast_ref::<Distribution>(),
-                    interval.downcast_ref::<Empirical>(),
-                ) {
-                    (Some(named), _) => StoredInterval::Distribution(named.store()),
-                    (_, Some(listed)) => StoredInterval::Empirical(listed.store()?),
-                    _ => StoredInterval::Code,
+                if let Some(named) = interval.downcast_ref::<Distribution>() {
+                    StoredInterval::Distribution(named.store())
+                } else if let Some(listed) = interval.downcast_ref::<Empirical>() {
+                    StoredInterval::Empirical(listed.store()?)
+                } else if let Some(mixed) = interval.downcast_ref::<Mixture>() {
+                    StoredInterval::Mixture(mixed.store()?)
+                } else {
+                    StoredInterval::Code
                 }
             }
             Interval::Poisson(rates) => StoredInterval::Poisson(rates.store()?),
@@ -83,6 +84,9 @@ impl Recurrence {
             }
             StoredInterval::Empirical(interval) => {
                 Interval::Drawn(Arc::new(Empirical::load(interval)?))
+            }
+            StoredInterval::Mixture(interval) => {
+                Interval::Drawn(Arc::new(Mixture::load(interval)?))
             }
             StoredInterval::Code => {
                 let twin = twin.ok_or_else(|| damaged("an interval is missing"))?;

@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
-use super::{StoredDistribution, StoredEmpirical, StoredPriority, StoredRateTable};
+use super::{StoredDistribution, StoredEmpirical, StoredMixture, StoredPriority, StoredRateTable};
 use crate::checkpoint::data::Blob;
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +52,7 @@ pub(crate) enum StoredInterval {
     Code,
     Poisson(StoredRateTable),
     Listed(Vec<f64>),
+    Mixture(StoredMixture),
 }
 
 /// The latest tick was at `(origin + ticks * step) / units`.

@@ -174,8 +174,20 @@ pub(crate) enum StoredFailure {
 pub(crate) struct StoredDistribution {
     pub family: StoredFamily,
     pub floor: f64,
+    #[serde(default)]
+    pub adjustment: Option<StoredAdjustment>,
 }
 
+/// A draw is scaled, shifted, and kept if it is from `min` to `max`, before it is raised to any floor.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredAdjustment {
+    pub scale: f64,
+    pub shift: f64,
+    pub min: f64,
+    pub max: f64,
+}
+
+/// Format 1 has these by position, so a new one goes last.
 #[derive(PartialEq, Serialize, Deserialize)]
 pub(crate) enum StoredFamily {
     Constant(f64),
@@ -187,10 +199,20 @@ pub(crate) enum StoredFamily {
     Triangular { min: f64, mode: f64, max: f64 },
     Weibull { shape: f64, scale: f64 },
     Gamma { shape: f64, scale: f64 },
+    Erlang { k: u32, mean: f64 },
+    Beta { alpha: f64, beta: f64 },
+    Pert { min: f64, mode: f64, max: f64 },
+    Poisson(f64),
+    Binomial { n: u64, p: f64 },
 }
 
-/// Each value with the sum of the weights up to and including its own, and then the mean.
-pub(crate) type StoredEmpirical = (Vec<(f64, f64)>, f64);
+/// Each value with the sum of the weights up to and including its own; the mean; and the weights
+/// themselves, unless all are 1.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredEmpirical(pub Vec<(f64, f64)>, pub f64, #[serde(default)] pub Vec<f64>);
+
+/// Each part with its weight.
+pub(crate) type StoredMixture = Vec<(StoredDistribution, f64)>;
 
 /// The state of a xoshiro256++ generator.
 pub(crate) type StoredRng = [u8; 32];

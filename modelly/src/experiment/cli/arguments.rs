@@ -9,7 +9,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
 use super::slurm::Array;
 use crate::experiment::builder::Experiment;
-use crate::experiment::design::{Field, Parameters, Settings, assignment, settings};
+use crate::experiment::design::{Field, Parameters, assignment};
 use crate::experiment::error::{Error, Result};
 use crate::experiment::folder::Shard;
 use crate::experiment::results::Format;
@@ -83,7 +83,7 @@ pub(super) struct Definition {
     latin: Option<usize>,
     /// Add a named scenario
     #[arg(long, value_name = "TITLE:NAME=VALUE,...", value_parser = scenario, allow_hyphen_values = true)]
-    scenario: Vec<(String, Settings)>,
+    scenario: Vec<(String, String)>,
     /// Run only this named scenario, such as `baseline`; repeat it for several
     #[arg(long, value_name = "TITLE", allow_hyphen_values = true)]
     only: Vec<String>,
@@ -212,7 +212,7 @@ impl Definition {
             experiment = experiment.sweep(name, values);
         }
         for (name, settings) in &self.scenario {
-            experiment.options.design.scenario(name, settings.clone());
+            experiment = experiment.scenario(name, settings);
         }
         Ok(experiment)
     }
@@ -242,10 +242,10 @@ fn describe(fields: &[Field]) -> Resettable<StyledStr> {
     (!text.is_empty()).then(|| text.into()).into()
 }
 
-fn scenario(text: &str) -> Result<(String, Settings), String> {
+fn scenario(text: &str) -> Result<(String, String), String> {
     let advice = "write a title, a colon and settings, as in `'more staff:clerks=2,nurses=5'`";
     let (title, settings) = text.split_once(':').ok_or(advice)?;
-    Ok((title.trim().to_owned(), settings::settings(settings)?))
+    Ok((title.trim().to_owned(), settings.to_owned()))
 }
 
 fn agents(text: &str) -> Result<(String, RangeInclusive<u64>), String> {

@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 use std::ops::{Bound, RangeBounds};
+use std::str::FromStr;
 
-use super::Parameter;
+use super::{Kind, Parameter, list};
 use crate::experiment::results::Value;
 use crate::experiment::wording::unknown;
+use crate::random::{Distribution, Empirical, Mixture, ParseDistributionError};
 
 /// A float holds every whole number up to this.
 const EXACT_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
@@ -19,34 +21,15 @@ pub struct Field {
     range: (Bound<f64>, Bound<f64>),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-#[doc(hidden)]
-pub enum Kind {
-    Flag,
-    Integer { min: i128, max: i128 },
-    Number,
-    Text,
-    File,
-    Choice(&'static [&'static str]),
-}
-
-#[doc(hidden)]
-impl Kind {
-    #[must_use]
-    pub const fn is_numeric(self) -> bool {
-        matches!(self, Self::Integer { .. } | Self::Number)
-    }
-}
-
 #[doc(hidden)]
 impl Field {
     pub fn new<T: Parameter>(
         name: &'static str,
         help: &'static str,
         default: &T,
-        range: impl RangeBounds<T>,
+        range: impl RangeBounds<T::RangeEnd>,
     ) -> Self {
-        let number = |end: &T| end.written().parse().unwrap_or(f64::NAN);
+        let number = |end: &T::RangeEnd| end.written().parse().unwrap_or(f64::NAN);
         Self {
             name,
             help,
@@ -65,10 +48,44 @@ impl Field {
             .ok_or_else(|| unknown("parameter", name, names))
     }
 
+    /// A distribution or a list becomes text in its printed spelling, so that equal values are equal.
     pub(super) fn parse(&self, text: &str) -> Result<Value, String> {
-        check_length(&format_args!("`{}`", self.name), text)?;
+        let subject = format!("`{}`", self.name);
+        check_length(&subject, text)?;
+        let value = self.parse_as(self.kind, &subject, text)?;
+        if let Value::Text(printed) = &value {
+            // A replay command gives the printed spelling, which may be the longer.
+            check_length(&subject, printed)?;
+        }
+        Ok(value)
+    }
+
+    /// `kind` is the field's own, or that of an item of it.
+    fn parse_as(&self, kind: Kind, subject: &str, text: &str) -> Result<Value, String> {
         let word = text.trim();
-        let value = match self.kind {
+        let refuse = |why: &dyn Display| {
+            let shown: String = text.chars().take(100).collect();
+            format!("{subject} cannot be `{}`: {why}", shown.escape_debug())
+        };
+        let value = match kind {
+            Kind::Distribution => {
+                return reprinted::<Distribution>(word).map_err(|why| refuse(&why));
+            }
+            Kind::Mixture => return reprinted::<Mixture>(word).map_err(|why| refuse(&why)),
+            Kind::Empirical => return reprinted::<Empirical>(word).map_err(|why| refuse(&why)),
+            Kind::List(&item) => {
+                let advise = |why| refuse(&format_args!("{why}; it is {}", self.expected(kind)));
+                let items = list::items(word).map_err(advise)?;
+                if item.is_numeric() || item.is_distribution() {
+                    list::check_numbers(word).map_err(|why| refuse(&why))?;
+                }
+                let items = items.iter().zip(1..).map(|(text, number)| {
+                    let value = self.parse_as(item, &format!("item {number} of {subject}"), text);
+                    value.map(|value| value.to_string())
+                });
+                let items = items.collect::<Result<Vec<_>, _>>()?;
+                Some(Value::Text(list::join(items, item.is_free_text())))
+            }
             Kind::Flag => word.to_lowercase().parse().ok().map(Value::Flag),
             Kind::Integer { min, max } => whole(word)
                 .filter(|&integer| (min..=max).contains(&i128::from(integer)))
@@ -85,42 +102,55 @@ impl Field {
         };
         let is_in_range = |value: &Value| value.number().is_none_or(|n| self.range.contains(&n));
         value.filter(is_in_range).ok_or_else(|| {
-            let shown: String = text.chars().take(100).collect();
-            let (name, expected) = (self.name, self.expected());
             // `expected` leaves out the limits of wide types.
-            let is_wide =
-                matches!(self.kind, Kind::Integer { max, .. } if max >= i128::from(i64::MAX));
+            let is_wide = matches!(kind, Kind::Integer { max, .. } if max >= i128::from(i64::MAX));
             let is_huge = finite(word).is_some_and(|number| number.abs() >= EXACT_BELOW);
             let limit = if is_wide && is_huge {
                 ", written in full and below 2^63 in size"
             } else {
                 ""
             };
-            format!(
-                "`{name}` cannot be `{}`: it is {expected}{limit}",
-                shown.escape_debug()
-            )
+            refuse(&format_args!("it is {}{limit}", self.expected(kind)))
         })
     }
 
+    /// The paths in a value of this field, if it names input files.
+    pub(crate) fn files(&self, value: &Value) -> Vec<String> {
+        let (mut kind, mut texts) = (self.kind, Vec::new());
+        if kind.innermost() == Kind::File {
+            texts.push(value.to_string());
+        }
+        while let Kind::List(&item) = kind {
+            let items = texts
+                .iter()
+                .flat_map(|text| list::items(text).unwrap_or_default());
+            (kind, texts) = (item, items.map(Into::into).collect());
+        }
+        texts
+    }
+
     /// What it may be, in words.
-    fn expected(&self) -> String {
-        self.describe(u32::MAX.into())
+    fn expected(&self, kind: Kind) -> String {
+        self.describe(kind, u32::MAX.into())
     }
 
     /// The same for `--help`, where a limit of billions would only be noise.
     pub(crate) fn summary(&self) -> String {
-        self.describe(u16::MAX.into())
+        self.describe(self.kind, u16::MAX.into())
     }
 
     /// The limits of an integer's type are left out if they are beyond `widest`.
-    fn describe(&self, widest: i128) -> String {
+    fn describe(&self, kind: Kind, widest: i128) -> String {
         let (mut low, mut high) = self.range;
-        let sort = match self.kind {
+        let sort = match kind {
             Kind::Flag => return "true or false".to_owned(),
             Kind::Text => return "text".to_owned(),
             Kind::File => return "the path of a file".to_owned(),
             Kind::Choice(choices) => return format!("one of {}", choices.join(", ")),
+            Kind::Distribution => return "a distribution".to_owned(),
+            Kind::Mixture => return "a distribution or a mixture".to_owned(),
+            Kind::Empirical => return "`empirical(..)` or `weighted(..)`".to_owned(),
+            Kind::List(&item) => return format!("a list, each {}", self.describe(item, widest)),
             Kind::Number => "a number",
             Kind::Integer { min, max } => {
                 if low == Bound::Unbounded && min >= -widest {
@@ -146,6 +176,13 @@ impl Field {
             ),
         }
     }
+}
+
+fn reprinted<T>(text: &str) -> Result<Value, ParseDistributionError>
+where
+    T: FromStr<Err = ParseDistributionError> + Display,
+{
+    text.parse().map(|read: T| Value::Text(read.to_string()))
 }
 
 /// Values and names are copied into each of up to ten thousand scenarios.

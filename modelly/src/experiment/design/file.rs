@@ -6,7 +6,7 @@ use std::path::Path;
 
 use toml::{Table, Value};
 
-use super::{Design, Field, Kind, Levels, Settings};
+use super::{Design, Field, Kind, Levels, Settings, list};
 use crate::experiment::wording::unknown;
 
 const MOST_BYTES: u64 = 4 << 20;
@@ -88,7 +88,9 @@ fn scenario(fields: &[Field], table: &Value) -> Result<Settings, String> {
 
 fn sweep(field: &Field, levels: &Value) -> Result<Levels, String> {
     Ok(match levels {
-        Value::String(text) if field.kind.is_numeric() => Levels::Written(text.clone()),
+        Value::String(text) if field.kind.is_numeric() || field.kind.has_brackets() => {
+            Levels::Written(text.clone())
+        }
         Value::Array(values) => {
             let texts = values.iter().map(|value| setting(field, value));
             Levels::Listed(texts.collect::<Result<_, _>>()?)
@@ -99,19 +101,26 @@ fn sweep(field: &Field, levels: &Value) -> Result<Levels, String> {
 
 /// The value as `--set` would have it. It is checked here, so that a message can name the file.
 fn setting(field: &Field, value: &Value) -> Result<String, String> {
-    let name = field.name;
-    let text = match value {
-        Value::String(text) => text.clone(),
-        Value::Array(_) => {
-            return Err(format!(
-                "`{name}` has a list, which belongs under `[sweep]`"
-            ));
-        }
-        // Read as a number, `1.10` would lose a digit.
-        _ if matches!(field.kind, Kind::Text | Kind::File) => {
-            return Err(format!("`{name}` is text; put its value in quotes"));
-        }
-        other => other.to_string(),
-    };
+    let text = written(field.name, field.kind, value)?;
     field.parse(&text).map(|_| text)
+}
+
+fn written(name: &str, kind: Kind, value: &Value) -> Result<String, String> {
+    match (value, kind) {
+        (Value::String(text), _) => Ok(text.clone()),
+        (Value::Array(values), Kind::List(&item)) => {
+            let items = values.iter().map(|value| written(name, item, value));
+            // In quotes, a string stays one item whatever commas it has.
+            Ok(list::join(items.collect::<Result<Vec<_>, _>>()?, true))
+        }
+        (Value::Array(_), _) => Err(format!(
+            "`{name}` has a list, which belongs under `[sweep]`"
+        )),
+        (_, Kind::List(_)) => Err(format!(
+            "`{name}` is a list, so write `[{value}]`; to sweep it, give a list of lists"
+        )),
+        // Read as a number, `1.10` would lose a digit.
+        _ if kind.is_free_text() => Err(format!("`{name}` is text; put its value in quotes")),
+        (other, _) => Ok(other.to_string()),
+    }
 }

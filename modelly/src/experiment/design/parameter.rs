@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
-use super::{Field, Kind};
+use super::{Field, Kind, list};
 use crate::experiment::results::Value;
+use crate::random::{Distribution, Empirical, Mixture};
 
 /// The settings of a model. [`#[parameters]`](macro@crate::parameters) implements it.
 #[diagnostic::on_unimplemented(
@@ -26,14 +27,19 @@ pub trait Parameters: Sync {
 }
 
 /// The type of one parameter: an integer, `f64`, `bool`, `String`, a `PathBuf` that names an input
-/// file, or an enum marked [`#[parameters]`](macro@crate::parameters).
+/// file, an enum marked [`#[parameters]`](macro@crate::parameters), a [`Distribution`], [`Mixture`] or
+/// [`Empirical`], or a `Vec` of any of these.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a parameter",
-    note = "use an integer, `f64`, `bool`, `String`, `PathBuf`, or an enum marked `#[parameters]`"
+    note = "use an integer, `f64`, `bool`, `String`, `PathBuf`, `Distribution`, `Mixture`, `Empirical`, an enum marked `#[parameters]`, or a `Vec` of one of these"
 )]
 pub trait Parameter {
     #[doc(hidden)]
     const KIND: Kind;
+
+    /// What a `range` is written in: the type itself, or that of a list's items.
+    #[doc(hidden)]
+    type RangeEnd: Parameter;
 
     /// As it would be typed.
     #[doc(hidden)]
@@ -48,6 +54,7 @@ macro_rules! parsed_parameters {
     ($($type:ty => $kind:expr,)+) => {$(
         impl Parameter for $type {
             const KIND: Kind = $kind;
+            type RangeEnd = Self;
 
             fn written(&self) -> String {
                 self.to_string()
@@ -74,10 +81,14 @@ parsed_parameters! {
     f64 => Kind::Number,
     bool => Kind::Flag,
     String => Kind::Text,
+    Distribution => Kind::Distribution,
+    Mixture => Kind::Mixture,
+    Empirical => Kind::Empirical,
 }
 
 impl Parameter for PathBuf {
     const KIND: Kind = Kind::File;
+    type RangeEnd = Self;
 
     fn written(&self) -> String {
         self.display().to_string()
@@ -85,5 +96,23 @@ impl Parameter for PathBuf {
 
     fn from_value(value: &Value) -> Self {
         value.to_string().into()
+    }
+}
+
+impl<T: Parameter> Parameter for Vec<T> {
+    const KIND: Kind = Kind::List(&T::KIND);
+    type RangeEnd = T::RangeEnd;
+
+    fn written(&self) -> String {
+        list::join(self.iter().map(T::written), T::KIND.is_free_text())
+    }
+
+    fn from_value(value: &Value) -> Self {
+        let text = value.to_string();
+        let items = list::items(&text).expect("the value was checked");
+        (items
+            .into_iter()
+            .map(|item| T::from_value(&Value::Text(item.into()))))
+        .collect()
     }
 }

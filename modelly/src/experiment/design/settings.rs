@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::field::check_length;
 use super::sweep::Axis;
-use super::{Field, Levels, sweep};
+use super::{Field, Levels, list, sweep};
 use crate::experiment::results::{Point, Value};
 use crate::experiment::wording::unknown;
 
@@ -166,10 +166,24 @@ pub(crate) fn assignment(text: &str) -> Result<(String, String), String> {
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }
 
-/// Reads `a=1, b=0.25`.
-pub(crate) fn settings(text: &str) -> Result<Settings, String> {
-    let assignments = text.split(',').map(str::trim).filter(|one| !one.is_empty());
-    assignments.map(assignment).collect()
+/// Reads `a=1, b=0.25, c=uniform(1, 2)`.
+pub(crate) fn settings(text: &str, fields: &[Field]) -> Result<Settings, String> {
+    let (mut settings, mut rest) = (Vec::new(), Some(text));
+    while let Some(text) = rest {
+        let name = text.split(['=', ',']).next().unwrap_or_default().trim();
+        // A misspelt name is reported later, which it would not be if its value fell to pieces here.
+        let field = fields.iter().find(|field| field.name == name);
+        let one;
+        (one, rest) = if field.is_none_or(|field| field.kind.has_brackets()) {
+            list::split_first(text)
+        } else {
+            (text.split_once(',')).map_or((text, None), |(one, rest)| (one, Some(rest)))
+        };
+        if !one.trim().is_empty() {
+            settings.push(assignment(one.trim())?);
+        }
+    }
+    Ok(settings)
 }
 
 fn borrowed(settings: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {

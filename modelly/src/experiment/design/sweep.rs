@@ -3,8 +3,8 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::Field;
 use super::field::{finite, whole};
+use super::{Field, list};
 use crate::experiment::results::{Manifest, Value};
 use crate::random::{Rng, Stream};
 use crate::support::Progression;
@@ -58,6 +58,12 @@ impl<'f> Axis<'f> {
                     field.name
                 ));
             }
+            Levels::Written(text) if field.kind.has_brackets() => SweptValues::Listed(
+                list::split(text)
+                    .map(str::trim)
+                    .map(parse)
+                    .collect::<Result<_, _>>()?,
+            ),
             Levels::Written(text) => SweptValues::Listed(
                 text.split(',')
                     .map(str::trim)

@@ -8,7 +8,7 @@ use super::OldRateTable;
 use crate::checkpoint::data::Blob;
 use crate::checkpoint::format::{
     Loaded, StoredAction, StoredActionState, StoredCondition, StoredDistribution, StoredEmpirical,
-    StoredEvent, StoredHost, StoredHosts, StoredInterval, StoredPlan, StoredPriority,
+    StoredEvent, StoredFamily, StoredHost, StoredHosts, StoredInterval, StoredPlan, StoredPriority,
     StoredProgression, StoredQueued, StoredRecord, StoredRecurrence, StoredSeniority, StoredTask,
     damaged,
 };
@@ -101,8 +101,10 @@ struct OldRecurrence {
 #[derive(Deserialize)]
 enum OldInterval {
     Fixed(f64),
-    Distribution(StoredDistribution),
-    Empirical(StoredEmpirical),
+    /// The family and the floor.
+    Distribution(StoredFamily, f64),
+    /// Each value with the sum of the weights so far, and the mean.
+    Empirical(Vec<(f64, f64)>, f64),
     Code,
     Poisson(OldRateTable),
     Listed(Vec<f64>),
@@ -233,8 +235,16 @@ impl OldRecurrence {
         };
         let interval = match self.interval {
             OldInterval::Fixed(interval) => StoredInterval::Fixed(interval),
-            OldInterval::Distribution(interval) => StoredInterval::Distribution(interval),
-            OldInterval::Empirical(interval) => StoredInterval::Empirical(interval),
+            OldInterval::Distribution(family, floor) => {
+                StoredInterval::Distribution(StoredDistribution {
+                    family,
+                    floor,
+                    adjustment: None,
+                })
+            }
+            OldInterval::Empirical(rows, mean) => {
+                StoredInterval::Empirical(StoredEmpirical(rows, mean, Vec::new()))
+            }
             OldInterval::Code => StoredInterval::Code,
             OldInterval::Poisson(rates) => StoredInterval::Poisson(rates.into()),
             OldInterval::Listed(times) => StoredInterval::Listed(times),
