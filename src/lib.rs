@@ -63,3 +63,7 @@ mod from_simpy {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/macros.md")]
 mod macros {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/input.md")]
+mod input {}

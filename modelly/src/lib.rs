@@ -424,11 +424,11 @@ pub mod prelude {
     pub use crate::{
         Action, ActionRef, ActionState, Behaviour, Container, Context, Continuous, Counter,
         Distribution, Ended, Event, EventHandle, Failure, Grid, Id, Interrupted, Layer, Level,
-        Live, Network, Part, Pool, Priority, RandomGraph, RateTable, Resource, ScheduleHandle,
-        Select, Simulation, Store, Summary, Tally, Team, TimeWeighted, Trace, View, action, after,
-        agent, at, at_times, conditional_event, constant, empirical, every, exponential_mean,
-        exponential_rate, gamma, lognormal, model, normal, poisson, triangular, uniform, weibull,
-        weighted,
+        Live, Mixture, Network, Part, Pool, Priority, RandomGraph, RateTable, Resource,
+        ScheduleHandle, Select, Simulation, Store, Summary, Tally, Team, TimeWeighted, Trace, View,
+        action, after, agent, at, at_times, beta, binomial, conditional_event, constant, empirical,
+        erlang, every, exponential_mean, exponential_rate, gamma, lognormal, mixture, model,
+        normal, pert, poisson, poisson_mean, triangular, uniform, weibull, weighted,
     };
 }
 

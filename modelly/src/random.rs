@@ -44,6 +44,8 @@ pub(crate) use parameter::{Check, is_amount};
 pub(crate) use stream::Streams;
 pub use stream::{Rng, Stream};
 pub(crate) use tails::{Tails, ln_normal_density};
+#[cfg(feature = "csv")]
+pub(crate) use text::NUMBER_OR_TEXT;
 pub use text::ParseDistributionError;
 #[cfg(feature = "experiments")]
 pub(crate) use text::check_commas;

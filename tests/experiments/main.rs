@@ -2,6 +2,7 @@
 
 mod bank;
 mod checkpoints;
+mod compound_parameters;
 #[cfg(target_os = "linux")]
 mod file_systems;
 mod format_1;

@@ -7,6 +7,7 @@ use proptest::sample::select;
 
 use crate::mutation::{Mutant, mutants};
 use crate::seeded;
+use modelly::Delay;
 
 const FILES: &[&str] = &[
     "# A ward\nbeds = 3\nshare = 0.5\nlabel = \"east\"\n[sweep]\nshift = \"-2..=2:2\"\norder = [\"first\", \"LastCome\"]\n",
@@ -19,8 +20,12 @@ const SWEEPS: &[&str] = &[
     "0.1..=0.5:0.1",
     "-1e3..=1_000:500",
     "0..=1",
+    "gamma(2, 3).shifted(1), 4, mixture((normal(mean=5, sd=1).truncated(min=0), 1), (2, 3))",
+    "[1, 2], [], [20]",
 ];
-const NAMES: &[&str] = &["beds", "shift", "share", "gap", "order", "label"];
+const NAMES: &[&str] = &[
+    "beds", "shift", "share", "gap", "order", "label", "stay", "bays",
+];
 const WORDS: &[&str] = &[
     "..",
     "..=",
@@ -53,6 +58,10 @@ struct Ward {
     order: Order,
     #[parameter(default = "")]
     label: String,
+    #[parameter(default = constant(1.0).into())]
+    stay: Mixture,
+    #[parameter(default = [], range = 1..=20)]
+    bays: Vec<u8>,
 }
 
 #[parameters]
@@ -61,6 +70,9 @@ enum Order {
     LastCome,
 }
 
+#[model]
+struct Empty;
+
 /// Its runs fail on any value that should have been refused.
 fn ward() -> Experiment<'static, Ward> {
     let model = |ward: &Ward, run: &Run| {
@@ -68,6 +80,11 @@ fn ward() -> Experiment<'static, Ward> {
         let is_sound = (1..=20).contains(&ward.beds)
             && (0.0..1.0).contains(&ward.share)
             && ward.gap.is_finite()
+            && ward
+                .stay
+                .sample(&mut Simulation::new(Empty, 1).rng())
+                .is_ok()
+            && ward.bays.iter().all(|bay| (1..=20).contains(bay))
             && !ward.label.contains('\0');
         is_sound.then_some(()).ok_or("a value is out of range")
     };

@@ -13,6 +13,7 @@ use super::names::{is_missing, spelt};
 use super::number::{self, Mark};
 use super::records::Records;
 use super::sheet::InputSheet;
+use crate::random::NUMBER_OR_TEXT;
 
 #[derive(Clone, Copy)]
 pub(super) struct InputCell<'a> {
@@ -163,9 +164,13 @@ impl<'de> Deserializer<'de> for InputCell<'_> {
     #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         visitor: V,
     ) -> TableResult<V::Value> {
+        let has_digit = || self.text.contains(|c: char| c.is_ascii_digit());
+        if name == NUMBER_OR_TEXT && has_digit() && !self.text.contains('(') {
+            return self.deserialize_f64(visitor);
+        }
         visitor.visit_newtype_struct(self)
     }
 

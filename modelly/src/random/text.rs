@@ -13,3 +13,5 @@ mod serialising;
 pub use reading::ParseDistributionError;
 #[cfg(feature = "experiments")]
 pub(crate) use scanner::check_commas;
+#[cfg(feature = "csv")]
+pub(crate) use serialising::NUMBER_OR_TEXT;

@@ -15,6 +15,9 @@ use crate::checkpoint::format::Stored;
 use crate::random::BadParameter;
 use crate::random::{Distribution, Empirical, Mixture};
 
+/// A table knows its own way of writing numbers, and sees from this name that one will do.
+pub(crate) const NUMBER_OR_TEXT: &str = "Distribution";
+
 trait Textual: FromStr<Err = ParseDistributionError> {
     #[cfg(feature = "checkpoints")]
     fn from_stored<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
@@ -27,6 +30,10 @@ impl<'de, T: Textual> Visitor<'de> for TextVisitor<T> {
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a number, or a distribution as text")
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<T, D::Error> {
+        inner.deserialize_any(self)
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
@@ -74,7 +81,7 @@ macro_rules! textual {
                 if !deserializer.is_human_readable() {
                     return Self::from_stored(deserializer);
                 }
-                deserializer.deserialize_any(TextVisitor(PhantomData))
+                deserializer.deserialize_newtype_struct(NUMBER_OR_TEXT, TextVisitor(PhantomData))
             }
         }
 
@@ -84,7 +91,7 @@ macro_rules! textual {
                 let stored: Result<_, BadParameter> = $store(self);
                 let stored = stored.map_err(serde::ser::Error::custom)?;
                 if serializer.is_human_readable() {
-                    return serializer.collect_str(self);
+                    return serializer.serialize_newtype_struct(NUMBER_OR_TEXT, &self.to_string());
                 }
                 stored.serialize(serializer)
             }
