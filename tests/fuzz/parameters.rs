@@ -82,7 +82,7 @@ fn ward() -> Experiment<'static, Ward> {
             && ward.gap.is_finite()
             && ward
                 .stay
-                .sample(&mut Simulation::new(Empty, 1).rng())
+                .sample(Simulation::new(Empty, 1).rng())
                 .is_ok()
             && ward.bays.iter().all(|bay| (1..=20).contains(bay))
             && !ward.label.contains('\0');
