@@ -1,8 +1,8 @@
 //! `#[action]`: the options of an action, as an `impl Declared`.
 
 mod claims;
-mod generate;
-mod parse;
+pub mod generate;
+pub mod parse;
 mod travel;
 
 use proc_macro2::TokenStream;
@@ -15,7 +15,7 @@ pub fn expand(
     item: &mut DeriveInput,
     mistakes: &mut Mistakes,
 ) -> TokenStream {
-    let action = parse::Action::parse(options, mistakes);
+    let action = parse::Action::parse(options, None, mistakes);
     let mut generated = generate::declaration(&item.ident, &action);
     generated.extend(generate::fields(item, &action.runtime));
     generated

@@ -8,7 +8,9 @@ use syn::DeriveInput;
 
 use crate::host::Host;
 use crate::part;
+use crate::syntax::last_name;
 use crate::syntax::{Limit, Mistakes, Options, Style, Successor, local, located_at, take_marked};
+use syn::Path;
 
 const OPTIONS: &[(&str, &str)] = &[
     ("actions", "actions(Forage, Flee)"),
@@ -24,7 +26,13 @@ pub fn expand(
     mistakes: &mut Mistakes,
 ) -> TokenStream {
     let options = &mut Options::parse(options, Style::Equals, OPTIONS, mistakes);
-    let actions = options.list("actions", Limit::ACTIONS);
+    let mut actions = options.list("actions", Limit::ACTIONS);
+    let is_unlisted = |first: &Path| {
+        actions
+            .iter()
+            .all(|listed| last_name(listed) != last_name(first))
+    };
+    actions.extend(Successor::pathway(options, "starts").filter(is_unlisted));
     let host = Host::parse(&item.ident, actions, options);
     let starts = Successor::parse(options, "starts", "Spawned").map(|first| starts(&host, &first));
     let own_streams = options
@@ -81,15 +89,11 @@ fn names_shared_state(tokens: TokenStream) -> bool {
 
 fn starts(host: &Host, first: &Successor) -> TokenStream {
     let (runtime, agent) = (&host.runtime, local("agent"));
-    let (block, rows, text) = (
-        first.generate(),
-        first.outline(runtime),
-        quote!(&'static ::core::primitive::str),
-    );
+    let (block, rows) = (first.generate(), first.outline(runtime));
     quote! {
         #[allow(unused_variables, clippy::match_same_arms, clippy::if_same_then_else)]
         const START: ::core::option::Option<fn(&mut #runtime::Live<'_, Self>) -> ::core::primitive::bool> =
             ::core::option::Option::Some(|#agent| #block);
-        const FIRST_STEPS: &'static [(#runtime::__private::Trigger, #text, #text)] = &[#rows];
+        const FIRST_STEPS: &'static [#runtime::__private::Link] = &[#rows];
     }
 }

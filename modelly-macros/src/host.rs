@@ -2,6 +2,7 @@
 
 mod actions;
 mod events;
+pub mod forwarding;
 mod variants;
 
 use proc_macro2::TokenStream;

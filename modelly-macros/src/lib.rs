@@ -13,6 +13,7 @@ mod host;
 mod model;
 mod parameters;
 mod part;
+mod pathway;
 mod syntax;
 
 use proc_macro::TokenStream;
@@ -41,6 +42,11 @@ pub fn parameters(options: TokenStream, item: TokenStream) -> TokenStream {
         parameters::expand,
     )
     .into()
+}
+
+#[proc_macro_attribute]
+pub fn pathway(options: TokenStream, item: TokenStream) -> TokenStream {
+    pathway::expand(options.into(), item.into()).into()
 }
 
 #[proc_macro_derive(Part, attributes(part))]

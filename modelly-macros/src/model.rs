@@ -83,7 +83,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         mut fields,
         mut members,
         mut arms,
-        mut clocks,
+        mut features,
         mut sharers,
         mut entries,
     ] = [const { Vec::new() }; 6];
@@ -101,7 +101,7 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         let private = located_at(quote!(#runtime::__private), host.span());
         let population = quote!(#private::Population<#alias>);
         fields.push(quote!(#field: #population));
-        clocks.push(quote!(#private::HostFeatures::of::<#alias>().rates));
+        features.push(quote!(#private::HostFeatures::of::<#alias>()));
         sharers.push(quote!(<#alias as #runtime::bounds::Host>::SHARES_STATE));
         entries.push(quote!(#private::ForHost<#alias>));
         arms.push(quote!(#position => #visit(&#private::Hosts::<#alias>::ALL)));
@@ -124,37 +124,38 @@ fn storage(host: &Host, agents: &[Path]) -> TokenStream {
         members.push(quote_spanned!(host.span()=> impl #private::InOneModel for #host { #items }));
     }
     quote! {
-        #[derive(::core::default::Default)]
-        pub struct __Populations { #(#fields,)* }
+            #[derive(::core::default::Default)]
+            pub struct __Populations { #(#fields,)* }
 
-        #[allow(private_bounds)]
-        impl<__T: #(#entries)+*> #runtime::__private::HostTable<__T> for __Populations {
-            fn entries() -> impl ::core::iter::Iterator<Item = __T> {
-                ::core::iter::IntoIterator::into_iter([#(<__T as #entries>::ENTRY),*])
+            #[allow(private_bounds)]
+            impl<__T: #(#entries)+*> #runtime::__private::HostTable<__T> for __Populations {
+                fn entries() -> impl ::core::iter::Iterator<Item = __T> {
+                    ::core::iter::IntoIterator::into_iter([#(<__T as #entries>::ENTRY),*])
+                }
             }
-        }
 
-        #(#members)*
+            #(#members)*
 
-        #[diagnostic::do_not_recommend]
-        impl #runtime::Model for #model {
-            type Populations = __Populations;
-            type Watched = #watched;
-            const RATES: ::core::primitive::usize = #(#clocks)+*;
-            const HOSTS: ::core::primitive::u16 = #count;
-            const HAS_SHARED_STATE: ::core::primitive::bool = #(#sharers)||*;
+            #[diagnostic::do_not_recommend]
+            impl #runtime::Model for #model {
+                type Populations = __Populations;
+                type Watched = #watched;
+                const RATES: ::core::primitive::usize = #(#features.rates)+*;
+                const PREEMPTS: ::core::primitive::bool = #(#features.preempts)||*;
+    const HOSTS: ::core::primitive::u16 = #count;
+                const HAS_SHARED_STATE: ::core::primitive::bool = #(#sharers)||*;
 
-            // Unoptimised, each caller would get its own copy of every host's code.
-            #[cfg_attr(not(debug_assertions), inline(always))]
-            fn with_host<__R>(
-                #kind: ::core::primitive::u16,
-                #visit: impl ::core::ops::FnOnce(&dyn #runtime::__private::Dispatch<Self>) -> __R,
-            ) -> __R {
-                match #kind {
-                    #(#arms,)*
-                    _ => ::core::unreachable!("a handle from another model was used"),
+                // Unoptimised, each caller would get its own copy of every host's code.
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                fn with_host<__R>(
+                    #kind: ::core::primitive::u16,
+                    #visit: impl ::core::ops::FnOnce(&dyn #runtime::__private::Dispatch<Self>) -> __R,
+                ) -> __R {
+                    match #kind {
+                        #(#arms,)*
+                        _ => ::core::unreachable!("a handle from another model was used"),
+                    }
                 }
             }
         }
-    }
 }

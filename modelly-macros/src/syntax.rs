@@ -18,7 +18,7 @@ pub use options::{Options, Style, last_name};
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 pub use skips::skipped_fields;
-pub use successor::Successor;
+pub use successor::{Successor, goal, is_function, outcome_name};
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Ident};
 pub use visit::without_self;

@@ -2,7 +2,7 @@
 //!
 //! `state` records what each agent is doing, and `hooks.rs` has the traits that a model implements. The
 //! rules are in `starting.rs`, `ending.rs`, `interruption.rs`, `successor.rs` and `wake.rs`, and
-//! `diagram.rs` draws the declared successors. Waiting for resources belongs to `resource`.
+//! `pathway.rs` goes from step to step. `diagram.rs` draws the declared successors. Waiting for resources belongs to `resource`.
 //!
 //! # Invariants
 //!
@@ -38,6 +38,7 @@ mod diagram;
 mod ending;
 mod hooks;
 mod interruption;
+mod pathway;
 mod starting;
 pub(crate) mod state;
 mod successor;
@@ -47,4 +48,6 @@ mod wake;
 pub(crate) use diagram::cause;
 pub use diagram::state_diagram;
 pub use hooks::{Action, ActionProbe, Behaviour, BehaviourProbe, Declared, NoHooks};
+pub use pathway::{Branch, Detour, Pathway};
 pub use starting::Startable;
+pub use successor::Follows;

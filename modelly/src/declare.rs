@@ -3,6 +3,7 @@
 //! own events: an agent, or the model itself.
 //!
 //! - `traits.rs` describes a model, its hosts, and their actions and events. Start there.
+//! - `outline.rs` has the table of what is known of each action and step.
 //! - `rule.rs` describes a conditional event, and the features that a host needs.
 //! - `fields.rs` supports `#[watch]` and `#[count]`.
 //! - `closure.rs` holds a scheduled closure.
@@ -17,6 +18,7 @@ pub mod checks;
 pub mod clashes;
 mod closure;
 mod fields;
+mod outline;
 mod rule;
 mod traits;
 mod untracked;
@@ -26,12 +28,16 @@ pub use catalogue::{Catalogue, FieldName, Holder};
 pub(crate) use catalogue::{Codec, Codecs};
 pub use closure::Closure;
 pub use fields::{Censuses, CopyProbe, Counted, Lend, NotCopy, Watchable, Watched};
+pub use outline::{
+    Goal, Link, ListEntry, Outline, Trigger, first_kinds, flatten, member_of, open,
+    opening_priority,
+};
 pub(crate) use rule::WAIT;
 pub use rule::{HostFeatures, Repeat, Rule, Timing};
 #[cfg(feature = "checkpoints")]
 pub use traits::SavedHost;
 pub use traits::{
     ActionOf, ActionSet, Agent, BehaviourHooks, EventOf, EventSet, ForHost, Hook, Host, HostTable,
-    Member, Model, Outline, Trigger,
+    Member, Model, StepOf,
 };
 pub use untracked::IsWatched;

@@ -62,6 +62,18 @@ pub enum ErrorKind {
         /// The option of `#[action]` that it lacks.
         option: &'static str,
     },
+    /// Units that an agent keeps had to be taken from it, and the model does not say what it then does.
+    #[error(
+        "`{resource}` has to be taken from the agent that this action kept it for; say what the agent \
+     then does, as with `if_evicted = resume`, or write `interruptible = false` to let it keep it"
+    )]
+    NoEviction {
+        /// The name of the resource or pool.
+        resource: String,
+    },
+    /// Options or settings were combined in a way that has no meaning. It says why.
+    #[error("{0}")]
+    Unsupported(&'static str),
     /// Agents each wait for units that the others keep, and would for ever.
     #[error(
         "these agents are in deadlock: {agents}; have them ask in one order or for all at once, or \

@@ -71,7 +71,9 @@ mod world;
 
 pub use rand;
 
-pub use crate::action::state::{ActionRecord, ActionRef, ActionState, Ended, Failure, Interrupted};
+pub use crate::action::state::{
+    ActionRecord, ActionRef, ActionState, Ended, Failure, Interrupted, StepOutcome,
+};
 pub use crate::action::{Action, Behaviour, state_diagram};
 pub use crate::condition::state::Level;
 pub use crate::declare::{Agent, Model};
@@ -90,7 +92,8 @@ pub use crate::random::{
     uniform, weibull, weighted,
 };
 pub use crate::resource::{
-    Amount, Container, Item, Pick, Pool, Resource, Store, Team, Units, Unserved, Usage, Waiter,
+    Amount, Container, Item, Pick, Pool, Resource, Store, Team, Units, Unserved, Uptime, Usage,
+    Waiter,
 };
 pub use crate::simulation::{Ending, Outcome, Simulation, Upcoming};
 pub use crate::space::state::{Cell, EdgeList, Neighbourhood, RandomGraph};
@@ -364,6 +367,63 @@ macro_rules! conditional_event {
     };
 }
 
+/// Turns a function with [`step!`]s in it into a sequence of actions.
+///
+/// Its first parameter is the agent, and any others are its arguments. The function's name then makes
+/// the pathway, which an agent lists and starts as it does an action. `#[pathway(priority = ..)]` gives
+/// a priority to the steps that have none of their own.
+///
+/// Between steps goes any Rust. A variable that is needed after a step is stored with the agent, so it
+/// needs a type, and cannot be a borrow.
+///
+/// ```
+/// use modelly::prelude::*;
+///
+/// #[model(agents(Patient))]
+/// struct Clinic {
+///     nurses: Resource,
+/// }
+///
+/// #[agent(starts = visit)]
+/// struct Patient;
+///
+/// #[pathway]
+/// fn visit(patient: &mut Live<Patient>) {
+///     for dose in 1..=3_u32 {
+///         step!(Inject, uses = nurses, duration = 1);
+///         step!(Rest, duration = 10 * dose);
+///     }
+///     patient.remove();
+/// }
+///
+/// let mut sim = Simulation::new(Clinic { nurses: Resource::new(1) }, 1);
+/// sim.spawn(Patient);
+/// sim.run()?;
+/// assert_eq!(sim.now(), 63.0);
+/// # Ok::<(), modelly::Error>(())
+/// ```
+pub use modelly_macros::pathway;
+
+/// One step of a [`pathway`](macro@crate::pathway). Its value is a [`StepOutcome`].
+///
+/// | Form | Meaning |
+/// |---|---|
+/// | `step!(Name, options..)` | A new action, with any options of [`action`](macro@crate::action). It takes no time unless it has a `duration`. |
+/// | `step!(Name, uses = .., { .. })` | The same, but what it `uses` is held until the block is left. |
+/// | `step!(Walk { to: 3 })` | An action that is declared elsewhere. |
+/// | `step!(triage(3))` | Another pathway. The value is what that returns. |
+///
+/// An option can read the agent and the variables. `if_reneged` and the like take a successor, or any
+/// code, such as `break` or `return`. After `go_on`, or code that does not jump, the next line follows.
+#[macro_export]
+macro_rules! step {
+    ($($anything:tt)*) => {
+        ::core::compile_error!(
+            "`step!` goes in a function marked `#[pathway]`, and not inside another macro there"
+        )
+    };
+}
+
 /// Makes a struct the parameters of an [`Experiment`](experiment::Experiment).
 ///
 /// Each field has `#[parameter(default = ..)]`, and a number or a list of numbers may add `range = ..`
@@ -401,7 +461,7 @@ pub mod bounds {
     #[cfg(feature = "checkpoints")]
     pub use crate::checkpoint::Saveable;
     pub use crate::condition::{Conditional, Timed};
-    pub use crate::declare::{ActionOf, Counted, EventOf, Host};
+    pub use crate::declare::{ActionOf, Counted, EventOf, Host, StepOf};
     pub use crate::event::Timetable;
     #[cfg(feature = "csv")]
     pub use crate::input::Weight;
@@ -425,10 +485,11 @@ pub mod prelude {
         Action, ActionRef, ActionState, Behaviour, Container, Context, Continuous, Counter,
         Distribution, Ended, Event, EventHandle, Failure, Grid, Id, Interrupted, Layer, Level,
         Live, Mixture, Network, Part, Pool, Priority, RandomGraph, RateTable, Resource,
-        ScheduleHandle, Select, Simulation, Store, Summary, Tally, Team, TimeWeighted, Trace, View,
-        action, after, agent, at, at_times, beta, binomial, conditional_event, constant, empirical,
-        erlang, every, exponential_mean, exponential_rate, gamma, lognormal, mixture, model,
-        normal, pert, poisson, poisson_mean, triangular, uniform, weibull, weighted,
+        ScheduleHandle, Select, Simulation, Store, Summary, Tally, Team, TimeWeighted, Trace,
+        Uptime, View, action, after, agent, at, at_times, beta, binomial, conditional_event,
+        constant, empirical, erlang, every, exponential_mean, exponential_rate, gamma, lognormal,
+        mixture, model, normal, pathway, pert, poisson, poisson_mean, step, triangular, uniform,
+        weibull, weighted,
     };
 }
 
@@ -437,8 +498,9 @@ pub mod prelude {
 pub mod __private {
     pub use modelly_macros::conditional_event;
 
-    pub use crate::action::state::Incoming;
+    pub use crate::action::state::{Conclusion, Exit, Flow, Incoming};
     pub use crate::action::{ActionProbe, BehaviourProbe, Declared, NoHooks};
+    pub use crate::action::{Branch, Detour, Follows, Pathway};
     pub use crate::checkpoint::data::{Blob, ByFields, Copied, Fields, Saved, SavedSet, Whole};
     pub use crate::condition::state::{Census, Subscriptions};
     pub use crate::declare::checks::*;
@@ -446,6 +508,9 @@ pub mod __private {
         ActionSet, BehaviourHooks, Catalogue, Censuses, CopyProbe, EventSet, ForHost, Hook,
         HostFeatures, HostTable, IsWatched, Lend, Member, NotCopy, Outline, Repeat, Rule, Timing,
         Trigger, Watchable, Watched, clashes,
+    };
+    pub use crate::declare::{
+        Goal, Link, ListEntry, first_kinds, flatten, member_of, open, opening_priority,
     };
     pub use crate::random::Sampled;
     pub use crate::resource::state::Request;

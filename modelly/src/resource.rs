@@ -44,6 +44,7 @@ mod claiming;
 mod cooperation;
 mod grant;
 mod handles;
+mod keeping;
 pub(crate) mod state;
 #[cfg(feature = "checkpoints")]
 pub(crate) mod stored;
@@ -52,7 +53,7 @@ mod wait;
 
 pub use handles::{
     Amount, Container, Item, Keeps, Pick, Pool, Puts, Releases, Resource, Store, Takes, Team,
-    Units, Unserved, Usage, Uses, With,
+    Units, Unserved, Uptime, Usage, Uses, With,
 };
 pub use stuck::Waiter;
 pub(crate) use stuck::waiters;

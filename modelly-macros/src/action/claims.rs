@@ -8,10 +8,12 @@ use crate::syntax::{Formula, Options, local, located_at};
 
 /// One option that names resources, and the runtime's trait for its value.
 pub struct Need {
-    option: &'static str,
+    pub option: &'static str,
     pub formula: Formula,
     /// Whether it could make a `matching` or `preferring`.
     pub may_filter: bool,
+    /// Whether it is held for the block of a step.
+    pub is_for_block: bool,
 }
 
 impl Need {
@@ -20,13 +22,13 @@ impl Need {
         let mut formula = Formula::parse(options, name)?;
         let may_filter = !only_names(&formula.body);
         if formula.parameter.is_none() {
-            let runtime = options.runtime.clone();
-            read_from_model(&mut formula.body, &runtime);
+            read_from_model(&mut formula.body, options);
         }
         Some(Self {
             option,
             formula,
             may_filter,
+            is_for_block: false,
         })
     }
 
@@ -42,6 +44,9 @@ impl Need {
             &local("agent"),
             |body| quote_spanned!(span=> #add_to(#body, #request);),
         );
+        if self.is_for_block {
+            return quote!(#request.is_for_block = true; { #body } #request.is_for_block = false;);
+        }
         quote!({ #body })
     }
 }
@@ -60,26 +65,28 @@ fn only_names(expr: &Expr) -> bool {
     }
 }
 
-pub fn read_from_model(expr: &mut Expr, runtime: &TokenStream) {
+pub fn read_from_model(expr: &mut Expr, options: &Options) {
     match expr {
         Expr::Tuple(tuple) => tuple
             .elems
             .iter_mut()
-            .for_each(|one| read_from_model(one, runtime)),
+            .for_each(|one| read_from_model(one, options)),
         Expr::Array(array) => array
             .elems
             .iter_mut()
-            .for_each(|one| read_from_model(one, runtime)),
-        Expr::MethodCall(call) => read_from_model(&mut call.receiver, runtime),
-        Expr::Index(index) => read_from_model(&mut index.expr, runtime),
-        Expr::Field(field) => read_from_model(&mut field.base, runtime),
-        Expr::Reference(reference) => read_from_model(&mut reference.expr, runtime),
-        Expr::Paren(inner) => read_from_model(&mut inner.expr, runtime),
-        Expr::Group(inner) => read_from_model(&mut inner.expr, runtime),
+            .for_each(|one| read_from_model(one, options)),
+        Expr::MethodCall(call) => read_from_model(&mut call.receiver, options),
+        Expr::Index(index) => read_from_model(&mut index.expr, options),
+        Expr::Field(field) => read_from_model(&mut field.base, options),
+        Expr::Reference(reference) => read_from_model(&mut reference.expr, options),
+        Expr::Paren(inner) => read_from_model(&mut inner.expr, options),
+        Expr::Group(inner) => read_from_model(&mut inner.expr, options),
         Expr::Path(path) => {
             // A keyword, such as `self`, does not parse as a name.
-            if let Ok(field) = syn::parse2::<Ident>(path.to_token_stream()) {
-                let agent = local("agent");
+            if let Ok(field) = syn::parse2::<Ident>(path.to_token_stream())
+                && !options.locals.contains(&field)
+            {
+                let (agent, runtime) = (local("agent"), &options.runtime);
                 let model = located_at(quote!(#runtime::Context::model(#agent)), field.span());
                 *expr = parse_quote_spanned!(field.span()=> #model.#field);
             }

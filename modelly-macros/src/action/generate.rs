@@ -5,28 +5,52 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Ident};
 
 use super::claims::Need;
-use super::parse::{Action, Pathway};
+use super::parse::{Action, Agents, Routing};
 use crate::syntax::{Formula, Successor, checked, enclose, local, located_at, skipped_fields};
 
 pub fn declaration(ident: &Ident, action: &Action) -> TokenStream {
     let runtime = &action.runtime;
     let alias = format_ident!("__Agent");
     let items = items(ident, action, &alias);
-    let Some(agents) = &action.agents else {
-        return quote! {
-            impl<#alias: #runtime::Agent> #runtime::__private::Declared<#alias> for #ident { #items }
-        };
+    let (private, any) = (quote!(#runtime::__private), format_ident!("__Any"));
+    let declared = quote! {
+        #[diagnostic::do_not_recommend]
+        impl #private::Declared<#alias> for #ident { #items }
     };
-    let impls = agents.iter().map(|agent| {
-        let agent = checked(runtime, &alias, "check_agent", agent);
-        enclose(&quote! {
-            #agent
-
-            #[diagnostic::do_not_recommend]
-            impl #runtime::__private::Declared<#alias> for #ident { #items }
-        })
-    });
-    impls.collect()
+    let (key, impls) = match &action.agents {
+        Agents::Any => (
+            quote!(#any),
+            quote!(impl<#alias: #runtime::Agent> #private::Declared<#alias> for #ident { #items }),
+        ),
+        Agents::Listing => {
+            let listed = checked(
+                runtime,
+                &format_ident!("__Listed"),
+                "check_has_agent",
+                ident,
+            );
+            (
+                quote!(()),
+                quote!(#listed type #alias = <__Listed as #private::ListedOnceUnlessItNamesItsAgents>::Agent; #declared),
+            )
+        }
+        Agents::Named(agents) => {
+            let agents = agents
+                .iter()
+                .map(|agent| checked(runtime, &alias, "check_agent", agent));
+            (
+                quote!(#any),
+                agents
+                    .map(|agent| enclose(&quote!(#agent #declared)))
+                    .collect(),
+            )
+        }
+    };
+    quote! {
+        #impls
+        #[diagnostic::do_not_recommend]
+        impl<#any> #private::Listable<#any> for #ident { type Key = #key; }
+    }
 }
 
 /// What a fork copies of the action, and a checkpoint stores.
@@ -51,11 +75,11 @@ pub fn fields(item: &DeriveInput, runtime: &TokenStream) -> TokenStream {
 }
 
 fn items(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
-    let (runtime, agent) = (&action.runtime, local("agent"));
+    let (runtime, agent, prelude) = (&action.runtime, local("agent"), &action.prelude);
     let method = |name: TokenStream, output: TokenStream, body: TokenStream| {
         quote! {
             #[inline]
-            fn #name(&self, #agent: &#runtime::Live<'_, #agent_type>) -> #output { #body }
+            fn #name(&self, #agent: &#runtime::Live<'_, #agent_type>) -> #output { #prelude #body }
         }
     };
     let test = |name, formula: &Option<Formula>| {
@@ -63,10 +87,19 @@ fn items(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
         Some(method(name, quote!(::core::primitive::bool), body))
     };
 
-    let name = action.name.as_ref().map_or_else(
-        || ident.unraw().to_string().into_token_stream(),
-        ToTokens::to_token_stream,
-    );
+    let label = (action.name.as_ref())
+        .filter(|name| name.parameter.is_some())
+        .map(|name| {
+            let body = name.applied_with(
+                &agent,
+                |body| quote_spanned!(name.span()=> #agent.__label(#body)),
+            );
+            method(
+                quote!(label),
+                quote!(::core::option::Option<::core::primitive::u32>),
+                body,
+            )
+        });
     let delay = |name, formula: &Option<Formula>| {
         let formula = formula.as_ref()?;
         Some(method(
@@ -82,9 +115,9 @@ fn items(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
             quote!(let _ = #agent; 0.0),
         )
     });
-    let patience = delay(quote!(patience), &action.pathway.patience);
-    let preempts = test(quote!(preempts), &action.pathway.preempts);
-    let pathway = pathway(ident, action, agent_type);
+    let patience = delay(quote!(patience), &action.routing.patience);
+    let preempts = test(quote!(preempts), &action.routing.preempts);
+    let (routing, outline) = (routing(action, agent_type), outline(ident, action));
     let priority = action.priority.as_ref().map(|formula| {
         let value = located_at(quote!(#runtime::bounds::Number::value), formula.span());
         let body = formula.applied_with(
@@ -97,20 +130,22 @@ fn items(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
     let can_start = test(quote!(can_start), &action.requires);
     let can_complete = test(quote!(can_complete), &action.completes_if);
     quote! {
-        const NAME: &'static ::core::primitive::str = #name;
-        #duration #priority #interruptible #can_start #can_complete #patience #preempts #pathway
+        #label
+        #duration #priority #interruptible #can_start #can_complete #patience #preempts #routing #outline
     }
 }
 
-fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
-    let Pathway {
+fn routing(action: &Action, agent_type: &Ident) -> TokenStream {
+    let prelude = &action.prelude;
+    let Routing {
+        if_evicted,
         travel,
         needs,
         releases,
         waits_for,
         successors,
         ..
-    } = &action.pathway;
+    } = &action.routing;
     let runtime = &action.runtime;
     let private = quote!(#runtime::__private);
     let (agent, request, trigger) = (local("agent"), local("request"), local("turn"));
@@ -120,7 +155,7 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
         (!needs.is_empty()).then(|| quote! {
             #[inline]
             fn #name(&self, #agent: &#runtime::Live<'_, #agent_type>, #request: &mut #private::Request) {
-                #(#statements)*
+                #prelude #(#statements)*
             }
         })
     };
@@ -128,8 +163,8 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
         requests(quote!(needs), needs),
         requests(quote!(releases), releases.as_slice()),
     ];
-    let travels = travel.is_some();
-    let destination = (travel.as_ref()).map(|travel| travel.generate(runtime, agent_type));
+
+    let destination = (travel.as_ref()).map(|travel| travel.generate(runtime, agent_type, prelude));
     let is_ready = waits_for.as_ref().map(|formula| {
         let body = formula.applied_to(&agent);
         let mut blamed = agent_type.clone();
@@ -137,7 +172,7 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
         let check = located_at(quote!(#private::check_trackable), blamed.span());
         quote! {
             fn is_ready(&self, #agent: &#runtime::View<'_, #agent_type>) -> ::core::primitive::bool {
-                const { #check::<#blamed>() };
+                const { #check::<#blamed>() }; #prelude
                 #body
             }
         }
@@ -156,28 +191,61 @@ fn pathway(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
             }
         }
     });
-    let (has_condition, releases) = (waits_for.is_some(), releases.is_some());
-    let claims = has_condition || !needs.is_empty();
-    let has_patience = action.pathway.patience.is_some();
-    let has_requirement = action.requires.is_some();
-    let may_filter = needs.iter().any(|need| need.may_filter);
-    let rows = successors
+    let evicted = if_evicted.as_ref().map(|successor| {
+    let block = successor.generate();
+    quote! {
+        #[allow(unused_variables, clippy::match_same_arms, clippy::if_same_then_else)]
+        fn evicted(_: ::core::primitive::u16, #agent: &mut #runtime::Live<'_, #agent_type>) -> ::core::primitive::bool { #block }
+    }
+});
+    quote!(#(#methods)* #destination #is_ready #follow #evicted)
+}
+
+fn outline(ident: &Ident, action: &Action) -> TokenStream {
+    let (
+        Action {
+            runtime, routing, ..
+        },
+        needs,
+    ) = (action, &action.routing.needs);
+    let (name, has_label) = match &action.name {
+        Some(Formula {
+            parameter: None,
+            body,
+            ..
+        }) => (body.to_token_stream(), false),
+        name => (
+            ident.unraw().to_string().into_token_stream(),
+            name.is_some(),
+        ),
+    };
+    let flags = [
+        ("claims", routing.waits_for.is_some() || !needs.is_empty()),
+        ("keeps", needs.iter().any(|need| need.option == "Keeps")),
+        ("has_condition", routing.waits_for.is_some()),
+        ("has_label", has_label),
+        ("has_patience", routing.patience.is_some()),
+        ("has_priority", action.priority.is_some()),
+        ("has_requirement", action.requires.is_some()),
+        ("may_filter", needs.iter().any(|need| need.may_filter)),
+        ("may_preempt", routing.preempts.is_some()),
+        ("releases", routing.releases.is_some()),
+        ("travels", routing.travel.is_some()),
+    ];
+    let flags = flags
         .iter()
+        .filter(|(_, is_set)| *is_set)
+        .map(|(flag, _)| format_ident!("{flag}"));
+    let links = (routing.successors.iter().chain(&routing.if_evicted))
         .map(|successor| successor.outline(runtime));
+    let (wears, outline) = (action.wears.iter(), quote!(#runtime::__private::Outline));
     let location = quote_spanned!(ident.span()=> ::core::panic::Location::caller());
     quote! {
-        const OUTLINE: #private::Outline = #private::Outline {
-            claims: #claims,
-            has_condition: #has_condition,
-            has_patience: #has_patience,
-            has_requirement: #has_requirement,
-            may_filter: #may_filter,
-            releases: #releases,
-            travels: #travels,
-            successors: &[#(#rows)*],
-            location: #location,
-        };
-
-        #(#methods)* #destination #is_ready #follow
+        const OUTLINES: &'static [#outline] = &[#outline {
+            #(#flags: true,)*
+            #(wears: #wears,)*
+            successors: &[#(#links)*],
+            ..#outline::of::<Self>(#name, #location)
+        }];
     }
 }

@@ -30,6 +30,8 @@ const OPTIONS: &[(&str, &str)] = &[
     ("if_balked", "if_balked = leave"),
     ("if_failed", "if_failed = leave"),
     ("if_interrupted", "if_interrupted = resume"),
+    ("if_evicted", "if_evicted = resume"),
+    ("wears", "wears = false"),
     ("crate", "crate = ::renamed"),
 ];
 
@@ -43,7 +45,7 @@ const NEEDS: [(&str, &str); 5] = [
 ];
 
 /// Each option that names a successor, and the `Trigger` that it follows.
-const SUCCESSORS: [(&str, &str); 5] = [
+pub const SUCCESSORS: [(&str, &str); 5] = [
     ("then", "Completed"),
     ("if_reneged", "Reneged"),
     ("if_balked", "Balked"),
@@ -51,23 +53,40 @@ const SUCCESSORS: [(&str, &str); 5] = [
     ("if_interrupted", "Interrupted"),
 ];
 
+/// What a step has that an action does not.
+pub struct StepContext {
+    /// The names that its options can read.
+    pub locals: Vec<Ident>,
+    pub has_block: bool,
+}
+
+pub enum Agents {
+    Any,
+    /// The one that lists the action.
+    Listing,
+    Named(Vec<Path>),
+}
+
 pub struct Action {
     pub runtime: TokenStream,
-    /// None if the action serves any agent.
-    pub agents: Option<Vec<Path>>,
-    pub name: Option<Expr>,
+    pub agents: Agents,
+    /// A closure gives the name at run time.
+    pub name: Option<Formula>,
+    pub wears: Option<Expr>,
+    /// Statements that begin each option's function.
+    pub prelude: TokenStream,
     /// For an action that travels, the speed.
     pub duration: Option<Formula>,
     pub priority: Option<Formula>,
     pub interruptible: Option<Formula>,
     pub requires: Option<Formula>,
     pub completes_if: Option<Formula>,
-    pub pathway: Pathway,
+    pub routing: Routing,
 }
 
-/// The options that only an action of named agents can have.
-#[derive(Default)]
-pub struct Pathway {
+/// The options that need the agent's type.
+pub struct Routing {
+    pub if_evicted: Option<Successor>,
     pub travel: Option<Travel>,
     pub needs: Vec<Need>,
     pub releases: Option<Need>,
@@ -78,17 +97,18 @@ pub struct Pathway {
 }
 
 impl Action {
-    pub fn parse(tokens: TokenStream, mistakes: &mut Mistakes) -> Self {
+    pub fn parse(tokens: TokenStream, step: Option<&StepContext>, mistakes: &mut Mistakes) -> Self {
         let options = &mut Options::parse(tokens, Style::Equals, OPTIONS, mistakes);
+        options.locals = step.map(|step| step.locals.clone()).unwrap_or_default();
         let travels = Travel::check(options);
-        if !travels && options.is_missing("duration") {
+        if !travels && step.is_none() && options.is_missing("duration") {
             let advice = "add `duration = ..` with a number, a distribution or a closure";
             options
                 .mistakes
                 .at_macro(format!("an action needs a duration; {advice}"));
         }
         check_waiting(options);
-        let agent_is_missing = options.is_missing("agent");
+
         let needs_agent = first_written(
             options,
             NEEDS
@@ -102,7 +122,9 @@ impl Action {
             .filter(|agents| !agents.is_empty());
         let mut action = Self {
             runtime: options.runtime.clone(),
-            name: options.value("name"),
+            name: Formula::parse(options, "name"),
+            wears: options.value("wears"),
+            prelude: TokenStream::new(),
             duration: Formula::parse_not_negative(
                 options,
                 if travels { "speed" } else { "duration" },
@@ -111,52 +133,39 @@ impl Action {
             interruptible: Formula::parse(options, "interruptible"),
             requires: Formula::parse(options, "requires"),
             completes_if: Formula::parse(options, "completes_if"),
-            pathway: if agents.is_some() {
-                Pathway::parse(options)
-            } else {
-                Pathway::default()
-            },
-            agents,
+            routing: Routing::parse(options),
+            agents: agents.map_or(Agents::Any, Agents::Named),
         };
-        let reader = action
-            .agents
-            .is_none()
-            .then(|| action.drop_formulas_that_read_the_agent())
-            .flatten();
-        let advice = "add `agent = ..` to the options";
-        match (needs_agent, reader) {
-            _ if !agent_is_missing => {}
-            (Some(option), _) => options.mistakes.at(
-                &option,
-                format!("`{option}` needs the agent's type; {advice}"),
-            ),
-            (_, Some(parameter)) => options.mistakes.at(
-                parameter,
-                format!("this closure reads the agent, so name its type: {advice}"),
-            ),
-            _ => {}
+        if matches!(action.agents, Agents::Any)
+            && (needs_agent.is_some() || action.reads_the_agent())
+        {
+            action.agents = Agents::Listing;
+        }
+        let uses = (action.routing.needs.iter_mut()).find(|need| need.option == "Uses");
+        if let Some(uses) = uses.filter(|_| step.is_some_and(|step| step.has_block)) {
+            (uses.option, uses.is_for_block) = ("Keeps", true);
         }
         action
     }
 
-    /// Returns the parameter of the first.
-    fn drop_formulas_that_read_the_agent(&mut self) -> Option<Pat> {
+    fn reads_the_agent(&self) -> bool {
         let formulas = [
-            &mut self.duration,
-            &mut self.priority,
-            &mut self.interruptible,
-            &mut self.requires,
-            &mut self.completes_if,
+            &self.name,
+            &self.duration,
+            &self.priority,
+            &self.interruptible,
+            &self.requires,
+            &self.completes_if,
         ];
-        let reads = |formula: &mut Formula| !matches!(formula.parameter, None | Some(Pat::Wild(_)));
-        let dropped = formulas.map(|formula| formula.take_if(reads));
-        dropped.into_iter().flatten().next()?.parameter
+        let reads = |formula: &Formula| !matches!(formula.parameter, None | Some(Pat::Wild(_)));
+        formulas.into_iter().flatten().any(reads)
     }
 }
 
-impl Pathway {
+impl Routing {
     fn parse(options: &mut Options) -> Self {
         Self {
+            if_evicted: Successor::parse(options, "if_evicted", "Evicted"),
             travel: Travel::parse(options),
             needs: NEEDS
                 .iter()
@@ -192,6 +201,11 @@ fn check_waiting(options: &mut Options) {
         options
             .mistakes
             .at(option, "this action never reneges; add `patience = ..`");
+    }
+    if options.is_missing("keeps")
+        && let Some(option) = options.written("if_evicted")
+    {
+        options.mistakes.at(option, "`if_evicted` is for what an action `keeps`; for what it `uses`, write `if_interrupted`");
     }
 }
 

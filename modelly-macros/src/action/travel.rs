@@ -43,11 +43,16 @@ impl Travel {
             value => Some(value),
         });
         let (mut space, to) = (space?, to?);
-        read_from_model(&mut space, &options.runtime);
+        read_from_model(&mut space, options);
         Some(Self { space, to })
     }
 
-    pub fn generate(&self, runtime: &TokenStream, agent_type: &Ident) -> TokenStream {
+    pub fn generate(
+        &self,
+        runtime: &TokenStream,
+        agent_type: &Ident,
+        prelude: &TokenStream,
+    ) -> TokenStream {
         let (Self { space, to }, context) = (self, local("agent"));
         let private = quote!(#runtime::__private);
         let method = quote!(<_ as #private::Terrain<#agent_type>>::destination);
@@ -56,7 +61,7 @@ impl Travel {
         quote! {
             #[inline]
             fn destination(&self, #context: &impl #runtime::Context<Model = <#agent_type as #private::Member>::Model>) -> ::core::option::Option<#private::Destination> {
-                let _ = #context;
+                let _ = #context; #prelude
                 ::core::option::Option::Some(#destination)
             }
         }

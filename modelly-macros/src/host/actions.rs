@@ -1,9 +1,12 @@
+//! The enum of an agent's actions.
+
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 use super::Host;
+use super::forwarding::{Forwarding, Held};
 use super::variants::{Variant, Variants};
-use crate::syntax::{local, located_at};
+use crate::syntax::{last_name, local, located_at};
 
 pub fn generate(host: &Host) -> TokenStream {
     let Host {
@@ -11,104 +14,60 @@ pub fn generate(host: &Host) -> TokenStream {
         ident: agent_type,
         ..
     } = host;
-    let variants = Variants::new("__Actions", &host.actions);
-    let (action, agent, hook) = (local("action"), local("agent"), local("hook"));
-
-    // Every use of an undeclared action fails at one span, so that rustc reports it once.
-    let declared = |variant: &Variant, item: TokenStream| {
-        let path = variant.path;
-        let declared = located_at(
-            quote!(#runtime::__private::Declared<#agent_type>),
-            variant.span(),
-        );
-        quote_spanned!(variant.span()=> <#path as #declared>::#item)
-    };
-    // The methods that the set forwards to `Declared`, and their signatures.
-    let (live, private, extra) = (
-        quote!(#runtime::Live<'_, #agent_type>),
+    let (variants, private) = (
+        Variants::new("__Actions", &host.actions),
         quote!(#runtime::__private),
-        local("extra"),
     );
-    let (boolean, number) = (
-        quote!(::core::primitive::bool),
-        quote!(::core::primitive::f64),
+    let (action, agent, ended, kind) = (
+        local("action"),
+        local("agent"),
+        local("ended"),
+        local("kind"),
     );
-    let drawn = quote!(::core::result::Result<#private::Sampled, #runtime::BadParameter>);
-    let destination = quote!(::core::option::Option<#private::Destination>);
-    let context = quote!(&impl #runtime::Context<Model = <#agent_type as #private::Member>::Model>);
-    let (rng, request) = (
-        Some(quote!(&mut #runtime::Rng)),
-        Some(quote!(&mut #private::Request)),
-    );
-    let methods = [
-        ("destination", context, None, &destination),
-        ("priority", quote!(&#live), None, &number),
-        ("interruptible", quote!(&#live), None, &boolean),
-        ("can_start", quote!(&#live), None, &boolean),
-        ("can_complete", quote!(&#live), None, &boolean),
-        ("preempts", quote!(&#live), None, &boolean),
-        (
-            "is_ready",
-            quote!(&#runtime::View<'_, #agent_type>),
-            None,
-            &boolean,
-        ),
-        ("draw_duration", quote!(&#live), rng.clone(), &drawn),
-        ("draw_patience", quote!(&#live), rng, &drawn),
-        ("needs", quote!(&#live), request.clone(), &quote!(())),
-        ("releases", quote!(&#live), request, &quote!(())),
-        (
-            "follow",
-            quote!(&mut #live),
-            Some(quote!(#private::Trigger)),
-            &boolean,
-        ),
-    ];
-    let forwarded = methods.map(|(name, handle, extra_type, output)| {
-        let name = format_ident!("{name}");
-        let argument = extra_type.as_ref().map(|_| &extra);
-        let parameter = extra_type.map(|extra_type| quote!(#extra: #extra_type));
-        let body = variants.dispatch(&quote!(ref #action), |variant| {
-            let method = declared(variant, quote!(#name));
-            quote!(#method(#action, #agent, #argument))
+    let held = variants
+        .all
+        .iter()
+        .map(|variant @ Variant { path, ident, .. }| Held {
+            pattern: quote!(Self::#ident(#action)),
+            ty: path.to_token_stream(),
+            span: variant.span(),
+            listed: last_name(path),
+            step: None,
         });
-        quote! {
-            #[inline(always)]
-            fn #name(&self, #agent: #handle, #parameter) -> #output { #body }
-        }
-    });
-    let call = variants.dispatch(&quote!(ref mut #action), |Variant { path, .. }| {
-        quote!(#runtime::__private::ActionProbe::<#path, #agent_type>::call(#action, #agent, #hook))
-    });
-    let names = variants
-        .all
-        .iter()
-        .map(|variant| declared(variant, quote!(NAME)));
-    let outlines = variants
-        .all
-        .iter()
-        .map(|variant| declared(variant, quote!(OUTLINE)));
+    let forwarding = Forwarding {
+        runtime,
+        agent: agent_type.to_token_stream(),
+        held: held.collect(),
+    };
+    let advances =
+        variants
+            .all
+            .iter()
+            .zip(&forwarding.held)
+            .map(|(Variant { ident, .. }, held)| {
+                let advance = forwarding.declared(held, quote!(advance));
+                quote!(Self::#ident(#action) => #advance(#action, #agent, #ended).map(Self::#ident))
+            });
+    let (tables, methods) = (forwarding.tables(), forwarding.methods(["kind", "call"]));
     let members = variants.all.iter().map(|variant| member(host, variant));
-    let definition = variants.definition(&private, &quote!(ByFields));
-    let (listed, kind) = (variants.names(), variants.kind());
-
+    let definition = variants.definition(
+        &private,
+        &quote!(ByFields),
+        &quote!(#private::member_of(&__FIRSTS, #kind)),
+    );
     quote! {
         #definition
+        #tables
 
         #[allow(unused_variables, clippy::unused_unit)]
-        impl #runtime::__private::ActionSet<#agent_type> for __Actions {
-            const LISTED: &'static [&'static ::core::primitive::str] = #listed;
-            const NAMES: &'static [&'static ::core::primitive::str] = &[#(#names),*];
-            const OUTLINES: &'static [#private::Outline] = &[#(#outlines),*];
+        impl #private::ActionSet<#agent_type> for __Actions {
+            const OUTLINES: &'static [#private::Outline] = &__OUTLINES;
+
+            #methods
 
             #[inline(always)]
-            fn kind(&self) -> ::core::primitive::u16 { #kind }
-
-            #(#forwarded)*
-
-            #[inline(always)]
-            fn call(&mut self, #agent: &mut #runtime::Live<'_, #agent_type>, #hook: #runtime::__private::Hook) {
-                #call
+            fn advance(self, #agent: &mut #runtime::Live<'_, #agent_type>, #ended: #private::Conclusion) -> #private::Flow<Self, (), #agent_type> {
+                match self { #(#advances,)* }
             }
         }
 
@@ -123,24 +82,26 @@ fn member(host: &Host, variant: &Variant) -> TokenStream {
         ..
     } = host;
     let Variant { path, ident, kind } = variant;
-    let (actions, action) = (local("actions"), local("action"));
+    let private = located_at(quote!(#runtime::__private), variant.span());
+    let listed = quote_spanned! {variant.span()=>
+        impl #private::ListedOnceUnlessItNamesItsAgents<<#path as #private::Listable<#agent_type>>::Key> for #path {
+            type Agent = #agent_type;
+        }
+    };
     quote! {
         #[diagnostic::do_not_recommend]
-        impl #runtime::bounds::ActionOf<#agent_type> for #path {
-            const KIND: ::core::primitive::u16 = #kind;
+        #listed
 
+        #[diagnostic::do_not_recommend]
+        impl #runtime::bounds::StepOf<#agent_type> for #path {
+            const KINDS: ::core::ops::Range<::core::primitive::u16> = __FIRSTS[#kind]..__FIRSTS[#kind + 1];
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl #runtime::bounds::ActionOf<#agent_type> for #path {
             #[inline(always)]
             fn wrap(self) -> __Actions {
                 __Actions::#ident(self)
-            }
-
-            #[inline(always)]
-            #[allow(unreachable_patterns)]
-            fn within(#actions: &__Actions) -> ::core::option::Option<&Self> {
-                match #actions {
-                    __Actions::#ident(#action) => ::core::option::Option::Some(#action),
-                    _ => ::core::option::Option::None,
-                }
             }
         }
 

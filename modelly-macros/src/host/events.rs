@@ -4,6 +4,7 @@ use quote::{quote, quote_spanned};
 use super::Host;
 use super::variants::{Variant, Variants};
 use crate::syntax::{local, located_at};
+use quote::ToTokens;
 
 pub fn generate(host: &Host) -> TokenStream {
     let Host {
@@ -42,7 +43,11 @@ pub fn generate(host: &Host) -> TokenStream {
             }
         }
     });
-    let definition = variants.definition(&quote!(#runtime::__private), &quote!(Whole));
+    let definition = variants.definition(
+        &quote!(#runtime::__private),
+        &quote!(Whole),
+        &local("kind").into_token_stream(),
+    );
     let (names, kind) = (variants.names(), variants.kind());
 
     quote! {

@@ -60,8 +60,14 @@ impl<'a> Variants<'a> {
     }
 
     /// The enum, whose variants are copied and saved in the way that `how` names. With `for<'a>`, a
-    /// type that cannot be leaves the enum without the trait, and is no error.
-    pub fn definition(&self, private: &TokenStream, how: &TokenStream) -> TokenStream {
+    /// type that cannot be leaves the enum without the trait, and is no error. `position` finds a variant from
+    /// the local `kind`.
+    pub fn definition(
+        &self,
+        private: &TokenStream,
+        how: &TokenStream,
+        position: &TokenStream,
+    ) -> TokenStream {
         let (name, value, kind) = (&self.name, local("value"), local("kind"));
         let idents: Vec<_> = self.all.iter().map(|variant| &variant.ident).collect();
         let paths: Vec<_> = self.all.iter().map(|variant| variant.path).collect();
@@ -94,7 +100,7 @@ impl<'a> Variants<'a> {
                 fn load(#kind: ::core::primitive::u16, #value: &#private::Blob)
                     -> #option<#result<Self, ::std::string::String>>
                 {
-                    match #kind {
+                    match #position {
                         #(#kinds => #option::Some(<_ as #saved>::load(#value).map(Self::#idents)),)*
                         _ => #option::None,
                     }

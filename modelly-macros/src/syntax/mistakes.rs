@@ -16,6 +16,10 @@ impl Mistakes {
         self.0.push(syn::Error::new_spanned(tokens, message));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn at_macro(&mut self, message: impl Display) {
         self.0.push(syn::Error::new(Span::call_site(), message));
     }

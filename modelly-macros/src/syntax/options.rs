@@ -41,6 +41,8 @@ pub struct Options<'m> {
     whole: bool,
     /// The path of the runtime, which `crate = path` gives for a renamed dependency.
     pub runtime: TokenStream,
+    /// The variables of a pathway that the values can read.
+    pub locals: Vec<Ident>,
     pub mistakes: &'m mut Mistakes,
 }
 
@@ -55,6 +57,7 @@ impl<'m> Options<'m> {
             given: Vec::new(),
             whole: true,
             runtime: quote!(::modelly),
+            locals: Vec::new(),
             mistakes,
         };
         let parse_all = |input: ParseStream| {
@@ -207,6 +210,14 @@ impl<'m> Options<'m> {
 
     pub fn is_missing(&self, name: &str) -> bool {
         self.whole && self.written(name).is_none()
+    }
+
+    /// The value of `name = value`, which is left to be taken.
+    pub fn peek(&self, name: &str) -> Option<&Expr> {
+        match &self.given.iter().find(|given| given.known.0 == name)?.value {
+            Value::One(value) => Some(value),
+            _ => None,
+        }
     }
 
     fn take(&mut self, name: &str) -> Option<Given> {

@@ -57,12 +57,22 @@ impl Successor {
         quote!({ #body })
     }
 
+    /// The pathway that it is, if it is only that pathway's name.
+    pub fn pathway(options: &Options, name: &str) -> Option<Path> {
+        let Expr::Path(bare) = options.peek(name)? else {
+            return None;
+        };
+        let name = type_name(&bare.path);
+        (is_function(&name) && !is_like_a_keyword(&name)).then(|| bare.path.clone())
+    }
+
     /// Its rows of an `Outline`.
     pub fn outline(&self, runtime: &TokenStream) -> TokenStream {
         let trigger = &self.trigger;
-        let rows = self.outcomes.iter().map(
-            |(weight, name)| quote!((#runtime::__private::Trigger::#trigger, #weight, #name),),
-        );
+        let rows = self.outcomes.iter().map(|(weight, name)| {
+            let goal = goal(runtime, name);
+            quote!((#runtime::__private::Trigger::#trigger, #weight, #goal),)
+        });
         rows.collect()
     }
 }
@@ -153,26 +163,27 @@ impl Rewriter<'_> {
 
     fn outcome(&mut self, outcome: &Expr, weight: &str) -> TokenStream {
         let agent = &self.agent;
-        let name = match outcome {
-            Expr::Path(unit) => type_name(&unit.path),
-            Expr::Struct(literal) => type_name(&literal.path),
-            Expr::Call(call) => match &*call.func {
-                Expr::Path(function) => type_name(&function.path),
-                _ => String::new(),
-            },
-            _ => String::new(),
-        };
+        let name = outcome_name(outcome);
         let code = match name.as_str() {
             "leave" => quote_spanned!(outcome.span()=> #agent.remove();),
             "idle" | "resume" => TokenStream::new(),
             word if !self.has_locals
                 && matches!(outcome, Expr::Path(_))
-                && word.starts_with(char::is_lowercase) =>
+                && is_like_a_keyword(word) =>
             {
                 let advice = "write an action, `leave`, `idle` or `resume`";
                 self.mistakes
                     .at(outcome, format!("unknown successor `{word}`; {advice}"));
                 TokenStream::new()
+            }
+            word if is_function(word) => {
+                let (value, runtime) = (
+                    Ident::new("modelly_successor", outcome.span()),
+                    self.runtime,
+                );
+                let follow =
+                    located_at(quote!(#runtime::__private::Follows::follow), outcome.span());
+                quote_spanned!(outcome.span()=> let #value = #outcome; #follow(#value, #agent);)
             }
             _ => {
                 // With a hygienic name, an unlisted action would be blamed on the whole attribute.
@@ -184,6 +195,41 @@ impl Rewriter<'_> {
         self.outcomes.push((weight.to_owned(), name));
         quote!({ #code #resumes })
     }
+}
+
+/// The action, pathway or word that an expression names, or nothing.
+pub fn outcome_name(outcome: &Expr) -> String {
+    match outcome {
+        Expr::Path(unit) => type_name(&unit.path),
+        Expr::Struct(literal) => type_name(&literal.path),
+        Expr::Call(call) => match &*call.func {
+            Expr::Path(function) => type_name(&function.path),
+            _ => String::new(),
+        },
+        _ => String::new(),
+    }
+}
+
+/// The runtime's `Goal` for an outcome of this name.
+pub fn goal(runtime: &TokenStream, name: &str) -> TokenStream {
+    let variant = match name {
+        "leave" => quote!(Leave),
+        "idle" => quote!(Idle),
+        "resume" => quote!(Resume),
+        _ => quote!(Named(#name)),
+    };
+    quote!(#runtime::__private::Goal::#variant)
+}
+
+pub fn is_function(name: &str) -> bool {
+    name.starts_with(char::is_lowercase)
+}
+
+/// Whether a word is a successor's keyword, or a slip for one.
+fn is_like_a_keyword(word: &str) -> bool {
+    ["leave", "idle", "resume"]
+        .iter()
+        .any(|keyword| strsim::damerau_levenshtein(word, keyword) <= 1)
 }
 
 /// `Walk` of `Walk`, `steps::Walk` or `Walk::to`.

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::state::{Flowchart, Stop};
 use crate::declare::{ActionSet, Agent, Trigger};
 
 /// The actions of an agent type and the successors that they declare, as a Mermaid state diagram.
@@ -9,38 +10,27 @@ use crate::declare::{ActionSet, Agent, Trigger};
 /// What a hook starts is not declared, and so is not drawn.
 #[must_use]
 pub fn state_diagram<A: Agent>() -> String {
-    let state = |written: &str| match written {
-        "leave" => Some("[*]".to_owned()),
-        "idle" | "resume" => Some(written.to_owned()),
-        _ => A::Actions::LISTED
-            .iter()
-            .position(|listed| *listed == written)
-            .map(|kind| format!("a{kind}")),
-    };
-    let steps = A::Actions::OUTLINES
-        .iter()
-        .enumerate()
-        .map(|(kind, outline)| (format!("a{kind}"), outline.successors));
-
+    let chart = Flowchart(A::Actions::OUTLINES);
     let mut diagram = "stateDiagram-v2\n".to_owned();
-    for (kind, name) in A::Actions::NAMES.iter().enumerate() {
-        _ = writeln!(diagram, "    state \"{}\" as a{kind}", escape(name));
+    for (kind, outline) in chart.states() {
+        _ = writeln!(diagram, "    state \"{}\" as a{kind}", escape(outline.name));
     }
-    for (from, successors) in std::iter::once(("[*]".to_owned(), A::FIRST_STEPS)).chain(steps) {
-        for &(trigger, weight, written) in successors {
-            let to = if (trigger == Trigger::Interrupted) && written == "resume" {
-                Some(from.clone())
-            } else {
-                state(written)
+    let first = ("[*]".to_owned(), chart.resolve(0, A::FIRST_STEPS.iter()));
+    let others = chart
+        .states()
+        .map(|(kind, _)| (format!("a{kind}"), chart.arrows(kind)));
+    for (from, arrows) in std::iter::once(first).chain(others) {
+        for (trigger, weight, to) in arrows {
+            let to = match to {
+                Stop::Kind(kind) => &format!("a{kind}"),
+                Stop::Leave => "[*]",
+                Stop::Idle => "idle",
+                Stop::Resume => "resume",
+                Stop::Unknown => "other",
             };
             let label = format!("{} {}", cause(trigger), escape(weight));
             let colon = if label.trim().is_empty() { "" } else { ": " };
-            _ = writeln!(
-                diagram,
-                "    {from} --> {}{colon}{}",
-                to.as_deref().unwrap_or("other"),
-                label.trim()
-            );
+            _ = writeln!(diagram, "    {from} --> {to}{colon}{}", label.trim());
         }
     }
     diagram
@@ -53,6 +43,7 @@ pub(crate) fn cause(trigger: Trigger) -> &'static str {
         Trigger::Reneged => "reneged",
         Trigger::Balked => "balked",
         Trigger::Failed => "failed",
+        Trigger::Evicted => "evicted",
     }
 }
 

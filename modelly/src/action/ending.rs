@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::state::Conclusion;
 use super::state::{ActionState, EarlyEnd, Failure, Task, Wake};
 use crate::declare::{ActionSet, Agent, Hook, Host, Trigger};
 use crate::trace::state::TraceKind;
@@ -98,7 +99,7 @@ impl<H: Host> Live<'_, H> {
         let activity = self.activity_mut();
         activity.completion = None;
         if Self::FEATURES.claims && matches!(activity.task, Task::Waiting(_)) {
-            return self.refuse(Failure::Reneged);
+            return self.run_out_of_patience();
         }
         if let Task::Running(data) = mem::replace(&mut activity.task, Task::Ending) {
             activity.record.banked = 1.0;
@@ -133,9 +134,10 @@ impl<H: Host> Live<'_, H> {
             _ => Trigger::Failed,
         };
         let outline = data.outline();
-        let declared = [trigger, Trigger::Failed]
+        let own = [trigger, Trigger::Failed]
             .into_iter()
             .find(|&trigger| outline.has_successor(trigger));
+        let declared = outline.goes_on_after(trigger).then_some(trigger).or(own);
         let state = self.conclude(data, ActionState::Failed, hook, declared.unwrap_or(trigger));
         // Another kind of action may have begun and ended within the hook.
         let is_latest =
@@ -163,8 +165,9 @@ impl<H: Host> Live<'_, H> {
             _ => TraceKind::Completed,
         });
         self.vacate(state, Task::Ending);
+        let record = self.activity().record;
         self.call_hook(&mut data, hook);
-        self.go_on(data, trigger);
+        self.go_on(data, Conclusion { trigger, record });
         state
     }
 
@@ -209,6 +212,8 @@ impl<H: Host> Live<'_, H> {
         }
         if is_committed {
             self.abandon_commitments();
+        } else if Self::FEATURES.claims && self.ledger().commitments(self.agent_key()).is_some() {
+            self.world.end_commitments(self.agent_key());
         }
     }
 }

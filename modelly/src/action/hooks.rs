@@ -3,11 +3,13 @@
 use std::marker::PhantomData;
 
 use super::state::{ActionRef, Ended, Failure};
+use super::state::{Conclusion, Flow};
 use crate::declare::{Agent, BehaviourHooks, Hook, Host, Outline, Trigger};
 use crate::random::{BadParameter, Delay, Rng, Sampled};
 use crate::resource::state::Request;
 use crate::space::state::Destination;
 use crate::world::{Context, Live, View};
+use std::any::Any;
 
 /// The hooks of an action when an `A` performs it. An action with none needs no `impl`.
 ///
@@ -136,9 +138,39 @@ pub(super) fn outranks<A: Host>(incoming: &ActionRef<'_, A>, current: &ActionRef
 )]
 #[expect(unused_variables)]
 #[doc(hidden)]
-pub trait Declared<A: Host> {
-    const NAME: &'static str;
-    const OUTLINE: Outline;
+pub trait Declared<A: Host>: Sized + 'static {
+    /// An action has one, and a pathway has one for its opening and for each step.
+    const OUTLINES: &'static [Outline];
+
+    /// The position among `OUTLINES` of what it is doing.
+    #[inline(always)]
+    fn position(&self) -> u16 {
+        0
+    }
+
+    #[inline(always)]
+    fn innermost(&self) -> &dyn Any {
+        self
+    }
+
+    #[inline(always)]
+    fn advance(self, agent: &mut Live<'_, A>, conclusion: Conclusion) -> Flow<Self, (), A> {
+        Flow::Done(())
+    }
+
+    #[inline(always)]
+    fn evicted(position: u16, agent: &mut Live<'_, A>) -> bool {
+        false
+    }
+
+    /// Calls a hook of the step that a pathway is at.
+    #[inline(always)]
+    fn call_step(&mut self, agent: &mut Live<'_, A>, hook: Hook) {}
+
+    #[inline(always)]
+    fn label(&self, agent: &Live<'_, A>) -> Option<u32> {
+        None
+    }
 
     /// The duration or, for an action with a destination, the speed.
     fn duration(&self, agent: &Live<'_, A>) -> impl Delay;
@@ -205,6 +237,8 @@ pub struct ActionProbe<T, A>(PhantomData<(T, A)>);
 
 #[doc(hidden)]
 impl<T: Action<A>, A: Agent> ActionProbe<T, A> {
+    pub const EXISTS: bool = true;
+
     #[inline(always)]
     pub fn call(action: &mut T, agent: &mut Live<'_, A>, hook: Hook) {
         match hook {
@@ -234,6 +268,7 @@ impl<A: Behaviour> BehaviourProbe<A> {
 #[doc(hidden)]
 pub trait NoHooks<T, A: Host> {
     const HOOKS: Option<BehaviourHooks<A>> = None;
+    const EXISTS: bool = false;
 
     #[inline(always)]
     fn call(_: &mut T, _: &mut Live<'_, A>, _: Hook) {}

@@ -7,6 +7,7 @@ use super::hooks::outranks;
 use super::state::{
     ActionRecord, ActionRef, ActionState, EarlyEnd, Incoming, Interrupted, Record, Suspended, Task,
 };
+use super::state::{Conclusion, Sequel, Standing};
 use crate::declare::{ActionSet, Agent, Hook, Host, Trigger};
 use crate::error::{ErrorKind, Result};
 use crate::trace::state::TraceKind;
@@ -34,7 +35,7 @@ impl<A: Agent> Live<'_, A> {
     #[track_caller]
     pub fn resume(&mut self) -> bool {
         self.population_mut().suspended.is_resumed_by_hand = true;
-        self.resume_latest()
+        self.resume_latest(Sequel::Fresh)
     }
 
     /// The action that [`resume`](Self::resume) would go on with.
@@ -66,14 +67,20 @@ impl<A: Agent> Live<'_, A> {
 impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
-    fn resume_latest(&mut self) -> bool {
+    fn resume_latest(&mut self, sequel: Sequel) -> bool {
         let Some(action) = self.pop_suspended() else {
             if self.population().suspended.has_overflowed(self.slot) {
                 self.report_overflow();
             }
             return false;
         };
-        let started = self.start(action.into_incoming(), Location::caller());
+        let started = self.start(
+            Incoming {
+                sequel,
+                ..action.into_incoming()
+            },
+            Location::caller(),
+        );
         self.or_report(started).is_some_and(|start| start.began)
     }
 
@@ -89,8 +96,19 @@ impl<H: Host> Live<'_, H> {
     /// Resumes the latest interrupted action as if in a hook, so that the limit on nested hooks catches
     /// an action that resumes itself for ever.
     #[track_caller]
-    pub(super) fn resume_as_successor(&mut self) {
-        self.run_hook(StreamRole::Behaviour, |agent| _ = agent.resume_latest());
+    pub(crate) fn resume_as_successor(&mut self) {
+        self.run_hook(StreamRole::Behaviour, |agent| {
+            _ = agent.resume_latest(Sequel::Fresh)
+        });
+    }
+
+    /// As `resume_as_successor`, for the action that has just been interrupted. If that is a step, its
+    /// pathway holds on to its blocks.
+    #[track_caller]
+    pub(super) fn resume_in_place(&mut self) {
+        self.run_hook(StreamRole::Behaviour, |agent| {
+            _ = agent.resume_latest(Sequel::Step)
+        });
     }
 
     #[inline]
@@ -107,12 +125,12 @@ impl<H: Host> Live<'_, H> {
         let Suspended {
             record,
             data,
-            place,
+            standing,
         } = self.population_mut().suspended.pop(slot)?;
         Some(Interrupted {
             record: ActionRecord::new(record),
             data: data?,
-            place,
+            standing,
         })
     }
 
@@ -120,7 +138,7 @@ impl<H: Host> Live<'_, H> {
     #[track_caller]
     fn preempt(&mut self, mut incoming: Incoming<H>) -> Result<bool> {
         if self.activity().is_busy() {
-            if let Err(cause) = self.evaluate_priority(&mut incoming) {
+            if let Err(cause) = self.rank_in_advance(&mut incoming) {
                 return Err(self.reject(incoming, cause, Location::caller()));
             }
             let made_way = self
@@ -162,7 +180,7 @@ impl<H: Host> Live<'_, H> {
             self.suspend(Suspended {
                 record: incoming.record,
                 data: Some(incoming.data),
-                place: incoming.place,
+                standing: incoming.standing,
             });
         }
     }
@@ -170,24 +188,43 @@ impl<H: Host> Live<'_, H> {
     #[inline]
     #[track_caller]
     pub(super) fn interrupt(&mut self, mut data: H::Actions, cause: EarlyEnd) -> ActionState {
-        // A displaced action gets its place in the queue back when it resumes.
-        let keeps_place = matches!(cause, EarlyEnd::Displace | EarlyEnd::CallAway);
-        let claim = self
-            .claim()
-            .filter(|_| Self::FEATURES.claims && keeps_place);
-        let place = claim.and_then(|id| self.ledger().claims()[id].serial.try_into().ok());
-
+        let keeps_place = matches!(
+            cause,
+            EarlyEnd::Displace | EarlyEnd::CallAway | EarlyEnd::Evict
+        );
+        let standing = (Self::FEATURES.claims && keeps_place)
+            .then(|| self.standing())
+            .flatten();
         self.trace_action(TraceKind::Interrupted);
         self.vacate(ActionState::Interrupted, Task::SetAside);
         let record = self.activity().record;
         let key = self.suspend(Suspended {
             record,
             data: None,
-            place,
+            standing,
         });
         self.call_hook(&mut data, Hook::Interrupt(record.progress()));
         self.follow_interruption(key, data, cause);
         ActionState::Interrupted
+    }
+
+    /// What a displaced action gets back when it queues again.
+    #[inline(never)]
+    fn standing(&mut self) -> Option<Box<Standing>> {
+        let agent = self.agent_key();
+        let is_handed_back = self.ledger_mut().set_handing_back(agent, false);
+        let claim = self.claim().map(|id| &self.ledger().claims()[id]);
+        // Work that was handed back stays at the front until it has been taken up again.
+        let goes_first =
+            is_handed_back || claim.is_some_and(|claim| claim.goes_first && claim.is_waiting());
+        let (place, owed) = (claim.map(|claim| claim.serial), Vec::new());
+        (goes_first || place.is_some()).then(|| {
+            Box::new(Standing {
+                place,
+                goes_first,
+                owed,
+            })
+        })
     }
 
     /// Runs the deferred follow-up of the action that the agent was called away from, if that is still
@@ -210,16 +247,56 @@ impl<H: Host> Live<'_, H> {
     #[track_caller]
     fn follow_interruption(&mut self, key: u32, data: H::Actions, cause: EarlyEnd) {
         let is_followed = matches!(cause, EarlyEnd::Cancel | EarlyEnd::Displace);
-        let is_declared = data.outline().has_successor(Trigger::Interrupted);
+        let (slot, outline) = (self.slot, data.outline());
+        let is_latest = |agent: &Self| {
+            agent
+                .population()
+                .suspended
+                .stack(slot)
+                .next()
+                .is_some_and(|latest| latest.data.is_none())
+        };
+        if is_followed
+            && outline.goes_on_after(Trigger::Interrupted)
+            && self.is_free()
+            && is_latest(self)
+            && let Some(Suspended {
+                record, standing, ..
+            }) = self.population_mut().suspended.pop(slot)
+        {
+            let trigger = Trigger::Interrupted;
+            return self.follow_pathway(data, Conclusion { trigger, record }, standing);
+        }
+        let is_declared = outline.has_successor(Trigger::Interrupted);
         let resumes = is_followed && self.follow_on(&data, Trigger::Interrupted);
+        let is_undecided = cause == EarlyEnd::Displace && !is_declared && self.is_free();
+        // Waiting for `on_idle` would cost it its blocks, or its turn at a hand-over.
+        let goes_first = |latest: &Suspended<_>| {
+            latest
+                .standing
+                .as_ref()
+                .is_some_and(|standing| standing.goes_first)
+        };
+        let asks_on_idle = is_undecided
+            && H::BEHAVIOUR.is_some()
+            && outline.depth == 0
+            && !self
+                .population()
+                .suspended
+                .stack(slot)
+                .next()
+                .is_some_and(goes_first);
+        let resumes = resumes || is_undecided && !asks_on_idle;
+        if outline.depth > 0 && !resumes && !self.activity().is_busy() {
+            self.set_blocks_aside(false);
+        }
         if !self.population_mut().suspended.hand_back(key, data) {
             return;
         }
-        let is_undecided = cause == EarlyEnd::Displace && !is_declared && self.is_free();
-        if is_undecided && H::BEHAVIOUR.is_some() {
+        if asks_on_idle {
             self.leave_undecided(Trigger::Interrupted);
-        } else if is_undecided || resumes {
-            self.resume_as_successor();
+        } else if resumes {
+            self.resume_in_place();
         }
     }
 

@@ -3,10 +3,11 @@
 use std::mem;
 use std::panic::Location;
 
+use super::state::Sequel;
 use super::state::{
     ActionRef, ActionState, EarlyEnd, Failure, Incoming, Interrupted, Record, Task,
 };
-use crate::declare::{ActionOf, ActionSet, Agent, Hook, Host};
+use crate::declare::{ActionSet, Agent, Hook, Host, StepOf};
 use crate::error::{Error, ErrorKind, Result};
 use crate::resource::state::ClaimId;
 use crate::time::Priority;
@@ -33,7 +34,8 @@ impl<A: Host> Startable<A> for Interrupted<A> {
             data: self.data,
             ranked: true,
             seniority: None,
-            place: self.place,
+            standing: self.standing,
+            sequel: Sequel::Fresh,
         }
     }
 }
@@ -47,6 +49,7 @@ pub(crate) struct Start {
 
 enum Prepared {
     Begin,
+    Open,
     Claim(ClaimId),
     Fail(Failure),
 }
@@ -87,22 +90,22 @@ impl<A: Agent> Live<'_, A> {
     /// Whether a `T` is under way. It is not while it waits: see [`is_waiting_to`](Self::is_waiting_to).
     #[inline]
     #[must_use]
-    pub fn is_doing<T: ActionOf<A>>(&self) -> bool {
-        self.activity().has(T::KIND, ActionState::Active)
+    pub fn is_doing<T: StepOf<A>>(&self) -> bool {
+        self.activity().has::<T>(ActionState::Active)
     }
 
     /// Whether the agent waits for what a `T` needs.
     #[inline]
     #[must_use]
-    pub fn is_waiting_to<T: ActionOf<A>>(&self) -> bool {
-        self.activity().has(T::KIND, ActionState::Waiting)
+    pub fn is_waiting_to<T: StepOf<A>>(&self) -> bool {
+        self.activity().has::<T>(ActionState::Waiting)
     }
 
     /// The action under way, with its progress up to now.
     #[inline]
     #[must_use]
     pub fn current_action(&self) -> Option<ActionRef<'_, A>> {
-        self.activity().current(self.world.now())
+        self.world.current_action(self.slot)
     }
 }
 
@@ -122,6 +125,7 @@ impl<H: Host> Live<'_, H> {
         let state = match prepared {
             Prepared::Begin => self.begin(incoming.record, incoming.data),
             Prepared::Claim(claim) => self.submit(claim, incoming),
+            Prepared::Open => self.open_pathway(incoming),
             Prepared::Fail(reason) => {
                 self.activity_mut().record = incoming.record;
                 self.fail(incoming.data, reason)
@@ -138,16 +142,45 @@ impl<H: Host> Live<'_, H> {
             let current = self.activity().recorded_name().unwrap_or_default();
             return Err(ErrorKind::Busy { current });
         }
+        if Self::FEATURES.blocks {
+            if incoming.sequel == Sequel::Fresh {
+                self.set_blocks_aside(false);
+            }
+            if let Some(standing) = &mut incoming.standing {
+                let agent = self.agent_key();
+                self.ledger_mut().owe(agent, standing.owed.drain(..));
+            }
+        }
+        if Self::FEATURES.pathways && incoming.data.outline().is_opening {
+            return Ok(Prepared::Open);
+        }
+        if incoming.data.outline().has_label {
+            let (slot, label) = (self.slot, incoming.data.label(self));
+            self.population_mut().set_label(slot, label);
+        }
         if !incoming.data.can_start(self) {
             return Ok(Prepared::Fail(Failure::StartRequirement));
         }
         self.evaluate_priority(incoming)?;
-        if Self::FEATURES.claims && incoming.data.outline().claims {
+        if Self::FEATURES.claims && (incoming.data.outline().claims || self.is_owed()) {
             let claim = self.draft_claim(incoming)?;
             return Ok(claim.map_or(Prepared::Fail(Failure::PartnerGone), Prepared::Claim));
         }
         self.draw_duration(&mut incoming.record, &incoming.data)?;
         Ok(Prepared::Begin)
+    }
+
+    /// Evaluates the priority of an action that is not starting yet.
+    #[inline(always)]
+    pub(crate) fn rank_in_advance(&self, incoming: &mut Incoming<H>) -> Result<(), ErrorKind> {
+        let outline = incoming.data.outline();
+        if Self::FEATURES.pathways && outline.is_opening && incoming.data.priority(self).is_nan() {
+            return Err(ErrorKind::Unsupported(
+                "the pathway has code before its first step, so its priority is not yet known; write \
+             `#[pathway(priority = ..)]`",
+            ));
+        }
+        self.evaluate_priority(incoming)
     }
 
     /// Evaluates `priority` and `interruptible`, unless an earlier attempt has done so.
@@ -168,13 +201,20 @@ impl<H: Host> Live<'_, H> {
     /// from where the agent stands.
     #[inline(always)]
     pub(crate) fn draw_duration(
-        &self,
+        &mut self,
         record: &mut Record,
         data: &H::Actions,
     ) -> Result<(), ErrorKind> {
         let destination = data.destination(self);
         if !record.has_begun() || destination.is_some() {
-            let stream = self.stream_for(StreamRole::Duration(record.kind));
+            let mut stream = self.stream_for(StreamRole::Duration(record.kind));
+            if data.outline().has_label
+                && !H::OWN_STREAMS
+                && let Some(label) = (self.population().label(self.slot))
+                    .and_then(|label| self.ledger().labels.name(label))
+            {
+                stream = self.world.streams.branch(stream, label);
+            }
             let drawn = self.draw_time(
                 destination.map_or("duration", |_| "speed"),
                 stream,
@@ -250,6 +290,9 @@ impl<H: Host> Live<'_, H> {
         self.touch();
         if is_committed {
             self.report_availability();
+        }
+        if Self::FEATURES.claims && self.ledger().follows_holders {
+            self.report_step();
         }
     }
 

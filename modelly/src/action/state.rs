@@ -6,17 +6,20 @@
 //! - `activity.rs` has each agent's current action and wake.
 //! - `record.rs` has `Record`, and the public views of it.
 //! - `suspended.rs` has the stacks of interrupted actions that may be resumed.
-//! - `reaches.rs` works out where each action's declared successors can lead.
+//! - `flowchart.rs` works out where each action's declared successors can lead.
+//! - `flow.rs` has what passes between the runtime and the code of a pathway.
 
 mod activity;
-mod reaches;
+mod flow;
+mod flowchart;
 mod record;
 #[cfg(feature = "checkpoints")]
 mod stored;
 mod suspended;
 
 pub use activity::Incoming;
-pub(crate) use activity::{Activity, EarlyEnd, Seniority, Task, Wake};
-pub(crate) use reaches::{Reach, reaches};
+pub(crate) use activity::{Activity, EarlyEnd, Seniority, Sequel, Task, Wake};
+pub use flow::{Conclusion, Exit, Flow, StepOutcome};
+pub(crate) use flowchart::{Flowchart, Reach, Stop};
 pub use record::{ActionRecord, ActionRef, ActionState, Ended, Failure, Interrupted, Record};
-pub(crate) use suspended::{Suspended, Suspensions};
+pub(crate) use suspended::{Standing, Suspended, Suspensions};

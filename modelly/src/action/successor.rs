@@ -2,7 +2,10 @@
 
 use std::mem;
 
+use super::Startable;
+use super::state::{ActionState, Conclusion};
 use super::state::{Task, Wake};
+use crate::declare::Agent;
 use crate::declare::{ActionSet, Host, Trigger};
 use crate::error::ErrorKind;
 use crate::random::{Check, choose};
@@ -28,24 +31,34 @@ impl<H: Host> Live<'_, H> {
 
     /// Whether the agent is idle, and not being removed.
     #[inline(always)]
-    pub(super) fn is_free(&self) -> bool {
+    pub(crate) fn is_free(&self) -> bool {
         self.state().presence == Presence::Here && !self.activity().is_busy()
     }
 
     /// Starts the successor of an action that has completed or failed, after its ending hook has run.
     #[inline(always)]
     #[track_caller]
-    pub(super) fn go_on(&mut self, data: H::Actions, trigger: Trigger) {
-        if data.outline().has_successor(trigger) && self.world.depth >= LOOPING_DEPTH {
-            return self.go_on_in_a_loop(data, trigger);
+    pub(super) fn go_on(&mut self, data: H::Actions, ended: Conclusion) {
+        let outline = data.outline();
+        if (outline.is_step || outline.has_successor(ended.trigger))
+            && self.world.depth >= LOOPING_DEPTH
+        {
+            return self.go_on_in_a_loop(data, ended);
         }
-        self.take_step(data, trigger);
+        self.take_step(data, ended);
     }
 
     #[inline(always)]
     #[track_caller]
-    fn take_step(&mut self, data: H::Actions, trigger: Trigger) {
-        let resumes = self.follow_on(&data, trigger);
+    fn take_step(&mut self, data: H::Actions, ended: Conclusion) {
+        if Self::FEATURES.pathways && data.outline().goes_on_after(ended.trigger) && self.is_free()
+        {
+            return self.follow_pathway(data, ended, None);
+        }
+        if data.outline().depth > 0 && !self.activity().is_busy() {
+            self.set_blocks_aside(false);
+        }
+        let resumes = self.follow_on(&data, ended.trigger);
         // The data is held for `on_idle`, unless another action has begun meanwhile.
         if let task @ Task::Ending = &mut self.activity_mut().task {
             *task = Task::Ended(data);
@@ -60,7 +73,7 @@ impl<H: Host> Live<'_, H> {
     #[cold]
     #[inline(never)]
     #[track_caller]
-    fn go_on_in_a_loop(&mut self, mut data: H::Actions, mut trigger: Trigger) {
+    fn go_on_in_a_loop(&mut self, mut data: H::Actions, mut ended: Conclusion) {
         let (agent, depth) = (self.agent_key(), self.world.depth);
         if (
             self.world.successor_loop.agent,
@@ -69,7 +82,7 @@ impl<H: Host> Live<'_, H> {
             && self.is_free()
         {
             self.activity_mut().task = Task::Ended(data);
-            self.world.successor_loop.next = Some(trigger);
+            self.world.successor_loop.next = Some(ended);
             return;
         }
         let own = SuccessorLoop {
@@ -81,7 +94,7 @@ impl<H: Host> Live<'_, H> {
         let mut limit = None;
         for steps in 1.. {
             let outline = data.outline();
-            self.take_step(data, trigger);
+            self.take_step(data, ended);
             let Some(next) = self
                 .world
                 .successor_loop
@@ -101,11 +114,11 @@ impl<H: Host> Live<'_, H> {
                     .report(error.about(self.activity().record.name::<H>()));
                 break;
             }
-            let Task::Ended(ended) = mem::replace(&mut self.activity_mut().task, Task::Ending)
+            let Task::Ended(latest) = mem::replace(&mut self.activity_mut().task, Task::Ending)
             else {
                 unreachable!("the inner call left its action for this one");
             };
-            (data, trigger) = (ended, next);
+            (data, ended) = (latest, next);
         }
         self.world.successor_loop = outer;
     }
@@ -176,6 +189,55 @@ impl<H: Host> Live<'_, H> {
     pub(crate) fn blame_action(&mut self, kind: u16, cause: ErrorKind) {
         let kind = usize::from(kind);
         let error = self.error_at(cause, H::Actions::OUTLINES[kind].location);
-        self.world.report(error.about(H::Actions::NAMES[kind]));
+        self.world
+            .report(error.about(H::Actions::OUTLINES[kind].name));
+    }
+}
+
+/// What a function may give as a successor, or be as one. `How` only keeps the impls apart.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot follow an action of `{A}`",
+    label = "expected an action or a pathway that `{A}` lists",
+    note = "a function that is a successor takes `&mut Live<{A}>`, and either returns an action or starts one itself"
+)]
+#[doc(hidden)]
+pub trait Follows<A: Host, How> {
+    #[track_caller]
+    fn follow(self, agent: &mut Live<'_, A>);
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: Agent, T: Startable<A>> Follows<A, [(); 0]> for T {
+    #[inline(always)]
+    fn follow(self, agent: &mut Live<'_, A>) {
+        agent.start_action(self);
+    }
+}
+
+/// The function has started an action itself, or has chosen not to.
+#[diagnostic::do_not_recommend]
+impl<A: Agent> Follows<A, [(); 1]> for () {
+    fn follow(self, _: &mut Live<'_, A>) {}
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: Agent> Follows<A, [(); 1]> for ActionState {
+    fn follow(self, _: &mut Live<'_, A>) {}
+}
+
+/// The name of a pathway that takes no arguments.
+#[diagnostic::do_not_recommend]
+impl<A: Agent, T: Startable<A>, F: FnOnce() -> T> Follows<A, [(); 2]> for F {
+    #[inline(always)]
+    fn follow(self, agent: &mut Live<'_, A>) {
+        agent.start_action(self());
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<A: Agent, How, T: Follows<A, How>, F: FnOnce(&mut Live<'_, A>) -> T> Follows<A, (How,)> for F {
+    #[inline(always)]
+    fn follow(self, agent: &mut Live<'_, A>) {
+        self(agent).follow(agent);
     }
 }

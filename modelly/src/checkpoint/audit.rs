@@ -20,10 +20,7 @@ pub(super) fn audit<M: Saveable>(world: &mut World<M>) -> Loaded {
 /// Checks that agents, claims, spaces and the event list agree.
 pub(super) fn structure<M: Saveable>(world: &mut World<M>) -> Loaded {
     world.parts.spaces.audit(exists_in(world))?;
-    let stocks = world.parts.ledger.stocks().states();
-    let mut tickets = stocks
-        .filter(|stock| matches!(stock.shifts, Some((_, Some(_)))))
-        .count();
+    let mut tickets = world.parts.ledger.tickets();
     for host in savers::<M>() {
         tickets += host.audit(world)?;
     }
@@ -83,12 +80,12 @@ fn host<H: Host>(host: &Live<'_, H>) -> Loaded<usize> {
             let ends = (record.since + record.remaining()).is_finite();
             record.state == ActionState::Active
                 && activity.completion.is_some() == ends
-                && claim.is_some() == data.outline().claims
+                && (claim.is_some() || !data.outline().claims)
                 && claim.is_none_or(|claim| matches!(claim.stage, Stage::Granted(_)))
         }
         Task::Waiting(data) => claim.is_some_and(|claim| {
             claim.is_waiting()
-                && claim.has_condition == data.outline().has_condition
+                && claim.terms.has_condition == data.outline().has_condition
                 && activity.completion.is_some() == claim.deadline.is_finite()
         }),
         Task::Starting(_) | Task::Ending => false,

@@ -15,6 +15,39 @@ use smallvec::SmallVec;
 #[derive(Clone, Default, PartialEq)]
 pub struct Blob(pub(crate) SmallVec<[u8; 56]>);
 
+/// The variables of a pathway at one step. Each is stored with its name, so that a file from before an
+/// edit cannot fill the wrong one.
+#[doc(hidden)]
+impl Blob {
+    #[must_use]
+    pub fn of_variables(variables: &[(&str, Self)]) -> Self {
+        let pieces = variables
+            .iter()
+            .flat_map(|(name, value)| [name.as_bytes(), &value.0]);
+        let framed = pieces.flat_map(|piece| {
+            (piece.len() as u64)
+                .to_le_bytes()
+                .into_iter()
+                .chain(piece.iter().copied())
+        });
+        Self(framed.collect())
+    }
+
+    pub fn variable(&self, name: &str) -> Result<Self, String> {
+        let mut rest = &self.0[..];
+        let mut next = || {
+            let (length, after) = rest.split_first_chunk()?;
+            let piece;
+            (piece, rest) = after.split_at_checked(u64::from_le_bytes(*length).try_into().ok()?)?;
+            Some(piece)
+        };
+        let mut pairs = std::iter::from_fn(|| Some((next()?, next()?)));
+        let value =
+            pairs.find_map(|(own, value)| (own == name.as_bytes()).then(|| Self(value.into())));
+        value.ok_or_else(|| format!("a pathway was saved without `{name}`"))
+    }
+}
+
 /// Says that a value is copied and stored as it is.
 pub struct Whole;
 

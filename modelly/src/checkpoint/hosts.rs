@@ -70,7 +70,11 @@ impl<M: Model, H: SavedHost<Model = M>> Saves<M> for Hosts<H> {
     }
 
     fn names(&self) -> Vec<&'static str> {
-        [&[H::NAME], H::Actions::NAMES, H::Events::NAMES].concat()
+        let actions: Vec<_> = H::Actions::OUTLINES
+            .iter()
+            .map(|outline| outline.name)
+            .collect();
+        [&[H::NAME], &actions[..], H::Events::NAMES].concat()
     }
 
     fn store(&self, world: &World<M>) -> Result<(StoredHosts, HostHints), Unsaved> {

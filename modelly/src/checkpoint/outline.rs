@@ -20,7 +20,7 @@ pub(super) fn of_host<H: Host>() -> Vec<String> {
         ""
     };
     let mut lines = vec![format!("the {sort} `{name}`{streams}")];
-    for action in H::Actions::LISTED {
+    for action in H::Actions::OUTLINES.iter().map(|outline| outline.listed) {
         lines.push(format!("the action `{action}` of `{name}`"));
     }
     for (event, rule) in H::Events::NAMES.iter().zip(H::Events::RULES) {

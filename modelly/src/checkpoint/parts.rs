@@ -111,6 +111,7 @@ impl Parts {
     pub(crate) fn load(
         stored: StoredParts,
         hints: &mut Hints,
+        has_preemption: bool,
         types: &Catalogue,
         names: &Names,
         exists: &dyn Fn(AgentKey) -> bool,
@@ -119,8 +120,10 @@ impl Parts {
             ledger: Ledger::load(
                 stored.resources,
                 std::mem::take(&mut hints.queues),
+                has_preemption,
                 &types.items,
                 names,
+                exists,
             )?,
             counters: PartTable::load(stored.counters)?,
             tallies: PartTable::load(stored.tallies)?,

@@ -41,6 +41,7 @@ impl Pending {
             Due::Wake if acts => hosts.activity_mut(index).wake = Wake::Queued(ticket),
             Due::Scheduled => hosts.agenda.get_mut(index)?.booking.ticket = Some(ticket),
             Due::Shift => world.parts.ledger.restore_shift(index, ticket)?,
+            Due::Timer => world.parts.ledger.restore_timer(index, time, ticket)?,
             Due::Condition(event)
                 if hosts.has(index) && matches!(rule(event)?.timing, Timing::After { .. }) =>
             {

@@ -20,7 +20,8 @@ pub(super) fn store<M: Saveable>(world: &mut World<M>) -> Result<(State, Hints),
             .to_owned()
             .into());
     }
-    let (savers, names) = (savers::<M>().collect::<Vec<_>>(), outline::names::<M>());
+    let (savers, mut names) = (savers::<M>().collect::<Vec<_>>(), outline::names::<M>());
+    names.0.extend(world.parts.ledger.labels.all());
     for (AgentKey { kind, slot }, _) in claims(world) {
         savers[usize::from(kind)].check_picks(world, slot)?;
     }
@@ -67,7 +68,7 @@ pub(super) fn load<M: Saveable>(
     set_up: &World<M>,
     caller: &'static Location<'static>,
 ) -> Loaded<World<M>> {
-    let (now, names) = (state.now, outline::names::<M>());
+    let (now, mut names) = (state.now, outline::names::<M>());
     ensure(
         now.is_finite() && state.warm_up_end.is_none_or(|end| end >= now),
         "it has no time",
@@ -106,11 +107,13 @@ pub(super) fn load<M: Saveable>(
     let parts = Parts::load(
         state.parts,
         &mut hints,
+        M::PREEMPTS,
         &Catalogue::of::<M>(),
         &names,
         &exists_in(&world),
     )?;
     world.parts = parts;
+    names.0.extend(world.parts.ledger.labels.all());
     if state.allows_deadlock || set_up.parts.ledger.allows_deadlock() {
         world.parts.ledger.allow_deadlock();
     }
@@ -164,6 +167,7 @@ fn consult<M: Saveable>(pending: &[Pending], world: &mut World<M>) -> Loaded {
         exists(world, agent)?;
         hosts[usize::from(agent.kind)].commit(world, agent.slot);
     }
+    world.parts.ledger.count_uses();
     world.parts.ledger.audit(exists_in(world))?;
     world.parts.ledger.line_up();
     audit::structure(world)?;

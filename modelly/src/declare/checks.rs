@@ -85,3 +85,34 @@ pub trait Countable {}
 
 #[diagnostic::do_not_recommend]
 impl<T: Clone + Eq + Hash> Countable for T {}
+
+/// Makes an action with no `agent = ..` that of the agent that lists it.
+///
+/// The name is what rustc shows when two agents list such an action.
+#[diagnostic::on_unimplemented(
+    message = "no agent lists `{Self}`, so its agent is unknown",
+    label = "its options need the agent's type",
+    note = "list it in `#[agent(actions(..))]`, or add `agent = ..` to its options"
+)]
+#[doc(hidden)]
+pub trait ListedOnceUnlessItNamesItsAgents<Key = ()> {
+    type Agent;
+}
+
+/// `Key` is `()` for an action that needs its agent to be found, and otherwise the agent. So only the
+/// first sort conflicts with itself when it is listed twice.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not declared as an action",
+    label = "not an action",
+    note = "write `#[action(duration = ..)]` above `{Self}`"
+)]
+#[doc(hidden)]
+pub trait Listable<A> {
+    type Key;
+}
+
+#[must_use]
+#[doc(hidden)]
+pub const fn check_has_agent<T: ListedOnceUnlessItNamesItsAgents>() -> bool {
+    true
+}

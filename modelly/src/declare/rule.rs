@@ -2,6 +2,7 @@
 
 use std::panic::Location;
 
+use super::Trigger;
 use super::{ActionSet, EventSet, Host};
 use crate::random::{BadParameter, Rng, Sampled};
 use crate::time::Priority;
@@ -49,6 +50,7 @@ pub enum Repeat {
 }
 
 /// What the rules and actions of one type of host need, so that all other code compiles away.
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct HostFeatures {
     pub(crate) rules: usize,
     /// Whether a change to a host can change when its own events fire.
@@ -58,6 +60,12 @@ pub struct HostFeatures {
     /// Whether any action may have to wait, and whether any waits for a condition.
     pub claims: bool,
     pub(crate) waits_for: bool,
+    /// Whether any action keeps units, and whether it can be owed them.
+    pub(crate) keeps: bool,
+    pub(crate) can_be_owed: bool,
+    pub(crate) pathways: bool,
+    pub(crate) blocks: bool,
+    pub preempts: bool,
 }
 
 #[doc(hidden)]
@@ -70,6 +78,11 @@ impl HostFeatures {
             rates: 0,
             claims: false,
             waits_for: false,
+            keeps: false,
+            can_be_owed: false,
+            pathways: false,
+            blocks: false,
+            preempts: false,
         };
         let mut rules = H::Events::RULES;
         while let [rule, rest @ ..] = rules {
@@ -90,6 +103,11 @@ impl HostFeatures {
         let mut outlines = H::Actions::OUTLINES;
         while let [outline, rest @ ..] = outlines {
             needs.claims |= outline.claims;
+            needs.keeps |= outline.keeps;
+            needs.can_be_owed |= outline.depth > 0 || outline.has_successor(Trigger::Evicted);
+            needs.pathways |= outline.is_opening;
+            needs.blocks |= outline.depth > 0;
+            needs.preempts |= outline.may_preempt;
             needs.waits_for |= outline.has_condition;
             needs.reads_host |= outline.has_condition;
             outlines = rest;

@@ -1,16 +1,18 @@
 //! The traits through which a model's declarations reach the runtime. The macros implement them.
 
-use std::panic::Location;
-
 use super::{Catalogue, Censuses, Rule, Watched};
 use crate::action::state::{ActionRef, Ended, Failure};
 #[cfg(feature = "checkpoints")]
 use crate::checkpoint::data::{Saved, SavedSet};
-use crate::checkpoint::format::stored_enum;
+
+use super::{HostFeatures, Link, Outline, Trigger};
+use crate::action::state::{Conclusion, Flow};
 use crate::random::{BadParameter, Rng, Sampled};
 use crate::resource::state::Request;
 use crate::space::state::Destination;
 use crate::world::{Context, Dispatch, Live, Part, Population, View};
+use std::any::{Any, TypeId};
+use std::ops::Range;
 
 /// The shared state of a simulation. [`#[model]`](macro@crate::model) implements it.
 #[diagnostic::on_unimplemented(
@@ -32,6 +34,10 @@ pub trait Model: Host<Model = Self> + Part {
     /// Whether any of its hosts has [shared state](Host::SHARES_STATE).
     #[doc(hidden)]
     const HAS_SHARED_STATE: bool;
+
+    /// Whether any of its actions has a `preempts`.
+    #[doc(hidden)]
+    const PREEMPTS: bool;
 
     /// What a condition sees of the model: a method for each `#[watch]` field.
     type Watched: Watched<Self>;
@@ -78,7 +84,7 @@ pub trait Host: Member {
     const START: Option<fn(&mut Live<'_, Self>) -> bool> = None;
 
     #[doc(hidden)]
-    const FIRST_STEPS: &'static [(Trigger, &'static str, &'static str)] = &[];
+    const FIRST_STEPS: &'static [Link] = &[];
 
     #[doc(hidden)]
     type Events: EventSet<Self>;
@@ -164,9 +170,7 @@ pub enum Hook {
 /// The enum of an agent's actions. Each method forwards to the action that it holds.
 #[doc(hidden)]
 pub trait ActionSet<H: Host>: Sized {
-    /// The actions as they are written in the agent's list. Their random streams are named after these.
-    const LISTED: &'static [&'static str];
-    const NAMES: &'static [&'static str];
+    /// By kind. A pathway has a kind for its opening, and one for each of its steps.
     const OUTLINES: &'static [Outline];
 
     fn kind(&self) -> u16;
@@ -187,53 +191,19 @@ pub trait ActionSet<H: Host>: Sized {
     /// Starts the successor for this trigger. True if that is `resume`, which is left to the caller.
     fn follow(&self, agent: &mut Live<'_, H>, trigger: Trigger) -> bool;
 
+    /// Follows the `if_evicted` of the action of this kind. True if that is `resume`.
+    fn evicted(kind: u16, agent: &mut Live<'_, H>) -> bool;
+    /// The number of the name that the action is given at run time.
+    fn label(&self, agent: &Live<'_, H>) -> Option<u32>;
+    /// The action's own struct or, for a pathway, that of its present step.
+    fn innermost(&self) -> &dyn Any;
+    /// Runs a pathway from the step that has ended up to its next.
+    fn advance(self, agent: &mut Live<'_, H>, conclusion: Conclusion) -> Flow<Self, (), H>;
+
     #[inline(always)]
     fn outline(&self) -> &'static Outline {
         &Self::OUTLINES[usize::from(self.kind())]
     }
-}
-
-/// Which options an action has, so that the code for the others compiles away.
-#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
-#[doc(hidden)]
-pub struct Outline {
-    /// Whether it may have to wait.
-    pub claims: bool,
-    pub has_condition: bool,
-    pub has_patience: bool,
-    pub has_requirement: bool,
-    /// False if its needs only name fields, and so cannot call `matching` or `preferring`.
-    pub may_filter: bool,
-    pub releases: bool,
-    pub travels: bool,
-    /// The trigger, weight and target of each successor. The last two are source text.
-    pub successors: &'static [(Trigger, &'static str, &'static str)],
-    pub location: &'static Location<'static>,
-}
-
-impl Outline {
-    /// Whether it has a `then` that can lead to something other than `idle`.
-    pub(crate) fn leads_on(&self) -> bool {
-        let mut successors = self.successors.iter();
-        successors.any(|&(trigger, _, to)| trigger == Trigger::Completed && to != "idle")
-    }
-    #[inline(always)]
-    pub(crate) fn has_successor(&self, trigger: Trigger) -> bool {
-        self.successors.iter().any(|&(after, ..)| after == trigger)
-    }
-}
-
-/// The event in an agent's life that a successor follows.
-#[derive(Clone, Copy, PartialEq)]
-#[doc(hidden)]
-pub enum Trigger {
-    Spawned,
-    Completed,
-    Interrupted,
-    Reneged,
-    Balked,
-    /// A failure for any other reason, or one whose own trigger has no successor.
-    Failed,
 }
 
 /// An action that the agent `A` lists in `#[agent(actions(..))]`.
@@ -242,15 +212,32 @@ pub enum Trigger {
     label = "`{A}` does not list this action",
     note = "add it to the list above `{A}`: `#[agent(actions({Self}))]`"
 )]
-pub trait ActionOf<A: Host>: Sized {
-    #[doc(hidden)]
-    const KIND: u16;
-
+pub trait ActionOf<A: Host>: StepOf<A> {
     #[doc(hidden)]
     fn wrap(self) -> A::Actions;
+}
+
+/// What an `A` can be found doing: an action or a pathway that it lists, or a step of such a pathway.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not one of the actions of `{A}`",
+    label = "`{A}` does not list this action",
+    note = "add it to the list above `{A}`: `#[agent(actions({Self}))]`"
+)]
+pub trait StepOf<A: Host>: Sized + 'static {
+    /// The kinds that it has where the agent lists it.
+    #[doc(hidden)]
+    const KINDS: Range<u16> = 0..0;
 
     #[doc(hidden)]
-    fn within(actions: &A::Actions) -> Option<&Self>;
+    #[inline(always)]
+    fn has_kind(kind: u16) -> bool {
+        let is_step = |outline: &Outline| outline.identity == TypeId::of::<Self>();
+        Self::KINDS.contains(&kind)
+            || const { HostFeatures::of::<A>().pathways }
+                && A::Actions::OUTLINES
+                    .get(usize::from(kind))
+                    .is_some_and(is_step)
+    }
 }
 
 /// The enum of a host's events.
@@ -283,8 +270,6 @@ pub trait EventOf<H: Host>: Sized {
     #[doc(hidden)]
     fn wrap(self) -> H::Events;
 }
-
-stored_enum! { Trigger as StoredTrigger { Spawned, Completed, Interrupted, Reneged, Balked, Failed } }
 
 /// A host whose struct, actions and events can all be stored.
 #[cfg(feature = "checkpoints")]

@@ -78,7 +78,7 @@ impl<H: Host> Live<'_, H> {
             && item.booking.serial == serial
         {
             item.payload = Some(payload);
-            self.requeue(index);
+            self.queue_next_firing(index);
         }
     }
 
@@ -105,14 +105,14 @@ impl<H: Host> Live<'_, H> {
             }
             Command::Resume if recurrence.paused => {
                 recurrence.resume();
-                self.requeue(index);
+                self.queue_next_firing(index);
             }
             Command::Resume => {}
         }
     }
 
     /// Queues a schedule's next firing, or ends the schedule if it has none.
-    fn requeue(&mut self, index: u32) {
+    fn queue_next_firing(&mut self, index: u32) {
         let now = self.world.now();
         let population = H::population_mut(&mut self.world.populations);
         let Some(item) = population.agenda.get_mut(index) else {

@@ -140,6 +140,11 @@ impl Streams {
         position
     }
 
+    /// The position of the stream that has this name within the one at `parent`.
+    pub fn branch(&mut self, parent: u32, name: &str) -> u32 {
+        self.named(self.names[parent as usize].child(name))
+    }
+
     /// The position of a stream that the model named, which is opened at its first use.
     pub fn named(&mut self, stream: Stream) -> u32 {
         if let Some(&position) = self.named.get(&stream.0) {

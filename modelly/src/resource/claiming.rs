@@ -3,10 +3,13 @@
 use rustc_hash::FxHashSet;
 
 use super::state::{ClaimId, Ledger, Request, Stage};
+use crate::action::state::Sequel;
 use crate::action::state::{ActionState, EarlyEnd, Failure, Incoming, Record, Seniority, Task};
+use crate::declare::Trigger;
 use crate::declare::{ActionSet, Host, Model, Outline, WAIT};
 use crate::error::ErrorKind;
-use crate::support::{AnyId, PartKey};
+use crate::resource::state::ClaimTerms;
+use crate::support::AnyId;
 use crate::time::Rank;
 use crate::trace::state::TraceKind;
 use crate::world::{Directive, Due, Live, StreamRole, View};
@@ -18,7 +21,7 @@ impl<H: Host> Live<'_, H> {
     }
 
     #[inline(always)]
-    pub(super) fn ledger_mut(&mut self) -> &mut Ledger {
+    pub(crate) fn ledger_mut(&mut self) -> &mut Ledger {
         &mut self.world.parts.ledger
     }
 
@@ -48,8 +51,12 @@ impl<H: Host> Live<'_, H> {
         let id = claims.vacancy();
         let mut request = claims[id].request.recycled();
         self.write_request(&incoming.data, incoming.record, &mut request);
-        let checked = self.check_request(&mut request);
+        let is_owed = self.is_owed();
+        if is_owed {
+            self.ledger().ask_for_owed(self.agent_key(), &mut request);
+        }
         let preempts = incoming.data.preempts(self);
+        let checked = self.check_request(&mut request, incoming.data.outline(), preempts);
         let seniority =
             checked.and_then(|possible| possible.then(|| self.seniority(incoming)).transpose());
         let agent = self.agent_key();
@@ -61,8 +68,15 @@ impl<H: Host> Live<'_, H> {
         let claim = &mut claims[id];
         claim.request.restore(request);
         (claim.agent, claim.preempts) = (agent, preempts);
-        (claim.has_evicted, claim.is_excused) = (false, false);
-        claim.is_returning = incoming.seniority.is_some() || incoming.place.is_some();
+        (claim.has_evicted, claim.is_excused, claim.has_loans) = (false, false, false);
+        claim.is_owed = is_owed;
+        claim.goes_first = incoming
+            .standing
+            .as_ref()
+            .is_some_and(|standing| standing.goes_first);
+        claim.is_returning = is_owed
+            || incoming.place().is_some()
+            || incoming.seniority.is_some() && incoming.sequel != Sequel::Moved;
         (claim.serial, claim.since, claim.deadline) =
             (seniority.serial, seniority.since, seniority.deadline);
         self.describe_action(id, incoming.record, incoming.data.outline());
@@ -72,10 +86,22 @@ impl<H: Host> Live<'_, H> {
     /// Copies an action's settings into its claim, since the ledger cannot reach the action.
     #[inline(always)]
     pub(crate) fn describe_action(&mut self, id: ClaimId, record: Record, outline: &Outline) {
+        let (step, mut priority) = (self.step_tag(record.kind, outline), record.priority);
+        if Self::FEATURES.can_be_owed && self.ledger().claims[id].is_owed {
+            let owed = self.ledger().owed(self.agent_key()).iter();
+            priority = owed.fold(priority, |most, loan| most.max(loan.priority));
+        }
         let claim = &mut self.ledger_mut().claims[id];
-        (claim.priority, claim.interruptible) = (record.priority, record.is_interruptible());
-        (claim.has_condition, claim.has_requirement) =
-            (outline.has_condition, outline.has_requirement);
+        (claim.priority, claim.interruptible) = (priority, record.is_interruptible());
+        claim.terms = ClaimTerms {
+            step,
+            kind: record.kind,
+            depth: outline.depth,
+            has_condition: outline.has_condition,
+            has_requirement: outline.has_requirement,
+            has_if_evicted: outline.has_successor(Trigger::Evicted),
+        };
+        claim.is_simple = claim.could_be_simple();
     }
 
     #[inline(always)]
@@ -97,13 +123,32 @@ impl<H: Host> Live<'_, H> {
 
     /// Rejects an amount that is invalid or can never be met. False if a partner has been removed.
     #[inline(always)]
-    fn check_request(&self, request: &mut Request) -> Result<bool, ErrorKind> {
-        for need in request.needs() {
-            ErrorKind::check_amount("amount", need.amount)?;
+    fn check_request(
+        &self,
+        request: &mut Request,
+        outline: &Outline,
+        preempts: bool,
+    ) -> Result<bool, ErrorKind> {
+        if let Some(amount) = request
+            .details
+            .as_ref()
+            .and_then(|details| details.bad_amount)
+        {
+            ErrorKind::check_amount("amount", amount)?;
+        }
+        if !outline.has_patience && request.needs().iter().any(|need| need.or_fewer) {
+            return Err(ErrorKind::Unsupported(
+                "`or_fewer` applies when patience runs out; add `patience = ..`",
+            ));
         }
         let stocks = &self.ledger().stocks;
         for share in request.shares() {
             let stock = stocks.get(share.stock);
+            if (preempts || share.amount != 1.0) && stock.batching().is_some() {
+                return Err(ErrorKind::Unsupported(
+                    "an action has one seat in a batch, and cannot pre-empt; leave out `units` and `preempts`",
+                ));
+            }
             if !stock.could_ever_give(share.amount) {
                 return Err(ErrorKind::NeverEnough {
                     resource: stocks.name(share.stock).to_owned(),
@@ -147,9 +192,19 @@ impl<H: Host> Live<'_, H> {
             })?;
             deadline = self.world.time_after(patience);
         }
+        let owed = || {
+            self.ledger()
+                .owed(self.agent_key())
+                .iter()
+                .map(|loan| loan.serial)
+                .min()
+        };
+        let place = incoming
+            .place()
+            .or_else(|| Self::FEATURES.can_be_owed.then(owed)?);
         let stamps = &mut self.ledger_mut().stamps;
         Ok(Seniority {
-            serial: incoming.place.map_or_else(|| stamps.issue(), u64::from),
+            serial: place.unwrap_or_else(|| stamps.issue()),
             since: self.world.now(),
             deadline,
         })
@@ -164,6 +219,7 @@ impl<H: Host> Live<'_, H> {
         let &Outline {
             has_patience,
             has_condition,
+            has_hooks,
             ..
         } = incoming.data.outline();
         let activity = self.activity_mut();
@@ -171,22 +227,24 @@ impl<H: Host> Live<'_, H> {
         activity.record.state = ActionState::Waiting;
         activity.record.since = now;
         activity.task = Task::Waiting(incoming.data);
-        let (is_committed, ledger) = (activity.is_committed, &mut self.world.parts.ledger);
-        let simply = if is_committed {
-            None
+        let is_committed = activity.is_committed || Self::FEATURES.keeps;
+        let is_granted = if self.ledger().claims[id].is_simple {
+            self.file_claim::<true>(id, is_committed)
         } else {
-            ledger.submit_simple(id, now)
+            self.file_any_claim(id, is_committed)
         };
-        if simply.unwrap_or_else(|| ledger.grant_if_uncontested(id, now)) {
+        if is_granted {
             self.world.flag_ledger_work();
             return self.begin_granted();
         }
-
-        self.trace_action(TraceKind::Waiting);
-        if simply.is_none() {
-            self.submit_general(id, is_committed);
+        let is_new = !matches!(incoming.sequel, Sequel::Requeued | Sequel::Moved);
+        if is_new {
+            self.trace_action(TraceKind::Waiting);
         }
-        if let Some(ended) = self.announce_wait(id) {
+        if let Some(ended) = (is_new && has_hooks)
+            .then(|| self.announce_wait(id))
+            .flatten()
+        {
             return ended;
         }
         if has_condition {
@@ -203,18 +261,28 @@ impl<H: Host> Live<'_, H> {
         ActionState::Waiting
     }
 
-    /// The general path, for a claim that has to wait and that `submit_simple` declined.
-    #[inline(never)]
-    fn submit_general(&mut self, id: ClaimId, is_committed: bool) {
-        self.world
-            .parts
-            .ledger
-            .submit(id, is_committed, self.world.list.now());
-        let claim = &self.ledger().claims[id];
-        for index in 0..claim.request.partners().len() {
+    /// Grants a claim on the spot or counts it as waiting, and returns whether it was granted.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn file_claim<const SIMPLE: bool>(&mut self, id: ClaimId, is_committed: bool) -> bool {
+        let (now, ledger) = (self.world.now(), self.ledger_mut());
+        if ledger.grant_if_uncontested::<SIMPLE>(id, now) {
+            return true;
+        }
+        ledger.submit::<SIMPLE>(id, is_committed, now);
+        for index in 0..if SIMPLE {
+            0
+        } else {
+            ledger.claims[id].request.partners().len()
+        } {
             let partner = self.ledger().claims[id].request.partners()[index].agent;
             self.world.direct(partner, Directive::TrackAvailability);
         }
+        false
+    }
+
+    #[inline(never)]
+    fn file_any_claim(&mut self, id: ClaimId, is_committed: bool) -> bool {
+        self.file_claim::<false>(id, is_committed)
     }
 
     /// Starts a waiting action whose claim has been granted.
@@ -224,15 +292,21 @@ impl<H: Host> Live<'_, H> {
         let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
             return ActionState::Pending;
         };
-        let request = &self.ledger().claims[id].request;
-        let is_joint = !request.joined().is_empty() || !request.partners().is_empty();
-        if is_joint || !request.needs().is_empty() {
+        let claim = &self.ledger().claims[id];
+        let request = &claim.request;
+        let is_joint =
+            !claim.is_simple && (!request.joined().is_empty() || !request.partners().is_empty());
+        let may_be_batched = claim.has_loans || Self::FEATURES.keeps;
+        if is_joint {
             self.activity_mut().is_committed = true;
         }
         self.stop_watching_wait(&data);
         self.trace_action(TraceKind::Granted);
         let mut record = self.activity().record;
         let drawn = self.draw_duration(&mut record, &data);
+        if may_be_batched && !record.has_begun() && !data.outline().travels && drawn.is_ok() {
+            record.duration = self.ledger_mut().share_duration(id, record.duration);
+        }
         if is_joint {
             self.activity_mut().record = record.started(self.world.now());
             self.world.gather(id, self.shared_record());
@@ -243,6 +317,23 @@ impl<H: Host> Live<'_, H> {
             return self.end(data, EarlyEnd::MakeWay);
         }
         self.begin(record, data)
+    }
+
+    /// Handles the end of a waiting action's patience.
+    #[inline]
+    pub(crate) fn run_out_of_patience(&mut self) {
+        if let Some(id) = self.claim()
+            && let claim = &self.ledger().claims[id]
+            && claim.request.needs().iter().any(|need| need.or_fewer)
+        {
+            let serial = claim.serial;
+            self.world.serve_with_fewer(id);
+            let claim = &self.ledger().claims[id];
+            if !claim.is_waiting() || claim.serial != serial {
+                return;
+            }
+        }
+        self.refuse(Failure::Reneged);
     }
 
     /// Fails a waiting action.
@@ -258,38 +349,6 @@ impl<H: Host> Live<'_, H> {
         self.fail(data, reason);
     }
 
-    /// Moves a waiting action to the front of the agent's own queue, so that the agent can join another
-    /// agent's action. It keeps its place in line and its deadline.
-    pub(super) fn postpone(&mut self) {
-        let (Some(id), Some(data)) = (self.claim(), self.take_task()) else {
-            return;
-        };
-        let claim = &mut self.ledger_mut().claims[id];
-        claim.is_excused = true;
-        let seniority = Seniority {
-            serial: claim.serial,
-            since: claim.since,
-            deadline: claim.deadline,
-        };
-        self.stop_watching_wait(&data);
-        self.close_claim();
-        let mut record = self.activity().record;
-        record.state = if record.has_begun() {
-            ActionState::Interrupted
-        } else {
-            ActionState::Pending
-        };
-        let location = data.outline().location;
-        let incoming = Incoming {
-            record,
-            data,
-            ranked: true,
-            seniority: Some(Box::new(seniority)),
-            place: None,
-        };
-        self.add_to_backlog(incoming, location);
-    }
-
     /// Closes the agent's claim, if it has one. The record must already say how the action ended,
     /// because any participants are given a copy of it.
     #[inline]
@@ -303,20 +362,19 @@ impl<H: Host> Live<'_, H> {
         else {
             return;
         };
-        if !self
-            .world
-            .parts
-            .ledger
-            .close_simple(id, self.world.list.now())
-        {
-            self.close_general(id);
+        if self.ledger().claims[id].is_simple {
+            self.world
+                .parts
+                .ledger
+                .close::<true>(id, self.world.list.now());
+        } else {
+            self.close_any_claim(id);
         }
         self.world.flag_ledger_work();
     }
 
-    /// The general path, for a claim that `close_simple` declined.
     #[inline(never)]
-    fn close_general(&mut self, id: ClaimId) {
+    fn close_any_claim(&mut self, id: ClaimId) {
         let claim = &self.ledger().claims[id];
         if !claim.request.joined().is_empty() {
             let record = self.shared_record();
@@ -326,31 +384,10 @@ impl<H: Host> Live<'_, H> {
             }
             self.world.disband(id, record);
         }
-        self.world.parts.ledger.close(id, self.world.list.now());
-    }
-
-    /// Gives back what the action `releases`.
-    #[inline]
-    pub(crate) fn release_for(&mut self, data: &H::Actions) {
-        if !data.outline().releases {
-            return;
-        }
-        let mut request = Request::default();
-        data.releases(self, &mut request);
-        for stock in request.stocks() {
-            self.release_stock(stock);
-        }
-    }
-
-    pub(crate) fn release_stock(&mut self, stock: PartKey) -> bool {
-        let (agent, now) = (self.agent_key(), self.world.now());
-        let (claim, ledger) = (self.claim(), &mut self.world.parts.ledger);
-        let released = ledger.release(agent, Some(stock), now);
-        if let Some(id) = claim.filter(|&id| released && ledger.claims[id].is_waiting()) {
-            ledger.reclassify(id);
-        }
-        self.world.flag_ledger_work();
-        released
+        self.world
+            .parts
+            .ledger
+            .close::<false>(id, self.world.list.now());
     }
 
     /// Keeps a waiting action in its queues only while its condition holds.

@@ -26,7 +26,7 @@ impl<A: Agent> Live<'_, A> {
             self.start(incoming, Location::caller()).map(|_| ())
         } else if let Err(cause) = self
             .check_exists()
-            .and_then(|()| self.evaluate_priority(&mut incoming))
+            .and_then(|()| self.rank_in_advance(&mut incoming))
         {
             Err(self.reject(incoming, cause, Location::caller()))
         } else {
@@ -90,7 +90,7 @@ impl<H: Host> Live<'_, H> {
             self.blame_action(self.activity().record.kind, ErrorKind::NeverFree);
         }
         let ledger = self.ledger_mut();
-        ledger.set_available(agent, availability == Availability::Available);
+        ledger.set_available(agent, availability.busy_with());
         if availability == Availability::Backlogged {
             ledger.request_queued_action(agent);
         }
@@ -113,6 +113,7 @@ impl<H: Host> Live<'_, H> {
             Directive::Cancel => _ = self.end_early(EarlyEnd::Cancel),
             Directive::Displace => _ = self.end_early(EarlyEnd::Displace),
             Directive::CallAway => self.call_away(),
+            Directive::Evict(kind) => self.lose_kept(kind),
             Directive::Finish => _ = self.end_early(EarlyEnd::Finish),
             Directive::StartQueued => self.start_queued(),
             Directive::TrackAvailability => {
@@ -121,7 +122,11 @@ impl<H: Host> Live<'_, H> {
                 }
             }
             Directive::Join(record) => {
-                self.postpone();
+                // A waiting action goes to the front of the agent's own queue, and keeps its place in line.
+                if let Some(waiting) = self.withdraw() {
+                    let location = waiting.data.outline().location;
+                    self.add_to_backlog(waiting, location);
+                }
                 let activity = self.activity_mut();
                 (activity.record, activity.task) = (record, Task::Joined);
                 self.trace_action(TraceKind::Joined);

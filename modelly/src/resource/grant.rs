@@ -6,11 +6,14 @@
 //! - `precedence.rs` tells whether a claim must give way to one ahead of it.
 //! - `matching.rs` picks particular units of pools, teams and stores.
 //! - `joint.rs` gathers the participants of a joint action, and frees them afterwards.
-//! - `shifts.rs` changes capacities on a timetable.
+//! - `eviction.rs` takes units from their holders.
+//! - `shifts.rs` changes capacities on a timetable, and `timers.rs` sends batches off and breaks machines down.
 
 mod assessment;
+mod eviction;
 mod joint;
 mod matching;
 mod precedence;
 mod serving;
 mod shifts;
+mod timers;

@@ -7,9 +7,11 @@
 //! - `needs.rs` has a trait for each option of `#[action]`, such as `Uses`, through which a handle adds
 //!   itself to a `Request`.
 //! - `pick.rs` has the requests that choose among units.
+//! - `breakdowns.rs` has what resources and pools need to break down.
 //! - `usage.rs` has the statistics that a handle reports.
 //! - `common.rs` has what all the handles share.
 
+mod breakdowns;
 mod common;
 mod container;
 mod needs;
@@ -20,6 +22,7 @@ mod store;
 mod team;
 mod usage;
 
+pub use breakdowns::Uptime;
 pub use container::{Amount, Container};
 pub use needs::{Keeps, Puts, Releases, Takes, Uses, With};
 pub use pick::Pick;

@@ -9,7 +9,7 @@ use crate::action::state::Task;
 use crate::checkpoint::format::{Loaded, Unsaved, damaged, unfit};
 use crate::declare::{ActionSet, Host};
 use crate::resource::state::{ClaimId, Matcher, Request};
-use crate::world::{Availability, Live};
+use crate::world::Live;
 
 fn is_code(matcher: &Arc<dyn Matcher>) -> bool {
     matcher.filters() || matcher.prefers()
@@ -47,10 +47,7 @@ pub(crate) fn check_picks<H: Host>(agent: &Live<'_, H>) -> Result<(), Unsaved> {
     if matchers(own).next().is_none() || asked_again(agent, own).is_some_and(are_same) {
         return Ok(());
     }
-    let (agent, action) = (
-        agent.population().id(agent.slot),
-        H::Actions::NAMES[usize::from(data.kind())],
-    );
+    let (agent, action) = (agent.population().id(agent.slot), data.outline().name);
     let why = format!(
         "{agent} waits in `{action}` with a `matching` or `preferring` that it would now write \
          differently; copy what that depends on into a field of the action"
@@ -75,7 +72,7 @@ pub(crate) fn commit<H: Host>(agent: &mut Live<'_, H>) {
     let key = agent.agent_key();
     let is_in_a_team = agent
         .ledger_mut()
-        .restore_availability(key, availability == Availability::Available);
+        .restore_availability(key, availability.busy_with());
     // A team's filters read its members.
     *agent.population_mut().is_read.get_mut() |= is_in_a_team;
 }

@@ -46,8 +46,10 @@ fn describe<M: Model>(
     M::with_host(kind, |host| host.describe(world, target))
 }
 
-/// Everyone who waits, the earliest first.
-pub(crate) fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
+/// Everyone who waits, the earliest first. A run that `may_go_on` can be one of very many, so of a crowd
+/// it lists only the first in some queues.
+pub(crate) fn waiters<M: Model>(world: &World<M>, may_go_on: bool) -> Vec<Waiter> {
+    const CROWD: usize = 100;
     let ledger = &world.parts.ledger;
     let waiter = |claim: &Claim| {
         let (agent, action) = describe(world, claim.agent);
@@ -68,13 +70,24 @@ pub(crate) fn waiters<M: Model>(world: &World<M>) -> Vec<Waiter> {
             needs,
         })
     };
-    let mut claims: Vec<_> = ledger
-        .claims
-        .iter()
-        .map(|(_, claim)| claim)
-        .filter(|claim| claim.is_waiting())
-        .collect();
+    let mut claims: Vec<_> = if may_go_on && ledger.claims.open() > CROWD {
+        let heads = ledger
+            .stocks
+            .states()
+            .filter_map(|stock| stock.queue.head_after(None));
+        heads
+            .take(CROWD)
+            .map(|(_, id)| &ledger.claims[id])
+            .collect()
+    } else {
+        let claims = ledger.claims.iter().map(|(_, claim)| claim);
+        claims
+            .filter(|claim| claim.is_waiting())
+            .take(ledger.claims.open())
+            .collect()
+    };
     claims.sort_unstable_by_key(|claim| claim.serial);
+    claims.dedup_by_key(|claim| claim.serial);
     claims.into_iter().filter_map(waiter).collect()
 }
 
@@ -102,11 +115,7 @@ impl<M: Model> World<M> {
             let (Some(agent), action) = describe(self, claim.agent) else {
                 continue;
             };
-            let kept = ledger
-                .commitments(claim.agent)
-                .into_iter()
-                .flat_map(|own| &own.kept);
-            let kept = names(&mut kept.map(|&(key, ..)| key));
+            let kept = names(&mut ledger.kept(claim.agent).map(|loan| loan.stock));
             let awaited = names(&mut lacking.iter().copied());
             let predicament = format!("keeps {kept} and has waited for {awaited} in `{action}`");
             let alike = predicaments

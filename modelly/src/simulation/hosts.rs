@@ -52,6 +52,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
                 let stock = parts.ledger.stocks().get(PartKey::at(index));
                 matches!(stock.shifts, Some((_, held)) if held == Some(ticket))
             }
+            Due::Timer => parts.ledger.timer_ticket(index) == Some(ticket),
             Due::Review(event) => {
                 let timer = population.event(event).watch(index).timer;
                 timer.is_some_and(|(_, held)| held == ticket)
@@ -88,7 +89,8 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             Due::Wake => host.fire_wake(),
             Due::Condition(event) => host.fire_condition(event),
             Due::Review(event) => host.fire_timer(event),
-            Due::Shift => world.start_shift(PartKey::at(index)),
+            Due::Shift => world.start_shift(PartKey::at(index), true),
+            Due::Timer => world.fire_timer(index),
             Due::Scheduled => Self::owner(world, index).fire_scheduled(index),
         }
         1
@@ -108,6 +110,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         let event = |kind: u8| H::Events::NAMES[usize::from(kind)];
         let (slot, name) = match target.due {
             Due::Shift => (0, "shift"),
+            Due::Timer => (0, world.parts.ledger.timer_name(target.index)),
             Due::Completion | Due::Review(WAIT) => {
                 let action = population.activity(target.index).recorded_name();
                 (target.index, action.unwrap_or_default())
@@ -193,15 +196,10 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         Live::<H>::new(world, slot).check_idle();
     }
 
-    fn action_names(&self) -> &'static [&'static str] {
-        H::Actions::NAMES
-    }
-
     fn pathways(&self) -> Pathways {
         Pathways {
             agent: H::NAME,
-            listed: H::Actions::LISTED,
-            names: H::Actions::NAMES,
+
             first: H::FIRST_STEPS,
             outlines: H::Actions::OUTLINES,
         }
@@ -239,9 +237,9 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         Live::<H>::new(world, slot).still_meets_requirement()
     }
 
-    fn blame_action(&self, world: &mut World<M>, slot: u32, cause: ErrorKind) {
+    fn blame_action(&self, world: &mut World<M>, slot: u32, kind: Option<u16>, cause: ErrorKind) {
         let mut agent = Live::<H>::new(world, slot);
-        agent.blame_action(agent.activity().record.kind, cause);
+        agent.blame_action(kind.unwrap_or(agent.activity().record.kind), cause);
     }
 
     #[inline(always)]

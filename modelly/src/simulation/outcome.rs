@@ -21,11 +21,17 @@ pub struct Outcome {
     /// The first agent to which that happened.
     pub first_stalled: Option<AgentName>,
     /// If no event is left, the agents that are still waiting, and so will for ever, the earliest first.
+    /// If more than 100 wait, only `run` lists them all, and a run to a time has the first in each queue.
     pub waiting: Vec<Waiter>,
 }
 
 impl Outcome {
-    pub(super) fn new<M: Model>(world: &World<M>, ending: Ending, events: u64) -> Self {
+    pub(super) fn new<M: Model>(
+        world: &World<M>,
+        ending: Ending,
+        events: u64,
+        may_go_on: bool,
+    ) -> Self {
         let first_stalled = world.first_stall.map(|(kind, number)| AgentName {
             kind: M::with_host(kind, |host| host.pathways().agent),
             number,
@@ -36,7 +42,7 @@ impl Outcome {
             stalled: world.stalls,
             first_stalled,
             waiting: if ending == Ending::Exhausted {
-                waiters(world)
+                waiters(world, may_go_on)
             } else {
                 Vec::new()
             },

@@ -131,7 +131,7 @@ impl<M: Model> Simulation<M> {
                     self.stop();
                 }
                 observer.finish(self, end, false);
-                return Ok(Outcome::new(&self.world, Ending::TimeReached, events));
+                return Ok(Outcome::new(&self.world, Ending::TimeReached, events, true));
             }
             // An observer alone must not carry the clock past the last event.
             let has_a_set_end = end < f64::INFINITY || self.world.warm_up_end.is_some();
@@ -153,7 +153,12 @@ impl<M: Model> Simulation<M> {
         self.world.check_progress(caller);
         self.world.take_error()?;
         observer.finish(self, end, ending == Ending::Stopped || self.now() < end);
-        Ok(Outcome::new(&self.world, ending, events))
+        Ok(Outcome::new(
+            &self.world,
+            ending,
+            events,
+            end < f64::INFINITY,
+        ))
     }
 
     /// Checks that `end` is not in the past. If it is and an earlier error is pending, that error is

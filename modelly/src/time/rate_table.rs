@@ -134,7 +134,13 @@ impl RateTable {
     }
 
     /// The rate at `now`, and the later time up to which it holds.
+    #[inline]
     pub(crate) fn step_at(&self, now: f64) -> Result<(f64, f64), BadParameter> {
+        self.row_at(now, false)
+    }
+
+    /// As `step_at`. If `each_counts`, a table whose rows are all alike still goes from one to the next.
+    pub(crate) fn row_at(&self, now: f64, each_counts: bool) -> Result<(f64, f64), BadParameter> {
         let Steps {
             rows,
             period,
@@ -148,7 +154,7 @@ impl RateTable {
         // the step begins exactly at the time that an earlier call returned.
         let (shift, next_cycle) =
             period
-                .filter(|_| *varies)
+                .filter(|_| *varies || each_counts)
                 .map_or((0.0, f64::INFINITY), |period| {
                     let guess = ((now - first) / period).floor();
                     let begun = |cycle: &f64| cycle * period + first <= now;

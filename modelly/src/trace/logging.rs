@@ -17,8 +17,17 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(crate) fn trace_action(&mut self, kind: TraceKind) {
         if self.world.trace.is_some() {
-            self.trace_record(kind, self.activity().record);
+            self.trace_own_action(kind);
         }
+    }
+
+    #[cold]
+    fn trace_own_action(&mut self, kind: TraceKind) {
+        let name = self.world.label::<H>(self.slot);
+        self.write_trace(
+            kind,
+            name.or_else(|| Some(self.activity().record.name::<H>())),
+        );
     }
 
     #[cold]

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use super::{Id, Population, World};
 use crate::action::state::{ActionRef, ActionState};
-use crate::declare::{ActionOf, Agent};
+use crate::declare::{Agent, StepOf};
 
 /// A look at an agent, which cannot change it. It derefs to the struct, and a space takes it as it
 /// does a [`Live`](super::Live): `roads.neighbours(&town)`.
@@ -44,18 +44,18 @@ impl<'w, A: Agent> AgentRef<'w, A> {
 
     /// Whether a `T` is under way. It is not while it waits: see [`is_waiting_to`](Self::is_waiting_to).
     #[must_use]
-    pub fn is_doing<T: ActionOf<A>>(&self) -> bool {
+    pub fn is_doing<T: StepOf<A>>(&self) -> bool {
         self.population()
             .activity(self.slot)
-            .has(T::KIND, ActionState::Active)
+            .has::<T>(ActionState::Active)
     }
 
     /// Whether the agent waits for what a `T` needs.
     #[must_use]
-    pub fn is_waiting_to<T: ActionOf<A>>(&self) -> bool {
+    pub fn is_waiting_to<T: StepOf<A>>(&self) -> bool {
         self.population()
             .activity(self.slot)
-            .has(T::KIND, ActionState::Waiting)
+            .has::<T>(ActionState::Waiting)
     }
 
     /// The action that it is doing or waiting to do.

@@ -5,7 +5,8 @@ use std::any::Any;
 use super::{Parts, World};
 use crate::action::state::{Failure, Record};
 use crate::checkpoint::format::{stored_enum, stored_struct};
-use crate::declare::{Catalogue, Model, Outline, Trigger};
+use crate::declare::Link;
+use crate::declare::{Catalogue, Model, Outline};
 use crate::error::ErrorKind;
 use crate::event::state::Booking;
 use crate::support::{AgentName, AnyId};
@@ -33,6 +34,8 @@ pub enum Due {
     Review(u8),
     /// A shift changes a resource's capacity. The target's `index` is the resource's key.
     Shift,
+    /// A batch goes, or a machine breaks down or is repaired. The `index` is that of the ledger's timer.
+    Timer,
 }
 
 /// What an `EventHandle` or a `ScheduleHandle` can do to its event.
@@ -56,6 +59,17 @@ pub enum Availability {
     },
 }
 
+impl Availability {
+    /// The priority and the start of what the agent is busy with. Its own queue is the least of work.
+    pub(crate) fn busy_with(self) -> Option<(f64, f64)> {
+        match self {
+            Self::Available => None,
+            Self::Backlogged => Some((f64::NEG_INFINITY, 0.0)),
+            Self::Busy { priority, since } => Some((priority, since)),
+        }
+    }
+}
+
 /// What the ledger has decided that an agent must do.
 #[derive(Clone, Copy)]
 pub enum Directive {
@@ -65,6 +79,8 @@ pub enum Directive {
     Cancel,
     /// Its action is pre-empted or evicted, or has lost a partner.
     Displace,
+    /// It has lost units that an action of this kind kept for it.
+    Evict(u16),
     /// It is interrupted in order to join another's action.
     CallAway,
     Finish,
@@ -80,9 +96,7 @@ pub enum Directive {
 /// What a host type declares of its actions and their successors.
 pub struct Pathways {
     pub agent: &'static str,
-    pub listed: &'static [&'static str],
-    pub names: &'static [&'static str],
-    pub first: &'static [(Trigger, &'static str, &'static str)],
+    pub first: &'static [Link],
     pub outlines: &'static [Outline],
 }
 
@@ -134,8 +148,6 @@ pub trait Dispatch<M: Model> {
     /// Deals with an agent that the last event may have left idle for ever.
     fn check_idle(&self, world: &mut World<M>, slot: u32);
 
-    fn action_names(&self) -> &'static [&'static str];
-
     fn pathways(&self) -> Pathways;
 
     fn exists(&self, world: &World<M>, person: AnyId) -> bool;
@@ -154,8 +166,8 @@ pub trait Dispatch<M: Model> {
 
     /// Whether the `requires` of the agent's waiting action still holds.
     fn still_meets_requirement(&self, world: &mut World<M>, slot: u32) -> bool;
-    /// Records an error at the declaration of the agent's own action.
-    fn blame_action(&self, world: &mut World<M>, slot: u32, cause: ErrorKind);
+    /// Records an error at the declaration of one of the agent's actions, by default its current one.
+    fn blame_action(&self, world: &mut World<M>, slot: u32, kind: Option<u16>, cause: ErrorKind);
     /// Starts the action whose claim has been granted.
     fn begin_granted(&self, world: &mut World<M>, slot: u32);
 
@@ -168,5 +180,5 @@ pub trait Dispatch<M: Model> {
 
 stored_struct! { Target as StoredTarget { index, kind, due } }
 stored_enum! {
-    Due as StoredDue { Completion, Wake, Scheduled, Condition(event), Review(event), Shift }
+    Due as StoredDue { Completion, Wake, Scheduled, Condition(event), Review(event), Shift, Timer }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::survivors::Survivors;
 use super::{Availability, Id};
-use crate::action::state::{Activity, Incoming, Reach, Record, Suspensions, Task, reaches};
+use crate::action::state::{Activity, Flowchart, Incoming, Reach, Record, Suspensions, Task};
 use crate::condition::state::{EventState, Instance, Status, Subscriptions};
 use crate::declare::{ActionSet, Censuses, Counted, EventSet, Host, HostFeatures, Rule};
 use crate::event::state::Agenda;
@@ -28,6 +28,8 @@ pub struct Population<H: Host> {
     idle: Activity<H>,
     /// Each agent's claim, indexed by slot. It grows on demand.
     pub(crate) claims: Vec<Option<ClaimId>>,
+    /// The number of the name that each agent's action was given at run time. It grows on demand.
+    pub(crate) labels: Vec<Option<u32>>,
     /// Each agent's own queue of actions, by slot. It is never iterated, so its order affects no
     /// result.
     pub(crate) backlogs: FxHashMap<u32, Backlog<H>>,
@@ -111,6 +113,7 @@ impl<H: Host> Default for Population<H> {
             activities: Vec::new(),
             idle: Activity::idle(),
             claims: Vec::new(),
+            labels: Vec::new(),
             backlogs: FxHashMap::default(),
             waits: EventState::default(),
             suspended: Suspensions::default(),
@@ -144,6 +147,7 @@ impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
             reaches: self.reaches.clone(),
             idle: Activity::idle(),
             claims: self.claims.clone(),
+            labels: self.labels.clone(),
             backlogs: self.backlogs.clone(),
             waits: self.waits.clone(),
             instances: self.instances.clone(),
@@ -162,7 +166,7 @@ impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
 
 impl<H: Host> Population<H> {
     /// Whether the type can have an action or a wake.
-    pub(crate) const ACTS: bool = !H::Actions::NAMES.is_empty() || H::BEHAVIOUR.is_some();
+    pub(crate) const ACTS: bool = !H::Actions::OUTLINES.is_empty() || H::BEHAVIOUR.is_some();
     pub(super) const RULES: usize = HostFeatures::of::<H>().rules;
 
     #[inline]
@@ -193,8 +197,19 @@ impl<H: Host> Population<H> {
         &mut self.activities[slot as usize]
     }
 
+    pub(crate) fn label(&self, slot: u32) -> Option<u32> {
+        *self.labels.get(slot as usize)?
+    }
+
+    pub(crate) fn set_label(&mut self, slot: u32, label: Option<u32>) {
+        self.labels
+            .resize(self.labels.len().max(slot as usize + 1), None);
+        self.labels[slot as usize] = label;
+    }
+
     pub(crate) fn reach(&self, kind: u16) -> Reach {
-        self.reaches.get_or_init(reaches::<H>)[usize::from(kind)]
+        self.reaches
+            .get_or_init(|| Flowchart(H::Actions::OUTLINES).reaches())[usize::from(kind)]
     }
 
     /// The record of an agent's action, in a form that agents of other types can hold.

@@ -4,8 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
 use super::{Parts, Population, Target};
+use crate::action::state::ActionRef;
+use crate::action::state::Conclusion;
 use crate::condition::state::{RateSampler, Reader, Source, Subscriptions};
-use crate::declare::{Host, Model, Trigger, Watched};
+use crate::declare::ActionSet;
+use crate::declare::{Host, Model, Watched};
 use crate::error::{Error, ErrorKind, PendingError};
 use crate::event::state::CancelLog;
 use crate::random::{Sampled, Streams};
@@ -70,7 +73,7 @@ pub(crate) struct SuccessorLoop {
     /// The depth of hooks at which its successors run.
     pub depth: u32,
     /// How the latest successor ended, if the loop is to go on from there.
-    pub next: Option<Trigger>,
+    pub next: Option<Conclusion>,
 }
 
 impl<M: Model> World<M> {
@@ -79,6 +82,7 @@ impl<M: Model> World<M> {
             now,
             ..Parts::default()
         };
+        parts.ledger.has_preemption = M::PREEMPTS;
         model.join(&mut parts, "");
         Self::without_hosts(parts, M::Watched::copy(model), seed)
     }
@@ -164,6 +168,23 @@ impl<M: Model> World<M> {
     #[inline]
     pub(crate) fn population_mut<H: Host<Model = M>>(&mut self) -> &mut Population<H> {
         H::population_mut(&mut self.populations)
+    }
+
+    /// The name that an agent's current or latest action was given at run time.
+    #[inline]
+    pub(crate) fn label<H: Host<Model = M>>(&self, slot: u32) -> Option<&'static str> {
+        let population = self.population::<H>();
+        let kind = population.activity(slot).record.kind;
+        H::Actions::OUTLINES
+            .get(usize::from(kind))
+            .filter(|outline| outline.has_label)?;
+        self.parts.ledger.labels.name(population.label(slot)?)
+    }
+
+    #[inline]
+    pub(crate) fn current_action<H: Host<Model = M>>(&self, slot: u32) -> Option<ActionRef<'_, H>> {
+        let current = self.population::<H>().activity(slot).current(self.now())?;
+        Some(current.labelled(self.label::<H>(slot)))
     }
 
     /// Brings the copy of the watched fields up to date.

@@ -29,7 +29,13 @@ impl<H: Host> Population<H> {
                 .flat_map(move |name| roles.iter().map(move |role| host.child(name).child(role)))
         };
         std::iter::once(host)
-            .chain(of(H::Actions::LISTED, ROLES))
+            .chain(H::Actions::OUTLINES.iter().flat_map(move |outline| {
+                let action = match (host.child(outline.listed), outline.occurrence) {
+                    (first, 0) => first,
+                    (first, occurrence) => first.keyed(occurrence.into()),
+                };
+                ROLES.iter().map(move |role| action.child(role))
+            }))
             .chain(of(H::Events::NAMES, &ROLES[..2]))
     }
 
@@ -60,7 +66,7 @@ impl<H: Host> Population<H> {
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "kinds fit a u16")]
     pub(crate) fn stream(&self, slot: u32, role: StreamRole) -> u32 {
-        let actions = H::Actions::LISTED.len() as u32;
+        let actions = H::Actions::OUTLINES.len() as u32;
         let own = self
             .own_streams
             .get(slot as usize)

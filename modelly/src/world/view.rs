@@ -7,7 +7,7 @@ use std::ops::Deref;
 use super::{Id, World};
 use crate::action::state::{ActionRef, ActionState, Activity};
 use crate::condition::state::{Level, Source};
-use crate::declare::{ActionOf, Agent, Counted, Host, Model};
+use crate::declare::{Agent, Counted, Host, Model, StepOf};
 use crate::error::ErrorKind;
 use crate::time::Rate;
 
@@ -226,14 +226,14 @@ impl<'w, A: Agent> View<'w, A> {
 
     /// Whether a `T` is under way. It is not while it waits: see [`is_waiting_to`](Self::is_waiting_to).
     #[must_use]
-    pub fn is_doing<T: ActionOf<A>>(&self) -> bool {
-        self.activity().has(T::KIND, ActionState::Active)
+    pub fn is_doing<T: StepOf<A>>(&self) -> bool {
+        self.activity().has::<T>(ActionState::Active)
     }
 
     /// Whether the agent waits for what a `T` needs.
     #[must_use]
-    pub fn is_waiting_to<T: ActionOf<A>>(&self) -> bool {
-        self.activity().has(T::KIND, ActionState::Waiting)
+    pub fn is_waiting_to<T: StepOf<A>>(&self) -> bool {
+        self.activity().has::<T>(ActionState::Waiting)
     }
 
     /// The action that it is doing or waiting to do.
@@ -270,13 +270,13 @@ pub struct Doing<'w, A: Host>(ActionRef<'w, A>);
 impl<'w, A: Host> Doing<'w, A> {
     /// Whether the action is a `T`.
     #[must_use]
-    pub fn is<T: ActionOf<A>>(&self) -> bool {
+    pub fn is<T: StepOf<A>>(&self) -> bool {
         self.0.is::<T>()
     }
 
     /// The action's own struct, if it is a `T`.
     #[must_use]
-    pub fn data<T: ActionOf<A>>(&self) -> Option<&'w T> {
+    pub fn data<T: StepOf<A>>(&self) -> Option<&'w T> {
         self.0.data()
     }
 

@@ -1,9 +1,9 @@
 //! What one agent is doing, and the values that carry an action into and out of that state.
 
-use std::num::NonZeroU64;
-
+use super::Standing;
 use super::{ActionRef, ActionState, Record};
 use crate::checkpoint::format::stored_struct;
+use crate::declare::StepOf;
 use crate::declare::{ActionOf, ActionSet, Host, Trigger};
 use crate::time::Ticket;
 
@@ -53,6 +53,8 @@ pub(crate) enum EarlyEnd {
     MakeWay,
     /// As `Displace`, but what follows is put off until the agent is back from another's action.
     CallAway,
+    /// It loses what an earlier action kept, whose `if_evicted` follows. It keeps its place in the queue.
+    Evict,
     Finish,
 }
 
@@ -76,8 +78,20 @@ pub struct Incoming<H: Host> {
     /// Whether the priority has been evaluated, which happens once.
     pub(crate) ranked: bool,
     pub(crate) seniority: Option<Box<Seniority>>,
-    /// The place in the order of arrival that it had before it was pre-empted.
-    pub(crate) place: Option<NonZeroU64>,
+    pub(crate) standing: Option<Box<Standing>>,
+    pub(crate) sequel: Sequel,
+}
+
+/// How an action that is starting follows on from what the agent was doing.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sequel {
+    /// It does not, so any pathway that the agent was in is over, or set aside.
+    Fresh,
+    /// It is the same pathway going on, or the same wait.
+    Step,
+    /// It is the same wait after `requeue`, in the same queues or in others.
+    Requeued,
+    Moved,
 }
 
 /// A claim's place in the order of arrival, and the start and deadline of its wait. An action carries
@@ -93,14 +107,25 @@ pub(crate) struct Seniority {
 impl<H: Host> Incoming<H> {
     #[inline]
     pub fn new(action: impl ActionOf<H>) -> Self {
-        let data = action.wrap();
+        Self::of(action.wrap())
+    }
+
+    #[inline]
+    pub(crate) fn of(data: H::Actions) -> Self {
         Self {
             record: Record::of_kind(data.kind()),
             data,
             ranked: false,
             seniority: None,
-            place: None,
+            standing: None,
+            sequel: Sequel::Fresh,
         }
+    }
+
+    /// The place in the order of arrival that it had before it was pre-empted.
+    #[inline(always)]
+    pub(crate) fn place(&self) -> Option<u64> {
+        self.standing.as_ref()?.place
     }
 
     /// Its priority in the agent's own queue, where an action postponed during its wait goes first.
@@ -139,10 +164,12 @@ impl<H: Host> Activity<H> {
         )
     }
 
-    /// Whether the agent has an action of this kind in this state.
+    /// Whether the agent has a `T` in this state.
     #[inline]
-    pub fn has(&self, kind: u16, state: ActionState) -> bool {
-        self.is_busy() && self.record.state == state && self.record.kind_for::<H>() == Some(kind)
+    pub fn has<T: StepOf<H>>(&self, state: ActionState) -> bool {
+        self.is_busy()
+            && self.record.state == state
+            && self.record.kind_for::<H>().is_some_and(T::has_kind)
     }
 
     /// The name of the action that the record describes, if it describes one.

@@ -2,11 +2,11 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::num::NonZeroU64;
 use std::ops::Deref;
 
+use super::Standing;
 use crate::checkpoint::format::{serialize_as_stored, stored_enum};
-use crate::declare::{ActionOf, ActionSet, Host, Model};
+use crate::declare::{ActionSet, Host, Model, StepOf};
 use crate::support::decimal;
 
 /// Where an action is in its life.
@@ -148,7 +148,7 @@ impl Record {
             Some(shared) => shared.checked_sub(first_action::<H::Model>(H::KIND))?,
             None => return Some(self.kind),
         };
-        (usize::from(own) < H::Actions::NAMES.len()).then_some(own)
+        (usize::from(own) < H::Actions::OUTLINES.len()).then_some(own)
     }
 
     /// Whether the wake guard applies after this action. It does if the action is the agent's own, and
@@ -159,13 +159,12 @@ impl Record {
     }
 
     pub fn name<H: Host>(&self) -> &'static str {
-        let names = |kind| H::Model::with_host(kind, |host| host.action_names());
+        let names = |kind| H::Model::with_host(kind, |host| host.pathways().outlines);
         let shared = usize::from(self.shared::<H>().kind - Self::SHARED);
         (0..H::Model::HOSTS)
             .flat_map(names)
             .nth(shared)
-            .copied()
-            .unwrap_or_default()
+            .map_or("", |outline| outline.name)
     }
 
     #[inline]
@@ -242,7 +241,7 @@ impl Record {
 /// The model-wide index of the first action of the host type `kind`.
 #[expect(clippy::cast_possible_truncation, reason = "it is checked")]
 fn first_action<M: Model>(kind: u16) -> u16 {
-    let actions = |kind| M::with_host(kind, |host| host.action_names().len());
+    let actions = |kind| M::with_host(kind, |host| host.pathways().outlines.len());
     let first: usize = (0..kind).map(actions).sum();
     let fits = first + actions(kind) <= Record::SHARED.into();
     assert!(fits, "a model's agents list at most 2^15 actions in all");
@@ -252,6 +251,8 @@ fn first_action<M: Model>(kind: u16) -> u16 {
 /// What the runtime knows of one action of an agent of type `A`, at one moment.
 pub struct ActionRecord<A> {
     pub(crate) record: Record,
+    /// The name that it was given at run time.
+    pub(crate) label: Option<&'static str>,
     agent: PhantomData<fn() -> A>,
 }
 
@@ -260,20 +261,21 @@ impl<A: Host> ActionRecord<A> {
     pub(crate) fn new(record: Record) -> Self {
         Self {
             record,
+            label: None,
             agent: PhantomData,
         }
     }
 
     /// Whether the action is a `T`.
     #[must_use]
-    pub fn is<T: ActionOf<A>>(&self) -> bool {
-        self.record.kind_for::<A>() == Some(T::KIND)
+    pub fn is<T: StepOf<A>>(&self) -> bool {
+        self.record.kind_for::<A>().is_some_and(T::has_kind)
     }
 
     /// Its `name` option, or else the name of its type.
     #[must_use]
     pub fn name(&self) -> &'static str {
-        self.record.name::<A>()
+        self.label.unwrap_or_else(|| self.record.name::<A>())
     }
 
     /// Where it is in its life.
@@ -350,11 +352,17 @@ impl<'a, A: Host> ActionRef<'a, A> {
         Self { record, data }
     }
 
+    #[inline]
+    pub(crate) fn labelled(mut self, label: Option<&'static str>) -> Self {
+        self.record.label = label;
+        self
+    }
+
     /// The action's own struct, if it is a `T`. Inside the action's own hook that is `self`, and
     /// this is none, as it is for a participant in another agent's action.
     #[must_use]
-    pub fn data<T: ActionOf<A>>(&self) -> Option<&'a T> {
-        self.data.and_then(T::within)
+    pub fn data<T: StepOf<A>>(&self) -> Option<&'a T> {
+        self.data.and_then(|data| data.innermost().downcast_ref())
     }
 }
 
@@ -368,8 +376,10 @@ impl<A: Host> Ended<A> {
     /// The action's own struct, if it is a `T` that completed or failed. That of an interrupted
     /// action stays with the agent: see [`Live::interrupted_action`](crate::Live::interrupted_action).
     #[must_use]
-    pub fn data<T: ActionOf<A>>(&self) -> Option<&T> {
-        self.data.as_ref().and_then(T::within)
+    pub fn data<T: StepOf<A>>(&self) -> Option<&T> {
+        self.data
+            .as_ref()
+            .and_then(|data| data.innermost().downcast_ref())
     }
 }
 
@@ -378,15 +388,14 @@ impl<A: Host> Ended<A> {
 pub struct Interrupted<A: Host> {
     pub(crate) record: ActionRecord<A>,
     pub(crate) data: A::Actions,
-    /// Its place in the order of arrival, if it was pre-empted.
-    pub(crate) place: Option<NonZeroU64>,
+    pub(crate) standing: Option<Box<Standing>>,
 }
 
 impl<A: Host> Interrupted<A> {
     /// The action's own struct, if it is a `T`.
     #[must_use]
-    pub fn data<T: ActionOf<A>>(&self) -> Option<&T> {
-        T::within(&self.data)
+    pub fn data<T: StepOf<A>>(&self) -> Option<&T> {
+        self.data.innermost().downcast_ref()
     }
 }
 
@@ -395,7 +404,7 @@ impl<A: Host<Actions: Clone>> Clone for Interrupted<A> {
         Self {
             record: self.record,
             data: self.data.clone(),
-            place: self.place,
+            standing: self.standing.clone(),
         }
     }
 }

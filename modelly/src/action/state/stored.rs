@@ -1,9 +1,9 @@
-use std::num::NonZeroU64;
 use std::panic::Location;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::{ActionRecord, Activity, Incoming, Interrupted, Record, Suspended, Task};
+use super::{Sequel, Standing};
 use crate::checkpoint::data::SavedSet;
 use crate::checkpoint::format::{
     Loaded, Stored, StoredAction, StoredQueued, StoredRecord, StoredTask, damaged, ensure, unfit,
@@ -12,7 +12,7 @@ use crate::declare::{ActionSet, Host};
 
 impl Record {
     #[inline]
-    fn store(self, place: Option<NonZeroU64>) -> StoredRecord {
+    fn store(self, standing: Option<&Standing>) -> StoredRecord {
         StoredRecord {
             kind: self.kind,
             state: self.state.store(),
@@ -24,7 +24,11 @@ impl Record {
             has_begun: self.has_begun(),
             was_drawn: self.was_drawn(),
             is_interrupter: self.is_interrupter(),
-            place,
+            place: standing.and_then(|standing| standing.place?.try_into().ok()),
+            goes_first: standing.is_some_and(|standing| standing.goes_first),
+            owed: standing
+                .map(|standing| standing.owed.clone().store())
+                .unwrap_or_default(),
         }
     }
 
@@ -39,8 +43,8 @@ impl Record {
         (record.state, record.priority) = (Stored::load(stored.state)?, stored.priority);
         (record.duration, record.banked, record.since) =
             (stored.duration, stored.banked, stored.since);
-        let is_known =
-            (record.kind_for::<H>()).is_none_or(|own| usize::from(own) < H::Actions::NAMES.len());
+        let is_known = (record.kind_for::<H>())
+            .is_none_or(|own| usize::from(own) < H::Actions::OUTLINES.len());
         let is_sound = stored.duration >= 0.0 && stored.banked >= 0.0 && record.remaining() >= 0.0;
         ensure(
             is_known && is_sound && stored.since.is_finite(),
@@ -54,26 +58,39 @@ impl Record {
 fn store(
     record: Record,
     data: &impl SavedSet,
-    place: Option<NonZeroU64>,
+    standing: Option<&Standing>,
 ) -> Result<StoredAction, String> {
-    Ok(StoredAction(record.store(place), data.save()?))
+    Ok(StoredAction(record.store(standing), data.save()?))
 }
 
 impl<H: Host<Actions: SavedSet>> Interrupted<H> {
-    fn load(StoredAction(stored, data): StoredAction) -> Loaded<Self> {
+    fn load(StoredAction(mut stored, data): StoredAction) -> Loaded<Self> {
         let data =
             H::Actions::load(stored.kind, &data).ok_or_else(|| damaged("an action is unknown"))?;
+        let (data, owed) = (
+            data.map_err(unfit)?,
+            Vec::load(std::mem::take(&mut stored.owed))?,
+        );
+        ensure(data.kind() == stored.kind, "a pathway is at another step")?;
+        let (place, goes_first) = (stored.place.map(u64::from), stored.goes_first);
+        let has_standing = place.is_some() || goes_first || !owed.is_empty();
         Ok(Self {
-            place: stored.place,
+            standing: has_standing.then(|| {
+                Box::new(Standing {
+                    place,
+                    goes_first,
+                    owed,
+                })
+            }),
             record: ActionRecord::new(Record::load::<H>(stored)?),
-            data: data.map_err(unfit)?,
+            data,
         })
     }
 }
 
 impl<A: Host<Actions: SavedSet>> Serialize for Interrupted<A> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored = store(self.record.record, &self.data, self.place);
+        let stored = store(self.record.record, &self.data, self.standing.as_deref());
         stored.map_err(ser::Error::custom)?.serialize(serializer)
     }
 }
@@ -90,7 +107,7 @@ impl<D: SavedSet> Suspended<D> {
         store(
             self.record,
             self.data.as_ref().expect("no hook is running"),
-            self.place,
+            self.standing.as_deref(),
         )
     }
 
@@ -98,12 +115,12 @@ impl<D: SavedSet> Suspended<D> {
         let Interrupted {
             record,
             data,
-            place,
+            standing,
         } = Interrupted::<H>::load(stored)?;
         Ok(Self {
             record: record.record,
             data: Some(data),
-            place,
+            standing,
         })
     }
 }
@@ -145,7 +162,7 @@ impl<H: Host<Actions: SavedSet>> Activity<H> {
 impl<H: Host<Actions: SavedSet>> Incoming<H> {
     pub(crate) fn store(&self) -> Result<StoredQueued, String> {
         Ok(StoredQueued {
-            action: store(self.record, &self.data, self.place)?,
+            action: store(self.record, &self.data, self.standing.as_deref())?,
             seniority: self.seniority.as_deref().copied().store(),
         })
     }
@@ -155,15 +172,20 @@ impl<H: Host<Actions: SavedSet>> Incoming<H> {
         let Interrupted {
             record,
             data,
-            place,
+            standing,
         } = Interrupted::<H>::load(stored.action)?;
         let (location, seniority) = (data.outline().location, Option::load(stored.seniority)?);
         let incoming = Self {
             record: record.record,
             data,
             ranked: true,
+            sequel: if seniority.is_some() {
+                Sequel::Step
+            } else {
+                Sequel::Fresh
+            },
             seniority: seniority.map(Box::new),
-            place,
+            standing,
         };
         Ok((incoming, location))
     }

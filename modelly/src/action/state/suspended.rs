@@ -3,9 +3,8 @@
 //! Each agent has a stack of them, since the action that interrupted one may be interrupted in turn.
 //! All the stacks of a type are linked lists in one slab, so an agent with none costs one link.
 
-use std::num::NonZeroU64;
-
 use super::Record;
+use crate::resource::state::Loan;
 use crate::support::{Slab, prefetch};
 
 /// The stacks of all agents of one type, whose actions are of type `D`.
@@ -32,9 +31,18 @@ pub(crate) struct Suspended<D> {
     pub record: Record,
     /// None while the action's `on_interrupt` has it.
     pub data: Option<D>,
-    /// Its place in the order of arrival, if it was displaced and so gets that back when it queues
-    /// again.
-    pub place: Option<NonZeroU64>,
+    pub standing: Option<Box<Standing>>,
+}
+
+/// What an interrupted action gets back when it queues again. Most have none of it.
+#[derive(Clone, Default)]
+pub(crate) struct Standing {
+    /// Its place in the order of arrival, if it was displaced.
+    pub place: Option<u64>,
+    /// Whether it was handed back, and so is ahead of all that has not begun.
+    pub goes_first: bool,
+    /// What the blocks of its pathway held.
+    pub owed: Vec<Loan>,
 }
 
 impl<D> Default for Suspensions<D> {
@@ -101,6 +109,14 @@ impl<D> Suspensions<D> {
         };
         std::iter::successors(node(self.top(slot)), move |&&(_, below)| node(below))
             .map(|(action, _)| action)
+    }
+
+    #[inline]
+    pub fn latest_mut(&mut self, slot: u32) -> Option<&mut Suspended<D>> {
+        let StackLink::Node(index) = self.top(slot) else {
+            return None;
+        };
+        self.nodes.entry_mut(index).map(|(action, _)| action)
     }
 
     /// Returns a key for [`hand_back`](Self::hand_back).

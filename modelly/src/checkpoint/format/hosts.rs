@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
+use super::StoredLoan;
 use super::{Packed, StoredActionState, StoredEvent};
 use crate::checkpoint::data::Blob;
 
@@ -25,6 +26,8 @@ pub(crate) struct StoredHosts {
     pub is_resumed_by_hand: bool,
     /// The hosts' own queues, each in the order in which it will be done.
     pub queued: Vec<(u32, StoredQueued)>,
+    /// By host, the number of the name that its action was given at run time.
+    pub labels: Vec<Option<u32>>,
     /// A handle knows its event by its position here.
     pub events: Vec<Option<StoredEvent>>,
 }
@@ -78,6 +81,12 @@ pub(crate) struct StoredRecord {
     /// Its place in the order of arrival, if it was pre-empted.
     #[serde(default)]
     pub place: Option<NonZeroU64>,
+    /// Whether it was handed back, and so is ahead of all that has not begun.
+    #[serde(default)]
+    pub goes_first: bool,
+    /// What the blocks of its pathway held.
+    #[serde(default)]
+    pub owed: Vec<StoredLoan>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -88,6 +97,14 @@ pub(crate) enum StoredTrigger {
     Reneged,
     Balked,
     Failed,
+    Evicted,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredStepOutcome {
+    pub waited: f64,
+    pub progress: f64,
+    pub ending: StoredTrigger,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
+use super::StoredDistribution;
 use super::{
     StoredDiscipline, StoredExtent, StoredLattice, StoredMoments, StoredName, StoredPeriods,
     StoredRateTable, StoredUnserved,
@@ -33,6 +34,8 @@ pub(crate) struct StoredResources {
     /// In order of arrival.
     pub claims: Vec<StoredClaim>,
     pub commitments: Vec<StoredCommitments>,
+    /// The names that steps have been given at run time.
+    pub labels: Vec<String>,
     /// The latest number in the order of arrivals and grants.
     pub sequence: u64,
 }
@@ -54,6 +57,12 @@ pub(crate) struct StoredStock {
     /// Claims know a unit by its position here. A free one has a number that says how long it has been
     /// so, beside the others: the least is the longest.
     pub units: Vec<Option<(StoredUnitContent, Option<u64>)>>,
+    /// The position and the priority of each item that has one.
+    pub priorities: Vec<(u32, f64)>,
+    /// The place of the latest hand-over in the order of grants.
+    pub handed_over: u64,
+    pub machines: Option<StoredMachines>,
+    pub batching: Option<StoredBatching>,
     pub statistics: StoredStockStatistics,
 }
 
@@ -88,6 +97,10 @@ pub(crate) struct StoredStockStatistics {
     pub reneged: u64,
     pub preempted: u64,
     pub gave_up: StoredUnserved,
+    pub overtime: f64,
+    pub breakdowns: u64,
+    /// Each step, with the time that units have been held for it less that of now for each that still is.
+    pub steps: Vec<(u32, f64)>,
     /// The sum of the times at which the present waits began. None leaves it to be worked out.
     pub waiting_since: Option<f64>,
 }
@@ -119,8 +132,10 @@ pub(crate) struct StoredClaim {
     pub since: f64,
     /// When its patience ends.
     pub deadline: f64,
-    /// The units of pools and teams that it holds.
-    pub picks: Vec<(u64, u32)>,
+    /// Whether its work was handed back, and so is ahead of all that has not begun.
+    pub goes_first: bool,
+    /// What it is to put in stores: the room, the item and its priority.
+    pub parcels: Vec<(u64, Blob, f64)>,
     /// The other agents in its action.
     pub joined: Vec<StoredAgent>,
 }
@@ -141,8 +156,7 @@ pub(crate) struct StoredNeed {
     pub amount: f64,
     /// If it is given particular units, whether the model's code picks them.
     pub is_picked_by_code: Option<bool>,
-    /// What it is to put in a store.
-    pub item: Option<Blob>,
+    pub or_fewer: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -150,14 +164,17 @@ pub(crate) enum StoredVerb {
     Use,
     Keep,
     Consume,
+    Hold,
 }
 
 /// What binds an agent beyond its present action.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct StoredCommitments {
     pub agent: StoredAgent,
-    /// The stock, the amount, and the unit if it is a pool's.
-    pub kept: Vec<(u64, f64, Option<u32>)>,
+    /// What it holds. The servers that its action uses may be left to its claim.
+    pub loans: Vec<StoredLoan>,
+    /// What it is to ask for again.
+    pub owed: Vec<StoredLoan>,
     /// What it was last granted by each store, pool and team.
     pub receipts: Vec<(u64, StoredUnitContent)>,
     /// Its unit in each of its teams.
@@ -166,6 +183,72 @@ pub(crate) struct StoredCommitments {
     pub called_from: Option<u16>,
     /// Who broke up its last joint action.
     pub left: Option<StoredName>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredLoan {
+    pub stock: u64,
+    pub units: u32,
+    /// Which unit of a pool or team, which machine, or which batch.
+    pub unit: Option<u32>,
+    pub tenure: StoredTenure,
+    pub yielding: StoredYielding,
+    pub priority: f64,
+    /// Its places in the order of arrivals and of grants.
+    pub serial: u64,
+    pub stamp: u64,
+    /// What it is held for. The lowest bit says that the holder waits for that. Above it is the kind of an
+    /// action, and from bit 17 that of its agent; or bit 30 is set, and it is a name given at run time;
+    /// or bit 31 is set, and the holder is idle or, with bit 1, the unit is under repair.
+    pub step: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredTenure {
+    Action,
+    /// With the kind of the action that kept it.
+    Kept(u16),
+    /// With the depth of a pathway's block.
+    Block(u8),
+}
+
+/// Whether a loan can be taken back before its time.
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredYielding {
+    Never,
+    Unsaid,
+    Always,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredMachines {
+    pub uptime: StoredDistribution,
+    pub repair: StoredDistribution,
+    pub is_by_calendar: bool,
+    pub all: Vec<StoredMachine>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredMachine {
+    pub is_down: bool,
+    /// The time left until its next breakdown or repair, and since and until when that is running out.
+    pub left: Option<f64>,
+    pub running: Option<(f64, f64)>,
+    /// Pending events know a timer by its number.
+    pub timer: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredBatching {
+    pub size: u32,
+    pub timeout: f64,
+    pub deadline: Option<f64>,
+    pub timer: u32,
+    /// Whether a batch is ready, but nobody in the queue can yet join it.
+    pub is_open: bool,
+    /// The step of each batch under way. Loans know a batch by its position here.
+    pub batches: Vec<Option<u32>>,
+    pub sizes: StoredValues,
 }
 
 /// Weighted values. Each list has a value, or a bucket's upper edge, and its weight.

@@ -105,4 +105,5 @@ pub(crate) enum StoredDue {
     /// A level crosses, a deadline passes or a table's next row begins, for this conditional event.
     Review(u8),
     Shift,
+    Timer,
 }

@@ -22,6 +22,9 @@ pub(crate) struct StoredResource {
     pub key: u64,
     pub discipline: StoredDiscipline,
     pub initial: f64,
+    /// The size and the timeout of its batches.
+    #[serde(default)]
+    pub batches: Option<(u32, f64)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +40,8 @@ pub(crate) struct StoredStore {
     pub key: u64,
     pub discipline: StoredDiscipline,
     pub capacity: f64,
+    #[serde(default)]
+    pub priority: f64,
 }
 
 /// A pool or a team.
@@ -53,6 +58,8 @@ pub(crate) struct StoredDiscipline {
     pub last_first: bool,
     pub overtaking: bool,
     pub evicting: bool,
+    #[serde(default)]
+    pub hands_over: bool,
     pub limit: Option<usize>,
 }
 
@@ -272,6 +279,12 @@ pub(crate) struct StoredUsage {
     pub balked: u64,
     pub reneged: u64,
     pub preempted: u64,
+    #[serde(default)]
+    pub overtime: f64,
+    #[serde(default)]
+    pub breakdowns: u64,
+    #[serde(default = "no_batches")]
+    pub batches: StoredSummary,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -307,4 +320,20 @@ pub(crate) enum StoredTraceKind {
     Armed,
     Disarmed,
     Fired,
+}
+
+fn no_batches() -> StoredSummary {
+    let moments = StoredMoments {
+        weight: 0.0,
+        origin: 0.0,
+        sum: 0.0,
+        squares: 0.0,
+        min: f64::INFINITY,
+        max: f64::NEG_INFINITY,
+    };
+    StoredSummary {
+        moments,
+        buckets: Vec::new(),
+        timed: false,
+    }
 }

@@ -1,7 +1,8 @@
 //! What the report shows of a finished simulation without being asked.
 
 use super::tracks;
-use crate::declare::{Model, Trigger};
+use crate::action::state::{Flowchart, Stop};
+use crate::declare::Model;
 use crate::experiment::results::{Arrow, Diagram, Portrait, RunRecord, Statistics, Track, Waits};
 use crate::resource::Usage;
 use crate::resource::state::StockKind;
@@ -71,30 +72,36 @@ pub(super) fn portray<M: Model>(sim: &Simulation<M>, portrait: &mut Portrait) {
 /// The declared successors, and beside them the steps that hooks were seen to take.
 fn diagram(pathways: &Pathways, tracks: &[Track]) -> Diagram {
     let mut states = vec!["spawned".to_owned(), "removed".to_owned()];
-    states.extend(pathways.names.iter().map(|&name| name.to_owned()));
+    let chart = Flowchart(pathways.outlines);
+    let mut places = vec![0; pathways.outlines.len()];
+    for (kind, outline) in chart.states() {
+        places[kind] = states.len();
+        states.push(outline.name.to_owned());
+    }
     let mut diagram = Diagram {
         agent: pathways.agent.to_owned(),
         states,
         arrows: Vec::new(),
     };
-    let steps = pathways.outlines.iter().map(|outline| outline.successors);
-    let steps = (Diagram::END + 1..).zip(steps);
-    for (from, successors) in std::iter::once((Diagram::START, pathways.first)).chain(steps) {
-        for &(turn, weight, written) in successors {
-            let to = match pathways.listed.iter().position(|&listed| listed == written) {
-                Some(kind) => Diagram::END + 1 + kind,
-                None if written == "leave" => Diagram::END,
-                None if written == "resume" && turn == Trigger::Interrupted => from,
-                None if written == "resume" || written == "idle" => diagram.state(written),
-                // It is computed, so only the trace can tell.
-                None => continue,
+    let first = (Diagram::START, chart.resolve(0, pathways.first.iter()));
+    let others = chart
+        .states()
+        .map(|(kind, _)| (places[kind], chart.arrows(kind)));
+    for (from, arrows) in std::iter::once(first).chain(others) {
+        for (trigger, weight, to) in arrows {
+            let to = match to {
+                Stop::Kind(kind) => places[kind],
+                Stop::Leave => Diagram::END,
+                Stop::Resume => diagram.state("resume"),
+                Stop::Idle => diagram.state("idle"),
+                Stop::Unknown => continue,
             };
-            let label = format!("{} {weight}", crate::action::cause(turn));
+            let label = format!("{} {weight}", crate::action::cause(trigger));
             diagram.connect(from, to, label.trim(), true);
         }
     }
     for track in tracks {
-        diagram.retrace(track, pathways.names.is_empty());
+        diagram.retrace(track, pathways.outlines.is_empty());
     }
     diagram
 }

@@ -1,8 +1,10 @@
 //! Whether a claim could be served now, leaving aside its place in the queues.
 
 use super::matching::{Candidate, Victim};
+use crate::action::state::ActionState;
 use crate::declare::Model;
 use crate::error::ErrorKind;
+use crate::resource::state::Yielding;
 use crate::resource::state::{Claim, ClaimId};
 use crate::support::{AgentKey, PartKey};
 use crate::world::{Availability, World};
@@ -17,23 +19,22 @@ pub(super) enum Verdict {
 
 impl<M: Model> World<M> {
     #[inline(always)]
-    pub(super) fn assess(&mut self, id: ClaimId) -> Verdict {
+    pub(super) fn assess<const SIMPLE: bool>(&mut self, id: ClaimId) -> Verdict {
         let ledger = &self.parts.ledger;
         let claim = &ledger.claims[id];
         let mut victim = None;
-        for (stock, amount) in claim.request.amounts() {
-            let shortfall = ledger.stocks.get(stock).shortfall(amount);
-            if shortfall > 0.0 {
-                let first = claim
-                    .preempts
-                    .then(|| self.first_victim(claim, stock, shortfall));
+        for share in claim.request.shares_if::<SIMPLE>() {
+            let shortfall = ledger.stocks.get(share.stock).shortfall(share.amount);
+            if shortfall > 0.0 && (SIMPLE || share.is_counted) {
+                let first = (!SIMPLE && claim.preempts)
+                    .then(|| self.first_victim(claim, share.stock, shortfall));
                 let Some(first) = first.flatten() else {
                     return Verdict::Unable;
                 };
-                victim.get_or_insert(Victim::Holder(first, stock));
+                victim.get_or_insert(first);
             }
         }
-        if claim.request.is_choosy() {
+        if !SIMPLE && claim.request.is_choosy() {
             return self.assess_choice(id, victim);
         }
         victim.map_or(Verdict::Able(Vec::new()), Verdict::Evict)
@@ -73,7 +74,7 @@ impl<M: Model> World<M> {
                 expected: "a number",
             };
             M::with_host(agent.kind, |host| {
-                host.blame_action(self, agent.slot, cause);
+                host.blame_action(self, agent.slot, None, cause);
             });
         }
         let Some(picks) = picks else {
@@ -87,19 +88,33 @@ impl<M: Model> World<M> {
 
     /// The first holder to pre-empt, provided that pre-emption can make up the whole shortfall.
     #[inline(never)]
-    fn first_victim(&self, claim: &Claim, stock: PartKey, shortfall: f64) -> Option<AgentKey> {
+    fn first_victim(&self, claim: &Claim, key: PartKey, shortfall: f64) -> Option<Victim> {
         let ledger = &self.parts.ledger;
-        ledger
-            .could_free(stock, shortfall, claim.priority, self.ends())
-            .then(|| ledger.weakest_holder(stock, self.ends()))?
+        let mut freed = 0.0;
+        for yielding in [Yielding::Always, Yielding::Unsaid] {
+            let weaker = ledger
+                .holders(key, yielding)
+                .take_while(|(order, ..)| order.is_below(claim.priority));
+            let mut victim = None;
+            for (order, agent, units) in weaker {
+                if agent == claim.agent || ledger.stocks.get(key).is_overtime(order.arrival()) {
+                    continue;
+                }
+                // A holder that the model has said nothing of is named at once, for the error.
+                victim.get_or_insert(Victim::Holder(agent, order.arrival()));
+                freed += f64::from(units);
+                if freed >= shortfall {
+                    return victim;
+                }
+            }
+        }
+        None
     }
 
-    /// A look-up of when each agent's action is due to end, which the ledger does not record.
-    pub(super) fn ends(&self) -> impl Fn(AgentKey) -> f64 {
-        |agent| {
-            let record = M::with_host(agent.kind, |host| host.shared_record(self, agent.slot));
-            record.end()
-        }
+    /// Whether an agent's action is due to end at this very instant.
+    pub(super) fn is_out_of_time(&self, agent: AgentKey) -> bool {
+        let record = M::with_host(agent.kind, |host| host.shared_record(self, agent.slot));
+        record.state == ActionState::Active && record.end() <= self.now()
     }
 
     pub(super) fn availability(&self, agent: AgentKey) -> Availability {

@@ -31,6 +31,7 @@ impl<M: Model> World<M> {
 
     /// Ends the commitments of a removed agent, and fails the claims that name it as a partner. The
     /// agent must already have left any joint action.
+    #[inline(never)]
     pub(crate) fn end_commitments(&mut self, agent: AgentKey) {
         let awaiting = self.parts.ledger.forget_agent(agent, self.list.now());
         self.flag_ledger_work();

@@ -2,15 +2,15 @@
 //! bipartite matching between seats (one for each unit asked for) and candidates.
 
 use crate::declare::Model;
-use crate::resource::state::{ClaimId, Matcher, Need, Unit, UnitContent, whole};
-use crate::support::{AgentKey, AnyId, PartKey};
+use crate::resource::state::{Claim, ClaimId, Need, StockKind, UnitContent, Yielding};
+use crate::support::{AgentKey, PartKey};
 use crate::world::{Availability, World};
 
 /// An agent that must be interrupted before a claim can be granted.
 #[derive(Clone, Copy)]
 pub(super) enum Victim {
-    /// The agent's action holds units of this stock.
-    Holder(AgentKey, PartKey),
+    /// The agent has the loan of this stamp.
+    Holder(AgentKey, u64),
     /// The agent itself is wanted, as a named partner or as a member of this team.
     Wanted(AgentKey, Option<PartKey>),
 }
@@ -30,25 +30,14 @@ enum Identity {
 }
 
 impl<M: Model> World<M> {
-    /// Picks distinct units for the claim's needs that have a matcher, in the order of the needs. None
-    /// if there are not enough.
+    /// Picks distinct units for the claim's needs, in their order. None if there are not enough.
     pub(super) fn pick_units(&mut self, id: ClaimId) -> Option<Vec<Candidate>> {
         let needs = self.parts.ledger.claims[id].request.needs();
-        let wanted = |need: &Need| {
-            if need.matcher.is_some() {
-                whole(need.amount)
-            } else {
-                0
-            }
-        };
-        let mut choosy = needs
-            .iter()
-            .enumerate()
-            .filter(|(_, need)| wanted(need) > 0);
-        if let (Some((index, need)), None) = (choosy.next(), choosy.next()) {
+        let wanted = |need: &Need| need.count as usize;
+        if let [need] = needs {
             // A single need competes with no other, so it simply takes its best candidates.
             let count = wanted(need);
-            return Some(self.shortlist(id, index, count)).filter(|best| best.len() == count);
+            return Some(self.shortlist(id, 0, count)).filter(|best| best.len() == count);
         }
         let seats: Vec<_> = (0..)
             .zip(needs)
@@ -73,20 +62,25 @@ impl<M: Model> World<M> {
 
     /// The best units for one need: free ones by preference and then idleness, then any that the
     /// claim could pre-empt.
-    fn shortlist(&mut self, id: ClaimId, index: usize, length: usize) -> Vec<Candidate> {
+    pub(super) fn shortlist(&mut self, id: ClaimId, index: usize, length: usize) -> Vec<Candidate> {
         let claim = &self.parts.ledger.claims[id];
         let need = &claim.request.needs()[index];
-        let Some(matcher) = need.matcher.as_deref() else {
-            return Vec::new();
-        };
         let units = &self.parts.ledger.stocks.get(need.stock).units;
-        let consider = |unit| self.consider(id, need.stock, unit, matcher);
-        let enough = if matcher.prefers() {
+        let consider = |unit| self.consider(claim, need, unit);
+        let enough = if need
+            .matcher
+            .as_ref()
+            .is_some_and(|matcher| matcher.prefers())
+        {
             usize::MAX
         } else {
             length
         };
         let mut accepted: Vec<_> = match need.tested {
+            _ if need.owed.is_some() => (need.owed.filter(|&unit| units.is_free(unit)))
+                .and_then(consider)
+                .into_iter()
+                .collect(),
             0 => units.free().filter_map(consider).take(enough).collect(),
             tested => units
                 .changed_since(tested)
@@ -114,16 +108,12 @@ impl<M: Model> World<M> {
 
     /// The unit's cost, if the matcher accepts it. The claim's own agent and its partners are refused,
     /// since they are in the action already.
-    fn consider(
-        &self,
-        id: ClaimId,
-        stock: PartKey,
-        unit: u32,
-        matcher: &dyn Matcher,
-    ) -> Option<(f64, Candidate)> {
-        let claim = &self.parts.ledger.claims[id];
+    fn consider(&self, claim: &Claim, need: &Need, unit: u32) -> Option<(f64, Candidate)> {
+        let stock = need.stock;
+        let cost_of =
+            |unit| (need.matcher.as_ref()).map_or(Some(0.0), |matcher| matcher.cost(unit));
         let (cost, identity) = match &self.parts.ledger.stocks.get(stock).units.get(unit)?.content {
-            UnitContent::Item(item) => (matcher.cost(&**item)?, Identity::Item(stock, unit)),
+            UnitContent::Item(item) => (cost_of(&**item)?, Identity::Item(stock, unit)),
             UnitContent::Member(member) => {
                 let agent = member.agent;
                 if agent == claim.agent
@@ -136,7 +126,7 @@ impl<M: Model> World<M> {
                     return None;
                 }
                 let data = M::with_host(agent.kind, |host| host.data(self, agent.slot));
-                (matcher.cost(data)?, Identity::Agent(agent))
+                (cost_of(data)?, Identity::Agent(agent))
             }
         };
         if cost.is_nan() {
@@ -159,66 +149,70 @@ impl<M: Model> World<M> {
     /// then the latest to start.
     fn preemptable(&mut self, id: ClaimId, index: usize, count: usize) -> Vec<Candidate> {
         let ledger = &self.parts.ledger;
-        let (claim, need) = (
-            &ledger.claims[id],
-            &ledger.claims[id].request.needs()[index],
-        );
-        let (stock, matcher) = (need.stock, need.matcher.as_deref());
-        let rank = |(index, unit): (u32, &Unit)| {
-            let (agent, victim, holder) = match unit.content {
-                UnitContent::Member(AnyId { agent, .. }) => (
-                    agent,
-                    Victim::Wanted(agent, Some(stock)),
-                    ledger.joint_action(agent),
-                ),
-                UnitContent::Item(_) => {
-                    let holder =
-                        Some(&ledger.claims[unit.holder?]).filter(|holder| holder.interruptible)?;
-                    (
-                        holder.agent,
-                        Victim::Holder(holder.agent, stock),
-                        unit.holder,
-                    )
-                }
+        let claim = &ledger.claims[id];
+        let need = &claim.request.needs()[index];
+        if ledger.stocks.get(need.stock).kind == StockKind::Team {
+            return self.preemptable_members(id, index, count);
+        }
+        let weaker = [Yielding::Always, Yielding::Unsaid]
+            .into_iter()
+            .flat_map(|yielding| {
+                (ledger.holders(need.stock, yielding))
+                    .take_while(|(order, ..)| order.is_below(claim.priority))
+            });
+        let candidates = weaker.filter_map(|(order, agent, _)| {
+            let unit = ledger.loan(agent, order.arrival())?.unit?;
+            (agent != claim.agent && need.owed.is_none_or(|owed| owed == unit)).then_some(())?;
+            let victim = Some(Victim::Holder(agent, order.arrival()));
+            Some(Candidate {
+                victim,
+                ..self.consider(claim, need, unit)?.1
+            })
+        });
+        candidates.take(count).collect()
+    }
+
+    fn preemptable_members(&mut self, id: ClaimId, index: usize, count: usize) -> Vec<Candidate> {
+        let (mut found, mut after) = (Vec::new(), None);
+        while found.len() < count {
+            let claim = &self.parts.ledger.claims[id];
+            let need = &claim.request.needs()[index];
+            after = self
+                .parts
+                .ledger
+                .stocks
+                .get(need.stock)
+                .units
+                .next_busy(after);
+            let Some((_, _, unit)) = after.filter(|(order, ..)| order.is_below(claim.priority))
+            else {
+                break;
             };
-            let (priority, since, victim) = match self.availability(agent) {
-                Availability::Busy { priority, since } if priority < claim.priority => {
-                    (priority + 0.0, since, Some(victim))
-                }
-                // A member's own queue comes first, unless this claim has just pre-empted to get it.
-                Availability::Backlogged if claim.has_evicted => (f64::NEG_INFINITY, 0.0, None),
-                _ => return None,
+            let Some((
+                _,
+                candidate @ Candidate {
+                    identity: Identity::Agent(agent),
+                    ..
+                },
+            )) = self.consider(claim, need, !unit)
+            else {
+                continue;
             };
-            let (_, candidate) = self.consider(id, stock, index, matcher?)?;
-            let started = holder.map_or(0, |holder| ledger.claims[holder].grant_stamp());
-            Some((
-                priority,
-                since,
-                started,
-                Candidate {
+            let (victim, has_evicted) = (
+                Some(Victim::Wanted(agent, Some(need.stock))),
+                claim.has_evicted,
+            );
+            match self.availability(agent) {
+                Availability::Busy { .. } if self.would_yield(agent, id) => found.push(Candidate {
                     victim,
                     ..candidate
-                },
-            ))
-        };
-        let mut ranked: Vec<_> = ledger
-            .stocks
-            .get(stock)
-            .units
-            .taken()
-            .filter_map(rank)
-            .collect();
-        ranked.sort_by(|a, b| {
-            a.0.total_cmp(&b.0)
-                .then(b.1.total_cmp(&a.1))
-                .then(b.2.cmp(&a.2))
-        });
-        let agrees = |candidate: &Candidate| match candidate.victim {
-            Some(Victim::Wanted(member, _)) => self.would_yield(member, id),
-            _ => true,
-        };
-        let candidates = ranked.into_iter().map(|(.., candidate)| candidate);
-        candidates.filter(agrees).take(count).collect()
+                }),
+                // A member's own queue comes first, unless this claim has just pre-empted to get it.
+                Availability::Backlogged if has_evicted => found.push(candidate),
+                _ => {}
+            }
+        }
+        found
     }
 }
 

@@ -9,37 +9,32 @@ use crate::resource::state::{ClaimId, Job, Order};
 use crate::world::World;
 
 impl<M: Model> World<M> {
-    /// The claim to serve when `job` reaches this one: itself, or one that takes precedence over it.
-    /// None if this one cannot be served, or is blocked.
+    /// Whether a claim that can be served is sure to have nobody to give way to.
     #[inline(always)]
-    pub(super) fn first_able(&mut self, id: ClaimId, job: Job) -> Option<(ClaimId, Verdict)> {
-        let verdict = self.assess(id);
-        let ledger = &mut self.parts.ledger;
-        let has_evicted = std::mem::take(&mut ledger.claims[id].has_evicted);
-        let request = &ledger.claims[id].request;
-        let goes_first = match verdict {
-            Verdict::Unable => return None,
-            // A new or retried claim that pre-empts takes nothing from those ahead, so it may pass
-            // them.
-            Verdict::Evict(_) if matches!(job, Job::Admit(..) | Job::Retry(..)) => true,
-            _ => {
-                has_evicted
-                    || request.partners().is_empty()
-                        && request
-                            .stocks()
-                            .all(|key| ledger.stocks.get(key).queue.sole_head() == Some(id))
-            }
-        };
-        if goes_first {
-            return Some((id, verdict));
+    pub(super) fn is_first<const SIMPLE: bool>(
+        &self,
+        id: ClaimId,
+        verdict: &Verdict,
+        job: Job,
+    ) -> bool {
+        // A new or retried claim that pre-empts takes nothing from those ahead, so it may pass them.
+        if matches!(
+            (verdict, job),
+            (Verdict::Evict(_), Job::Admit(..) | Job::Retry(..))
+        ) {
+            return true;
         }
-        self.give_way(id, verdict, job, &mut Vec::new())
+        let ledger = &self.parts.ledger;
+        let request = &ledger.claims[id].request;
+        let mut shares = request.shares_if::<SIMPLE>().iter();
+        (SIMPLE || request.partners().is_empty())
+            && shares.all(|share| ledger.stocks.get(share.stock).queue.sole_head() == Some(id))
     }
 
     /// Follows the chain of claims that each must give way to the next, and returns the last if it can
     /// be served. `searched` lists the queues already scanned, each named by the job that scans it.
     #[inline(never)]
-    fn give_way(
+    pub(super) fn give_way(
         &mut self,
         mut id: ClaimId,
         mut verdict: Verdict,
@@ -56,7 +51,7 @@ impl<M: Model> World<M> {
                     .or(Some((id, verdict)));
             };
             deferred.push(id);
-            (id, verdict) = (rival, self.assess(rival));
+            (id, verdict) = (rival, self.assess::<false>(rival));
         }
         self.parts.ledger.note_blocked(*deferred.first()?);
         None
@@ -77,7 +72,7 @@ impl<M: Model> World<M> {
             while let Some((order, other)) = self.parts.ledger.next_in(queue, after)
                 && order < own
             {
-                let verdict = self.assess(other);
+                let verdict = self.assess::<false>(other);
                 if let found @ Some(_) = self.give_way(other, verdict, job, searched) {
                     return found;
                 }
@@ -127,11 +122,11 @@ impl<M: Model> World<M> {
         let claim = &ledger.claims[id];
         let waits_for_us = |rival: ClaimId| {
             let keeps = |&id: &ClaimId, stock| {
-                let commitments = ledger.commitments(ledger.claims[id].agent);
-                commitments.is_some_and(|commitments| {
-                    commitments.kept.iter().any(|&(held, ..)| held == stock)
-                })
+                ledger
+                    .kept(ledger.claims[id].agent)
+                    .any(|loan| loan.stock == stock)
             };
+
             let is_ours = |stock| deferred.iter().chain([&id]).any(|id| keeps(id, stock));
             let mut shares = ledger.claims[rival].request.shares().iter();
             shares.any(|share| {

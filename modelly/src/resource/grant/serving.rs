@@ -2,7 +2,6 @@
 //! job, because the hooks that it runs may change anything.
 
 use super::assessment::Verdict;
-use super::matching::Victim;
 use crate::action::state::Failure;
 use crate::condition::state::Source;
 use crate::declare::Model;
@@ -41,29 +40,29 @@ impl<M: Model> World<M> {
                 }
                 match (job, claim.stage) {
                     (Job::Admit(..), Stage::New | Stage::Queued(_)) => self.admit(id, job),
-                    (_, Stage::Queued(_)) => _ = self.attempt(id, job),
+                    (_, Stage::Queued(_)) => _ = self.attempt_any(id, job),
                     _ => {}
                 }
             }
             Job::Serve(stock) => self.serve(stock),
             Job::Freed(agent) => self.serve_freed_agent(agent),
+            Job::Retime(timer) => self.retime(timer),
         }
         self.flag_ledger_work();
     }
 
-    #[inline(always)]
-    fn admit(&mut self, id: ClaimId, job: Job) {
-        if !self.parts.ledger.admit_simple(id) {
-            self.admit_general(id, job);
-        }
-    }
-
     /// Puts a new claim in line and tries to serve it. If it must wait in a full queue, it balks.
     #[inline(never)]
-    fn admit_general(&mut self, id: ClaimId, job: Job) {
+    fn admit(&mut self, id: ClaimId, job: Job) {
         let ready = self.condition_holds(id);
         self.parts.ledger.set_ready(id, ready);
-        if ready && self.attempt(id, job) {
+        for index in 0..self.parts.ledger.claims[id].request.shares().len() {
+            let key = self.parts.ledger.claims[id].request.shares()[index].stock;
+            if self.parts.ledger.stocks.get(key).batching().is_some() {
+                self.parts.ledger.request_scan(key);
+            }
+        }
+        if ready && self.attempt_any(id, job) {
             // If another claim was served instead, this one has still to face the queue limit.
             if self.parts.ledger.claims[id].is_waiting() {
                 self.parts.ledger.follow_up(job);
@@ -84,45 +83,32 @@ impl<M: Model> World<M> {
         }
     }
 
+    /// Tries the head of each line, in queue order, until something comes of one.
     #[inline(always)]
     fn serve(&mut self, key: PartKey) {
-        let Some(agent) = self.parts.ledger.serve_simple(key, self.list.now()) else {
-            return self.serve_general(key);
-        };
-        self.begin_granted(agent);
-        self.parts.ledger.request_scan_first(key);
-    }
-
-    /// Evicts a holder if an evicting stock is over capacity. Otherwise tries the head of each line, in
-    /// queue order, until something comes of one.
-    #[inline(never)]
-    fn serve_general(&mut self, key: PartKey) {
-        self.parts.ledger.stocks.get_mut(key).is_scan_pending = false;
-        if self.parts.ledger.stocks.get(key).is_overdrawn()
-            && let Some(holder) = self.parts.ledger.weakest_holder(key, self.ends())
-        {
-            self.parts.ledger.request_scan_first(key);
-            // An action whose time is up at this instant completes. If it were evicted, it would wait
-            // for the next shift with nothing left to do.
-            let ledger = &self.parts.ledger;
-            return match ledger.holder_out_of_time(key, self.now(), self.ends()) {
-                Some(finished) => self.direct(finished, Directive::Finish),
-                None => self.evict(Victim::Holder(holder, key)),
-            };
+        let stock = self.parts.ledger.stocks.get_mut(key);
+        stock.is_scan_pending = false;
+        if stock.tracking.is_some() && self.make_room(key) {
+            return;
         }
         let mut after = None;
         while let stock = self.parts.ledger.stocks.get(key)
             && stock.could_serve()
             && let Some((order, id)) = stock.queue.head_after(after)
         {
-            if self.attempt(id, Job::Serve(key)) {
+            let has_acted = if self.parts.ledger.claims[id].is_simple {
+                self.attempt::<true>(id, Job::Serve(key))
+            } else {
+                self.attempt_any(id, Job::Serve(key))
+            };
+            if has_acted {
                 // The claim served may have been on another stock, so this queue needs another scan.
                 return self.parts.ledger.request_scan_first(key);
             }
             after = Some(order);
         }
-        let units = &mut self.parts.ledger.stocks.get_mut(key).units;
-        units.offered = units.stamp;
+        let now = self.now();
+        self.parts.ledger.end_scan(key, now);
     }
 
     /// Starts the next action of a free agent's own queue, or else serves a claim that names the agent.
@@ -136,7 +122,7 @@ impl<M: Model> World<M> {
         }
         let (job, mut after) = (Job::Freed(agent), None);
         while let Some((order, id)) = self.parts.ledger.next_in(job, after) {
-            if self.attempt(id, job) {
+            if self.attempt_any(id, job) {
                 return self.parts.ledger.follow_up(job);
             }
             after = Some(order);
@@ -145,28 +131,80 @@ impl<M: Model> World<M> {
 
     /// Acts on a queued claim, or on one that takes precedence over it. False if neither can be served.
     #[inline(always)]
-    fn attempt(&mut self, id: ClaimId, job: Job) -> bool {
-        let Some((id, verdict)) = self.first_able(id, job) else {
+    fn attempt<const SIMPLE: bool>(&mut self, id: ClaimId, job: Job) -> bool {
+        let verdict = self.assess::<SIMPLE>(id);
+        let has_evicted = !SIMPLE && std::mem::take(&mut self.parts.ledger.claims[id].has_evicted);
+        if matches!(verdict, Verdict::Unable) {
             return false;
-        };
-        self.carry_out(id, verdict);
-        true
+        }
+        if has_evicted || self.is_first::<SIMPLE>(id, &verdict, job) {
+            self.carry_out::<SIMPLE>(id, verdict);
+            return true;
+        }
+        self.attempt_in_turn(id, verdict, job)
+    }
+
+    #[inline(never)]
+    fn attempt_any(&mut self, id: ClaimId, job: Job) -> bool {
+        self.attempt::<false>(id, job)
+    }
+
+    #[inline(never)]
+    fn attempt_in_turn(&mut self, id: ClaimId, verdict: Verdict, job: Job) -> bool {
+        let first = self.give_way(id, verdict, job, &mut Vec::new());
+        first
+            .map(|(id, verdict)| self.carry_out::<false>(id, verdict))
+            .is_some()
+    }
+
+    /// Grants a claim whose patience has run out as many units as there are, if that will do and there
+    /// are some.
+    #[inline(never)]
+    pub(crate) fn serve_with_fewer(&mut self, id: ClaimId) {
+        if !matches!(self.parts.ledger.claims[id].stage, Stage::Queued(_)) {
+            return;
+        }
+        for index in 0..self.parts.ledger.claims[id].request.needs().len() {
+            let need = &mut self.parts.ledger.claims[id].request.details_mut().needs[index];
+            need.tested = 0;
+            if let (true, count) = (need.or_fewer, need.count as usize) {
+                let found = self
+                    .shortlist(id, index, count)
+                    .iter()
+                    .map(|_| 1)
+                    .sum::<u32>();
+                self.parts.ledger.claims[id]
+                    .request
+                    .lower(index, found.max(1));
+            }
+        }
+        if let verdict @ Verdict::Able(_) = self.assess::<false>(id) {
+            self.carry_out::<false>(id, verdict);
+        }
+        self.flag_ledger_work();
     }
 
     /// Grants a claim or evicts a victim for it, unless its `waits_for` or `requires` no longer holds.
-    fn carry_out(&mut self, id: ClaimId, verdict: Verdict) {
-        if !self.condition_holds(id) {
+    #[inline(always)]
+    fn carry_out<const SIMPLE: bool>(&mut self, id: ClaimId, verdict: Verdict) {
+        let agent = self.parts.ledger.claims[id].agent;
+        if !SIMPLE && !self.condition_holds(id) {
             self.parts.ledger.set_ready(id, false);
-        } else if !self.requirement_holds(id) {
-            let agent = self.parts.ledger.claims[id].agent;
+        } else if !SIMPLE && !self.requirement_holds(id) {
             self.direct(agent, Directive::Fail(Failure::StartRequirement));
         } else if let Verdict::Evict(victim) = verdict {
             let serial = self.parts.ledger.claims[id].serial;
             self.parts.ledger.claims[id].has_evicted = true;
-            self.evict(victim);
+            self.preempt(victim);
             self.parts.ledger.retry_first(id, serial);
         } else if let Verdict::Able(picks) = verdict {
-            self.grant(id, &picks);
+            let now = self.now();
+            self.parts.ledger.grant::<SIMPLE>(id, &picks, now);
+            M::with_host(
+                agent.kind,
+                #[inline(always)]
+                |host| host.begin_granted(self, agent.slot),
+            );
         }
     }
 
@@ -175,7 +213,8 @@ impl<M: Model> World<M> {
     fn condition_holds(&mut self, id: ClaimId) -> bool {
         let claim = &self.parts.ledger.claims[id];
         let agent = claim.agent;
-        !claim.has_condition || M::with_host(agent.kind, |host| host.wait_is_over(self, agent.slot))
+        !claim.terms.has_condition
+            || M::with_host(agent.kind, |host| host.wait_is_over(self, agent.slot))
     }
 
     /// Evaluates `requires` again, because it may have become false during the wait.
@@ -183,39 +222,10 @@ impl<M: Model> World<M> {
     fn requirement_holds(&mut self, id: ClaimId) -> bool {
         let claim = &self.parts.ledger.claims[id];
         let agent = claim.agent;
-        !claim.has_requirement
+        !claim.terms.has_requirement
             || M::with_host(agent.kind, |host| {
                 host.still_meets_requirement(self, agent.slot)
             })
-    }
-
-    #[inline]
-    fn grant(&mut self, id: ClaimId, picks: &[u32]) {
-        let now = self.now();
-        self.parts.ledger.grant(id, picks, now);
-        let agent = self.parts.ledger.claims[id].agent;
-        self.begin_granted(agent);
-    }
-
-    #[inline(always)]
-    fn begin_granted(&mut self, agent: AgentKey) {
-        M::with_host(
-            agent.kind,
-            #[inline(always)]
-            |host| host.begin_granted(self, agent.slot),
-        );
-    }
-
-    #[inline(never)]
-    fn evict(&mut self, victim: Victim) {
-        let (agent, stock, directive) = match victim {
-            Victim::Holder(agent, stock) => (agent, Some(stock), Directive::Displace),
-            Victim::Wanted(agent, team) => (agent, team, Directive::CallAway),
-        };
-        if let Some(stock) = stock {
-            self.parts.ledger.stocks.get_mut(stock).statistics.preempted += 1;
-        }
-        self.direct(agent, directive);
     }
 
     #[inline]

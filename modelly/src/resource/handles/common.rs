@@ -4,9 +4,12 @@ use std::any::{TypeId, type_name};
 
 use crate::condition::state::Source;
 use crate::declare::Host;
+use crate::declare::{Catalogue, Model};
+use crate::resource::state::AnyItem;
 use crate::resource::state::{Discipline, Ledger, Receipt, Stock, StockKind};
 use crate::support::{PartKey, decimal};
 use crate::world::{Context, Live, Look, Parts};
+use std::sync::Arc;
 
 /// The methods of a handle with a `key` and a `discipline`.
 macro_rules! queue_methods {
@@ -44,6 +47,18 @@ macro_rules! queue_methods {
         pub fn queue_limit(mut self, limit: usize) -> Self {
             self.discipline.limit = Some(limit);
             self
+        }
+
+        /// What its units have been held for since the start or the warm-up, as shares of the time that
+        /// they were there. There is a row for each step or action, by name, and one for `blocked before`
+        /// each that a holder waited to begin. The others are `idle` for a holder that had no action,
+        /// and `repair`.
+        #[track_caller]
+        pub fn use_by_step(
+            self,
+            context: &impl $crate::world::Context,
+        ) -> std::collections::BTreeMap<String, f64> {
+            $crate::resource::handles::usage::by_step(context, self.key)
         }
 
         /// How many actions wait to have some of it.
@@ -94,6 +109,7 @@ pub(super) fn can_have(ledger: &Ledger, key: PartKey, amount: f64) -> bool {
 }
 
 /// What an agent was last granted by a stock.
+#[inline]
 pub(super) fn receipts<'a, H: Host>(
     agent: &'a Live<'_, H>,
     key: PartKey,
@@ -114,7 +130,19 @@ pub(super) fn join(
     capacity: f64,
 ) -> PartKey {
     let stock = Stock::new(kind, discipline, capacity, capacity, parts.now);
-    parts.ledger.stocks.add(name, stock)
+    parts.ledger.add_stock(name, stock)
+}
+
+/// Moves an item out of its `Arc`, or copies it if a fork has it too.
+#[inline]
+pub(super) fn unshare<M: Model, T: Send + Sync + 'static>(item: AnyItem) -> Option<T> {
+    let copy = |shared: Arc<T>| Arc::into_inner(copy_of::<M, T>(&(shared as _))?.downcast().ok()?);
+    Arc::try_unwrap(item.downcast().ok()?).map_or_else(copy, Some)
+}
+
+#[cold]
+pub(super) fn copy_of<M: Model, T: 'static>(item: &AnyItem) -> Option<AnyItem> {
+    Some(Catalogue::of::<M>().copier(TypeId::of::<T>())?(item))
 }
 
 /// Notes the type of the items that a stock holds, or that wait for room in it.

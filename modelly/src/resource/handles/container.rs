@@ -5,7 +5,8 @@ use super::needs::needs;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::error::ErrorKind;
 use crate::random::{Check, Number};
-use crate::resource::state::{Discipline, Need};
+use crate::resource::state::Discipline;
+use crate::resource::state::Verb;
 use crate::support::{Handle, PartKey, decimal};
 use crate::world::{Context, Look, Part, Parts};
 
@@ -94,7 +95,7 @@ fn try_shift(context: &mut impl Context, from: PartKey, amount: f64) -> bool {
     context.live().or_blame(checked).is_some()
         && change(context, from, |ledger, now| {
             can_have(ledger, from, amount)
-                .then(|| ledger.move_contents(from, amount, None, now))
+                .then(|| ledger.move_contents(from, amount, now))
                 .is_some()
         })
 }
@@ -123,8 +124,8 @@ impl Part for Container {
     }
 }
 
-needs!([] Amount: Takes = Consume => |amount, verb| Need::new(amount.0, verb, amount.1));
-needs!([] Amount: Puts = Consume => |amount, verb| Need::new(room(amount.0), verb, amount.1));
+needs!([] Amount: Takes => |amount, request| request.ask(amount.0, Verb::Consume, amount.1));
+needs!([] Amount: Puts => |amount, request| request.ask(room(amount.0), Verb::Consume, amount.1));
 
 stored_struct! { Container as StoredContainer { key, discipline, capacity, initial } }
 serialize_as_stored! { Container }

@@ -77,11 +77,12 @@ options! {
     )]
     Keeps;
 
-    /// What an action `releases` when its time is up: a resource or pool.
+    /// What an action `releases` when its time is up: a resource or its `units`, or a pool or a pick from
+    /// one.
     #[diagnostic::on_unimplemented(
         message = "an action cannot release `{Self}`",
         label = "expected a `Resource` or `Pool`",
-        note = "name the resource alone; all that the agent keeps of it is given back"
+        note = "name it alone to give back all that the agent keeps of it, or add `units(..)` for some"
     )]
     Releases;
 
@@ -116,29 +117,18 @@ impl<A: Agent> With for Id<A> {
     }
 }
 
-/// Implements option traits for a type. The first form is given code that adds to the request. The
-/// second is given a `Verb` for each option, and code that makes a `Need` from it.
+/// Implements the trait of an option for a type, with code that adds to the request.
 macro_rules! needs {
     ([$($generics:tt)*] $need:ty: $option:ident => |$this:ident, $request:ident| $add:expr) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> $crate::resource::$option for $need {
-            #[inline]
+            #[inline(always)]
             fn add_to(self, $request: &mut $crate::resource::state::Request) {
                 let $this = self;
                 $add;
             }
         }
     };
-    ([$($generics:tt)*] $need:ty: $option:ident = $verb:ident $(, $options:ident = $verbs:ident)* => |$this:ident, $as:ident| $make:expr) => {
-        $crate::resource::handles::needs::needs!([$($generics)*] $need: $option => |$this, request| {
-            let $as = $crate::resource::state::Verb::$verb;
-            let need = $make;
-            need.stock.check_joined();
-            request.push(need);
-        });
-        $crate::resource::handles::needs::needs!([$($generics)*] $need: $($options = $verbs),* => |$this, $as| $make);
-    };
-    ([$($generics:tt)*] $need:ty: => $($rest:tt)*) => {};
 }
 
 pub(super) use needs;

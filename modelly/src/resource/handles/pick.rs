@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::needs::needs;
 use super::{Pool, Store, Team};
+use crate::resource::state::Request;
 use crate::resource::state::{Criteria, Need, Verb};
 use crate::support::PartKey;
 
@@ -18,6 +19,7 @@ use crate::support::PartKey;
 pub struct Pick<S, K, T> {
     stock: PartKey,
     count: u32,
+    or_fewer: bool,
     criteria: Criteria<K, T>,
     source: PhantomData<S>,
 }
@@ -57,6 +59,7 @@ impl<S, K, T> Pick<S, K, T> {
         Self {
             stock,
             count: 1,
+            or_fewer: false,
             criteria: Criteria {
                 key,
                 filter,
@@ -76,18 +79,31 @@ impl<S, K, T> Pick<S, K, T> {
     pub fn units(self, count: u32) -> Self {
         Self { count, ..self }
     }
+
+    /// When the action's `patience` runs out, it takes as many as there are. It reneges only if there
+    /// are none.
+    pub fn or_fewer(self) -> Self {
+        Self {
+            or_fewer: true,
+            ..self
+        }
+    }
 }
 
 impl<S, K: PickKey, T: 'static> Pick<S, K, T> {
-    pub(super) fn need(self, verb: Verb) -> Need {
-        // A request for any items of a store needs no matcher, and so blocks the queue as one for
-        // servers does.
-        let is_choosy =
-            verb != Verb::Consume || self.criteria.filter.is_some() || self.criteria.cost.is_some();
-        Need {
-            matcher: is_choosy.then(|| Arc::new(self.criteria) as _),
-            ..Need::new(self.stock, verb, self.count.into())
+    #[inline(always)]
+    #[track_caller]
+    pub(super) fn ask(self, verb: Verb, request: &mut Request) {
+        let is_by_code = self.criteria.filter.is_some() || self.criteria.cost.is_some();
+        // Any items of a store are only an amount, which blocks the queue as servers do.
+        if verb == Verb::Consume && !is_by_code && !self.or_fewer {
+            return request.ask(self.stock, verb, self.count.into());
         }
+        request.pick(Need {
+            matcher: is_by_code.then(|| Arc::new(self.criteria) as _),
+            or_fewer: self.or_fewer,
+            ..Need::new(self.stock, verb, self.count)
+        });
     }
 }
 
@@ -95,6 +111,8 @@ pub trait PickKey: PartialEq + Send + Sync + 'static {}
 
 impl<K: PartialEq + Send + Sync + 'static> PickKey for K {}
 
-needs!([K: PickKey, T: 'static] Pick<Pool<T>, K, T>: Uses = Use, Keeps = Keep => |pick, verb| pick.need(verb));
-needs!([K: PickKey, A: 'static] Pick<Team<A>, K, A>: Uses = Use => |pick, verb| pick.need(verb));
-needs!([K: PickKey, T: 'static] Pick<Store<T>, K, T>: Takes = Consume => |pick, verb| pick.need(verb));
+needs!([K: PickKey, T: 'static] Pick<Pool<T>, K, T>: Uses => |pick, request| pick.ask(Verb::Use, request));
+needs!([K: PickKey, T: 'static] Pick<Pool<T>, K, T>: Keeps => |pick, request| pick.ask(Verb::Keep, request));
+needs!([K: PickKey, T: 'static] Pick<Pool<T>, K, T>: Releases => |pick, request| pick.ask(Verb::Use, request));
+needs!([K: PickKey, A: 'static] Pick<Team<A>, K, A>: Uses => |pick, request| pick.ask(Verb::Use, request));
+needs!([K: PickKey, T: 'static] Pick<Store<T>, K, T>: Takes => |pick, request| pick.ask(Verb::Consume, request));

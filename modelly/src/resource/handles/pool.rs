@@ -3,11 +3,14 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::breakdowns::breakdown_methods;
+use super::common::copy_of;
 use super::common::{change, holds, item_holder, join, queue_methods, read, receipts};
 use super::needs::needs;
 use super::pick::pick_methods;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::declare::Agent;
+use crate::resource::state::Verb;
 use crate::resource::state::{Discipline, Receipt, StockKind, UnitContent};
 use crate::support::{Handle, PartKey, typed_handle};
 use crate::world::{Context, Live, Look, Part, Parts};
@@ -20,6 +23,8 @@ pub struct Pool<T> {
     discipline: Discipline,
     item: PhantomData<fn(T) -> T>,
 }
+
+const NOT_GRANTED: &str = "the agent has been granted no unit of this pool";
 
 typed_handle!(Pool);
 item_holder!(Pool);
@@ -64,8 +69,43 @@ impl<T: Send + Sync + 'static> Pool<T> {
 
     /// Gives back all that the agent keeps of it. False if that was nothing.
     pub fn release<A: Agent>(self, agent: &mut Live<'_, A>) -> bool {
-        agent.release_stock(self.key)
+        agent.release_units(self.key, u32::MAX, None)
     }
+
+    /// The first of the units that the agent was last [`granted`](Self::granted).
+    ///
+    /// # Panics
+    /// If it has never been granted one.
+    #[must_use]
+    #[track_caller]
+    pub fn unit<'a, A: Agent>(self, agent: &'a Live<'_, A>) -> &'a T {
+        self.granted(agent).next().expect(NOT_GRANTED)
+    }
+
+    /// That [`unit`](Self::unit), to change it. Filters and preferences see the change.
+    ///
+    /// # Panics
+    /// If the agent has never been granted one.
+    #[track_caller]
+    pub fn unit_mut<'a, A: Agent>(self, agent: &'a mut Live<'_, A>) -> &'a mut T {
+        let Some(&Receipt::Unit(unit)) = receipts(agent, self.key).next() else {
+            panic!("{NOT_GRANTED}");
+        };
+        change(agent, self.key, |ledger, _| {
+            let units = &mut ledger.stocks.get_mut(self.key).units;
+            units.set_free(unit, units.is_free(unit));
+            ledger.request_scan(self.key);
+        });
+        let units = &mut agent.ledger_mut().stocks.get_mut(self.key).units;
+        let item = units.item_mut(unit).expect("a pool keeps its items");
+        if Arc::get_mut(item).is_none() {
+            *item = copy_of::<A::Model, T>(item).expect("only items that can be copied are forked");
+        }
+        let item = Arc::get_mut(item).and_then(|item| item.downcast_mut());
+        item.expect("a handle and its units are of one type")
+    }
+
+    breakdown_methods!();
 }
 
 impl<T> Default for Pool<T> {
@@ -85,8 +125,9 @@ impl<T: 'static> Part for Pool<T> {
     }
 }
 
-needs!([T: Send + Sync + 'static] Pool<T>: Uses = Use, Keeps = Keep => |pool, verb| pool.units(1).need(verb));
-needs!([T] Pool<T>: Releases => |pool, request| request.name(pool.key.joined()));
+needs!([T: Send + Sync + 'static] Pool<T>: Uses => |pool, request| pool.units(1).ask(Verb::Use, request));
+needs!([T: Send + Sync + 'static] Pool<T>: Keeps => |pool, request| pool.units(1).ask(Verb::Keep, request));
+needs!([T] Pool<T>: Releases => |pool, request| request.ask(pool.key, Verb::Use, u32::MAX.into()));
 
 stored_struct! { [T] Pool<T> as StoredPool { key, discipline; item } }
 serialize_as_stored! { [T] Pool<T> }

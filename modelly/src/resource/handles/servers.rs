@@ -1,10 +1,13 @@
 //! `Resource`: identical units, which the ledger calls servers.
 
+use super::breakdowns::breakdown_methods;
 use super::common::{change, join, queue_methods, read};
 use super::needs::needs;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::declare::Agent;
-use crate::resource::state::{Discipline, Need, StockKind, whole};
+use crate::random::Check;
+use crate::resource::state::Verb;
+use crate::resource::state::{Discipline, StockKind, whole};
 use crate::support::{Handle, PartKey};
 use crate::time::RateTable;
 use crate::world::{Context, Live, Look, Part, Parts};
@@ -39,6 +42,8 @@ pub struct Resource {
     key: PartKey,
     discipline: Discipline,
     initial: f64,
+    /// The size and the timeout of its batches.
+    batches: Option<(u32, f64)>,
 }
 
 /// Several units of a [`Resource`], taken together.
@@ -53,6 +58,7 @@ impl Resource {
             key: PartKey::loose(Handle::Resource),
             discipline: Discipline::default(),
             initial: capacity.into(),
+            batches: None,
         }
     }
 
@@ -73,7 +79,27 @@ impl Resource {
         self
     }
 
-    /// This many units, for `uses` or `keeps`.
+    /// Each of its [shifts](Self::follow_shifts) brings new units, which start on time. The old ones
+    /// finish their work as overtime or, if it is [`evicting`](Self::evicting), hand it back to the front
+    /// of the queue.
+    pub fn handing_over(mut self) -> Self {
+        self.discipline.hands_over = true;
+        self
+    }
+
+    /// Each unit serves up to `size` actions together, as an oven or a lift does. A batch starts when
+    /// it is full, or `timeout` after there was first both a free unit and someone waiting. All its
+    /// members take the duration of the first.
+    pub fn in_batches(self, size: u32, timeout: f64) -> Self {
+        Self {
+            batches: Some((size, timeout)),
+            ..self
+        }
+    }
+
+    breakdown_methods!();
+
+    /// This many units, for `uses`, `keeps` or `releases`.
     #[inline]
     pub fn units(self, count: u32) -> Units {
         Units(self.key, count)
@@ -91,10 +117,10 @@ impl Resource {
         whole(read(look, self.key).used())
     }
 
-    /// How many units nobody holds.
+    /// How many units are working, and held by nobody.
     #[track_caller]
     pub fn free_units(self, look: &impl Look) -> usize {
-        self.capacity(look).saturating_sub(self.in_use(look))
+        whole(read(look, self.key).idle())
     }
 
     /// Changes the capacity, as for a breakdown; on shifts, until the next one starts.
@@ -125,12 +151,20 @@ impl Resource {
         stock.most = stock.most.max(table.highest());
         let former = stock.shifts.replace((table, None));
         live.world.forget(former.and_then(|(_, ticket)| ticket));
-        live.world.start_shift(self.key);
+        live.world.start_shift(self.key, false);
     }
 
     /// Gives back all that the agent keeps of it. False if that was nothing.
     pub fn release<A: Agent>(self, agent: &mut Live<'_, A>) -> bool {
-        agent.release_stock(self.key)
+        agent.release_units(self.key, u32::MAX, None)
+    }
+}
+
+impl Units {
+    /// Gives back this many of the units that the agent keeps, or all if it has fewer. False if it has
+    /// none.
+    pub fn release<A: Agent>(self, agent: &mut Live<'_, A>) -> bool {
+        agent.release_units(self.0, self.1, None)
     }
 }
 
@@ -143,14 +177,38 @@ impl Part for Resource {
             self.discipline,
             self.initial,
         );
+        let Some((size, timeout)) = self.batches else {
+            return;
+        };
+        let (
+            check,
+            Discipline {
+                evicting,
+                hands_over,
+                ..
+            },
+        ) = (Check("in_batches"), self.discipline);
+        let is_alone = !evicting && !hands_over;
+        let checked = (check.positive("size", size.into()))
+            .and(check.that("timeout", timeout, timeout >= 0.0, "zero or more"))
+            .and(check.that(
+                "size",
+                size.into(),
+                is_alone,
+                "left out of a resource that is `evicting` or `handing_over`",
+            ));
+        if parts.or_fault(checked).is_some() {
+            parts.ledger.serve_in_batches(self.key, size, timeout);
+        }
     }
 }
 
-needs!([] Resource: Uses => |resource, request| request.use_servers(resource.key.joined(), 1));
-needs!([] Units: Uses => |units, request| request.use_servers(units.0.joined(), units.1.into()));
-needs!([] Resource: Keeps = Keep => |resource, verb| Need::new(resource.key, verb, 1.0));
-needs!([] Units: Keeps = Keep => |units, verb| Need::new(units.0, verb, units.1.into()));
-needs!([] Resource: Releases => |resource, request| request.name(resource.key.joined()));
+needs!([] Resource: Uses => |resource, request| request.ask(resource.key, Verb::Use, 1.0));
+needs!([] Units: Uses => |units, request| request.ask(units.0, Verb::Use, units.1.into()));
+needs!([] Resource: Keeps => |resource, request| request.ask(resource.key, Verb::Keep, 1.0));
+needs!([] Units: Keeps => |units, request| request.ask(units.0, Verb::Keep, units.1.into()));
+needs!([] Resource: Releases => |resource, request| request.ask(resource.key, Verb::Use, u32::MAX.into()));
+needs!([] Units: Releases => |units, request| request.ask(units.0, Verb::Use, units.1.into()));
 
-stored_struct! { Resource as StoredResource { key, discipline, initial } }
+stored_struct! { Resource as StoredResource { key, discipline, initial, batches } }
 serialize_as_stored! { Resource }

@@ -1,18 +1,19 @@
 //! `Store`: items that are put and taken, held as two stocks, its contents and its room.
 
-use std::any::TypeId;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::common::unshare;
 use super::common::{
     can_have, change, holds, item_holder, join_vessel, queue_methods, read, receipts, room,
 };
 use super::needs::needs;
 use super::pick::pick_methods;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
-use crate::declare::{Agent, Catalogue, Model};
-use crate::resource::state;
-use crate::resource::state::{Discipline, Need, Receipt, whole};
+use crate::declare::{Agent, Model};
+use crate::random::Number;
+use crate::resource::state::{Discipline, Receipt, whole};
+use crate::resource::state::{Parcel, Verb};
 use crate::support::{Handle, PartKey, typed_handle};
 use crate::world::{Context, Live, Look, Part, Parts};
 
@@ -45,12 +46,14 @@ pub struct Store<T> {
     pub(super) key: PartKey,
     discipline: Discipline,
     capacity: f64,
+    /// The priority of the items that are put through this handle.
+    priority: f64,
     item: PhantomData<fn(T) -> T>,
 }
 
 /// An item on its way into a [`Store`].
 #[must_use]
-pub struct Item<T>(PartKey, T);
+pub struct Item<T>(Store<T>, T);
 
 typed_handle!(Store);
 item_holder!(Store);
@@ -69,7 +72,33 @@ impl<T: Send + Sync + 'static> Store<T> {
 
     /// This item, for `puts`. It is dropped if the action ends while it waits for room.
     pub fn item(self, item: T) -> Item<T> {
-        Item(self.key, item)
+        Item(self, item)
+    }
+
+    /// These items, for `puts`. They wait until there is room for them all.
+    pub fn items(self, items: impl IntoIterator<Item = T>) -> Vec<Item<T>> {
+        items.into_iter().map(|item| self.item(item)).collect()
+    }
+
+    /// The same store, but an item that is put through this handle is taken before any of a lower
+    /// priority. The default is 0.
+    ///
+    /// # Panics
+    /// If the priority is NaN.
+    #[track_caller]
+    pub fn with_priority(self, priority: impl Number) -> Self {
+        let priority = priority.value();
+        assert!(!priority.is_nan(), "the priority of an item is NaN");
+        Self { priority, ..self }
+    }
+
+    #[inline(always)]
+    fn parcel(self, item: T) -> Parcel {
+        Parcel {
+            room: room(self.key),
+            item: Arc::new(item),
+            priority: self.priority,
+        }
     }
 
     /// How many items it holds.
@@ -89,16 +118,28 @@ impl<T: Send + Sync + 'static> Store<T> {
 
     /// Moves out an item that the agent's action took. One that is never collected is dropped when
     /// the agent next takes from this store.
+    #[inline]
     pub fn collect<A: Agent>(self, agent: &mut Live<'_, A>) -> Option<T> {
         let key = agent.agent_key();
         let receipts = agent.ledger_mut().receipts_mut(key)?;
-        match receipts
-            .extract_if(.., |(stock, _)| *stock == self.key)
-            .next()?
-        {
+        let place = receipts.iter().position(|(stock, _)| *stock == self.key)?;
+        match receipts.remove(place) {
             (_, Receipt::Item(item)) => unshare::<A::Model, T>(item),
             _ => None,
         }
+    }
+
+    /// Moves out all the items that the agent's action took, in the order that they were taken.
+    pub fn collect_all<A: Agent>(self, agent: &mut Live<'_, A>) -> Vec<T> {
+        let key = agent.agent_key();
+        let receipts = agent.ledger_mut().receipts_mut(key).into_iter();
+        let own =
+            receipts.flat_map(|receipts| receipts.extract_if(.., |(stock, _)| *stock == self.key));
+        let items = own.filter_map(|(_, receipt)| match receipt {
+            Receipt::Item(item) => unshare::<A::Model, T>(item),
+            _ => None,
+        });
+        items.collect()
     }
 
     /// Adds an item without waiting.
@@ -111,7 +152,7 @@ impl<T: Send + Sync + 'static> Store<T> {
             if !can_have(ledger, room(self.key), 1.0) {
                 return Err(item);
             }
-            ledger.move_contents(room(self.key), 1.0, Some(Arc::new(item)), now);
+            ledger.put_item(self.parcel(item), now);
             Ok(())
         })
     }
@@ -120,7 +161,7 @@ impl<T: Send + Sync + 'static> Store<T> {
     #[track_caller]
     pub fn try_take<C: Context>(self, context: &mut C) -> Option<T> {
         change(context, self.key, |ledger, now| {
-            let oldest = ledger.stocks.get(self.key).units.free().next();
+            let oldest = ledger.stocks.get(self.key).units.first_free();
             let item = ledger.take_item(
                 self.key,
                 oldest.filter(|_| can_have(ledger, self.key, 1.0))?,
@@ -137,6 +178,7 @@ impl<T> Default for Store<T> {
             key: PartKey::loose(Handle::Store),
             discipline: Discipline::default(),
             capacity: f64::INFINITY,
+            priority: 0.0,
             item: PhantomData,
         }
     }
@@ -150,20 +192,8 @@ impl<T: 'static> Part for Store<T> {
     }
 }
 
-/// Moves an item out, or copies it if a fork has it too.
-fn unshare<M: Model, T: Send + Sync + 'static>(item: state::AnyItem) -> Option<T> {
-    let copy = |shared: Arc<T>| {
-        let copy = Catalogue::of::<M>().copier(TypeId::of::<T>())?;
-        Arc::into_inner(copy(&(shared as _)).downcast().ok()?)
-    };
-    Arc::try_unwrap(item.downcast().ok()?).map_or_else(copy, Some)
-}
+needs!([T] Store<T>: Takes => |store, request| request.ask(store.key, Verb::Consume, 1.0));
+needs!([T: Send + Sync + 'static] Item<T>: Puts => |item, request| request.put(item.0.parcel(item.1)));
 
-needs!([T] Store<T>: Takes = Consume => |store, verb| Need::new(store.key, verb, 1.0));
-needs!([T: Send + Sync + 'static] Item<T>: Puts = Consume => |item, verb| Need {
-    item: Some(Arc::new(item.1)),
-    ..Need::new(room(item.0), verb, 1.0)
-});
-
-stored_struct! { [T] Store<T> as StoredStore { key, discipline, capacity; item } }
+stored_struct! { [T] Store<T> as StoredStore { key, discipline, capacity, priority; item } }
 serialize_as_stored! { [T] Store<T> }

@@ -7,6 +7,7 @@ use super::needs::needs;
 use super::pick::pick_methods;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::declare::Agent;
+use crate::resource::state::Verb;
 use crate::resource::state::{Discipline, Receipt, StockKind};
 use crate::support::{Handle, PartKey, typed_handle};
 use crate::world::{Directive, Id, Live, Look, Part, Parts};
@@ -124,7 +125,7 @@ impl<A> Part for Team<A> {
     }
 }
 
-needs!([A: Agent] Team<A>: Uses = Use => |team, verb| team.units(1).need(verb));
+needs!([A: Agent] Team<A>: Uses => |team, request| team.units(1).ask(Verb::Use, request));
 
 stored_struct! { [A] Team<A> as StoredPool { key, discipline; member } }
 serialize_as_stored! { [A] Team<A> }

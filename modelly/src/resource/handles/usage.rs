@@ -3,10 +3,13 @@
 use std::fmt;
 
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
+use crate::declare::Model;
+use crate::resource::state::StepName;
 use crate::resource::state::StockKind;
 use crate::stats::state::Summary;
 use crate::support::PartKey;
 use crate::world::Context;
+use std::collections::BTreeMap;
 
 /// What a resource, pool, team, store or container records of itself. For the last two, the queue
 /// is of those who take.
@@ -34,6 +37,12 @@ pub struct Usage {
     pub reneged: u64,
     /// How many actions were interrupted for another's sake, or by a fall in capacity.
     pub preempted: u64,
+    /// The time that units worked on after their shift, or beyond the capacity, added over the units.
+    pub overtime: f64,
+    /// How many times a unit broke down.
+    pub breakdowns: u64,
+    /// For a resource that serves in batches, the number in each.
+    pub batches: Summary,
 }
 
 /// Waits that have not led to a grant. See [`Usage`].
@@ -90,15 +99,23 @@ impl Usage {
     #[track_caller]
     pub(crate) fn of(context: &impl Context, key: PartKey) -> Self {
         let stock = context.world().parts.ledger.stocks.get(key);
-        let statistics = stock.statistics_up_to(context.now());
-        let occupancy = statistics.level.summary(true);
+        let (statistics, uncounted) = (&stock.statistics, stock.uncounted(context.now()));
+        let is_contents = matches!(stock.kind, StockKind::Contents(_));
+        let level = if is_contents {
+            stock.capacity()
+        } else {
+            stock.used()
+        };
+        let occupancy = statistics.level.summary_with(level, uncounted, true);
         Self {
             utilisation: match stock.kind {
                 StockKind::Contents(_) => occupancy.mean() / stock.most,
-                _ => occupancy.total() / statistics.staffed,
+                _ => occupancy.total() / stock.staffed(context.now()),
             },
             occupancy,
-            queue_length: statistics.queue.summary(true),
+            queue_length: statistics
+                .queue
+                .summary_with(stock.waiting() as f64, uncounted, true),
             waits: statistics.waits.summary(false),
             gave_up: Unserved {
                 count: statistics.gave_up.0,
@@ -111,14 +128,51 @@ impl Usage {
             balked: statistics.balked,
             reneged: statistics.reneged,
             preempted: statistics.preempted,
+            overtime: statistics.overtime + uncounted * stock.overtime(),
+            breakdowns: statistics.breakdowns,
+            batches: (stock.batching())
+                .map_or_else(Summary::default, |batching| batching.sizes.summary(false)),
         }
     }
+}
+
+#[track_caller]
+pub(super) fn by_step<C: Context>(context: &C, key: PartKey) -> BTreeMap<String, f64> {
+    let (ledger, now) = (&context.world().parts.ledger, context.now());
+    let (stock, mut shares) = (ledger.stocks.get(key), BTreeMap::new());
+    for time in &stock.statistics.steps {
+        let name = match time.step.name() {
+            StepName::Action { host, kind } => {
+                let outlines = (host < C::Model::HOSTS)
+                    .then(|| C::Model::with_host(host, |host| host.pathways().outlines));
+                outlines
+                    .and_then(|all| all.get(usize::from(kind)))
+                    .map(|outline| outline.name)
+            }
+            StepName::Label(label) => ledger.labels.name(label),
+            StepName::Idle => Some("idle"),
+            StepName::Repair => Some("repair"),
+        };
+        // A checkpoint of format 1 does not say what its units were held for.
+        let name = name.unwrap_or("unknown");
+        let blocked = if time.step.is_blocked() {
+            "blocked before "
+        } else {
+            ""
+        };
+        let share = (time.offset + time.units * now) / stock.staffed(now);
+        // Holders pass through some steps in no time, which leaves only rounding.
+        if share > 1e-12 {
+            *shares.entry(format!("{blocked}{name}")).or_default() += share;
+        }
+    }
+    shares
 }
 
 stored_struct! {
     Usage as StoredUsage {
         utilisation, occupancy, queue_length, waits, gave_up, still_waiting,
-        balked, reneged, preempted
+        balked, reneged, preempted, overtime, breakdowns, batches
     }
 }
 serialize_as_stored! { Usage }

@@ -1,6 +1,6 @@
 //! Checks that the ledger's stocks, claims and commitments agree with each other.
 
-use super::{Claim, ClaimId, Ledger, Stage, Stock, StockKind, UnitContent, Verb};
+use super::{Claim, Ledger, Stage, Stock, StockKind, UnitContent};
 use crate::checkpoint::format::{Loaded, ensure};
 use crate::support::{AgentKey, PartKey};
 
@@ -9,9 +9,10 @@ use crate::support::{AgentKey, PartKey};
 struct Totals {
     waiting: usize,
     preempting: usize,
-    holders: usize,
+
     used: f64,
     members: usize,
+    loans: usize,
 }
 
 impl Ledger {
@@ -22,7 +23,7 @@ impl Ledger {
             "a resource is unknown",
         )?;
         let mut totals = vec![Totals::default(); self.stocks.states().len()];
-        for (id, claim) in self.claims.iter() {
+        for (_, claim) in self.claims.iter() {
             let partners = claim
                 .request
                 .partners()
@@ -35,23 +36,23 @@ impl Ledger {
                 exists(claim.agent) && agents.all(&exists),
                 "a claim names nobody",
             )?;
-            self.audit_claim(id, claim, &mut totals)?;
+            self.audit_claim(claim, &mut totals)?;
         }
         for (agent, commitments) in self.all_commitments() {
             ensure(exists(agent), "nobody has these commitments")?;
-            for &(key, amount, unit) in &commitments.kept {
-                let is_taken = |unit| {
-                    self.stocks
-                        .get(key)
-                        .units
-                        .get(unit)
-                        .is_some_and(|unit| unit.free.is_none())
-                };
-                ensure(
-                    self.stocks.has(key) && unit.is_none_or(is_taken),
-                    "a kept unit is not",
-                )?;
-                totals[key.index as usize].used += amount;
+            for loan in &commitments.loans {
+                let stock = self.stocks.get(loan.stock);
+                let is_free = stock.kind == StockKind::Pool
+                    && loan.unit.is_none_or(|unit| stock.units.is_free(unit));
+                let is_listed = stock
+                    .tracking
+                    .as_ref()
+                    .is_none_or(|all| all.holders.get(&loan.rank()) == Some(&(agent, loan.units)));
+                ensure(!is_free && is_listed, "a resource does not know its holder")?;
+                totals[loan.stock.index as usize].loans += 1;
+                if stock.batching().is_none() {
+                    totals[loan.stock.index as usize].used += f64::from(loan.units);
+                }
             }
             for &(key, unit) in &commitments.teams {
                 let unit = self
@@ -70,7 +71,7 @@ impl Ledger {
         stocks.try_for_each(|((key, _, stock), totals)| self.audit_stock(key, stock, totals))
     }
 
-    fn audit_claim(&self, id: ClaimId, claim: &Claim, totals: &mut [Totals]) -> Loaded {
+    fn audit_claim(&self, claim: &Claim, totals: &mut [Totals]) -> Loaded {
         ensure(
             claim.stage != Stage::New && claim.serial <= self.stamps.0,
             "a claim is undecided",
@@ -81,29 +82,16 @@ impl Ledger {
                 totals[key.index as usize].preempting += usize::from(claim.preempts);
             }
             return ensure(
-                claim.request.picks().is_empty() && claim.request.joined().is_empty(),
+                !claim.has_loans && claim.request.joined().is_empty(),
                 "a waiter holds a unit",
             );
         }
-        for share in claim.request.shares().iter().filter(|share| share.used > 0) {
-            let holders = &self.stocks.get(share.stock).holders;
-            let holder = holders.get(share.place as usize);
-            ensure(holder == Some(&id), "a resource does not know its holder")?;
-            totals[share.stock.index as usize].used += share.used as f64;
-            totals[share.stock.index as usize].holders += 1;
+        for share in claim.request.shares() {
+            if self.stocks.get(share.stock).tracking.is_none() {
+                totals[share.stock.index as usize].used += f64::from(share.used);
+            }
         }
-        let needs = claim.request.needs().iter();
-        for need in needs.filter(|need| need.verb == Verb::Use) {
-            totals[need.stock.index as usize].used += need.amount;
-        }
-        ensure(
-            claim
-                .request
-                .picks()
-                .iter()
-                .all(|&(key, _)| self.stocks.has(key)),
-            "a resource is unknown",
-        )
+        Ok(())
     }
 
     fn audit_stock(&self, key: PartKey, stock: &Stock, totals: &Totals) -> Loaded {
@@ -111,25 +99,33 @@ impl Ledger {
             stock.waiting(),
             stock.admitted,
             stock.preempting,
-            stock.holders.len(),
+            stock
+                .tracking
+                .as_ref()
+                .map_or(totals.loans, |all| all.holders.len()),
         );
         let expected = (
             totals.waiting,
             totals.waiting,
             totals.preempting,
-            totals.holders,
+            totals.loans,
         );
+        let batches = stock
+            .batching()
+            .map_or(0, |batching| batching.batches.occupied());
         ensure(
-            counts == expected && stock.used() == totals.used,
+            counts == expected && stock.used() == totals.used + batches as f64,
             "a resource is miscounted",
         )?;
 
         let units = &stock.units;
         let present = units.all.iter().flatten().count();
 
-        let free = present - units.taken().count();
+        let free = units.iter().filter(|(_, unit)| unit.free.is_some()).count();
         ensure(
-            units.all.is_sound(Option::is_none) && free == units.free_count(),
+            units.all.is_sound(Option::is_none)
+                && free == units.free_count()
+                && free == units.free().count(),
             "a unit is lost",
         )?;
 

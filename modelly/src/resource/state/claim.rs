@@ -1,7 +1,7 @@
 //! A claim, its stages, and the slab that holds all claims.
 
 use super::Request;
-use super::request::Share;
+use super::StepTag;
 use crate::support::{AgentKey, Slab};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +30,18 @@ pub(super) struct Class {
     pub lets_pass: bool,
 }
 
+/// What the ledger needs of an action's declaration, since it cannot reach the action.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ClaimTerms {
+    pub step: StepTag,
+    pub kind: u16,
+    /// The depth of the block that it opens.
+    pub depth: u8,
+    pub has_condition: bool,
+    pub has_requirement: bool,
+    pub has_if_evicted: bool,
+}
+
 /// One action's request, from when it is made until the action ends.
 #[derive(Clone, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent")]
@@ -40,8 +52,15 @@ pub(crate) struct Claim {
     pub priority: f64,
     pub interruptible: bool,
     pub preempts: bool,
-    pub has_condition: bool,
-    pub has_requirement: bool,
+    pub terms: ClaimTerms,
+    /// Whether it is simple, so that the rules can be compiled for that case. See `state.rs`.
+    pub is_simple: bool,
+    /// Whether it also asks for what its agent is owed.
+    pub is_owed: bool,
+    /// Whether it has loans that end with it.
+    pub has_loans: bool,
+    /// Whether its work was handed back, and so is ahead of all that has not begun.
+    pub goes_first: bool,
     /// Whether it has just pre-empted a victim, and so has first call on what was freed.
     pub has_evicted: bool,
     /// Whether it is returning to its place after a pre-emption or postponement, and so cannot balk.
@@ -66,11 +85,15 @@ impl Claim {
         }
     }
 
-    /// The claim's only share, if it is a simple claim.
     #[inline(always)]
-    pub(super) fn simple_share(&mut self) -> Option<&mut Share> {
-        let is_simple = !(self.preempts | self.has_condition | self.has_requirement);
-        self.request.sole_use().filter(|_| is_simple)
+    pub fn could_be_simple(&self) -> bool {
+        let ClaimTerms {
+            has_condition,
+            has_requirement,
+            ..
+        } = self.terms;
+        !(self.preempts | self.is_owed | has_condition | has_requirement)
+            && self.request.is_one_amount()
     }
 
     #[inline]

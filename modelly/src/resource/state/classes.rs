@@ -1,112 +1,241 @@
 //! Sorts claims into classes, so that claims that are alike share a line.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::claim::Class;
-use super::{Claim, Matcher};
+use super::{Claim, ClaimId, Discipline, Ledger, Matcher, Need, Request, Stage, StockKind};
 use crate::support::PartKey;
 
-/// How many recent signatures are remembered. A claim that matches none of them gets a new class, which
-/// costs time but changes no result.
-const REMEMBERED: usize = 64;
-
-/// What claims must have in common to share a class.
-#[derive(Clone)]
+/// What claims must have in common to share a class, apart from their filters.
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Signature {
-    class: Class,
-    amounts: Vec<(PartKey, f64)>,
-    /// The needs that pick their units.
-    picks: Vec<(PartKey, f64, Arc<dyn Matcher>)>,
-    kept: Vec<PartKey>,
+    /// The index of each stock, with the bits of its amount where that matters.
+    amounts: Vec<(u32, u64)>,
+    /// The index and the count of each need.
+    picks: Vec<(u32, u32)>,
+    kept: Vec<u32>,
+    lets_pass: bool,
     preempts: bool,
     /// This is set only where priority affects whether or when a claim can be served.
-    priority: Option<f64>,
+    priority: Option<u64>,
 }
 
+type Filters = Vec<Option<Arc<dyn Matcher>>>;
+
+/// Forgetting a class costs its claims another line, and changes no result.
 #[derive(Clone, Default)]
 pub(super) struct Classes {
-    recent: VecDeque<Signature>,
+    /// The map is never iterated, so its order cannot affect a result.
+    known: FxHashMap<Signature, Vec<(Filters, Class)>>,
     issued: u64,
 }
 
 impl Classes {
-    /// A class of its own, for a claim that no other can stand for, such as one that names partners.
-    pub fn unique(&mut self) -> Class {
-        self.issue(true)
-    }
-
-    /// The class of a claim whose agent keeps units of the stocks in `kept`. `is_ranked` says that its
-    /// queues disagree on whether priority counts.
-    pub fn of(
-        &mut self,
-        claim: &Claim,
-        kept: Vec<PartKey>,
-        lets_pass: bool,
-        is_ranked: bool,
-    ) -> Class {
-        let shares = claim.request.shares();
-        let picks = claim.request.needs().iter();
-        let picks =
-            picks.filter_map(|need| Some((need.stock, need.amount, need.matcher.as_ref()?)));
-        let preempts = claim.preempts && lets_pass;
-        let priority = (preempts || is_ranked && lets_pass).then_some(claim.priority);
-        let picks_alike = |other: &Signature| {
-            let mut own = picks.clone();
-            other.picks.iter().all(|(stock, amount, matcher)| {
-                own.next().is_some_and(|own| {
-                    (own.0, own.1) == (*stock, *amount) && matcher.accepts_like(&**own.2)
-                })
-            }) && own.next().is_none()
-        };
-        let is_alike = |other: &&Signature| {
-            picks_alike(other)
-                && (
-                    other.class.lets_pass,
-                    other.preempts,
-                    other.priority,
-                    &other.kept,
-                ) == (lets_pass, preempts, priority, &kept)
-                && other.amounts.len() == shares.len()
-                && other
-                    .amounts
-                    .iter()
-                    .zip(shares)
-                    .all(|(&(stock, amount), share)| {
-                        // Amounts may differ in a blocking line, whose head blocks the rest anyway.
-                        // They must match for a kept stock, since a keeper may pass a head short of it.
-                        stock == share.stock
-                            && (amount == share.amount || !lets_pass && !kept.contains(&stock))
-                    })
-        };
-        if let Some(known) = self.recent.iter().find(is_alike) {
-            return known.class;
+    /// `rivals` is the most claims that could be like this one, and `open` is how many there are in all.
+    fn of(&mut self, signature: Signature, needs: &[Need], rivals: usize, open: usize) -> Class {
+        const SPARE: usize = 64;
+        if self.known.len() > 2 * open + 16 * SPARE {
+            self.known.clear();
         }
-        let class = self.issue(lets_pass);
-        let amounts = shares
+        let lets_pass = signature.lets_pass;
+        let known = self.known.entry(signature).or_default();
+        let is_alike = |filters: &Filters| {
+            filters.iter().zip(needs).all(|pair| match pair {
+                (
+                    Some(filter),
+                    Need {
+                        matcher: Some(own), ..
+                    },
+                ) => filter.accepts_like(&**own),
+                (None, need) => !need.filters(),
+                _ => false,
+            })
+        };
+        if let Some(&(_, class)) = known.iter().find(|(filters, _)| is_alike(filters)) {
+            return class;
+        }
+        if known.len() > 2 * rivals + SPARE {
+            known.clear();
+        }
+        self.issued += 1;
+        let class = Class {
+            number: self.issued,
+            lets_pass,
+        };
+        let filters = needs
             .iter()
-            .map(|share| (share.stock, share.amount))
-            .collect();
-        let picks = picks
-            .map(|(stock, amount, matcher)| (stock, amount, Arc::clone(matcher)))
-            .collect();
-        self.recent.truncate(REMEMBERED - 1);
-        self.recent.push_front(Signature {
-            class,
-            amounts,
-            picks,
-            kept,
-            preempts,
-            priority,
-        });
+            .map(|need| need.matcher.clone().filter(|_| need.filters()));
+        known.push((filters.collect(), class));
         class
     }
 
-    fn issue(&mut self, lets_pass: bool) -> Class {
+    /// A class of its own, for a claim that no other can stand for, such as one that names partners.
+    fn unique(&mut self) -> Class {
         self.issued += 1;
         Class {
             number: self.issued,
+            lets_pass: true,
+        }
+    }
+}
+
+impl Ledger {
+    /// The class of a claim, which decides the line that it joins in each of its queues.
+    #[inline(always)]
+    pub(super) fn classify<const SIMPLE: bool>(
+        &mut self,
+        id: ClaimId,
+        is_committed: bool,
+    ) -> Class {
+        if !SIMPLE {
+            self.note_joint_request(id);
+        }
+        let request = &self.claims[id].request;
+        let shares = request.shares_if::<SIMPLE>();
+        // Such a claim must not block: whoever is to fill or empty the store may need its other stocks.
+        let awaits_supply = shares.len() > 1
+            && request.stocks().any(|key| {
+                matches!(
+                    self.stocks.get(key).kind,
+                    StockKind::Contents(_) | StockKind::Room(_)
+                )
+            });
+        let lets_pass = !SIMPLE && request.is_choosy() && !self.takes_any_units_of_a_pool(request)
+            || awaits_supply
+            || shares
+                .iter()
+                .any(|share| self.stocks.get(share.stock).discipline.overtaking);
+        if !is_committed && !lets_pass {
+            return Class::default();
+        }
+        self.special_class(id, lets_pass)
+    }
+
+    /// The first time that a stock is waited for with another, those who keep some of it may gain the
+    /// right to pass in other queues.
+    fn note_joint_request(&mut self, id: ClaimId) {
+        let shares = self.claims[id].request.shares();
+        let mut is_anyone_affected = false;
+        for share in shares.iter().filter(|_| shares.len() > 1) {
+            let stock = self.stocks.get_mut(share.stock);
+            is_anyone_affected |=
+                !std::mem::replace(&mut stock.is_asked_jointly, true) && stock.used > 0;
+        }
+        if is_anyone_affected && self.follows_holders {
+            let is_affected = |&(other, claim): &(ClaimId, &Claim)| {
+                let is_asked = |key| shares.iter().any(|share| share.stock == key);
+                other != id
+                    && claim.is_waiting()
+                    && self.kept(claim.agent).any(|loan| is_asked(loan.stock))
+            };
+            let keepers: Vec<_> = self
+                .claims
+                .iter()
+                .filter(is_affected)
+                .map(|(id, _)| id)
+                .collect();
+            for keeper in keepers {
+                self.reclassify(keeper);
+            }
+        }
+    }
+
+    /// Whether a request is for any units of a single pool. Such a request blocks the queue, as one for
+    /// a resource does, because smaller requests could otherwise starve it.
+    fn takes_any_units_of_a_pool(&self, request: &Request) -> bool {
+        let ([share], []) = (request.shares(), request.partners()) else {
+            return false;
+        };
+        let stock = self.stocks.get(share.stock);
+        stock.kind == StockKind::Pool
+            && share.amount <= stock.capacity()
+            && !request.needs().iter().any(Need::filters)
+    }
+
+    #[inline(never)]
+    fn special_class(&mut self, id: ClaimId, lets_pass: bool) -> Class {
+        let claim = &self.claims[id];
+        let request = &claim.request;
+        // A head can stand for its line only if it is ahead of the rest in every queue, which may not
+        // be so if the disciplines of those queues disagree.
+        let disagree = |rule: fn(Discipline) -> bool| {
+            let rules = || {
+                request
+                    .stocks()
+                    .map(|stock| rule(self.stocks.get(stock).discipline))
+            };
+            rules().min() != rules().max()
+        };
+        let is_member = || {
+            self.commitments(claim.agent)
+                .is_some_and(|own| !own.teams.is_empty())
+        };
+        if !request.partners().is_empty()
+            || request.needs().iter().any(|need| need.owed.is_some())
+            || lets_pass && disagree(|discipline| discipline.last_first)
+            || request.is_choosy() && is_member()
+        {
+            return self.classes.unique();
+        }
+        // An agent may pass only a claim that is in one of its queues and wants what it keeps.
+        let could_be_wanted = |&key: &PartKey| {
+            self.stocks.get(key).is_asked_jointly || request.stocks().any(|own| own == key)
+        };
+        let kept = self
+            .kept(claim.agent)
+            .map(|loan| loan.stock)
+            .filter(could_be_wanted);
+        let kept: Vec<_> = kept.map(|key| key.index).collect();
+        if kept.is_empty() && !lets_pass {
+            return Class::default();
+        }
+        // Amounts may differ in a blocking line, whose head blocks the rest anyway. They must match for
+        // a kept stock, since a keeper may pass a head that is short of it.
+        let amounts = request.shares().iter().map(|share| {
+            let matters = lets_pass || kept.contains(&share.stock.index);
+            (
+                share.stock.index,
+                if matters { share.amount.to_bits() } else { 0 },
+            )
+        });
+        let preempts = claim.preempts && lets_pass;
+        let is_ranked = preempts || lets_pass && disagree(Discipline::is_by_priority);
+        let signature = Signature {
+            amounts: amounts.collect(),
+            picks: request
+                .needs()
+                .iter()
+                .map(|need| (need.stock.index, need.count))
+                .collect(),
+            kept,
             lets_pass,
+            preempts,
+            priority: is_ranked.then_some(claim.priority.to_bits()),
+        };
+        let rivals = request
+            .stocks()
+            .map(|key| self.stocks.get(key).waiting())
+            .min();
+        (self.classes).of(
+            signature,
+            request.needs(),
+            rivals.unwrap_or(0),
+            self.claims.open(),
+        )
+    }
+
+    /// Moves a claim to the line that it belongs in, after its agent has joined a team or given
+    /// back what it kept.
+    pub fn reclassify(&mut self, id: ClaimId) {
+        let was_queued = matches!(self.claims[id].stage, Stage::Queued(_));
+        if was_queued {
+            self.set_ready(id, false);
+        }
+        self.claims[id].class = self.classify::<false>(id, true);
+        if was_queued {
+            self.unpark(id);
         }
     }
 }

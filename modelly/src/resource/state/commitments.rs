@@ -2,14 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use super::Loan;
 use super::{AnyItem, ClaimId, Order};
+use crate::support::AgentKey;
 use crate::support::{AgentName, AnyId, PartKey};
 
 /// What binds one agent to stocks and to other agents, beyond its own claim. Most have none.
 #[derive(Clone, Default)]
 pub(crate) struct Commitments {
-    /// What it keeps across actions: the stock, the amount, and the unit if it is a pool's.
-    pub kept: Vec<(PartKey, f64, Option<u32>)>,
+    pub loans: Vec<Loan>,
+    /// The loans that were taken from it, and that its next action is to ask for again.
+    pub owed: Vec<Loan>,
+    /// Whether the action that is being interrupted is to go first when it queues again.
+    pub is_handing_back: bool,
+    /// Its place among the busy members of its teams, if the model ever pre-empts.
+    pub rank: Option<(Order, u64)>,
     /// What it was last granted by each store, pool and team.
     pub receipts: Vec<(PartKey, Receipt)>,
     /// Its place in each of its teams.
@@ -43,4 +50,75 @@ pub(crate) enum Receipt {
     Item(AnyItem),
     Unit(u32),
     Member(AnyId),
+}
+
+/// The commitments of every agent, by kind and slot.
+#[derive(Clone, Default)]
+pub(super) struct CommitmentTable {
+    rows: Vec<Vec<Option<Box<Commitments>>>>,
+    /// Those of removed agents, emptied, so that a new agent allocates nothing.
+    #[expect(clippy::vec_box, reason = "the boxes are what is reused")]
+    spare: Vec<Box<Commitments>>,
+}
+
+impl CommitmentTable {
+    #[inline]
+    pub fn get(&self, agent: AgentKey) -> Option<&Commitments> {
+        self.rows
+            .get(usize::from(agent.kind))?
+            .get(agent.slot as usize)?
+            .as_deref()
+    }
+
+    #[inline]
+    fn place(&mut self, agent: AgentKey) -> Option<&mut Option<Box<Commitments>>> {
+        self.rows
+            .get_mut(usize::from(agent.kind))?
+            .get_mut(agent.slot as usize)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, agent: AgentKey) -> Option<&mut Commitments> {
+        self.place(agent)?.as_deref_mut()
+    }
+
+    /// An agent's commitments, which are empty if it had none.
+    #[inline]
+    pub fn entry(&mut self, agent: AgentKey) -> &mut Commitments {
+        if self.get(agent).is_none() {
+            self.add(agent);
+        }
+        self.get_mut(agent).expect("they were just added")
+    }
+
+    #[inline(never)]
+    fn add(&mut self, agent: AgentKey) {
+        let (kind, slot) = (usize::from(agent.kind), agent.slot as usize);
+        self.rows
+            .resize_with(self.rows.len().max(kind + 1), Vec::new);
+        let row = &mut self.rows[kind];
+        row.resize_with(row.len().max(slot + 1), || None);
+        row[slot] = Some(self.spare.pop().unwrap_or_default());
+    }
+
+    pub fn remove(&mut self, agent: AgentKey) {
+        let Some(mut old) = self.place(agent).and_then(Option::take) else {
+            return;
+        };
+        old.receipts.clear();
+        *old = Commitments {
+            loans: std::mem::take(&mut old.loans),
+            receipts: std::mem::take(&mut old.receipts),
+            ..Commitments::default()
+        };
+        self.spare.push(old);
+    }
+
+    /// In order of kind and slot.
+    pub fn iter(&self) -> impl Iterator<Item = (AgentKey, &Commitments)> {
+        (0..).zip(&self.rows).flat_map(|(kind, row)| {
+            let slots = (0..).zip(row);
+            slots.filter_map(move |(slot, own)| Some((AgentKey { kind, slot }, own.as_deref()?)))
+        })
+    }
 }

@@ -10,7 +10,7 @@ impl Ledger {
         let details = claim.request.details_mut();
         let partners = details.partners.iter().map(|partner| partner.agent);
         details.joined.extend(partners);
-        let leader = self.commitments.entry(claim.agent).or_default();
+        let leader = self.commitments.entry(claim.agent);
         (leader.leads, leader.left) = (Some(id), None);
         claim.request.joined().len()
     }
@@ -25,12 +25,12 @@ impl Ledger {
 
     /// The claim of the other agent's action that this one takes part in.
     pub fn joined_action(&self, agent: AgentKey) -> Option<ClaimId> {
-        self.commitments.get(&agent)?.joined
+        self.commitments.get(agent)?.joined
     }
 
     /// The claim of the joint action that an agent leads or takes part in.
     pub fn joint_action(&self, agent: AgentKey) -> Option<ClaimId> {
-        let commitments = self.commitments.get(&agent)?;
+        let commitments = self.commitments.get(agent)?;
         commitments.joined.or(commitments.leads)
     }
 
@@ -47,13 +47,13 @@ impl Ledger {
             return;
         }
         for agent in claim.request.joined().iter().chain([&claim.agent]) {
-            let left = &mut self.commitments.entry(*agent).or_default().left;
+            let left = &mut self.commitments.entry(*agent).left;
             *left = left.or(leaver);
         }
     }
 
     pub fn who_left(&self, agent: AgentKey) -> Option<AgentName> {
-        self.commitments.get(&agent)?.left
+        self.commitments.get(agent)?.left
     }
 
     /// Remembers the kind of the action that an agent is leaving for another agent's.
@@ -62,13 +62,19 @@ impl Ledger {
     }
 
     pub fn is_called_away(&self, agent: AgentKey) -> bool {
-        let commitments = self.commitments.get(&agent);
+        let commitments = self.commitments.get(agent);
         commitments.is_some_and(|commitments| commitments.called_from.is_some())
     }
 
     /// The kind of the action that the agent was called away from, which is then forgotten.
     pub fn take_call(&mut self, agent: AgentKey) -> Option<u16> {
-        self.commitments.get_mut(&agent)?.called_from.take()
+        self.commitments.get_mut(agent)?.called_from.take()
+    }
+
+    /// Sets whether the agent's interrupted action is to go first, and returns what that was.
+    pub fn set_handing_back(&mut self, agent: AgentKey, is_handing_back: bool) -> bool {
+        let own = self.commitments.get_mut(agent);
+        own.is_some_and(|own| std::mem::replace(&mut own.is_handing_back, is_handing_back))
     }
 
     /// Asks for a free agent to be given its next queued action.
@@ -84,7 +90,10 @@ impl Ledger {
             return;
         }
         let available = commitments.available;
+        let rank = commitments.rank;
         let unit = self.add_unit(team, UnitContent::Member(member), available, now);
+        (self.stocks.get_mut(team).units.busy)
+            .extend(rank.map(|(order, started)| (order, started, !unit)));
         self.commitments_mut(member.agent).teams.push((team, unit));
         if let Some(claim) = claim {
             self.reclassify(claim);
@@ -92,7 +101,7 @@ impl Ledger {
     }
 
     pub fn dismiss(&mut self, team: PartKey, agent: AgentKey, now: f64) {
-        let Some(commitments) = self.commitments.get_mut(&agent) else {
+        let Some(commitments) = self.commitments.get_mut(agent) else {
             return;
         };
         let place = (commitments
@@ -100,19 +109,26 @@ impl Ledger {
             .extract_if(.., |(other, _)| *other == team))
         .next();
         if let Some((_, unit)) = place {
-            self.remove_unit(team, unit, now);
+            let rank = commitments.rank;
+            self.remove_unit(team, unit, rank, now);
         }
     }
 
     /// Takes back what a removed agent keeps, and takes it off its teams. Returns the claims that
     /// name it as a partner, each with its serial number.
     pub fn forget_agent(&mut self, agent: AgentKey, now: f64) -> Vec<(ClaimId, u64)> {
-        self.release(agent, None, now);
-        let commitments = self.commitments.remove(&agent).unwrap_or_default();
-        for (team, unit) in commitments.teams {
-            self.remove_unit(team, unit, now);
+        self.end_loans(agent, |_| true, now);
+        let Some(commitments) = self.commitments.get_mut(agent) else {
+            return Vec::new();
+        };
+        let (claims, rank) = (
+            std::mem::take(&mut commitments.awaited_by).into_values(),
+            commitments.rank,
+        );
+        for (team, unit) in std::mem::take(&mut commitments.teams) {
+            self.remove_unit(team, unit, rank, now);
         }
-        let claims = commitments.awaited_by.into_values();
+        self.commitments.remove(agent);
         claims.map(|id| (id, self.claims[id].serial)).collect()
     }
 }

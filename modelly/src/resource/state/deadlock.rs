@@ -55,9 +55,7 @@ impl Ledger {
 
     /// Whether the claim's agent keeps something, and has no `patience` to end its wait.
     fn keeps_without_limit(&self, claim: &Claim) -> bool {
-        let commitments = self.commitments.get(&claim.agent);
-        claim.deadline == f64::INFINITY
-            && commitments.is_some_and(|commitments| !commitments.kept.is_empty())
+        claim.deadline == f64::INFINITY && self.kept(claim.agent).next().is_some()
     }
 
     fn tidy_keepers(&mut self) {
@@ -97,11 +95,14 @@ impl Ledger {
 
     fn kept_by(&self, claims: impl Iterator<Item = ClaimId>) -> Kept {
         let mut kept = Kept::default();
-        for &(key, amount, unit) in
-            claims.flat_map(|id| &self.commitments[&self.claims[id].agent].kept)
-        {
-            *kept.amounts.entry(key).or_default() += amount;
-            kept.pool_units.extend(unit.map(|unit| (key, unit)));
+        for loan in claims.flat_map(|id| self.kept(self.claims[id].agent)) {
+            // A batch holds one unit however many are in it, and it is back only when they all have left.
+            let is_shared = self.stocks.get(loan.stock).batching().is_some();
+            let is_new = kept
+                .pool_units
+                .insert((loan.stock, loan.unit.unwrap_or(u32::MAX)));
+            *kept.amounts.entry(loan.stock).or_default() +=
+                f64::from(loan.units * u32::from(is_new || !is_shared));
         }
         kept
     }
@@ -122,12 +123,14 @@ impl Ledger {
                 .filter(|need| need.stock == key);
             stock.kind == StockKind::Pool
                 && needs.any(|need| {
-                    let matches = stock.units.iter().filter(|(_, unit)| {
-                        match (&need.matcher, &unit.content) {
-                            (Some(matcher), UnitContent::Item(item)) => {
-                                matcher.cost(&**item).is_some()
+                    let matches = stock.units.iter().filter(|(index, unit)| {
+                        need.owed.is_none_or(|owed| owed == *index) && {
+                            match (&need.matcher, &unit.content) {
+                                (Some(matcher), UnitContent::Item(item)) => {
+                                    matcher.cost(&**item).is_some()
+                                }
+                                _ => true,
                             }
-                            _ => true,
                         }
                     });
                     let (mut all, mut loose) = (0.0, 0.0);
@@ -135,7 +138,7 @@ impl Ledger {
                         all += 1.0;
                         loose += f64::from(!kept.pool_units.contains(&(key, unit)));
                     }
-                    need.amount <= all && need.amount > loose
+                    f64::from(need.count) <= all && f64::from(need.count) > loose
                 })
         };
         let shares = claim.request.shares().iter();

@@ -4,13 +4,16 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Bound;
 
-use rustc_hash::FxHashMap;
-
-use super::claim::{Claims, Class};
+use super::Labels;
+use super::claim::Claims;
 use super::classes::Classes;
+use super::commitments::CommitmentTable;
 use super::commitments::Commitments;
 use super::deadlock::DeadlockWatch;
-use super::{ClaimId, Discipline, Order, Request, Stage, Stock, StockKind, Verb};
+use super::request::Share;
+use super::timers::StockTimer;
+use super::{ClaimId, Discipline, Order, Stage, Stock, StockKind};
+use crate::support::Slab;
 use crate::support::{AgentKey, PartKey, PartTable};
 
 /// Something to decide once the current event is over. Jobs run in the order in which they arose, so a
@@ -28,6 +31,8 @@ pub(crate) enum Job {
     Serve(PartKey),
     /// An agent may now be free for its own queue, or for a claim that names it.
     Freed(AgentKey),
+    /// A timer of a stock may now be due at another time.
+    Retime(u32),
 }
 
 /// Everything that can be waited for, and every claim on it.
@@ -39,8 +44,14 @@ pub(crate) struct Ledger {
     pub(in crate::resource) stocks: PartTable<Stock>,
     pub(in crate::resource) claims: Claims,
     pub(in crate::resource) stamps: Stamps,
-    /// This map is never iterated, so its order cannot affect a result.
-    pub(super) commitments: FxHashMap<AgentKey, Commitments>,
+    pub(super) commitments: CommitmentTable,
+    pub(in crate::resource) timers: Slab<Option<StockTimer>>,
+    /// The names that steps have been given at run time.
+    pub(crate) labels: Labels,
+    /// Whether any action of the model can pre-empt, so that every stock must know its holders.
+    pub(crate) has_preemption: bool,
+    /// Whether anything has been kept or can wear out, so that holders must report each step.
+    pub(crate) follows_holders: bool,
     pub(super) jobs: VecDeque<Job>,
     /// The changed stocks that a condition may have read, whose readers have yet to be notified.
     pub(super) changed_stocks: Vec<PartKey>,
@@ -87,6 +98,20 @@ impl Ledger {
         }
     }
 
+    /// Adds a stock. Only one from which a holder can be put out keeps track of who they are.
+    pub fn add_stock(&mut self, name: &str, stock: Stock) -> PartKey {
+        let Discipline {
+            evicting,
+            hands_over,
+            ..
+        } = stock.discipline;
+        let key = self.stocks.add(name, stock);
+        if evicting || hands_over || self.has_preemption {
+            self.track(key);
+        }
+        key
+    }
+
     pub fn allow_deadlock(&mut self) {
         self.deadlocks.is_off = true;
     }
@@ -106,12 +131,12 @@ impl Stamps {
 
 impl Ledger {
     pub(super) fn commitments_mut(&mut self, agent: AgentKey) -> &mut Commitments {
-        self.commitments.entry(agent).or_default()
+        self.commitments.entry(agent)
     }
 
     /// None for an agent that has never had any commitments, and for one that has been removed.
     pub fn commitments(&self, agent: AgentKey) -> Option<&Commitments> {
-        self.commitments.get(&agent)
+        self.commitments.get(agent)
     }
 
     /// Takes the next of the changed stocks whose readers are yet to be told.
@@ -132,14 +157,14 @@ impl Ledger {
     }
 
     /// Grants a new claim on the spot if there is enough, and nobody else has asked.
-    pub fn grant_if_uncontested(&mut self, id: ClaimId, now: f64) -> bool {
+    #[inline(always)]
+    pub fn grant_if_uncontested<const SIMPLE: bool>(&mut self, id: ClaimId, now: f64) -> bool {
         let claim = &self.claims[id];
-        let is_there = |(stock, amount)| self.stocks.get(stock).has_to_spare(amount);
-        let is_uncontested = !claim.has_condition
-            && !claim.request.is_choosy()
-            && claim.request.amounts().all(is_there);
+        let is_there = |share: &Share| self.stocks.get(share.stock).has_to_spare(share.amount);
+        let is_uncontested = (SIMPLE || !claim.terms.has_condition && !claim.request.is_choosy())
+            && claim.request.shares_if::<SIMPLE>().iter().all(is_there);
         if is_uncontested {
-            self.grant(id, &[], now);
+            self.grant::<SIMPLE>(id, &[], now);
         }
         is_uncontested
     }
@@ -153,112 +178,38 @@ impl Ledger {
                 .any(|stock| self.stocks.get(stock).kind == StockKind::Team)
     }
 
-    /// Counts a new claim as waiting, and queues its `Admit` job. `is_committed` is false only if its
-    /// agent has no commitments, which saves looking them up.
-    #[inline]
-    pub fn submit(&mut self, id: ClaimId, is_committed: bool, now: f64) {
-        let class = self.classify(id, is_committed);
+    /// Counts a new claim as waiting. Unless it can only join the line, its `Admit` job is queued.
+    /// `is_committed` is false only if its agent has no commitments, which saves looking them up.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn submit<const SIMPLE: bool>(&mut self, id: ClaimId, is_committed: bool, now: f64) {
+        let class = self.classify::<SIMPLE>(id, is_committed);
         if is_committed {
             self.watch_for_deadlock(id);
         }
         let claim = &mut self.claims[id];
-        (claim.stage, claim.class) = (Stage::New, class);
-        self.jobs.push_back(Job::Admit(id, claim.serial));
-        for key in claim.request.stocks() {
-            let stock = self.stocks.get_mut(key);
+        let mut stage = Stage::New;
+        claim.class = class;
+        for share in claim.request.shares_if::<SIMPLE>() {
+            let stock = self.stocks.get_mut(share.stock);
+            let is_decided =
+                SIMPLE && stock.can_only_queue(share.amount) && self.blocked_queues.is_empty();
             stock.add_waiter(claim, now);
-            mark_changed(&mut self.changed_stocks, key, stock);
+            if is_decided {
+                let stamp = self.stamps.issue();
+                (stage, stock.admitted) = (Stage::Queued(stamp), stock.admitted + 1);
+                stock.line_up(id, claim, stamp);
+            }
+            mark_changed(&mut self.changed_stocks, share.stock, stock);
         }
-        for partner in claim.request.partners() {
+        claim.stage = stage;
+        if stage == Stage::New {
+            self.jobs.push_back(Job::Admit(id, claim.serial));
+        }
+        for partner in claim.request.partners().iter().filter(|_| !SIMPLE) {
             let order = Order::by_priority(claim.priority, claim.serial);
-            let commitments = self.commitments.entry(partner.agent).or_default();
+            let commitments = self.commitments.entry(partner.agent);
             commitments.awaited_by.insert(order, id);
             commitments.preempting += usize::from(claim.preempts);
-        }
-    }
-
-    /// The class of a claim, which decides the line that it joins in each of its queues.
-    #[inline]
-    pub(super) fn classify(&mut self, id: ClaimId, is_committed: bool) -> Class {
-        let claim = &self.claims[id];
-        let request = &claim.request;
-        // Such a claim must not block: whoever is to fill or empty the store may need its other stocks.
-        let awaits_supply = request.shares().len() > 1
-            && request
-                .needs()
-                .iter()
-                .any(|need| need.verb == Verb::Consume);
-        let lets_pass = request.is_choosy() && !self.takes_any_units_of_a_pool(request)
-            || awaits_supply
-            || request
-                .stocks()
-                .any(|stock| self.stocks.get(stock).discipline.overtaking);
-        if !is_committed && !lets_pass {
-            return Class::default();
-        }
-        self.special_class(id, lets_pass)
-    }
-
-    /// Whether a request is for any units of a single pool. Such a request blocks the queue, as one for
-    /// a resource does, because smaller requests could otherwise starve it.
-    fn takes_any_units_of_a_pool(&self, request: &Request) -> bool {
-        let ([share], []) = (request.shares(), request.partners()) else {
-            return false;
-        };
-        let stock = self.stocks.get(share.stock);
-        let mut matchers = request
-            .needs()
-            .iter()
-            .filter_map(|need| need.matcher.as_ref());
-        stock.kind == StockKind::Pool
-            && share.amount <= stock.capacity()
-            && !matchers.any(|matcher| matcher.filters())
-    }
-
-    #[inline(never)]
-    fn special_class(&mut self, id: ClaimId, lets_pass: bool) -> Class {
-        let claim = &self.claims[id];
-        let request = &claim.request;
-        let commitments = self.commitments.get(&claim.agent);
-        // A head can stand for its line only if it is ahead of the rest in every queue, which may not
-        // be so if the disciplines of those queues disagree.
-        let disagree = |rule: fn(Discipline) -> bool| {
-            let rules = || {
-                request
-                    .stocks()
-                    .map(|stock| rule(self.stocks.get(stock).discipline))
-            };
-            rules().min() != rules().max()
-        };
-        if !request.partners().is_empty()
-            || lets_pass && disagree(|discipline| discipline.last_first)
-            || request.is_choosy()
-                && commitments.is_some_and(|commitments| !commitments.teams.is_empty())
-        {
-            return self.classes.unique();
-        }
-        let kept: Vec<_> = commitments
-            .iter()
-            .flat_map(|commitments| &commitments.kept)
-            .map(|&(stock, ..)| stock)
-            .collect();
-        if kept.is_empty() && !lets_pass {
-            return Class::default();
-        }
-        let is_ranked = disagree(Discipline::is_by_priority);
-        self.classes.of(claim, kept, lets_pass, is_ranked)
-    }
-
-    /// Moves a claim to the line that it belongs in, after its agent has joined a team or given
-    /// back what it kept.
-    pub fn reclassify(&mut self, id: ClaimId) {
-        let was_queued = matches!(self.claims[id].stage, Stage::Queued(_));
-        if was_queued {
-            self.set_ready(id, false);
-        }
-        self.claims[id].class = self.classify(id, true);
-        if was_queued {
-            self.unpark(id);
         }
     }
 
@@ -305,43 +256,36 @@ impl Ledger {
     /// Moves a claim on to `stage`, and out of every queue that it was waiting in. Returns its former
     /// stage.
     #[inline(always)]
-    pub(super) fn stop_waiting(&mut self, id: ClaimId, stage: Stage, now: f64) -> Stage {
+    pub(super) fn stop_waiting<const SIMPLE: bool>(
+        &mut self,
+        id: ClaimId,
+        stage: Stage,
+        now: f64,
+    ) -> Stage {
         self.retry_blocked();
         let claim = &mut self.claims[id];
         let was_waiting = claim.is_waiting();
         let former = std::mem::replace(&mut claim.stage, stage);
-        if was_waiting {
-            self.leave_queues(id, former, now);
+        if !was_waiting {
+            return former;
         }
-        former
-    }
-
-    #[inline]
-    fn leave_queues(&mut self, id: ClaimId, former: Stage, now: f64) {
         let claim = &self.claims[id];
-        for key in claim.request.stocks() {
-            self.stocks
-                .get_mut(key)
-                .remove_waiter(id, former, &self.claims, now);
+        for share in claim.request.shares_if::<SIMPLE>() {
+            (self.stocks.get_mut(share.stock)).remove_waiter(id, former, &self.claims, now);
         }
-        for partner in claim.request.partners() {
-            if let Some(commitments) = self.commitments.get_mut(&partner.agent) {
+        for partner in claim.request.partners().iter().filter(|_| !SIMPLE) {
+            if let Some(commitments) = self.commitments.get_mut(partner.agent) {
                 commitments.preempting -= usize::from(claim.preempts);
-                commitments
-                    .awaited_by
-                    .remove(&Order::by_priority(claim.priority, claim.serial));
+                (commitments.awaited_by).remove(&Order::by_priority(claim.priority, claim.serial));
             }
         }
+        former
     }
 
     /// Notes that a claim could be served but is blocked by one ahead of it. See `blocked_queues`.
     pub fn note_blocked(&mut self, id: ClaimId) {
         let claim = &self.claims[id];
-        if self
-            .commitments
-            .get(&claim.agent)
-            .is_some_and(|commitments| !commitments.kept.is_empty())
-        {
+        if self.kept(claim.agent).next().is_some() {
             for key in claim.request.stocks() {
                 if !self.blocked_queues.contains(&key) {
                     self.blocked_queues.push(key);
@@ -375,7 +319,7 @@ impl Ledger {
             Job::Freed(agent) => {
                 let commitments = self
                     .commitments
-                    .get(&agent)
+                    .get(agent)
                     .filter(|commitments| commitments.is_sought())?;
                 let later = (
                     after.map_or(Bound::Unbounded, Bound::Excluded),
@@ -387,7 +331,7 @@ impl Ledger {
                     .map(|(&order, &id)| (order, id));
                 claims.find(|&(_, id)| matches!(self.claims[id].stage, Stage::Queued(_)))
             }
-            Job::Admit(..) | Job::Retry(..) => None,
+            Job::Admit(..) | Job::Retry(..) | Job::Retime(_) => None,
         }
     }
 
@@ -397,6 +341,20 @@ impl Ledger {
     pub fn follow_up(&mut self, job: Job) {
         let after_retry = next_is_preemption_retry(&self.jobs, &self.claims);
         self.jobs.insert(after_retry.into(), job);
+    }
+
+    /// Notes that a scan has found nothing more to grant.
+    #[inline]
+    pub fn end_scan(&mut self, key: PartKey, now: f64) {
+        let stock = self.stocks.get_mut(key);
+        stock.units.offered = stock.units.stamp;
+        if stock
+            .batching()
+            .is_some_and(|batching| batching.boarding.is_some())
+        {
+            self.review_batch(key, true, now);
+            self.request_scan(key);
+        }
     }
 
     /// Queues a scan of a changed stock's queue, and notes that its readers must be notified.
@@ -412,32 +370,34 @@ impl Ledger {
     /// anything.
     #[inline(always)]
     pub fn request_scan_first(&mut self, key: PartKey) {
-        let after_retry = next_is_preemption_retry(&self.jobs, &self.claims);
-        request_scan_first(&mut self.jobs, after_retry, key, self.stocks.get_mut(key));
+        request_scan_first(&mut self.jobs, &self.claims, key, self.stocks.get_mut(key));
     }
 }
 
 /// Whether the next job retries a claim that has just pre-empted a victim.
 #[inline(always)]
-pub(super) fn next_is_preemption_retry(jobs: &VecDeque<Job>, claims: &Claims) -> bool {
+fn next_is_preemption_retry(jobs: &VecDeque<Job>, claims: &Claims) -> bool {
     matches!(jobs.front(), Some(&Job::Retry(id, _)) if claims[id].has_evicted)
 }
 
 #[inline(always)]
 pub(super) fn request_scan_first(
     jobs: &mut VecDeque<Job>,
-    after_retry: bool,
+    claims: &Claims,
     key: PartKey,
     stock: &mut Stock,
 ) {
     if stock.could_serve() {
         stock.is_scan_pending = true;
-        jobs.insert(after_retry.into(), Job::Serve(key));
+        jobs.insert(
+            next_is_preemption_retry(jobs, claims).into(),
+            Job::Serve(key),
+        );
     }
 }
 
 /// Queues a scan unless one is pending, since a single scan covers all the changes before it.
-#[inline]
+#[inline(always)]
 pub(super) fn request_scan(jobs: &mut VecDeque<Job>, key: PartKey, stock: &mut Stock) {
     if !stock.is_scan_pending && stock.could_serve() {
         stock.is_scan_pending = true;

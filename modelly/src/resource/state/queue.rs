@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::claim::{Claims, Class};
 use super::{ClaimId, Stage};
+use crate::time::Key;
 
 /// A claim's place in a queue; the least is first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -224,5 +225,30 @@ impl Queue {
             .into_iter()
             .chain(passing.map(|(&order, &claim)| (order, claim)))
             .min()
+    }
+}
+
+impl Order {
+    /// The highest priority is first, and then the least `arrival`.
+    #[inline]
+    pub fn by_priority(priority: f64, arrival: u64) -> Self {
+        Self(u128::from(Key::of(-priority).bits()) << 64 | u128::from(arrival))
+    }
+
+    /// As `by_priority`, but work that `goes_first` is ahead of all the rest.
+    #[inline]
+    pub fn in_queue(goes_first: bool, priority: f64, arrival: u64) -> Self {
+        Self(u128::from(!goes_first) << 127 | Self::by_priority(priority, arrival << 1).0 >> 1)
+    }
+
+    /// The `arrival` of an order made `by_priority`.
+    #[expect(clippy::cast_possible_truncation, reason = "it is the lower half")]
+    pub fn arrival(self) -> u64 {
+        self.0 as u64
+    }
+
+    /// Whether an order made `by_priority` has a lower priority than this.
+    pub fn is_below(self, priority: f64) -> bool {
+        self > Self::by_priority(priority, u64::MAX)
     }
 }

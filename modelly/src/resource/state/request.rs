@@ -16,48 +16,85 @@ pub enum Verb {
     Keep,
     /// Consumes it: the contents of a store or container, or the room in one.
     Consume,
+    /// Holds it until a pathway leaves the block that this action opens.
+    Hold,
 }
 
-/// An amount of one stock, as one option of an action asks for it.
+/// A need for particular units of a pool, team or store.
 #[derive(Clone)]
 pub(crate) struct Need {
     pub stock: PartKey,
     pub verb: Verb,
-    pub amount: f64,
-    /// Picks particular units. Without one, only the amount matters.
+    pub count: u32,
+    /// Without one, any unit will do.
     pub matcher: Option<Arc<dyn Matcher>>,
-    /// What goes into the room of a store.
-    pub item: Option<AnyItem>,
+    /// The one unit that will do, because it was taken from the agent.
+    pub owed: Option<u32>,
+    /// Whether fewer will do once the action's patience has run out.
+    pub or_fewer: bool,
     /// The `UnitSet::stamp` at which no free unit last matched. Only units changed since need testing.
     pub tested: u64,
 }
 
 impl Need {
     #[inline]
-    pub fn new(stock: PartKey, verb: Verb, amount: f64) -> Self {
+    pub fn new(stock: PartKey, verb: Verb, count: u32) -> Self {
         Self {
             stock,
             verb,
-            amount,
+            count,
             matcher: None,
-            item: None,
+            owed: None,
+            or_fewer: false,
             tested: 0,
         }
     }
+
+    pub fn filters(&self) -> bool {
+        self.owed.is_some()
+            || self
+                .matcher
+                .as_ref()
+                .is_some_and(|matcher| matcher.filters())
+    }
 }
 
-/// The sum of a request's needs of one stock.
+/// All that a request asks of one stock.
 #[derive(Clone, Copy)]
 pub(crate) struct Share {
     pub stock: PartKey,
     pub amount: f64,
-    /// Whether any of the needs has no matcher, so that the amount must be checked against what is
-    /// free.
+    /// Whether the amount must be checked against what is free. If not, it is all in `Need`s.
     pub is_counted: bool,
-    /// How much of the amount is servers that are held only while the action lasts.
-    pub used: i64,
-    /// While it holds those, the claim's place among the stock's holders.
-    pub place: u32,
+    /// How much of the amount is servers for each of `Use`, `Hold` and `Keep`.
+    pub used: u32,
+    pub held: u32,
+    pub kept: u32,
+    /// How much of it is contents or room that need not be picked.
+    pub consumed: f64,
+}
+
+impl Share {
+    #[inline(always)]
+    fn new(stock: PartKey, amount: f64, is_counted: bool) -> Self {
+        Self {
+            stock,
+            amount,
+            is_counted,
+            used: 0,
+            held: 0,
+            kept: 0,
+            consumed: 0.0,
+        }
+    }
+}
+
+/// An item that is to go into a store.
+#[derive(Clone)]
+pub(crate) struct Parcel {
+    pub room: PartKey,
+    pub item: AnyItem,
+    pub priority: f64,
 }
 
 #[derive(Clone, Default)]
@@ -75,65 +112,97 @@ pub struct Request {
     shares: Shares,
     /// Whether its action has begun before, and so has had whatever it keeps, takes or puts.
     pub(crate) is_resumed: bool,
-    /// A request that only uses the servers of one stock, as most do, needs no details. It may still
-    /// have an empty box, left by an earlier request for reuse.
+    /// While this is set, what is added to be kept is for a pathway's block.
+    #[doc(hidden)]
+    pub is_for_block: bool,
+    /// A request for an amount of one stock, as most are, needs no details. It may still have an empty
+    /// box, left by an earlier request for reuse.
     pub(crate) details: Option<Box<Details>>,
 }
 
-/// What only some requests ask for, and the units and agents that they have been given.
+/// What only some requests ask for, and the agents that they have been given.
 #[derive(Clone, Default)]
 pub(crate) struct Details {
     shares: Vec<Share>,
-    /// Every need except a `uses` of servers, which its share describes in full.
     pub needs: Vec<Need>,
-    has_matcher: bool,
+    pub parcels: Vec<Parcel>,
     pub partners: Vec<AnyId>,
-    /// The units of pools and teams that it holds for the action.
-    pub picks: Vec<(PartKey, u32)>,
     /// The other agents in the action.
     pub joined: Vec<AgentKey>,
+    /// An amount that is negative or not finite, which a sum could hide.
+    pub bad_amount: Option<f64>,
 }
 
 impl Request {
-    /// Adds a use of servers. Once this is inlined, the compiler knows the shape of most requests.
+    /// The verb as it applies to this request, or none if a resumed action has had the units already.
     #[inline(always)]
-    pub(crate) fn use_servers(&mut self, stock: PartKey, units: i64) {
-        if units != 0 {
-            self.add_share(Share {
-                stock,
-                amount: units as f64,
-                is_counted: true,
-                used: units,
-                place: 0,
-            });
+    fn in_effect(&self, verb: Verb) -> Option<Verb> {
+        match verb {
+            Verb::Use => Some(verb),
+            _ if self.is_resumed => None,
+            Verb::Keep if self.is_for_block => Some(Verb::Hold),
+            _ => Some(verb),
         }
     }
 
-    /// Names a stock for `releases`, where the amount is ignored.
+    /// Adds an amount of servers, contents or room. Once this is inlined, the compiler knows the shape
+    /// of most requests.
     #[inline(always)]
-    pub(crate) fn name(&mut self, stock: PartKey) {
-        self.use_servers(stock, 1);
+    #[track_caller]
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_sign_loss,
+        reason = "servers are counted in a u32"
+    )]
+    pub(crate) fn ask(&mut self, stock: PartKey, verb: Verb, amount: f64) {
+        let mut share = Share::new(stock.joined(), amount, true);
+        match self.in_effect(verb).filter(|_| amount != 0.0) {
+            None => return,
+            Some(_) if !(amount > 0.0 && amount.is_finite()) => {
+                return self.details_mut().bad_amount = Some(amount);
+            }
+            Some(Verb::Use) => share.used = amount as u32,
+            Some(Verb::Hold) => share.held = amount as u32,
+            Some(Verb::Keep) => share.kept = amount as u32,
+            Some(Verb::Consume) => share.consumed = amount,
+        }
+        self.add_share(share);
     }
 
-    /// Adds any other need.
-    pub(crate) fn push(&mut self, need: Need) {
-        if need.amount == 0.0 || self.is_resumed && need.verb != Verb::Use {
+    /// Adds servers that the agent is owed. Its loan says on what terms it has them.
+    pub(super) fn ask_back(&mut self, stock: PartKey, units: u32) {
+        self.add_share(Share::new(stock, units.into(), true));
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn put(&mut self, parcel: Parcel) {
+        if !self.is_resumed {
+            self.ask(parcel.room, Verb::Consume, 1.0);
+            self.details_mut().parcels.push(parcel);
+        }
+    }
+
+    #[track_caller]
+    pub(crate) fn pick(&mut self, need: Need) {
+        let Some(verb) = self.in_effect(need.verb).filter(|_| need.count > 0) else {
             return;
-        }
-        self.add_share(Share {
-            stock: need.stock,
-            amount: need.amount,
-            is_counted: need.matcher.is_none(),
-            used: 0,
-            place: 0,
-        });
-        let details = self.details_mut();
-        details.has_matcher |= need.matcher.is_some();
+        };
+        self.add_share(Share::new(need.stock.joined(), need.count.into(), false));
+        let needs = &mut self.details_mut().needs;
         // Most requests have one need, and a vector would otherwise start with room for four.
-        if details.needs.capacity() == 0 {
-            details.needs.reserve_exact(1);
+        if needs.capacity() == 0 {
+            needs.reserve_exact(1);
         }
-        details.needs.push(need);
+        needs.push(Need { verb, ..need });
+    }
+
+    /// Makes do with fewer units for one of its needs.
+    pub(crate) fn lower(&mut self, need: usize, count: u32) {
+        let need = &mut self.details_mut().needs[need];
+        let change = f64::from(count) - f64::from(mem::replace(&mut need.count, count));
+        let share = Share::new(need.stock, change, false);
+        self.add_another(share);
     }
 
     #[inline(always)]
@@ -145,9 +214,17 @@ impl Request {
     }
 
     fn add_another(&mut self, share: Share) {
-        if let Some(own) = self.share_mut(share.stock) {
+        let shares = match (&mut self.shares, &mut self.details) {
+            (Shares::One(share), _) => slice::from_mut(share),
+            (_, Some(details)) => &mut details.shares[..],
+            (_, None) => &mut [],
+        };
+        if let Some(own) = shares.iter_mut().find(|own| own.stock == share.stock) {
             own.amount = decimal::sum(own.amount, share.amount);
-            own.used += share.used;
+            own.consumed = decimal::sum(own.consumed, share.consumed);
+            own.used = own.used.saturating_add(share.used);
+            own.held = own.held.saturating_add(share.held);
+            own.kept = own.kept.saturating_add(share.kept);
             own.is_counted |= share.is_counted;
             return;
         }
@@ -162,51 +239,31 @@ impl Request {
         self.details.get_or_insert_default()
     }
 
-    /// Its share, if it asks for nothing but a use of one stock's servers.
+    /// Whether it asks for nothing but an amount of one stock.
     #[inline(always)]
-    pub(super) fn sole_use(&mut self) -> Option<&mut Share> {
-        let asks_more = !self.needs().is_empty() || !self.partners().is_empty();
-        match &mut self.shares {
-            Shares::One(share) if !asks_more => Some(share),
-            _ => None,
-        }
+    pub(crate) fn is_one_amount(&self) -> bool {
+        matches!(self.shares, Shares::One(_)) && !self.is_choosy()
     }
 
     /// The shares, one for each stock.
     #[inline(always)]
     pub(crate) fn shares(&self) -> &[Share] {
+        self.shares_if::<false>()
+    }
+
+    /// As `shares`. For a `SIMPLE` claim the compiler knows that there is one, and drops the loop.
+    #[inline(always)]
+    pub(crate) fn shares_if<const SIMPLE: bool>(&self) -> &[Share] {
         match (&self.shares, &self.details) {
             (Shares::One(share), _) => slice::from_ref(share),
-            (_, Some(details)) => &details.shares,
-            (_, None) => &[],
+            (_, Some(details)) if !SIMPLE => &details.shares,
+            _ => &[],
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn shares_mut(&mut self) -> &mut [Share] {
-        match (&mut self.shares, &mut self.details) {
-            (Shares::One(share), _) => slice::from_mut(share),
-            (_, Some(details)) => &mut details.shares,
-            (_, None) => &mut [],
-        }
-    }
-
-    #[inline]
-    pub(super) fn share_mut(&mut self, stock: PartKey) -> Option<&mut Share> {
-        let mut shares = self.shares_mut().iter_mut();
-        shares.find(|share| share.stock == stock)
     }
 
     #[inline(always)]
     pub(crate) fn stocks(&self) -> impl Iterator<Item = PartKey> {
         self.shares().iter().map(|share| share.stock)
-    }
-
-    /// The stock and amount of each share that is checked by amount, rather than by a matcher alone.
-    #[inline(always)]
-    pub(crate) fn amounts(&self) -> impl Iterator<Item = (PartKey, f64)> {
-        let counted = self.shares().iter().filter(|share| share.is_counted);
-        counted.map(|share| (share.stock, share.amount))
     }
 
     #[inline(always)]
@@ -225,16 +282,10 @@ impl Request {
         self.details.as_ref().map_or(&[], |details| &details.joined)
     }
 
-    #[cfg(feature = "checkpoints")]
-    pub(super) fn picks(&self) -> &[(PartKey, u32)] {
-        self.details.as_ref().map_or(&[], |details| &details.picks)
-    }
-
     /// Whether it asks for particular units or agents.
     #[inline(always)]
     pub(crate) fn is_choosy(&self) -> bool {
-        let details = self.details.as_ref();
-        details.is_some_and(|details| details.has_matcher || !details.partners.is_empty())
+        !self.needs().is_empty() || !self.partners().is_empty()
     }
 
     /// Takes the allocations of this empty request for a new one, which can then be written while the
@@ -242,9 +293,8 @@ impl Request {
     #[inline(always)]
     pub(crate) fn recycled(&mut self) -> Self {
         Self {
-            shares: Shares::None,
-            is_resumed: false,
             details: self.details.take(),
+            ..Self::default()
         }
     }
 
@@ -267,12 +317,14 @@ impl Request {
 }
 
 impl Details {
+    #[inline]
     fn clear(&mut self) {
         self.shares.clear();
         self.needs.clear();
-        self.has_matcher = false;
+        self.parcels.clear();
         self.partners.clear();
+        self.bad_amount = None;
     }
 }
 
-stored_enum! { Verb as StoredVerb { Use, Keep, Consume } }
+stored_enum! { Verb as StoredVerb { Use, Keep, Consume, Hold } }

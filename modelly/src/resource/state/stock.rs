@@ -1,20 +1,19 @@
-//! One stock: its capacity, holders, queue and statistics.
-
-mod ranking;
+//! One stock: its capacity, its queue, and what only some stocks have.
 
 use std::any::TypeId;
-use std::cell::RefCell;
+use std::collections::BTreeMap;
 
-use self::ranking::Ranking;
+use super::batches::Batching;
 use super::claim::Claims;
+use super::loan::Yielding;
+use super::machines::Machines;
 use super::queue::{Place, Queue};
-use super::request::Share;
+use super::statistics::{StepTag, StockStatistics};
 use super::units::UnitSet;
 use super::{Claim, ClaimId, Order, Stage};
 use crate::checkpoint::format::{stored_enum, stored_struct};
-use crate::stats::state::Accumulator;
-use crate::support::PartKey;
-use crate::time::{Key, RateTable, Ticket};
+use crate::support::{AgentKey, PartKey};
+use crate::time::{RateTable, Ticket};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum StockKind {
@@ -28,6 +27,7 @@ pub(crate) enum StockKind {
 
 /// How a stock's queue works.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct Discipline {
     /// Whether the model asked for priority to count, or not to. See [`Self::is_by_priority`].
     pub by_priority: Option<bool>,
@@ -35,6 +35,8 @@ pub(crate) struct Discipline {
     pub overtaking: bool,
     /// Whether a fall in capacity interrupts holders.
     pub evicting: bool,
+    /// Whether each shift brings new units.
+    pub hands_over: bool,
     pub limit: Option<usize>,
 }
 
@@ -55,6 +57,8 @@ pub(crate) struct Stock {
     pub item: Option<(TypeId, &'static str)>,
     /// How many units exist. For contents it is the amount held, and for room the space left.
     pub(super) capacity: f64,
+    /// How many may be in use at once: the capacity, as overtime, breakdowns and batches change it.
+    pub(super) usable: f64,
     /// The units in use. It is signed because that converts to a float in one instruction.
     pub(super) used: i64,
     /// The most that it could ever give at once.
@@ -67,6 +71,9 @@ pub(crate) struct Stock {
     pub queue: Queue,
     /// Whether a `Serve` job for this stock is pending.
     pub is_scan_pending: bool,
+    /// Whether a claim has ever waited for it together with another stock. Until then, keeping some of
+    /// it cannot entitle an agent to pass anyone in another queue.
+    pub(super) is_asked_jointly: bool,
     pub(super) waiting: usize,
     /// The sum of the times at which the current waits began.
     pub(super) waiting_since: f64,
@@ -74,38 +81,28 @@ pub(crate) struct Stock {
     pub(super) admitted: usize,
     /// How many of the waiting claims may pre-empt.
     pub preempting: usize,
-    /// The claims that hold its servers through `uses`. A pool records its holders in `units` instead.
-    pub(super) holders: Vec<ClaimId>,
-    pub(super) ranking: RefCell<Ranking>,
+    /// A stock from which nobody can be put out only counts its units, and has none of this.
+    pub tracking: Option<Box<Tracking>>,
     pub units: UnitSet,
     pub statistics: StockStatistics,
     /// Whether the model has ever read it. Until then no condition needs to hear of its changes.
     pub is_read: std::cell::Cell<bool>,
 }
 
+/// What a stock has if it must know its holders.
 #[derive(Clone, Default)]
-pub(crate) struct StockStatistics {
-    pub(super) since: f64,
-    /// The units in use or, for contents, the amount.
-    pub level: Accumulator,
-    pub queue: Accumulator,
-    /// The integral over time of the capacity, or of the units in use while those exceed it.
-    pub staffed: f64,
-    pub waits: Accumulator,
-    pub balked: u64,
-    pub reneged: u64,
-    pub preempted: u64,
-    /// How many waits ended with no grant, and their total length.
-    pub gave_up: (u64, f64),
-}
-
-/// The state of a stock since its last change.
-#[derive(Clone, Copy)]
-struct Held {
-    is_contents: bool,
-    capacity: f64,
-    used: i64,
-    waiting: usize,
+pub(crate) struct Tracking {
+    /// The agent and the units of each loan. Of those that yield alike, the last is the first victim.
+    pub(super) holders: BTreeMap<(Yielding, Order), (AgentKey, u32)>,
+    /// The units in use that belong to an earlier shift, and the stamp of the latest hand-over.
+    pub(super) overtime: i64,
+    pub(super) handed_over: u64,
+    /// Whether work is being handed back, which must all be in line before any is granted again.
+    pub(super) is_closed: bool,
+    /// The holders whose time was up at an instant when some had to go, the earliest to start last.
+    pub finishing: (Option<f64>, Vec<(AgentKey, u64)>),
+    pub machines: Option<Machines>,
+    pub batching: Option<Batching>,
 }
 
 impl Stock {
@@ -119,26 +116,29 @@ impl Stock {
         most: f64,
         now: f64,
     ) -> Self {
+        // The room in a store is never reported over time, so its statistics are never behind.
+        let is_room = matches!(kind, StockKind::Room(_));
         Self {
             kind,
             discipline,
             item: None,
             capacity,
+            usable: capacity,
             used: 0,
             most,
             lowered_from: 0.0,
             shifts: None,
             queue: Queue::default(),
             is_scan_pending: false,
+            is_asked_jointly: false,
             waiting: 0,
             waiting_since: 0.0,
             admitted: 0,
             preempting: 0,
-            holders: Vec::new(),
-            ranking: RefCell::default(),
+            tracking: None,
             units: UnitSet::default(),
             statistics: StockStatistics {
-                since: now,
+                since: if is_room { f64::INFINITY } else { now },
                 ..StockStatistics::default()
             },
             is_read: false.into(),
@@ -155,9 +155,40 @@ impl Stock {
         self.used as f64
     }
 
+    /// How many servers are on duty, working and not in use.
+    pub fn idle(&self) -> f64 {
+        let usable = if self.batching().is_some() {
+            self.capacity
+        } else {
+            self.usable
+        };
+        (usable - self.used()).max(0.0)
+    }
+
     #[inline]
     pub fn waiting(&self) -> usize {
         self.waiting
+    }
+
+    #[inline]
+    pub fn batching(&self) -> Option<&Batching> {
+        self.tracking.as_ref()?.batching.as_ref()
+    }
+
+    #[inline]
+    pub fn batching_mut(&mut self) -> Option<&mut Batching> {
+        self.tracking.as_mut()?.batching.as_mut()
+    }
+
+    #[inline]
+    pub fn machines_mut(&mut self) -> Option<&mut Machines> {
+        self.tracking.as_mut()?.machines.as_mut()
+    }
+
+    pub fn breaks_down(&self) -> bool {
+        self.tracking
+            .as_ref()
+            .is_some_and(|tracking| tracking.machines.is_some())
     }
 
     /// How long those who are waiting have waited, in all.
@@ -168,13 +199,23 @@ impl Stock {
     /// How much must be freed before `amount` can be given; zero or less if none.
     #[inline]
     pub fn shortfall(&self, amount: f64) -> f64 {
-        amount * (1.0 - Self::ROUNDING) - (self.capacity - self.used())
+        amount * (1.0 - Self::ROUNDING) - (self.usable - self.used())
     }
 
     /// Whether there is this much, and nobody else has asked.
     #[inline(always)]
     pub(super) fn has_to_spare(&self, amount: f64) -> bool {
         self.waiting == 0 && self.shortfall(amount) <= 0.0
+    }
+
+    /// Whether a claim for this much can only join the line, so that there is nothing to decide.
+    #[inline(always)]
+    pub(super) fn can_only_queue(&self, amount: f64) -> bool {
+        self.shortfall(amount) > 0.0
+            && self.discipline.limit.is_none()
+            && self.waiting == self.admitted
+            && !self.is_scan_pending
+            && self.batching().is_none()
     }
 
     /// Whether taking from it directly would jump the queue: a line blocks, or a claim is undecided.
@@ -185,10 +226,11 @@ impl Stock {
 
     /// The capacity that it has, or can be expected to have again.
     pub fn usual_capacity(&self) -> f64 {
-        let best_shift = self
-            .shifts
-            .as_ref()
-            .map_or(0.0, |(table, _)| table.highest());
+        let best_shift = (self.shifts.as_ref()).map_or(0.0, |(table, _)| table.highest());
+        if self.discipline.hands_over && best_shift > 0.0 {
+            // The next shift brings units that nobody keeps.
+            return f64::INFINITY;
+        }
         self.capacity.max(best_shift).max(self.lowered_from)
     }
 
@@ -200,58 +242,144 @@ impl Stock {
     }
 
     pub fn is_full(&self) -> bool {
-        self.discipline
-            .limit
-            .is_some_and(|limit| self.admitted > limit)
+        (self.discipline.limit).is_some_and(|limit| self.admitted > limit)
     }
 
     /// Whether a scan of the queue could lead to a grant or an eviction.
-    #[inline]
+    #[inline(always)]
     pub fn could_serve(&self) -> bool {
-        let has_something = || match self.kind {
+        let has_something = match self.kind {
             StockKind::Pool | StockKind::Team => self.units.has_unoffered(),
-            _ => self.capacity > self.used(),
+            _ => self.usable > self.used(),
         };
-        self.waiting > 0 && (has_something() || self.preempting > 0) || self.is_overdrawn()
+        self.waiting > 0 && has_something || self.tracking.is_some() && self.has_more_to_decide()
+    }
+
+    #[inline(never)]
+    fn has_more_to_decide(&self) -> bool {
+        self.preempting > 0
+            || self.is_overdrawn()
+            || (self.batching())
+                .is_some_and(|batching| batching.is_stale(self.waiting, self.idle()))
     }
 
     #[inline]
     pub fn is_overdrawn(&self) -> bool {
-        self.discipline.evicting && self.used() > self.capacity
+        self.discipline.evicting && self.used() > self.usable.max(0.0) && self.usable.is_finite()
     }
 
     #[inline]
     pub fn order(&self, claim: &Claim) -> Order {
-        let arrival = if self.discipline.last_first {
+        let Discipline { last_first, .. } = self.discipline;
+        let arrival = if last_first {
             !claim.serial
         } else {
             claim.serial
         };
-        if self.discipline.is_by_priority() {
-            Order::by_priority(claim.priority, arrival)
+        let priority = if self.discipline.is_by_priority() {
+            claim.priority
         } else {
-            Order(arrival.into())
+            0.0
+        };
+        Order::in_queue(claim.goes_first, priority, arrival)
+    }
+
+    /// The units at work beyond the capacity, or left over from an earlier shift.
+    #[inline(always)]
+    pub fn overtime(&self) -> f64 {
+        let handed_over = self
+            .tracking
+            .as_ref()
+            .map_or(0, |tracking| tracking.overtime);
+        let (excess, handed_over) = (self.used() - self.capacity, handed_over as f64);
+        if excess > handed_over {
+            excess
+        } else {
+            handed_over
         }
+    }
+
+    /// Whether the loan of this stamp is from before the latest hand-over.
+    pub fn is_overtime(&self, stamp: u64) -> bool {
+        self.tracking
+            .as_ref()
+            .is_some_and(|tracking| stamp < tracking.handed_over)
+    }
+
+    /// The integral of the capacity and the overtime, up to now.
+    pub fn staffed(&self, now: f64) -> f64 {
+        let time = self.uncounted(now);
+        self.statistics.staffed
+            + if time > 0.0 {
+                time * (self.capacity + self.overtime())
+            } else {
+                0.0
+            }
+    }
+
+    /// The time that the statistics have yet to count.
+    pub fn uncounted(&self, now: f64) -> f64 {
+        (now - self.statistics.since).max(0.0)
     }
 
     /// Brings the statistics up to now. It must precede any change to `capacity`, `used` or `waiting`.
     #[inline(always)]
-    fn account(&mut self, now: f64) {
-        if now > self.statistics.since {
-            let held = self.held();
-            self.statistics.account(now, held);
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_sign_loss,
+        reason = "it is a count"
+    )]
+    pub(super) fn account(&mut self, now: f64) {
+        if now <= self.statistics.since {
+            return;
+        }
+        let (overtime, statistics) = (self.overtime(), &mut self.statistics);
+        let time = now - std::mem::replace(&mut statistics.since, now);
+        statistics.staffed += time * (self.capacity + overtime);
+        statistics.overtime += time * overtime;
+        statistics.queue.add_count(self.waiting, time);
+        if let StockKind::Contents(_) = self.kind {
+            statistics.level.add(self.capacity, time);
+        } else {
+            statistics.level.add_count(self.used as usize, time);
         }
     }
 
+    /// Counts more units as in use for a step, or fewer if `units` is negative.
     #[inline(always)]
-    pub(super) fn change_used(&mut self, now: f64, by: i64) {
+    pub(super) fn occupy(&mut self, step: StepTag, units: i64, now: f64) {
         self.account(now);
-        self.used += by;
+        self.used += units;
+        self.statistics.hold(step, units as f64, now);
     }
 
+    #[inline]
     pub(super) fn set_capacity(&mut self, now: f64, capacity: f64) {
         self.account(now);
         self.capacity = capacity;
+        self.update_usable();
+    }
+
+    #[inline]
+    pub(super) fn update_usable(&mut self) {
+        self.usable = match self.tracking.as_deref() {
+            None => self.capacity,
+            Some(Tracking {
+                is_closed: true, ..
+            }) => f64::NEG_INFINITY,
+            Some(Tracking {
+                batching: Some(batching),
+                ..
+            }) => batching.usable(),
+            Some(Tracking {
+                overtime, machines, ..
+            }) => {
+                let down = machines
+                    .as_ref()
+                    .map_or(0, |all| all.down_among(self.capacity));
+                self.capacity + *overtime as f64 - down as f64
+            }
+        };
     }
 
     #[inline(always)]
@@ -301,96 +429,15 @@ impl Stock {
         }
     }
 
-    /// Records a grant, and lends any servers that the share uses.
-    #[inline(always)]
-    #[expect(
-        clippy::cast_possible_truncation,
-        reason = "claims are counted in a u32"
-    )]
-    pub(super) fn give(&mut self, id: ClaimId, share: &mut Share, wait: f64, now: f64) {
-        if share.used > 0 {
-            share.place = self.holders.len() as u32;
-            self.change_used(now, share.used);
-            self.holders.push(id);
-        }
-        self.statistics.waits.add(wait, 1.0);
-    }
-
-    /// Takes back the servers that `give` lent.
-    #[inline(always)]
-    pub(super) fn take_back(&mut self, share: Share, claims: &mut Claims, now: f64) {
-        if share.used == 0 {
-            return;
-        }
-        self.change_used(now, -share.used);
-        self.holders.swap_remove(share.place as usize);
-        if let Some(&moved) = self.holders.get(share.place as usize) {
-            let moved = claims[moved].request.share_mut(share.stock);
-            moved.expect("a holder has a share").place = share.place;
-        }
-        let ranking = self.ranking.get_mut();
-        ranking.vacate(share.place as usize, self.holders.len());
-    }
-
-    #[inline(always)]
-    fn held(&self) -> Held {
-        Held {
-            is_contents: matches!(self.kind, StockKind::Contents(_)),
-            capacity: self.capacity,
-            used: self.used,
-            waiting: self.waiting,
-        }
-    }
-
-    pub fn statistics_up_to(&self, now: f64) -> StockStatistics {
-        let mut statistics = self.statistics.clone();
-        if now > statistics.since {
-            statistics.account(now, self.held());
-        }
-        statistics
-    }
-
     pub fn reset_statistics(&mut self, now: f64) {
-        self.statistics = StockStatistics {
-            since: now,
-            ..StockStatistics::default()
-        };
-    }
-}
-
-impl StockStatistics {
-    #[inline(always)]
-    #[expect(
-        clippy::cast_possible_truncation,
-        clippy::cast_sign_loss,
-        reason = "it is a count"
-    )]
-    fn account(&mut self, now: f64, held: Held) {
-        let time = now - std::mem::replace(&mut self.since, now);
-        let used = held.used as f64;
-        self.staffed += time
-            * if used > held.capacity {
-                used
-            } else {
-                held.capacity
-            };
-        self.queue.add_count(held.waiting, time);
-        if held.is_contents {
-            self.level.add(held.capacity, time);
-        } else {
-            self.level.add_count(held.used as usize, time);
+        self.statistics.reset(now);
+        if let Some(batching) = self.batching_mut() {
+            batching.sizes = crate::stats::state::Accumulator::default();
         }
-    }
-}
-
-impl Order {
-    #[inline]
-    pub fn by_priority(priority: f64, arrival: u64) -> Self {
-        Self(u128::from(Key::of(-priority).bits()) << 64 | u128::from(arrival))
     }
 }
 
 stored_enum! { StockKind as StoredStockKind { Servers, Contents(room), Room(contents), Pool, Team } }
 stored_struct! {
-    Discipline as StoredDiscipline { by_priority, last_first, overtaking, evicting, limit }
+    Discipline as StoredDiscipline { by_priority, last_first, overtaking, evicting, hands_over, limit }
 }

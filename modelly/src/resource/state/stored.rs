@@ -1,14 +1,14 @@
 //! Stocks, claims and what agents keep are stored. Queues and counts are rebuilt from the claims.
 
 mod claims;
+mod holders;
 mod stocks;
 
 use std::any::TypeId;
 
 use super::commitments::Commitments;
 use super::ledger::Stamps;
-use super::transfers::units;
-use super::{AnyItem, ClaimId, Ledger, Order, Stage, StockKind, Verb};
+use super::{AnyItem, ClaimId, Ledger, Order, Stage};
 use crate::checkpoint::data::Blob;
 use crate::checkpoint::format::{
     Loaded, Names, QueueHints, Stored, StoredResources, TypeName, damaged, ensure,
@@ -48,9 +48,13 @@ impl Ledger {
                 .map(|claim| claim.store(codec))
                 .collect::<Result<_, _>>()?,
             commitments: commitments.collect::<Result<_, _>>()?,
+            labels: self.labels.all().into_iter().map(str::to_owned).collect(),
             sequence: self.stamps.0,
         };
-        let needs = claims.iter().flat_map(|claim| claim.request.needs());
+        let needs = claims
+            .iter()
+            .flat_map(|claim| claim.request.needs())
+            .filter(|need| need.owed.is_none());
         let hints = QueueHints {
             units: self
                 .stocks
@@ -63,28 +67,36 @@ impl Ledger {
         Ok((stored, hints))
     }
 
-    /// The caller must then link each claim with its action, and call `line_up`.
+    /// The caller must then link each claim with its action, and call `count_uses` and `line_up`.
     pub fn load(
         stored: StoredResources,
         hints: QueueHints,
+        has_preemption: bool,
         codec: &dyn ItemCodec,
         names: &Names,
+        exists: &dyn Fn(AgentKey) -> bool,
     ) -> Loaded<Self> {
         let mut ledger = Self {
             stamps: Stamps(stored.sequence),
+            has_preemption,
             ..Self::default()
         };
+        for label in &stored.labels {
+            ledger.labels.number(label);
+        }
         let (mut unit_hints, mut waiting_since) = (hints.units.into_iter(), Vec::new());
         for stock in stored.stocks {
             waiting_since.push(stock.statistics.waiting_since);
             ledger.load_stock(stock, unit_hints.next(), codec)?;
         }
         for commitments in stored.commitments {
-            let (agent, commitments) = ledger.load_commitments(commitments, codec, names)?;
-            for &(key, amount, _) in &commitments.kept {
-                ledger.count_as_used(key, amount);
-            }
-            ledger.commitments.insert(agent, commitments);
+            let (agent, mut commitments) = ledger.load_commitments(commitments, codec, names)?;
+            ensure(exists(agent), "nobody has these commitments")?;
+            let loans = std::mem::take(&mut commitments.loans);
+            *ledger.commitments.entry(agent) = commitments;
+            loans
+                .into_iter()
+                .try_for_each(|loan| ledger.load_loan(agent, loan))?;
         }
         let mut tested = hints.tested.into_iter();
         for claim in stored.claims {
@@ -92,6 +104,18 @@ impl Ledger {
                 ledger.load_claim(claim, &mut tested, codec)?,
                 ledger.claims.vacancy(),
             );
+            let partners = claim
+                .request
+                .partners()
+                .iter()
+                .filter(|_| claim.is_waiting())
+                .map(|partner| partner.agent);
+            let mut agents = partners.chain(claim.request.joined().iter().copied());
+            ensure(
+                exists(claim.agent) && agents.all(exists),
+                "a claim names nobody",
+            )?;
+            drop(agents);
             ledger.claims[id] = claim;
             if ledger.claims[id].is_waiting() {
                 ledger.count_as_waiting(id);
@@ -134,20 +158,8 @@ impl Ledger {
         codec.load_item(item, blob)
     }
 
-    #[expect(clippy::disallowed_methods, reason = "they are sorted")]
     pub fn all_commitments(&self) -> impl Iterator<Item = (AgentKey, &Commitments)> {
-        let mut all: Vec<_> = self
-            .commitments
-            .iter()
-            .map(|(&agent, commitments)| (agent, commitments))
-            .collect();
-        all.sort_unstable_by_key(|(agent, _)| (agent.kind, agent.slot));
-        all.into_iter()
-    }
-
-    fn count_as_used(&mut self, key: PartKey, amount: f64) {
-        let used = &mut self.stocks.get_mut(key).used;
-        *used = used.saturating_add(units(amount));
+        self.commitments.iter()
     }
 
     fn count_as_waiting(&mut self, id: ClaimId) {
@@ -157,52 +169,19 @@ impl Ledger {
             stock.waiting += 1;
             stock.waiting_since += claim.since;
             stock.admitted += 1;
+            stock.is_asked_jointly |= claim.request.shares().len() > 1;
             stock.preempting += usize::from(claim.preempts);
         }
         for partner in claim.request.partners() {
-            self.commitments
-                .entry(partner.agent)
-                .or_default()
-                .preempting += usize::from(claim.preempts);
+            self.commitments.entry(partner.agent).preempting += usize::from(claim.preempts);
         }
     }
 
-    #[expect(
-        clippy::cast_possible_truncation,
-        reason = "claims are counted in a u32"
-    )]
     fn count_as_granted(&mut self, id: ClaimId) -> Loaded {
-        let request = &mut self.claims[id].request;
-        for share in request
-            .shares_mut()
-            .iter_mut()
-            .filter(|share| share.used > 0)
-        {
-            let stock = self.stocks.get_mut(share.stock);
-            share.place = stock.holders.len() as u32;
-            stock.holders.push(id);
-            stock.used = stock.used.saturating_add(share.used);
-        }
-        let uses = request.needs().iter().filter(|need| need.verb == Verb::Use);
-        for (key, amount) in uses
-            .map(|need| (need.stock, need.amount))
-            .collect::<Vec<_>>()
-        {
-            self.count_as_used(key, amount);
-        }
         let claim = &self.claims[id];
-        for &(key, unit) in claim.request.picks() {
-            // A member may have left its team since, but a pool keeps its units.
-            if let stock = self.stocks.get_mut(key)
-                && stock.kind == StockKind::Pool
-            {
-                let unit = stock.units.get_mut(unit);
-                unit.ok_or_else(|| damaged("a unit is unknown"))?.holder = Some(id);
-            }
-        }
         for &agent in claim.request.joined() {
-            self.commitments.entry(agent).or_default().joined = Some(id);
-            self.commitments.entry(claim.agent).or_default().leads = Some(id);
+            self.commitments.entry(agent).joined = Some(id);
+            self.commitments.entry(claim.agent).leads = Some(id);
         }
         ensure(
             claim.grant_stamp() <= self.stamps.0,
@@ -222,14 +201,10 @@ impl Ledger {
                 continue;
             }
             for partner in claim.request.partners() {
-                let awaited_by = &mut self
-                    .commitments
-                    .entry(partner.agent)
-                    .or_default()
-                    .awaited_by;
+                let awaited_by = &mut self.commitments.entry(partner.agent).awaited_by;
                 awaited_by.insert(Order::by_priority(claim.priority, claim.serial), id);
             }
-            self.claims[id].class = self.classify(id, true);
+            self.claims[id].class = self.classify::<false>(id, true);
             self.watch_for_deadlock(id);
             if let Stage::Queued(_) = self.claims[id].stage {
                 self.claims[id].stage = Stage::Parked;
@@ -253,9 +228,8 @@ impl Ledger {
     }
 
     /// Returns whether the agent is in any team.
-    pub fn restore_availability(&mut self, agent: AgentKey, available: bool) -> bool {
-        let commitments = self.commitments_mut(agent);
-        commitments.available = available;
-        !commitments.teams.is_empty()
+    pub fn restore_availability(&mut self, agent: AgentKey, busy: Option<(f64, f64)>) -> bool {
+        self.rank_member(agent, busy);
+        !self.commitments_mut(agent).teams.is_empty()
     }
 }

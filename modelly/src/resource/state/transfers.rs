@@ -1,96 +1,159 @@
-//! Giving units to claims, and taking them back exactly once.
+//! Granting a claim and closing it, and the changes to a stock's capacity and contents.
 
-use super::ledger::{mark_changed, next_is_preemption_retry, request_scan, request_scan_first};
-use super::{AnyItem, ClaimId, Job, Ledger, Receipt, Stage, StockKind, UnitContent, Verb};
+use std::mem;
+
+use super::commitments::Receipt;
+use super::ledger::{mark_changed, request_scan, request_scan_first};
+use super::loan::{Loan, Tenure};
+use super::request::Parcel;
+use super::{AnyItem, ClaimId, Job, Ledger, Need, Order, Stage, StockKind, UnitContent, Verb};
 use crate::support::{AgentKey, PartKey, decimal};
+use crate::time::Key;
 
 impl Ledger {
-    /// Gives a claim what it asked for. `picks` are the units chosen for its needs that have a
-    /// matcher, in order.
-    #[inline]
-    pub fn grant(&mut self, id: ClaimId, picks: &[u32], now: f64) {
+    /// Gives a claim what it asked for. `picks` are the units chosen for its needs, in order.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn grant<const SIMPLE: bool>(&mut self, id: ClaimId, picks: &[u32], now: f64) {
         let stage = Stage::Granted(self.stamps.issue());
-        self.stop_waiting(id, stage, now);
-        if !self.claims[id].request.needs().is_empty() {
-            self.transfer(id, picks, now);
-        }
-        let after_retry = next_is_preemption_retry(&self.jobs, &self.claims);
-        let claim = &mut self.claims[id];
-        let wait = now - claim.since;
-        for share in claim.request.shares_mut() {
+        self.stop_waiting::<SIMPLE>(id, stage, now);
+        let (claim, mut is_only_counted) = (&self.claims[id], SIMPLE);
+        for share in claim.request.shares_if::<SIMPLE>() {
             let stock = self.stocks.get_mut(share.stock);
-            stock.give(id, share, wait, now);
+            stock.statistics.waits.add(now - claim.since, 1.0);
+            if share.used > 0 && stock.tracking.is_none() {
+                stock.occupy(claim.terms.step, share.used.into(), now);
+            }
+            is_only_counted &= f64::from(share.used) == share.amount && stock.tracking.is_none();
+        }
+        if !is_only_counted {
+            self.transfer::<SIMPLE>(id, picks, now);
+        }
+        for share in self.claims[id].request.shares_if::<SIMPLE>() {
+            let stock = self.stocks.get_mut(share.stock);
             mark_changed(&mut self.changed_stocks, share.stock, stock);
             // Those next in line go before any claim whose job was queued meanwhile.
-            request_scan_first(&mut self.jobs, after_retry, share.stock, stock);
+            request_scan_first(&mut self.jobs, &self.claims, share.stock, stock);
         }
     }
 
-    /// The part of a grant beyond lending servers: what is kept, consumed or picked.
+    /// The part of a grant that is more than counting: loans, and what is taken or put.
     #[inline(never)]
-    fn transfer(&mut self, id: ClaimId, picks: &[u32], now: f64) {
-        let claim = &mut self.claims[id];
-        let mut needs = std::mem::take(&mut claim.request.details_mut().needs);
-        let agent = claim.agent;
-        if let Some(commitments) = self.commitments.get_mut(&agent) {
-            commitments
-                .receipts
-                .retain(|(stock, _)| claim.request.stocks().all(|asked| asked != *stock));
+    fn transfer<const SIMPLE: bool>(&mut self, id: ClaimId, picks: &[u32], now: f64) {
+        let claim = &self.claims[id];
+        let (agent, is_owed) = (claim.agent, !SIMPLE && claim.is_owed);
+        if let Some(commitments) = self.commitments.get_mut(agent) {
+            let needs = claim.request.needs();
+            let is_repaid = |key| {
+                !SIMPLE
+                    && needs
+                        .iter()
+                        .any(|need| need.stock == key && need.owed.is_some())
+            };
+            let is_asked = |key| {
+                claim
+                    .request
+                    .shares_if::<SIMPLE>()
+                    .iter()
+                    .any(|share| share.stock == key)
+            };
+            (commitments.receipts).retain(|&(key, _)| !is_asked(key) || is_repaid(key));
         }
-        // Picked units go first, or a need that takes any could take one of them.
-        let mut picks = picks.iter();
-        for need in needs.iter().filter(|need| need.matcher.is_some()) {
-            for &unit in picks.by_ref().take(whole(need.amount)) {
-                self.hand_over(id, need.stock, need.verb, unit, now);
+        // Picked units go first, or a share that takes any could take one of them.
+        if !SIMPLE && !picks.is_empty() {
+            let needs = mem::take(&mut self.claims[id].request.details_mut().needs);
+            let seats = needs
+                .iter()
+                .flat_map(|need| (0..need.count).map(move |_| need));
+            for (need, &unit) in seats.zip(picks).filter(|(need, _)| need.owed.is_none()) {
+                self.hand_out(id, need, unit, now);
             }
+            self.claims[id].request.details_mut().needs = needs;
         }
-        for need in needs.iter_mut().filter(|need| need.matcher.is_none()) {
-            match need.verb {
-                Verb::Use => {}
-                Verb::Keep => {
-                    self.stocks
-                        .get_mut(need.stock)
-                        .change_used(now, units(need.amount));
-                    self.commitments_mut(agent)
-                        .kept
-                        .push((need.stock, need.amount, None));
+        for index in 0..self.claims[id].request.shares_if::<SIMPLE>().len() {
+            let share = self.claims[id].request.shares_if::<SIMPLE>()[index];
+            if share.consumed > 0.0 {
+                self.consume(id, share.stock, share.consumed, now);
+                continue;
+            }
+            let is_tracked = self.stocks.get(share.stock).tracking.is_some();
+            let used = if is_tracked { share.used } else { 0 };
+            self.claims[id].has_loans |= used > 0;
+            for (verb, units) in [
+                (Verb::Use, used),
+                (Verb::Hold, share.held),
+                (Verb::Keep, share.kept),
+            ] {
+                if units > 0 {
+                    self.lend_servers(agent, self.terms(id, share.stock, verb, units), now);
                 }
-                Verb::Consume => self.consume(id, need.stock, need.amount, need.item.take(), now),
             }
         }
-        self.claims[id].request.details_mut().needs = needs;
+        if is_owed {
+            self.repay(agent, now);
+        }
     }
 
-    fn consume(&mut self, id: ClaimId, key: PartKey, amount: f64, item: Option<AnyItem>, now: f64) {
-        let stock = self.stocks.get(key);
-        if stock.units.free_count() == 0 {
-            return self.move_contents(key, amount, item, now);
+    #[cold]
+    fn repay(&mut self, agent: AgentKey, now: f64) {
+        for loan in mem::take(&mut self.commitments.entry(agent).owed) {
+            let (StockKind::Pool, Some(unit)) = (self.stocks.get(loan.stock).kind, loan.unit)
+            else {
+                self.lend_servers(agent, loan, now);
+                continue;
+            };
+            self.lend(agent, loan, now);
+            // The action may have been handed to an agent that has no receipt.
+            let receipts = &mut self.commitments.entry(agent).receipts;
+            receipts.retain(|(key, own)| {
+                *key != loan.stock || !matches!(own, Receipt::Unit(own) if *own == unit)
+            });
+            receipts.push((loan.stock, Receipt::Unit(unit)));
         }
+    }
+
+    #[inline(always)]
+    fn consume(&mut self, id: ClaimId, key: PartKey, amount: f64, now: f64) {
+        let (claim, stock) = (&mut self.claims[id], self.stocks.get(key));
+        if stock.item.is_none() {
+            return self.move_contents(key, amount, now);
+        }
+        let (agent, is_room) = (claim.agent, matches!(stock.kind, StockKind::Room(_)));
         for _ in 0..whole(amount) {
-            let oldest = self.stocks.get(key).units.free().next();
-            if let Some(unit) = oldest {
-                self.hand_over(id, key, Verb::Consume, unit, now);
+            if is_room {
+                let parcels = &mut self.claims[id].request.details_mut().parcels;
+                let place = parcels.iter().position(|parcel| parcel.room == key);
+                if let Some(parcel) = place.map(|place| parcels.remove(place)) {
+                    self.put_item(parcel, now);
+                }
+            } else if let Some(unit) = self.stocks.get(key).units.first_free() {
+                self.give_item(agent, key, unit, now);
             }
         }
     }
 
-    fn hand_over(&mut self, id: ClaimId, key: PartKey, verb: Verb, unit: u32, now: f64) {
-        let agent = self.claims[id].agent;
-        if verb == Verb::Consume {
-            let item = self.take_item(key, unit, now);
-            return self
-                .commitments_mut(agent)
+    #[inline(always)]
+    fn give_item(&mut self, agent: AgentKey, key: PartKey, unit: u32, now: f64) {
+        if let Some(item) = self.take_item(key, unit, now) {
+            self.commitments
+                .entry(agent)
                 .receipts
-                .extend(item.map(|item| (key, Receipt::Item(item))));
+                .push((key, Receipt::Item(item)));
         }
-        let stock = self.stocks.get_mut(key);
-        stock.change_used(now, 1);
-        stock.units.set_free(unit, false);
-        let Some(lent) = stock.units.get_mut(unit) else {
-            return;
-        };
-        let receipt = match lent.content {
-            UnitContent::Member(member) => {
+    }
+
+    fn hand_out(&mut self, id: ClaimId, need: &Need, unit: u32, now: f64) {
+        let (agent, key) = (self.claims[id].agent, need.stock);
+        if need.verb == Verb::Consume {
+            return self.give_item(agent, key, unit, now);
+        }
+        let receipt = match self
+            .stocks
+            .get(key)
+            .units
+            .get(unit)
+            .map(|unit| &unit.content)
+        {
+            Some(&UnitContent::Member(member)) => {
                 self.claims[id]
                     .request
                     .details_mut()
@@ -98,128 +161,118 @@ impl Ledger {
                     .push(member.agent);
                 Receipt::Member(member)
             }
-            UnitContent::Item(_) => {
-                lent.holder = (verb == Verb::Use).then_some(id);
-                Receipt::Unit(unit)
-            }
+            _ => Receipt::Unit(unit),
         };
-        let commitments = self.commitments.entry(agent).or_default();
-        commitments.receipts.push((key, receipt));
-        match verb {
-            Verb::Keep => commitments.kept.push((key, 1.0, Some(unit))),
-            _ => self.claims[id]
-                .request
-                .details_mut()
-                .picks
-                .push((key, unit)),
-        }
+        self.claims[id].has_loans |= need.verb == Verb::Use;
+        let loan = Loan {
+            unit: Some(unit),
+            ..self.terms(id, key, need.verb, 1)
+        };
+        self.lend(agent, loan, now);
+        self.commitments.entry(agent).receipts.push((key, receipt));
     }
 
+    #[inline]
     pub fn receipts_mut(&mut self, agent: AgentKey) -> Option<&mut Vec<(PartKey, Receipt)>> {
-        Some(&mut self.commitments.get_mut(&agent)?.receipts)
+        Some(&mut self.commitments.get_mut(agent)?.receipts)
     }
 
+    #[inline(always)]
     pub fn take_item(&mut self, key: PartKey, unit: u32, now: f64) -> Option<AnyItem> {
         let UnitContent::Item(item) = self.stocks.get_mut(key).units.remove(unit)? else {
             return None;
         };
-        self.move_contents(key, 1.0, None, now);
+        self.move_contents(key, 1.0, now);
         Some(item)
     }
 
-    /// Turns contents into room, or room into contents, with the item if that is a store's.
-    pub fn move_contents(&mut self, from: PartKey, amount: f64, item: Option<AnyItem>, now: f64) {
+    #[inline(always)]
+    pub fn put_item(
+        &mut self,
+        Parcel {
+            room,
+            item,
+            priority,
+        }: Parcel,
+        now: f64,
+    ) {
+        if let StockKind::Room(contents) = self.stocks.get(room).kind {
+            let units = &mut self.stocks.get_mut(contents).units;
+            let unit = units.insert(UnitContent::Item(item), priority);
+            units.set_free(unit, true);
+            self.move_contents(room, 1.0, now);
+        }
+    }
+
+    /// Turns contents into room, or room into contents.
+    #[inline]
+    pub fn move_contents(&mut self, from: PartKey, amount: f64, now: f64) {
         let source = self.stocks.get_mut(from);
         let (StockKind::Contents(to) | StockKind::Room(to)) = source.kind else {
             return;
         };
+        let is_whole = source.item.is_some();
+        let sum = |level, change| {
+            if is_whole {
+                level + change
+            } else {
+                decimal::sum(level, change)
+            }
+        };
         // Rounding must leave neither below empty nor above full.
-        source.set_capacity(now, decimal::sum(source.capacity(), -amount).max(0.0));
+        source.set_capacity(now, sum(source.capacity(), -amount).max(0.0));
         mark_changed(&mut self.changed_stocks, from, source);
         let target = self.stocks.get_mut(to);
-        target.set_capacity(
-            now,
-            decimal::sum(target.capacity(), amount).min(target.most),
-        );
-        if let Some(item) = item {
-            let unit = target.units.insert(UnitContent::Item(item));
-            target.units.set_free(unit, true);
-        }
+        target.set_capacity(now, sum(target.capacity(), amount).min(target.most));
         self.request_scan(to);
     }
 
     /// Ends a claim, waiting or granted, and takes back what it used.
-    #[inline]
-    pub fn close(&mut self, id: ClaimId, now: f64) {
-        let former = self.stop_waiting(id, Stage::Closed, now);
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn close<const SIMPLE: bool>(&mut self, id: ClaimId, now: f64) {
+        let is_granted = matches!(
+            self.stop_waiting::<SIMPLE>(id, Stage::Closed, now),
+            Stage::Granted(_)
+        );
         let claim = &self.claims[id];
-        let granted = matches!(former, Stage::Granted(_));
-        let (makes_room, is_choosy) =
-            (granted || !claim.class.lets_pass, claim.request.is_choosy());
-        for index in 0..claim.request.shares().len() {
-            let share = self.claims[id].request.shares()[index];
+        for share in claim.request.shares_if::<SIMPLE>() {
             let stock = self.stocks.get_mut(share.stock);
-            if granted {
-                stock.take_back(share, &mut self.claims, now);
-            } else if !self.claims[id].is_excused {
+            if !is_granted && !claim.is_excused {
                 let (count, time) = &mut stock.statistics.gave_up;
-                (*count, *time) = (*count + 1, *time + (now - self.claims[id].since));
+                (*count, *time) = (*count + 1, *time + (now - claim.since));
             }
-            if makes_room {
+            let is_counted = is_granted && share.used > 0 && stock.tracking.is_none();
+            if is_counted {
+                stock.occupy(claim.terms.step, -i64::from(share.used), now);
+            }
+            if is_counted || !is_granted && (!claim.class.lets_pass || stock.tracking.is_some()) {
                 request_scan(&mut self.jobs, share.stock, stock);
             }
             mark_changed(&mut self.changed_stocks, share.stock, stock);
         }
-        if is_choosy {
-            while let Some((key, unit)) = self.claims[id].request.details_mut().picks.pop() {
-                self.give_back(key, 1.0, Some(unit), now);
-            }
-            if let Some(commitments) = self.commitments.get_mut(&self.claims[id].agent) {
-                commitments.leads = None;
-            }
+        let (agent, has_loans) = (claim.agent, claim.has_loans);
+        if has_loans {
+            self.end_action_loans(agent, now);
+        }
+        if !SIMPLE && let Some(commitments) = self.commitments.get_mut(agent) {
+            commitments.leads = None;
         }
         self.claims.recycle(id);
     }
 
-    /// Takes back what an agent keeps of one stock, or of all. False if that was nothing.
-    pub fn release(&mut self, agent: AgentKey, only: Option<PartKey>, now: f64) -> bool {
-        let Some(commitments) = self
-            .commitments
-            .get_mut(&agent)
-            .filter(|commitments| !commitments.kept.is_empty())
-        else {
-            return false;
-        };
-        let (mut kept, mut released) = (std::mem::take(&mut commitments.kept), false);
-        for (key, amount, unit) in
-            kept.extract_if(.., |(key, ..)| only.is_none_or(|only| only == *key))
-        {
-            self.give_back(key, amount, unit, now);
-            released = true;
-        }
-        self.commitments_mut(agent).kept = kept;
-        released
-    }
-
-    fn give_back(&mut self, key: PartKey, amount: f64, unit: Option<u32>, now: f64) {
-        let stock = self.stocks.get_mut(key);
-        stock.change_used(now, -units(amount));
-        // A team member's unit is freed by `set_available`, when the agent reports that it is free.
-        if let Some(unit) = unit.filter(|_| stock.kind == StockKind::Pool) {
-            stock
-                .units
-                .get_mut(unit)
-                .expect("a pool keeps its items")
-                .holder = None;
-            stock.units.set_free(unit, true);
-        }
-        self.request_scan(key);
+    #[inline(never)]
+    fn end_action_loans(&mut self, agent: AgentKey, now: f64) {
+        self.end_loans(agent, |loan| loan.tenure == Tenure::Action, now);
     }
 
     pub fn set_capacity(&mut self, key: PartKey, capacity: f64, now: f64) {
         let stock = self.stocks.get_mut(key);
         stock.most = stock.most.max(capacity);
+        if let Some(tracking) = &mut stock.tracking {
+            tracking.is_closed = false;
+        }
         stock.set_capacity(now, capacity);
+        self.add_machines(key);
         self.request_scan(key);
     }
 
@@ -227,24 +280,34 @@ impl Ledger {
     pub fn add_unit(&mut self, key: PartKey, content: UnitContent, free: bool, now: f64) -> u32 {
         let stock = self.stocks.get_mut(key);
         stock.set_capacity(now, stock.capacity() + 1.0);
-        let unit = stock.units.insert(content);
+        let unit = stock.units.insert(content, 0.0);
         stock.units.set_free(unit, free);
+        self.add_machines(key);
         self.request_scan(key);
         unit
     }
 
-    pub fn remove_unit(&mut self, key: PartKey, unit: u32, now: f64) {
+    /// Takes a member off a team. `rank` is its place among the busy.
+    pub(super) fn remove_unit(
+        &mut self,
+        key: PartKey,
+        unit: u32,
+        rank: Option<(Order, u64)>,
+        now: f64,
+    ) {
         let stock = self.stocks.get_mut(key);
         stock.set_capacity(now, stock.capacity() - 1.0);
         stock.units.remove(unit);
+        rank.map(|(order, started)| stock.units.busy.remove(&(order, started, !unit)));
         self.request_scan(key);
     }
 
-    /// Records whether an agent can be drawn into an action, and updates its teams. An agent that stays
+    /// Records whether an agent can be drawn into an action, and updates its teams. `busy` is none if it
+    /// can, and otherwise has the priority and the start of what it is doing. An agent that stays
     /// available counts as changed, so that filters test it again.
-    pub fn set_available(&mut self, agent: AgentKey, available: bool) {
-        let commitments = self.commitments.entry(agent).or_default();
-        let was_available = std::mem::replace(&mut commitments.available, available);
+    pub fn set_available(&mut self, agent: AgentKey, busy: Option<(f64, f64)>) {
+        let (available, was_available) = (busy.is_none(), self.rank_member(agent, busy));
+        let commitments = self.commitments.entry(agent);
         if commitments.is_sought() {
             self.jobs.push_back(Job::Freed(agent));
         }
@@ -258,6 +321,26 @@ impl Ledger {
             request_scan(&mut self.jobs, key, stock);
         }
     }
+
+    /// Notes what an agent is busy with, and returns whether it was available.
+    pub fn rank_member(&mut self, agent: AgentKey, busy: Option<(f64, f64)>) -> bool {
+        let started = self
+            .joint_action(agent)
+            .map_or(0, |id| self.claims[id].grant_stamp());
+        let rank = busy
+            .filter(|_| self.has_preemption)
+            .map(|(priority, since)| {
+                (Order::by_priority(priority, Key::of(since).bits()), started)
+            });
+        let commitments = self.commitments.entry(agent);
+        let former = mem::replace(&mut commitments.rank, rank);
+        for &(key, unit) in commitments.teams.iter().filter(|_| former != rank) {
+            let busy = &mut self.stocks.get_mut(key).units.busy;
+            former.map(|(order, started)| busy.remove(&(order, started, !unit)));
+            busy.extend(rank.map(|(order, started)| (order, started, !unit)));
+        }
+        mem::replace(&mut commitments.available, busy.is_none())
+    }
 }
 
 #[expect(
@@ -268,11 +351,4 @@ impl Ledger {
 #[inline]
 pub(crate) fn whole(amount: f64) -> usize {
     amount as usize
-}
-
-/// An amount of servers, or of a pool or team.
-#[expect(clippy::cast_possible_truncation, reason = "it is whole")]
-#[inline]
-pub(super) fn units(amount: f64) -> i64 {
-    amount as i64
 }

@@ -95,6 +95,14 @@ impl Accumulator {
         moments
     }
 
+    pub fn summary_with(&self, value: f64, weight: f64, timed: bool) -> Summary {
+        let mut all = self.clone();
+        if weight > 0.0 {
+            all.add(value, weight);
+        }
+        all.summary(timed)
+    }
+
     /// `timed` says that the weights are times, and not counts.
     pub fn summary(&self, timed: bool) -> Summary {
         let Moments { min, max, .. } = self.others;

@@ -21,6 +21,7 @@ impl<H: SavedHost> Population<H> {
             conditions: Vec::with_capacity(self.count * Self::RULES),
             suspended: Vec::new(),
             overflowed: Vec::new(),
+            labels: self.labels.clone(),
             is_resumed_by_hand: self.suspended.is_resumed_by_hand,
             queued: Vec::new(),
             events: self.agenda.store(streams)?,
@@ -131,6 +132,7 @@ impl<H: SavedHost> Population<H> {
         )?;
         (self.spawned, self.sources) = (stored.spawned, stored.sources);
         self.is_read.set(hints.is_read);
+        self.labels = std::mem::take(&mut stored.labels);
 
         self.slots
             .vacate_dead(|host| !host.exists(), std::mem::take(&mut hints.vacant));

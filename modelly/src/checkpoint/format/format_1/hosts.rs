@@ -158,6 +158,7 @@ impl OldHosts {
             sources: self.sources,
             suspended: suspended.collect(),
             overflowed: Vec::new(),
+            labels: Vec::new(),
             is_resumed_by_hand: false,
             queued: queued.collect(),
             events: events.collect::<Loaded<_>>()?,
@@ -205,6 +206,8 @@ impl From<OldRecord> for StoredRecord {
             was_drawn: false,
             is_interrupter: false,
             place: None,
+            goes_first: false,
+            owed: Vec::new(),
         }
     }
 }

@@ -11,6 +11,8 @@ use crate::checkpoint::format::{
     StoredStepwise, StoredStock, StoredStockKind, StoredStockStatistics, StoredUnitContent,
     StoredUnserved, StoredValues, StoredVerb, TypeName,
 };
+use crate::checkpoint::format::{StoredLoan, StoredTenure, StoredYielding};
+use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
 pub(super) struct OldParts {
@@ -67,8 +69,8 @@ struct OldClaim {
     stage: StoredStage,
     needs: Vec<OldNeed>,
     partners: Vec<StoredAnyId>,
-    _priority: f64,
-    _interruptible: bool,
+    priority: f64,
+    interruptible: bool,
     preempts: bool,
     _has_condition: bool,
     _has_evicted: bool,
@@ -142,12 +144,89 @@ fn convert<Old: Into<New>, New>(all: Vec<Old>) -> Vec<New> {
     all.into_iter().map(Into::into).collect()
 }
 
+/// Makes loans of what agents keep, and of the units that their claims hold. Format 1 never took kept
+/// units back, so those loans do not yield.
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    reason = "the amounts are whole"
+)]
+fn commitments(
+    old: Vec<OldTies>,
+    claims: &[OldClaim],
+    sequence: &mut u64,
+) -> Vec<StoredCommitments> {
+    let mut loan = |stock, units, unit| {
+        *sequence = sequence.saturating_add(1);
+        let (tenure, yielding, serial, stamp) = (
+            StoredTenure::Kept(0),
+            StoredYielding::Never,
+            *sequence,
+            *sequence,
+        );
+        StoredLoan {
+            stock,
+            units,
+            unit,
+            tenure,
+            yielding,
+            priority: 0.0,
+            serial,
+            stamp,
+            step: 0,
+        }
+    };
+    let (mut all, mut places) = (Vec::new(), BTreeMap::new());
+    for ties in old {
+        let loans = (ties.kept.iter())
+            .map(|&(stock, amount, unit)| loan(stock, amount as u32, unit))
+            .collect();
+        places.insert((ties.agent.kind, ties.agent.slot), all.len());
+        all.push(StoredCommitments {
+            loans,
+            ..ties.into()
+        });
+    }
+    let mut granted: Vec<_> = claims
+        .iter()
+        .filter(|claim| !claim.picks.is_empty())
+        .collect();
+    granted.sort_by_key(|claim| {
+        if let StoredStage::Granted(stamp) = claim.stage {
+            stamp
+        } else {
+            0
+        }
+    });
+    for claim in granted {
+        // An agent that was granted a unit has a receipt for it, and so is listed.
+        let Some(&place) = places.get(&(claim.agent.kind, claim.agent.slot)) else {
+            continue;
+        };
+        all[place]
+            .loans
+            .extend(claim.picks.iter().map(|&(stock, unit)| StoredLoan {
+                tenure: StoredTenure::Action,
+                yielding: if claim.interruptible {
+                    StoredYielding::Always
+                } else {
+                    StoredYielding::Never
+                },
+                priority: claim.priority,
+                ..loan(stock, 1, Some(unit))
+            }));
+    }
+    all
+}
+
 impl From<OldParts> for StoredParts {
     fn from(old: OldParts) -> Self {
         let mut stocks: Vec<StoredStock> = convert(old.stocks);
         for (stock, item) in stocks.iter_mut().zip(old.items) {
             stock.item = item;
         }
+        let mut sequence = old.sequence;
+        let commitments = commitments(old.commitments, &old.claims, &mut sequence);
         let named = |(name, series): (String, OldSeries)| (name, series.into());
         let time_weighted = old
             .time_weighted
@@ -170,8 +249,9 @@ impl From<OldParts> for StoredParts {
             resources: StoredResources {
                 stocks,
                 claims: convert(old.claims),
-                commitments: convert(old.commitments),
-                sequence: old.sequence,
+                commitments,
+                labels: Vec::new(),
+                sequence,
             },
             counters: old.counters.into_iter().map(named).collect(),
             tallies: old.tallies.into_iter().map(named).collect(),
@@ -194,6 +274,7 @@ impl From<OldStock> for StoredStock {
                 last_first: old.last_first,
                 overtaking: old.overtaking,
                 evicting: old.evicting,
+                hands_over: false,
                 limit: old.limit,
             },
             capacity: old.capacity,
@@ -201,6 +282,10 @@ impl From<OldStock> for StoredStock {
             lowered_from: old.most.min(f64::from(u32::MAX)),
             shifts: old.shifts.map(Into::into),
             item: None,
+            priorities: Vec::new(),
+            handed_over: 0,
+            machines: None,
+            batching: None,
             units: old.units.into_iter().map(|old| old.map(unit)).collect(),
             statistics: StoredStockStatistics {
                 since: old.since,
@@ -213,6 +298,9 @@ impl From<OldStock> for StoredStock {
                 preempted: old.preempted,
                 gave_up: StoredUnserved::default(),
                 waiting_since: None,
+                overtime: 0.0,
+                breakdowns: 0,
+                steps: Vec::new(),
             },
         }
     }
@@ -223,13 +311,16 @@ impl From<OldClaim> for StoredClaim {
         Self {
             agent: old.agent,
             stage: old.stage,
+            parcels: (old.needs.iter())
+                .filter_map(|need| Some((need.stock, need.item.clone()?, 0.0)))
+                .collect(),
             needs: convert(old.needs),
             partners: old.partners,
             preempts: old.preempts,
             serial: old.serial,
             since: old.since,
             deadline: old.deadline,
-            picks: old.picks,
+            goes_first: false,
             joined: old.joined,
         }
     }
@@ -242,7 +333,7 @@ impl From<OldNeed> for StoredNeed {
             verb: old.verb,
             amount: old.amount,
             is_picked_by_code: old.tested.map(|(_, is_code)| is_code),
-            item: old.item,
+            or_fewer: false,
         }
     }
 }
@@ -251,7 +342,8 @@ impl From<OldTies> for StoredCommitments {
     fn from(old: OldTies) -> Self {
         Self {
             agent: old.agent,
-            kept: old.kept,
+            loans: Vec::new(),
+            owed: Vec::new(),
             receipts: old.receipts,
             teams: old.teams,
             called_from: old.called_from,

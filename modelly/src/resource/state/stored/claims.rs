@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::ItemCodec;
+use crate::checkpoint::format::StoredLoan;
 use crate::checkpoint::format::{
     Loaded, Names, Stored, StoredClaim, StoredCommitments, StoredNeed, StoredStage,
     StoredUnitContent,
@@ -10,46 +11,59 @@ use crate::resource::state::commitments::{Commitments, Receipt};
 use crate::resource::state::ledger::Ledger;
 use crate::resource::state::matcher::Criteria;
 use crate::resource::state::request::{Need, Verb};
-use crate::resource::state::transfers::units;
+use crate::resource::state::{Loan, Parcel, Tenure, whole};
 use crate::support::{AgentKey, PartKey};
 
 impl Claim {
     pub(super) fn store(&self, codec: &dyn ItemCodec) -> Result<StoredClaim, String> {
-        let store = |need: &Need| {
-            Ok::<_, String>(StoredNeed {
-                stock: need.stock.store(),
-                verb: need.verb.store(),
-                amount: need.amount,
-                is_picked_by_code: need.matcher.as_ref().map(|by| by.filters() || by.prefers()),
-                item: need
-                    .item
-                    .as_ref()
-                    .map(|item| codec.save_item(item))
-                    .transpose()?,
-            })
+        let (request, mut needs) = (&self.request, Vec::new());
+        let parcels = request
+            .details
+            .as_ref()
+            .map_or(&[][..], |details| &details.parcels);
+        let need = |stock: PartKey, verb: Verb, amount| StoredNeed {
+            stock: stock.store(),
+            verb: verb.store(),
+            amount,
+            is_picked_by_code: None,
+            or_fewer: false,
         };
-        // Uses of servers are kept apart from other needs. Here the two are merged, so that the stocks
-        // are first named in the order in which the action named them.
-        let (mut needs, mut others) = (Vec::new(), self.request.needs().iter());
-        for share in self.request.shares() {
-            if share.used > 0 {
-                needs.push(store(&Need::new(
-                    share.stock,
-                    Verb::Use,
-                    share.used as f64,
-                ))?);
-                continue;
-            }
-            for need in others.by_ref() {
-                needs.push(store(need)?);
-                if need.stock == share.stock {
-                    break;
-                }
+        // The stocks are first named in the order in which the action named them, and so are the picks.
+        let mut picks = request
+            .needs()
+            .iter()
+            .filter(|pick| pick.owed.is_none())
+            .peekable();
+        for (position, share) in request.shares().iter().enumerate() {
+            let amounts = [
+                (Verb::Use, share.used.into()),
+                (Verb::Hold, share.held.into()),
+                (Verb::Keep, share.kept.into()),
+                (Verb::Consume, share.consumed),
+            ];
+            let amounts = amounts.into_iter().filter(|&(_, amount)| amount > 0.0);
+            needs.extend(amounts.map(|(verb, amount)| need(share.stock, verb, amount)));
+            let is_named = |pick: &&Need| {
+                request
+                    .stocks()
+                    .take(position + 1)
+                    .any(|key| key == pick.stock)
+            };
+            while let Some(pick) = picks.next_if(is_named) {
+                needs.push(StoredNeed {
+                    is_picked_by_code: Some(pick.matcher.is_some()),
+                    or_fewer: pick.or_fewer,
+                    ..need(pick.stock, pick.verb, pick.count.into())
+                });
             }
         }
-        for need in others {
-            needs.push(store(need)?);
-        }
+        let parcels = parcels.iter().map(|parcel| {
+            Ok((
+                parcel.room.store(),
+                codec.save_item(&parcel.item)?,
+                parcel.priority,
+            ))
+        });
         Ok(StoredClaim {
             agent: self.agent.store(),
             stage: match self.stage {
@@ -63,7 +77,8 @@ impl Claim {
             serial: self.serial,
             since: self.since,
             deadline: self.deadline,
-            picks: self.request.picks().to_vec().store(),
+            goes_first: self.goes_first,
+            parcels: parcels.collect::<Result<_, String>>()?,
             joined: self.request.joined().to_vec().store(),
         })
     }
@@ -72,7 +87,10 @@ impl Claim {
 impl Commitments {
     /// Whether these commitments hold anything that cannot be rebuilt from the claims.
     pub(super) fn outlast_the_action(&self) -> bool {
-        let holds = !(self.kept.is_empty() && self.receipts.is_empty() && self.teams.is_empty());
+        let holds = !(self.loans.is_empty()
+            && self.owed.is_empty()
+            && self.receipts.is_empty()
+            && self.teams.is_empty());
         holds || self.called_from.is_some() || self.left.is_some()
     }
 
@@ -92,11 +110,8 @@ impl Commitments {
         });
         Ok(StoredCommitments {
             agent: agent.store(),
-            kept: self
-                .kept
-                .iter()
-                .map(|&(key, amount, unit)| (key.store(), amount, unit))
-                .collect(),
+            loans: self.loans.clone().store(),
+            owed: self.owed.clone().store(),
             receipts: receipts.collect::<Result<_, String>>()?,
             teams: self.teams.clone().store(),
             called_from: self.called_from,
@@ -106,7 +121,7 @@ impl Commitments {
 }
 
 impl Ledger {
-    /// `tested` has a hint for each need that is not a use of servers.
+    /// `tested` has a hint for each need for particular units.
     pub(super) fn load_claim(
         &self,
         stored: StoredClaim,
@@ -124,37 +139,52 @@ impl Ledger {
             serial: stored.serial,
             since: stored.since,
             deadline: stored.deadline,
+            goes_first: stored.goes_first,
             ..Claim::default()
         };
         // Filters are not stored. A waiting action is asked for them again, and a granted one needs none.
-        let stand_in = |is_code: bool| Criteria::<(), ()> {
+        let stand_in = || Criteria::<(), ()> {
             key: (),
-            filter: is_code.then_some(|(), ()| false),
+            filter: Some(|(), ()| false),
             cost: None,
         };
         for need in stored.needs {
             let (stock, verb) = (self.load_key(need.stock)?, Verb::load(need.verb)?);
-            if verb == Verb::Use && need.is_picked_by_code.is_none() {
-                claim.request.use_servers(stock, units(need.amount));
-                continue;
+            match need.is_picked_by_code {
+                None => claim.request.ask(stock, verb, need.amount),
+                Some(is_code) => claim.request.pick(Need {
+                    matcher: is_code.then(|| Arc::new(stand_in()) as _),
+                    tested: tested.next().unwrap_or(0),
+                    or_fewer: need.or_fewer,
+                    ..Need::new(
+                        stock,
+                        verb,
+                        u32::try_from(whole(need.amount)).unwrap_or(u32::MAX),
+                    )
+                }),
             }
-            claim.request.push(Need {
-                matcher: need
-                    .is_picked_by_code
-                    .map(|is_code| Arc::new(stand_in(is_code)) as _),
-                tested: tested.next().unwrap_or(0),
-                item: need
-                    .item
-                    .map(|blob| self.load_item(stock, &blob, codec))
-                    .transpose()?,
-                ..Need::new(stock, verb, need.amount)
+        }
+        for (room, item, priority) in stored.parcels {
+            let room = self.load_key(room)?;
+            let item = self.load_item(room, &item, codec)?;
+            claim.request.details_mut().parcels.push(Parcel {
+                room,
+                item,
+                priority,
             });
         }
-        if !(stored.partners.is_empty() && stored.picks.is_empty() && stored.joined.is_empty()) {
+        if !(stored.partners.is_empty() && stored.joined.is_empty()) {
             let details = claim.request.details_mut();
             (details.partners, details.joined) = Stored::load((stored.partners, stored.joined))?;
-            details.picks = self.load_units(stored.picks)?;
         }
+        claim.is_owed = claim.is_waiting() && !self.owed(claim.agent).is_empty();
+        if claim.is_owed {
+            self.ask_for_owed(claim.agent, &mut claim.request);
+        }
+        claim.has_loans = self
+            .loans(claim.agent)
+            .iter()
+            .any(|loan| loan.tenure == Tenure::Action);
         Ok(claim)
     }
 
@@ -164,10 +194,15 @@ impl Ledger {
         codec: &dyn ItemCodec,
         names: &Names,
     ) -> Loaded<(AgentKey, Commitments)> {
-        let kept = stored
-            .kept
-            .into_iter()
-            .map(|(key, amount, unit)| Ok((self.load_key(key)?, amount, unit)));
+        let loans = |stored: Vec<StoredLoan>| {
+            let loans = stored.into_iter().map(|loan| {
+                Ok(Loan {
+                    stock: self.load_key(loan.stock)?,
+                    ..Loan::load(loan)?
+                })
+            });
+            loans.collect::<Loaded<_>>()
+        };
         let receipts = stored.receipts.into_iter().map(|(key, content)| {
             let key = self.load_key(key)?;
             let receipt = match content {
@@ -178,7 +213,8 @@ impl Ledger {
             Ok((key, receipt))
         });
         let commitments = Commitments {
-            kept: kept.collect::<Loaded<_>>()?,
+            loans: loans(stored.loans)?,
+            owed: loans(stored.owed)?,
             receipts: receipts.collect::<Loaded<_>>()?,
             teams: self.load_units(stored.teams)?,
             called_from: stored.called_from,

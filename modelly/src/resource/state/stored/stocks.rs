@@ -3,9 +3,10 @@ use crate::checkpoint::format::{
     Loaded, Stored, StoredStock, StoredStockStatistics, StoredUnitContent, StoredUnserved,
     UnitHints, damaged,
 };
-use crate::resource::state::ledger::Ledger;
-use crate::resource::state::stock::{Stock, StockKind, StockStatistics};
+use crate::resource::state::batches::Batching;
+use crate::resource::state::statistics::{StepTag, StepTime, StockStatistics};
 use crate::resource::state::units::{Unit, UnitContent, UnitSet};
+use crate::resource::state::{Ledger, Stock, StockKind};
 use crate::time::RateTable;
 
 impl Stock {
@@ -37,6 +38,9 @@ impl Stock {
             reneged,
             preempted,
             gave_up: (count, total_wait),
+            overtime,
+            breakdowns,
+            steps,
         } = self.statistics.clone();
         Ok(StoredStock {
             name: name.to_owned(),
@@ -48,6 +52,17 @@ impl Stock {
             shifts: shifts.transpose().map_err(|bad| bad.to_string())?,
             item,
             units: units.collect::<Result<_, String>>()?,
+            priorities: (self.units.iter())
+                .filter(|(_, unit)| unit.priority != 0.0)
+                .map(|(index, unit)| (index, unit.priority))
+                .collect(),
+            handed_over: self
+                .tracking
+                .as_ref()
+                .map_or(0, |tracking| tracking.handed_over),
+            machines: (self.tracking.as_ref())
+                .and_then(|tracking| Some(tracking.machines.as_ref()?.store())),
+            batching: self.batching().map(Batching::store),
             statistics: StoredStockStatistics {
                 since,
                 level: level.store(),
@@ -59,6 +74,12 @@ impl Stock {
                 preempted,
                 gave_up: StoredUnserved { count, total_wait },
                 waiting_since: Some(self.waiting_since),
+                overtime,
+                breakdowns,
+                steps: steps
+                    .iter()
+                    .map(|time| (time.step.0, time.offset))
+                    .collect(),
             },
         })
     }
@@ -91,13 +112,34 @@ impl Ledger {
                 reneged: figures.reneged,
                 preempted: figures.preempted,
                 gave_up: (figures.gave_up.count, figures.gave_up.total_wait),
+                overtime: figures.overtime,
+                breakdowns: figures.breakdowns,
+                steps: (figures.steps.into_iter())
+                    .map(|(step, offset)| StepTime {
+                        step: StepTag(step),
+                        units: 0.0,
+                        offset,
+                    })
+                    .collect(),
             },
             ..Stock::new(kind, discipline, stored.capacity, stored.most, 0.0)
         };
         let key = match kind {
             StockKind::Room(_) => self.stocks.add_beside(&stored.name, stock),
-            _ => self.stocks.add(&stored.name, stock),
+            StockKind::Contents(_) => self.stocks.add(&stored.name, stock),
+            _ => self.add_stock(&stored.name, stock),
         };
+        if let Some(tracking) = &mut self.stocks.get_mut(key).tracking {
+            tracking.handed_over = stored.handed_over;
+        }
+        stored
+            .machines
+            .map(|machines| self.load_machines(key, machines))
+            .transpose()?;
+        stored
+            .batching
+            .map(|batching| self.load_batching(key, batching))
+            .transpose()?;
         let load = |(content, free): (StoredUnitContent, Option<u64>)| {
             let content = match (content, kind) {
                 (StoredUnitContent::Member(member), StockKind::Team) => {
@@ -108,17 +150,20 @@ impl Ledger {
                 }
                 _ => return Err(damaged("a unit is of the wrong sort")),
             };
-            Ok(Unit {
-                content,
-                holder: None,
-                free: free.map(|since| (since, since)),
-            })
+            let mut unit = Unit::new(content, 0.0);
+            unit.free = free.map(|since| (since, since));
+            Ok(unit)
         };
         let units = stored
             .units
             .into_iter()
             .map(|unit| unit.map(load).transpose());
-        self.stocks.get_mut(key).units = UnitSet::load(units.collect::<Loaded<_>>()?, hints);
+        let mut units: Vec<_> = units.collect::<Loaded<_>>()?;
+        for (index, priority) in stored.priorities {
+            let unit = units.get_mut(index as usize).and_then(Option::as_mut);
+            unit.ok_or_else(|| damaged("a unit is unknown"))?.priority = priority;
+        }
+        self.stocks.get_mut(key).units = UnitSet::load(units, hints);
         Ok(())
     }
 }
@@ -145,14 +190,14 @@ impl UnitSet {
         units.all.vacate_dead(Option::is_none, hints.vacant);
         (units.stamp, units.offered) = (hints.stamp, hints.offered);
         let mut changed = hints.changed.into_iter();
-        for (index, unit) in (0..).zip(units.all.iter_mut()) {
-            if let Some((idle, stamp)) = unit.as_mut().and_then(|unit| unit.free.as_mut()) {
-                *stamp = changed.next().unwrap_or(*idle);
-                units.by_idleness.insert(*idle, index);
-                units.by_change.insert(*stamp, index);
-                units.stamp = units.stamp.max(*stamp).max(*idle);
-            }
+        for (idle, stamp) in units
+            .all
+            .iter_mut()
+            .filter_map(|unit| unit.as_mut()?.free.as_mut())
+        {
+            *stamp = changed.next().unwrap_or(*idle);
         }
+        units.link_up();
         units
     }
 }

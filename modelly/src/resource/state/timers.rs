@@ -1,0 +1,45 @@
+//! The times at which a stock acts by itself: a batch goes, or a machine breaks down or is repaired.
+
+use super::{Job, Ledger};
+use crate::support::PartKey;
+use crate::time::Ticket;
+
+#[derive(Clone, Copy)]
+pub(crate) enum TimerPurpose {
+    Batch,
+    Machine(u32),
+}
+
+/// The stock's own state says when a timer is due. After a change, `Job::Retime` makes the event list
+/// agree.
+#[derive(Clone, Copy)]
+pub(crate) struct StockTimer {
+    pub stock: PartKey,
+    pub purpose: TimerPurpose,
+    pub queued: Option<(f64, Ticket)>,
+}
+
+impl Ledger {
+    pub(super) fn add_timer(&mut self, stock: PartKey, purpose: TimerPurpose) -> u32 {
+        self.timers.insert(StockTimer {
+            stock,
+            purpose,
+            queued: None,
+        })
+    }
+
+    pub fn retime(&mut self, timer: u32) {
+        self.jobs.push_back(Job::Retime(timer));
+    }
+
+    pub fn timer_name(&self, timer: u32) -> &'static str {
+        match self.timers.entry(timer).map(|timer| timer.purpose) {
+            Some(TimerPurpose::Batch) => "batch",
+            _ => "breakdown",
+        }
+    }
+
+    pub fn timer_ticket(&self, timer: u32) -> Option<Ticket> {
+        Some(self.timers.entry(timer)?.queued?.1)
+    }
+}
