@@ -1,4 +1,4 @@
-//! Folders that the first release wrote.
+//! Folders that earlier releases wrote.
 
 use std::fs;
 
@@ -21,12 +21,13 @@ fn copy_of(fixture: &str) -> Sandbox {
 }
 
 #[test]
-fn a_merge_writes_the_files_that_the_first_release_did() {
+fn a_merge_writes_the_files_that_the_earlier_release_did() {
     for (fixture, files, code, message) in [
         ("format-1", 6, 1, "1 of 6 runs failed"),
         ("format-1-sweep", 5, 0, "Wrote"),
         // Its metric is constant, so today's rule would not have stopped at 30 replications.
         ("format-1-precision", 5, 0, "Wrote"),
+        ("format-2", 5, 0, "Wrote"),
     ] {
         let sandbox = copy_of(fixture);
         let expected = sandbox.files("old");
@@ -55,7 +56,7 @@ fn the_ninth_scenario_gets_its_series_from_the_rows() {
 fn a_folder_of_a_later_format_is_refused() {
     let sandbox = copy_of("format-1");
     let manifest = sandbox.read("old/manifest.json");
-    let later = manifest.replace("\"format\": 1", "\"format\": 3");
+    let later = manifest.replace("\"format\": 1", "\"format\": 4");
     fs::write(sandbox.path("old/manifest.json"), later).unwrap();
     let merged = sandbox.run("--merge --out old");
     merged.fails(1, "needs a later release");

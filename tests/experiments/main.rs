@@ -1,5 +1,6 @@
 //! Experiments, through the library and through the command line of the program in `subject.rs`.
 
+mod automatic;
 mod bank;
 mod checkpoints;
 mod compound_parameters;

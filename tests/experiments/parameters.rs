@@ -95,11 +95,9 @@ fn switches_override_a_file() {
     sandbox
         .run("--set tellers=7 --parameters file.toml --out out")
         .ok();
-    let summary = sandbox.rows("out/summary.csv");
-    assert_eq!(
-        column(&summary, "scenario"),
-        ["baseline", "baseline", "stack", "stack"]
-    );
+    let mut summary = sandbox.rows("out/summary.csv");
+    summary.retain(|row| row["metric"] == "stay");
+    assert_eq!(column(&summary, "scenario"), ["baseline", "stack"]);
     assert!(sandbox.read("out/manifest.json").contains("\"tellers\": 7"));
 }
 

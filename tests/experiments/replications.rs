@@ -166,8 +166,8 @@ fn a_precision_that_cannot_be_had_says_so() {
             .is_err_and(|error| error.to_string().contains("`stay` in baseline"))
     );
     assert!(matches!(limited, Err(Error::Imprecise(results)) if results.replications() == 40));
-    let misspelt = refusal(&Experiment::new(day).precision("stays=1"));
-    assert_eq!(misspelt, "unknown metric `stays`; did you mean `stay`?");
+    let misspelt = refusal(&Experiment::new(day).precision("visit=1"));
+    assert_eq!(misspelt, "unknown metric `visit`; did you mean `visits`?");
 }
 
 #[test]

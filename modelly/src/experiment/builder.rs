@@ -128,7 +128,8 @@ impl<'m, P: Parameters> Experiment<'m, P> {
     }
 
     /// Runs until the 95% intervals are this narrow in every scenario, and at least 30 times. `5%` is
-    /// a half-width relative to the mean, for all metrics; `wait=5%` and `wait=0.5` are for one.
+    /// a half-width relative to the mean, for every metric that the model gives or, if it gives none,
+    /// for those of its statistics and resources. `wait=5%` and `wait=0.5` are for one of either sort.
     ///
     /// A metric that hardly varies may hide a rare event. So it needs ten values that differ from its
     /// commonest, or else 3,000 replications.

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use super::error::{Error, Result};
 use super::results::{
-    FailedRun, Manifest, Named, Portrait, Precision, Results, RunRecord, Scenario, Schema,
-    Shortfall, Statistics, add_finite,
+    Automatic, FailedRun, Manifest, Metric, Named, Portrait, Precision, Results, RunRecord,
+    Scenario, Schema, Shortfall, Statistics, add_finite,
 };
 use super::wording::unknown;
 
@@ -16,6 +16,9 @@ pub(crate) struct Collector {
     results: Results,
     /// The baseline's metrics in the replication under way.
     baseline: Named<f64>,
+    automatic_baseline: Named<f64>,
+    /// The automatic metrics so far. Their names may differ from run to run, so they have a limit too.
+    automatic_names: Named<()>,
 }
 
 impl Collector {
@@ -27,11 +30,15 @@ impl Collector {
         });
         Self {
             baseline: Named::default(),
+            automatic_baseline: Named::default(),
+            automatic_names: Named::default(),
             results: Results {
                 scenarios: scenarios.collect(),
                 is_precise: manifest.precision.is_empty(),
                 trace: None,
                 manifest,
+                given: Named::default(),
+                parts_left_out: 0,
                 runs: 0,
                 failures: Vec::new(),
                 tables: Vec::new(),
@@ -43,8 +50,14 @@ impl Collector {
 
     /// Takes the next run, and breaks if no more are wanted.
     pub fn add(&mut self, record: RunRecord) -> Result<ControlFlow<()>> {
+        let (position, _) = self.results.manifest.locate(self.results.runs);
+        self.add_given(position, record.metrics);
+        match record.automatic {
+            Some(automatic) => self.add_automatic(position, *automatic),
+            None if position == 0 => self.automatic_baseline.clear(),
+            None => {}
+        }
         let results = &mut self.results;
-        let (position, _) = results.manifest.locate(results.runs);
         let scenario = &mut results.scenarios[position];
         if let Some(message) = record.failure {
             scenario.failed += 1;
@@ -56,8 +69,6 @@ impl Collector {
                 results.failures.push(failure);
             }
         }
-        let baseline = (position > 0).then_some(&self.baseline);
-        scenario.add_metrics(&record.metrics, baseline, !results.is_precise);
         for (name, series) in record.series {
             scenario.series.entry(name).or_default().add(&series);
         }
@@ -75,9 +86,6 @@ impl Collector {
                 "the runs give over 1000 different metrics or series; record a table instead";
             return Err(Error::Invalid(problem.to_owned()));
         }
-        if position == 0 {
-            self.baseline = record.metrics;
-        }
         if let Some(portrait) = record.portrait {
             results.portrait = *portrait;
         }
@@ -92,6 +100,43 @@ impl Collector {
             return Ok(ControlFlow::Continue(()));
         }
         self.check_precision()
+    }
+
+    fn add_given(&mut self, position: usize, metrics: Named<f64>) {
+        let results = &mut self.results;
+        let own = &mut results.scenarios[position].metrics;
+        let (known, baseline) = (own.len(), (position > 0).then_some(&self.baseline));
+        add_metrics(own, &metrics, baseline, !results.is_precise);
+        if own.len() > known {
+            // A metric that only some runs give must not be filled in from a part of the same name.
+            for name in metrics.keys() {
+                if results.given.insert(name.clone(), ()).is_none() {
+                    for scenario in &mut results.scenarios {
+                        scenario.automatic.shift_remove(name);
+                    }
+                }
+            }
+        }
+        if position == 0 {
+            self.baseline = metrics;
+        }
+    }
+
+    fn add_automatic(&mut self, position: usize, mut automatic: Automatic) {
+        let (results, names) = (&mut self.results, &mut self.automatic_names);
+        automatic.metrics.retain(|name, _| {
+            if names.len() < RunRecord::MOST_METRICS && !names.contains_key(name) {
+                names.insert(name.clone(), ());
+            }
+            names.contains_key(name) && !results.given.contains_key(name)
+        });
+        results.parts_left_out = results.parts_left_out.max(automatic.left_out);
+        let own = &mut results.scenarios[position].automatic;
+        let baseline = (position > 0).then_some(&self.automatic_baseline);
+        add_metrics(own, &automatic.metrics, baseline, !results.is_precise);
+        if position == 0 {
+            self.automatic_baseline = automatic.metrics;
+        }
     }
 
     fn check_precision(&mut self) -> Result<ControlFlow<()>> {
@@ -139,30 +184,30 @@ impl Collector {
     }
 }
 
-impl Scenario {
-    fn add_metrics(
-        &mut self,
-        metrics: &Named<f64>,
-        baseline: Option<&Named<f64>>,
-        awaits_precision: bool,
-    ) {
-        for (name, &value) in metrics {
-            let metric = self.metrics.entry(name.clone()).or_default();
-            add_finite(&mut metric.values, value);
-            if awaits_precision && value.is_finite() {
-                metric.variety.add(value);
-            }
-            // The report draws the spread of the baseline alone.
-            if baseline.is_none() && value.is_finite() {
-                metric.spread.get_or_insert_default().add(value, 1.0);
-            }
-            if let Some(baseline) = baseline {
-                let paired = baseline.get(name).copied().unwrap_or(f64::NAN);
-                add_finite(metric.differences.get_or_insert_default(), value - paired);
-            }
+fn add_metrics(
+    sums: &mut Named<Metric>,
+    metrics: &Named<f64>,
+    baseline: Option<&Named<f64>>,
+    awaits_precision: bool,
+) {
+    for (name, &value) in metrics {
+        let metric = sums.entry(name.clone()).or_default();
+        add_finite(&mut metric.values, value);
+        if awaits_precision && value.is_finite() {
+            metric.variety.add(value);
+        }
+        // The report draws the spread of the baseline alone.
+        if baseline.is_none() && value.is_finite() {
+            metric.spread.get_or_insert_default().add(value, 1.0);
+        }
+        if let Some(baseline) = baseline {
+            let paired = baseline.get(name).copied().unwrap_or(f64::NAN);
+            add_finite(metric.differences.get_or_insert_default(), value - paired);
         }
     }
+}
 
+impl Scenario {
     fn add_statistics(&mut self, statistics: Statistics) {
         for (name, figures) in statistics.resources {
             let sums = self.resources.entry(name.into()).or_default();

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::results::{Estimate, Precision, Results, Shortfall};
+use super::results::{Precision, Results, Shortfall};
 use super::wording::counted;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -77,7 +77,7 @@ fn describe_imprecise(results: &Results) -> String {
         .find(|&(.., why)| why == Shortfall::NoValue);
     let first = hopeless.or_else(|| results.shortfalls().next());
     let example = first.map(|(scenario, name, shortfall)| {
-        let estimate = Estimate::of(scenario.metrics[name].values);
+        let estimate = scenario.metric(name).expect("it fell short");
         let found = format!("is {estimate} from {}", counted(estimate.n, "value"));
         let why = match shortfall {
             Shortfall::NoValue => "was NaN in every run".to_owned(),

@@ -4,8 +4,10 @@
 mod curve;
 mod estimate;
 pub(crate) mod format_1;
+pub(crate) mod format_2;
 mod manifest;
 mod precision;
+mod printing;
 mod queues;
 mod record;
 mod scenarios;
@@ -19,8 +21,8 @@ pub(crate) use precision::{Precision, Shortfall};
 pub(crate) use queues::Waits;
 pub use record::Type;
 pub(crate) use record::{
-    Arrow, Diagram, Film, FinalValue, Name, Named, Portrait, RunRecord, SampledSeries, Schema,
-    Span, Statistics, Still, Track,
+    Arrow, Automatic, Diagram, Film, FinalValue, Name, Named, Portrait, RunRecord, SampledSeries,
+    Schema, Span, Statistics, Still, Track,
 };
-pub(crate) use scenarios::names;
 pub use scenarios::{FailedRun, Results, Scenario};
+pub(crate) use scenarios::{Metric, names};

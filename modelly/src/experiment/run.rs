@@ -4,8 +4,10 @@
 //! can sample it and save checkpoints as it runs.
 
 mod animation;
+mod automatic;
 mod branch;
 mod details;
+mod labels;
 mod observed;
 mod recorder;
 mod replication;

@@ -25,6 +25,15 @@ pub trait Part {
     /// Enters the fields of any struct of the model's own.
     #[doc(hidden)]
     fn list_fields(_: &mut Catalogue) {}
+
+    /// A part like this one for each key, as in `Tally::new().per([Urgent, Routine])`. In a field called
+    /// `wait`, an experiment reports them as `wait[urgent]` and `wait[routine]`.
+    fn per<K: Ord>(self, keys: impl IntoIterator<Item = K>) -> BTreeMap<K, Self>
+    where
+        Self: Clone,
+    {
+        keys.into_iter().map(|key| (key, self.clone())).collect()
+    }
 }
 
 /// The state of every part of one simulation.

@@ -89,9 +89,14 @@ fn write_summary(folder: &Folder, results: &Results) -> Result<()> {
 /// `runs.csv`, the recorded tables and any `failures.csv`, in one pass over the journal.
 fn write_runs(folder: &Folder, results: &Results) -> Result<()> {
     let manifest = &folder.manifest;
-    let (metrics, settings) = (results.metric_names(), settings(folder));
+    let (metrics, settings) = (results.given_names(), settings(folder));
     let stalls = (results.stall_warning()).map(|_| own_column("stalls", &metrics));
-    let after = [&metrics[..], &["failure"], stalls.as_deref().as_slice()].concat();
+    let mut after = [&metrics[..], &["failure"], stalls.as_deref().as_slice()].concat();
+    // These come last and give way to every other column, so that adding a part moves none.
+    let automatic = results.automatic_names();
+    let taken = [&["scenario", "replication"], &after[..], &manifest.varied()].concat();
+    let titles: Vec<_> = (automatic.iter().map(|name| own_column(name, &taken))).collect();
+    after.extend(titles.iter().map(String::as_str));
     let mut runs = with_parameters(folder, "runs.csv", &["scenario", "replication"], &after)?;
     let open_failures = || {
         let header = ["scenario", "replication", "failure", "replay"];
@@ -116,6 +121,8 @@ fn write_runs(folder: &Folder, results: &Results) -> Result<()> {
         let row = key.iter().chain(&settings[scenario]).copied();
         let mut row: Vec<_> = row.chain(values).chain([failure]).collect();
         row.extend(stalls.as_ref().map(|_| Datum::Count(record.stalls)));
+        let value = |name: &str| record.automatic.as_ref()?.metrics.get(name).copied();
+        row.extend((automatic.iter()).map(|name| Datum::Number(value(name).unwrap_or(f64::NAN))));
         runs.write(&row)?;
         if let (Some(failures), Some(_)) = (&mut failures, &record.failure) {
             let replay = format!(

@@ -9,7 +9,7 @@ use super::frames::FrameReader;
 use super::journal::files;
 use super::{Datum, Journal, JournalWriter, decode_rows};
 use crate::experiment::error::{Error, Result};
-use crate::experiment::results::{RunRecord, Schema, format_1};
+use crate::experiment::results::{RunRecord, Schema, format_1, format_2};
 
 /// Reads the runs that were finished when it was opened.
 #[derive(Default)]
@@ -60,6 +60,7 @@ impl JournalReader {
         if let Some(payload) = source.runs.read()? {
             let read = match self.format {
                 1 => format_1::read_run(payload),
+                2 => format_2::read_run(payload),
                 _ => postcard::from_bytes(payload),
             };
             let Some((run, record)) = read.ok().filter(|(_, record)| is_sound(record)) else {

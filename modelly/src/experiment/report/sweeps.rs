@@ -14,7 +14,7 @@ type SweepLine = (String, Vec<(f64, usize)>);
 
 pub fn plots(results: &Results) -> Markup {
     let varied = results.manifest.varied();
-    let mut metrics = results.metric_names();
+    let mut metrics = results.shown_names();
     metrics.retain(|name| !results.is_unaffected(name));
     html! {
         @if varied.len() > MOST_LINES {

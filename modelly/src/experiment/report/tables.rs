@@ -9,7 +9,7 @@ use crate::experiment::results::{Estimate, Manifest, Results, Scenario, brief, n
 const MOST_ROWS: usize = 12;
 
 pub fn summary(results: &Results) -> Markup {
-    let names = results.metric_names().into_iter();
+    let names = results.shown_names().into_iter();
     // With one scenario, that is all of them.
     let (same, affected): (Vec<_>, Vec<_>) = names.partition(|name| results.is_unaffected(name));
     let shown = &results.scenarios[..results.scenarios.len().min(MOST_ROWS)];
@@ -39,7 +39,7 @@ fn metrics(scenario: &Scenario, names: &[&str], is_replicated: bool) -> Markup {
                     th { "Value" }
                 }
             }
-            @for (name, metric) in scenario.metrics.iter().filter(|(name, _)| names.contains(&name.as_ref())) {
+            @for (name, metric) in scenario.metrics.iter().chain(&scenario.automatic).filter(|(name, _)| names.contains(&name.as_ref())) {
                 @let estimate = Estimate::of(metric.values);
                 tr {
                     td.name { (name) }

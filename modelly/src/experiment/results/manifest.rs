@@ -98,7 +98,7 @@ impl fmt::Display for Value {
 
 impl Manifest {
     /// Raise it with any change to this file's fields or to the journal, and keep reading the old.
-    pub const FORMAT: u32 = 2;
+    pub const FORMAT: u32 = 3;
     pub const MOST_SCENARIOS: usize = 10_000;
     pub const MOST_RUNS: u64 = 1_000_000_000;
 

@@ -7,7 +7,7 @@ use super::Estimate;
 /// How narrow an interval must be, written `5%`, `wait=5%` or `wait=0.5`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Precision {
-    /// None for every metric.
+    /// None for every main metric.
     pub metric: Option<String>,
     half_width: f64,
     /// Whether the half-width is a percentage of the mean.
@@ -36,8 +36,11 @@ impl Precision {
     /// the rule of three, what none of them has shown has a chance below 1 in 1,000, at 95% confidence.
     pub const PATIENCE: u64 = 3_000;
 
-    pub fn covers(&self, metric: &str) -> bool {
-        self.metric.as_ref().is_none_or(|named| named == metric)
+    /// The main metrics are those that the model gave or, if it gave none, the automatic ones.
+    pub fn covers(&self, metric: &str, is_main: bool) -> bool {
+        self.metric
+            .as_ref()
+            .map_or(is_main, |named| named == metric)
     }
 
     pub(super) fn shortfall(

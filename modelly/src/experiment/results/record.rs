@@ -32,6 +32,7 @@ pub(crate) struct RunRecord {
     pub queues: Vec<(String, Waits)>,
     pub statistics: Option<Box<Statistics>>,
     pub portrait: Option<Box<Portrait>>,
+    pub automatic: Option<Box<Automatic>>,
     #[serde(skip)]
     pub trace: Option<Box<TraceLog>>,
 }
@@ -50,7 +51,8 @@ impl RunRecord {
     /// Roughly how many values it holds.
     pub fn weight(&self) -> usize {
         let samples = self.series.values().map(|series| series.samples.len());
-        self.metrics.len() + samples.sum::<usize>()
+        let automatic = self.automatic.as_ref().map_or(0, |all| all.metrics.len());
+        self.metrics.len() + automatic + samples.sum::<usize>()
     }
 
     /// Whether the row of this number, in the table at this position, belongs to a warm-up.
@@ -64,6 +66,21 @@ impl RunRecord {
                 .is_some_and(|range| range.contains(&row))
         })
     }
+}
+
+/// The metrics of a run's statistics and resources. They are kept apart from those that the model
+/// gave, which come first everywhere and have a limit of their own.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Automatic {
+    pub metrics: Named<f64>,
+    /// How many parts were past the limit, or shared a name.
+    pub left_out: u64,
+}
+
+impl Automatic {
+    pub const MOST_PARTS: usize = 100;
+    /// The printed table and the report show this many.
+    pub const MOST_SHOWN: usize = 40;
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]

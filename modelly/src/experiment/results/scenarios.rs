@@ -7,8 +7,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::precision::Variety;
 use super::{
-    Curve, Estimate, Manifest, Named, Portrait, Precision, RunRecord, Schema, Shortfall, Value,
-    Waits, format_1,
+    Automatic, Curve, Estimate, Manifest, Named, Portrait, Precision, RunRecord, Schema, Shortfall,
+    Value, Waits, format_1,
 };
 use crate::experiment::wording::counted;
 use crate::stats::state::{Accumulator, Moments};
@@ -18,6 +18,10 @@ use crate::trace::state::TraceLog;
 pub struct Results {
     pub(crate) manifest: Manifest,
     pub(crate) scenarios: Vec<Scenario>,
+    /// The name of each metric that the model gave in any run.
+    pub(crate) given: Named<()>,
+    /// The most parts that any run left out of its automatic metrics.
+    pub(crate) parts_left_out: u64,
     pub(crate) runs: u64,
     pub(crate) failures: Vec<FailedRun>,
     pub(crate) tables: Vec<Schema>,
@@ -75,7 +79,7 @@ impl Results {
     pub(crate) fn missing_value_warnings(&self) -> impl Iterator<Item = String> {
         let all = self.replications();
         self.scenarios.iter().flat_map(move |scenario| {
-            let metrics = scenario.metrics();
+            let metrics = estimates(&scenario.metrics);
             let lacking = metrics.filter(move |(_, estimate)| estimate.n + scenario.failed < all);
             lacking.map(move |(name, Estimate { n, .. })| {
                 format!(
@@ -124,12 +128,18 @@ impl Results {
             }
         };
         self.scenarios.iter().flat_map(move |scenario| {
-            scenario.metrics.iter().flat_map(move |(name, metric)| {
-                let targets = self.manifest.precision.iter();
-                let shortfalls = (targets.filter(|target| target.covers(name)))
-                    .filter_map(move |target| judge(target, metric));
-                shortfalls.map(move |shortfall| (scenario, &**name, shortfall))
-            })
+            let given = scenario.metrics.iter().map(|metric| (metric, true));
+            // A model that gives metrics has said which results matter.
+            let automatic =
+                (scenario.automatic.iter()).map(|metric| (metric, self.given.is_empty()));
+            given
+                .chain(automatic)
+                .flat_map(move |((name, metric), is_main)| {
+                    let targets = self.manifest.precision.iter();
+                    let shortfalls = (targets.filter(move |target| target.covers(name, is_main)))
+                        .filter_map(move |target| judge(target, metric));
+                    shortfalls.map(move |shortfall| (scenario, &**name, shortfall))
+                })
         })
     }
 
@@ -139,9 +149,28 @@ impl Results {
         (self.scenarios[1..].iter()).all(|scenario| scenario.difference(name).is_some_and(is_zero))
     }
 
-    pub(crate) fn metric_names(&self) -> Vec<&str> {
+    pub(crate) fn given_names(&self) -> Vec<&str> {
         names(self.scenarios.iter().map(|scenario| &scenario.metrics))
     }
+
+    pub(crate) fn automatic_names(&self) -> Vec<&str> {
+        names(self.scenarios.iter().map(|scenario| &scenario.automatic))
+    }
+
+    pub(crate) fn metric_names(&self) -> Vec<&str> {
+        [self.given_names(), self.automatic_names()].concat()
+    }
+
+    /// The metrics that there is room for on a screen or a page.
+    pub(crate) fn shown_names(&self) -> Vec<&str> {
+        let mut names = self.metric_names();
+        names.truncate(self.given.len() + Automatic::MOST_SHOWN);
+        names
+    }
+}
+
+pub(super) fn estimates(metrics: &Named<Metric>) -> impl Iterator<Item = (&str, Estimate)> {
+    (metrics.iter()).map(|(name, metric)| (&**name, Estimate::of(metric.values)))
 }
 
 /// The names that any of the maps has, in order of appearance.
@@ -158,56 +187,6 @@ impl fmt::Debug for Results {
     }
 }
 
-impl fmt::Display for Results {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let replications = counted(self.replications(), "replication");
-        let intervals = if self.replications() > 1 {
-            ", with 95% intervals"
-        } else {
-            ""
-        };
-        writeln!(f, "Means of {replications}{intervals}")?;
-        let names = self.metric_names();
-        let width = names.iter().map(|name| name.chars().count()).max();
-        let width = width.unwrap_or_default().min(100);
-        for scenario in &self.scenarios {
-            if self.scenarios.len() > 1 {
-                writeln!(f, "\n{}", scenario.name)?;
-            }
-            for (name, estimate) in scenario.metrics() {
-                write!(f, "  {name:width$}  {estimate:>20}")?;
-                if let Some(difference) = scenario.difference(name) {
-                    write!(f, "  {difference:>+20} against {}", self.baseline().name)?;
-                }
-                if estimate.n + scenario.failed < self.replications() {
-                    write!(f, "  (only {} had a value)", estimate.n)?;
-                }
-                if estimate.half_width == 0.0 {
-                    let percent = estimate.percent_unseen();
-                    write!(
-                        f,
-                        "  (never varied; another value has a chance of at most {percent}%)"
-                    )?;
-                }
-                writeln!(f)?;
-            }
-            for line in self.unserved(scenario) {
-                writeln!(f, "  {line}")?;
-            }
-            if scenario.failed > 0 {
-                let failed = counted(scenario.failed, "replication");
-                writeln!(f, "  {failed} failed, which these means leave out")?;
-            }
-            if scenario.stalls > 0 {
-                let stalls = counted(scenario.stalls, "stall");
-                let runs = counted(scenario.stalled_runs, "replication");
-                writeln!(f, "  {stalls} in {runs} left agents idle")?;
-            }
-        }
-        Ok(())
-    }
-}
-
 /// The results for one set of parameter values.
 #[derive(Default)]
 pub struct Scenario {
@@ -217,6 +196,8 @@ pub struct Scenario {
     pub(crate) stalls: u64,
     pub(crate) stalled_runs: u64,
     pub(crate) metrics: Named<Metric>,
+    /// No name here is among the `metrics` of any scenario.
+    pub(crate) automatic: Named<Metric>,
     pub(crate) series: Named<Curve>,
     pub(crate) resources: Named<[Moments; 4]>,
     pub(crate) queues: Named<Waits>,
@@ -249,7 +230,7 @@ impl Scenario {
     /// The mean of a metric, if any run gave it.
     #[must_use]
     pub fn metric(&self, name: &str) -> Option<Estimate> {
-        Some(Estimate::of(self.metrics.get(name)?.values))
+        Some(Estimate::of(self.find(name)?.values))
     }
 
     /// Short for the `mean` of a [`metric`](Self::metric), or NaN if no run gave it.
@@ -258,17 +239,17 @@ impl Scenario {
         self.metric(name).map_or(f64::NAN, |estimate| estimate.mean)
     }
 
-    /// Every metric, in the order in which the model gave them.
+    /// Every metric: those that the model gave, in its order, and then those of its statistics and
+    /// resources.
     pub fn metrics(&self) -> impl Iterator<Item = (&str, Estimate)> {
-        let metrics = self.metrics.iter();
-        metrics.map(|(name, metric)| (&**name, Estimate::of(metric.values)))
+        estimates(&self.metrics).chain(estimates(&self.automatic))
     }
 
     /// The mean of a metric less the baseline's in the same replication. Where the two share their
     /// random numbers, the interval is usually far narrower than either's own. None for the baseline.
     #[must_use]
     pub fn difference(&self, name: &str) -> Option<Estimate> {
-        self.metrics.get(name)?.differences.map(Estimate::of)
+        self.find(name)?.differences.map(Estimate::of)
     }
 
     /// The mean of a series at each of its times, if any run sampled it. A run that ended before the
@@ -283,6 +264,10 @@ impl Scenario {
     #[must_use]
     pub fn stalls(&self) -> u64 {
         self.stalls
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&Metric> {
+        self.metrics.get(name).or_else(|| self.automatic.get(name))
     }
 }
 

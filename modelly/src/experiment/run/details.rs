@@ -1,5 +1,6 @@
 //! What the report shows of a finished simulation without being asked.
 
+use super::labels::label;
 use super::tracks;
 use crate::declare::{Model, Trigger};
 use crate::experiment::results::{Arrow, Diagram, Portrait, RunRecord, Statistics, Track, Waits};
@@ -22,10 +23,11 @@ pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
             let usage = Usage::of(sim, key);
             let (occupancy, queue) = (usage.occupancy.mean(), usage.queue_length.mean());
             let figures = [usage.utilisation, occupancy, queue, usage.waits.mean()];
-            (name.to_owned(), figures)
+            (label(name).into_owned(), figures)
         });
     let tallies = parts.tallies.iter();
-    let tallies = tallies.map(|(_, name, tally)| (name.to_owned(), tally.summary(false).values()));
+    let tallies =
+        tallies.map(|(_, name, tally)| (label(name).into_owned(), tally.summary(false).values()));
     Statistics {
         resources: resources.take(RunRecord::MOST_PARTS).collect(),
         tallies: tallies.take(RunRecord::MOST_PARTS).collect(),
@@ -38,7 +40,8 @@ pub(super) fn queues<M: Model>(sim: &Simulation<M>) -> Vec<(String, Waits)> {
     let shown = stocks.filter(|(position, (.., stock))| {
         *position < RunRecord::MOST_PARTS || stock.waiting() > 0 || stock.statistics.gave_up.0 > 0
     });
-    let waits = shown.map(|(_, (_, name, stock))| (name.to_owned(), Waits::of(stock, sim.now())));
+    let waits =
+        shown.map(|(_, (_, name, stock))| (label(name).into_owned(), Waits::of(stock, sim.now())));
     waits.take(2 * RunRecord::MOST_PARTS).collect()
 }
 

@@ -3,7 +3,7 @@ use std::ops::{Deref, DerefMut};
 use std::thread;
 
 use super::recorder::{Recorder, Sampling};
-use super::{Run, details};
+use super::{Run, automatic, details};
 use crate::declare::Model;
 use crate::random::Number;
 use crate::simulation::{Simulation, run_methods};
@@ -13,7 +13,8 @@ use crate::world::{Access, Context, Live, World};
 /// A simulation that a [`Run`] looks on at. It derefs to the [`Simulation`], and its runs pause at
 /// each sampling time. Sampling changes no result.
 ///
-/// When it is dropped, its resources, tallies and trace go to the report.
+/// When it is dropped, its statistics and resources become metrics of the run, and its trace goes to
+/// the report.
 pub struct Observed<'r, M: Model> {
     pub(super) sim: Simulation<M>,
     pub(super) recorder: Recorder<'r, M>,
@@ -96,6 +97,7 @@ impl<M: Model> Drop for Observed<'_, M> {
         }
         // One that was loaded from a file may have stalled before this run began.
         RunCounts::change(|counts| counts.stalls = counts.stalls.max(sim.world.stalls));
+        run.record().automatic = automatic::metrics(sim);
         run.record().queues = details::queues(sim);
         if run.keep.statistics {
             run.record().statistics = Some(Box::new(details::statistics(sim)));

@@ -108,6 +108,9 @@ impl Run {
 
     /// Gives a result of this run, an `f64` or an integer, to be averaged over replications. NaN means
     /// that it has none, as with the mean wait on a day when nobody came.
+    ///
+    /// The statistics and resources of an [observed](Self::observe) simulation are metrics already. One
+    /// that is given here replaces any of those with its name.
     pub fn metric(&self, name: impl Into<Cow<'static, str>>, value: impl Number) {
         let (name, value) = (name.into(), value.value());
         let mut record = self.record();
