@@ -4,6 +4,7 @@ mod automatic;
 mod bank;
 mod checkpoints;
 mod compound_parameters;
+mod event_log;
 #[cfg(target_os = "linux")]
 mod file_systems;
 mod format_1;

@@ -112,7 +112,14 @@ impl<M: Model> Simulation<M> {
             .flatten();
         let world = outline::check::<M>(&outline)
             .and_then(|()| state::load(state, hints.unwrap_or_default(), &self.world, caller));
-        *self = Self::of(world.map_err(|problem| blame(file::refusal(path, problem)))?);
+        let loaded = Self::of(world.map_err(|problem| blame(file::refusal(path, problem)))?);
+        #[cfg(feature = "experiments")]
+        let event_log = self.world.event_log.take();
+        *self = loaded;
+        #[cfg(feature = "experiments")]
+        if let Some(log) = event_log {
+            self.world.start_event_log(log);
+        }
         Ok(progress.0.into_vec())
     }
 }

@@ -133,6 +133,7 @@ pub(super) fn load<M: Saveable>(
         .map(|log| log.load(&names))
         .transpose()?
         .map(Box::new);
+    world.is_logged = world.trace.is_some();
     world.stop_requested = state.stop_requested;
     world.alert.set(true);
     Ok(world)

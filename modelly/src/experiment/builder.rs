@@ -48,6 +48,7 @@ pub(super) struct Options {
     pub out: Option<PathBuf>,
     pub checkpoint_every: Option<f64>,
     pub format: Format,
+    pub event_log: bool,
     pub trace: Option<Trace>,
     pub shows_progress: bool,
 }
@@ -177,6 +178,13 @@ impl<'m, P: Parameters> Experiment<'m, P> {
         self
     }
 
+    /// Records the table `event_log` in the [`out`](Self::out) folder. It has a row for each attempt at
+    /// an action, in every simulation that is given to [`Run::observe`]. Results do not depend on it.
+    pub fn event_log(mut self) -> Self {
+        self.options.event_log = true;
+        self
+    }
+
     /// Logs the first run, for [`Results::trace`]. With [`replay`](Self::replay), that is any run.
     pub fn trace(mut self, trace: Trace) -> Self {
         self.options.trace = Some(trace);
@@ -295,6 +303,7 @@ impl Options {
             replications,
             precision: precision.collect::<Result<_>>()?,
             tables: self.format,
+            event_log: self.event_log,
             parameters: described.collect(),
             files: input_files(fields, &scenarios)?,
             scenarios,
@@ -320,6 +329,8 @@ impl Options {
             "the time between checkpoints must be positive and finite"
         } else if self.checkpoint_every.is_some() && self.out.is_none() && self.replay.is_none() {
             "checkpoints need a folder; give one with `--out`"
+        } else if self.event_log && self.out.is_none() && self.replay.is_none() {
+            "an event log needs a folder; give one with `--out`"
         } else if self.format == Format::Parquet && !cfg!(feature = "parquet") {
             Format::NO_PARQUET
         } else {

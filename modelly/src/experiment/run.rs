@@ -7,6 +7,7 @@ mod animation;
 mod automatic;
 mod branch;
 mod details;
+mod event_log;
 mod labels;
 mod observed;
 mod recorder;

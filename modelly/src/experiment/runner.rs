@@ -249,6 +249,7 @@ impl Runner<'_> {
             samples: RunRecord::MOST_SAMPLES / self.manifest.scenarios.len(),
             statistics: spool.is_some() && is_detailed && is_early,
             portrait: spool.is_some() && index == 0,
+            event_log: spool.is_some() && self.manifest.event_log,
             trace: self.trace.filter(|_| index == 0).cloned().map(Box::new),
         };
         let run = Run::new(self.manifest.seed_of(scenario), replication, keep);

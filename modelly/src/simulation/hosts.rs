@@ -193,6 +193,13 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         Live::<H>::new(world, slot).check_idle();
     }
 
+    #[cfg(feature = "experiments")]
+    fn adopt_attempts(&self, world: &mut World<M>) {
+        for slot in world.population::<H>().occupied().collect::<Vec<_>>() {
+            Live::<H>::new(world, slot).adopt_attempt();
+        }
+    }
+
     fn action_names(&self) -> &'static [&'static str] {
         H::Actions::NAMES
     }

@@ -113,6 +113,7 @@ impl<M: Model> Simulation<M> {
     /// Starts a log of what happens, in place of any earlier one. It changes no result.
     pub fn start_trace(&mut self, trace: Trace) {
         self.world.trace = Some(Box::new(TraceLog::new(trace)));
+        self.world.is_logged = true;
     }
 
     /// What has been logged since [`start_trace`](Self::start_trace).

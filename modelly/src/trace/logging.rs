@@ -1,4 +1,4 @@
-//! Writing to the trace. While it is off, each call costs one test.
+//! Writing to the trace and the event log. While both are off, each call costs one test.
 
 use super::state::{TraceEntry, TraceKind};
 use crate::action::state::Record;
@@ -8,7 +8,7 @@ use crate::world::Live;
 impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(crate) fn trace(&mut self, kind: TraceKind) {
-        if self.world.trace.is_some() {
+        if self.world.is_logged {
             self.write_trace(kind, None);
         }
     }
@@ -16,19 +16,25 @@ impl<H: Host> Live<'_, H> {
     /// Traces something that happened to the agent's current or latest action.
     #[inline(always)]
     pub(crate) fn trace_action(&mut self, kind: TraceKind) {
-        if self.world.trace.is_some() {
+        if self.world.is_logged {
             self.trace_record(kind, self.activity().record);
         }
     }
 
     #[cold]
     pub(crate) fn trace_record(&mut self, kind: TraceKind, record: Record) {
-        self.write_trace(kind, Some(record.name::<H>()));
+        self.write_trace(kind, Some(self.traced_name(record)));
+    }
+
+    /// What the trace and the event log call one of this host's actions.
+    #[expect(clippy::unused_self, reason = "it saves naming the host's type")]
+    pub(super) fn traced_name(&self, record: Record) -> &'static str {
+        record.name::<H>()
     }
 
     #[inline(always)]
     pub(crate) fn trace_event(&mut self, kind: TraceKind, event: Option<u8>) {
-        if self.world.trace.is_some() {
+        if self.world.is_logged {
             self.write_trace(
                 kind,
                 event.map(|event| H::Events::NAMES[usize::from(event)]),
@@ -39,6 +45,10 @@ impl<H: Host> Live<'_, H> {
     #[cold]
     #[inline(never)]
     fn write_trace(&mut self, kind: TraceKind, name: Option<&'static str>) {
+        #[cfg(feature = "experiments")]
+        if self.world.event_log.is_some() {
+            self.follow_attempt(kind, name);
+        }
         let (time, agent) = (self.world.now(), self.state().name());
         if let Some(log) = &mut self.world.trace {
             log.record(TraceEntry {

@@ -1,5 +1,8 @@
 //! A log of what happened to whom, which answers "why did this agent do that?".
 
+#[cfg(feature = "experiments")]
+pub(crate) mod attempts;
+
 use std::fmt;
 use std::ops::RangeInclusive;
 

@@ -134,6 +134,10 @@ pub trait Dispatch<M: Model> {
     /// Deals with an agent that the last event may have left idle for ever.
     fn check_idle(&self, world: &mut World<M>, slot: u32);
 
+    /// Enters the actions under way in an event log that has just started.
+    #[cfg(feature = "experiments")]
+    fn adopt_attempts(&self, world: &mut World<M>);
+
     fn action_names(&self) -> &'static [&'static str];
 
     fn pathways(&self) -> Pathways;

@@ -12,8 +12,11 @@ use crate::random::{Sampled, Streams};
 use crate::support::{AgentKey, Progression, decimal};
 use crate::time::{Entry, EventList, Rank, Ticket};
 use crate::trace::state::TraceLog;
+#[cfg(feature = "experiments")]
+use crate::trace::state::attempts::EventLog;
 
 /// The whole state of one simulation.
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct World<M: Model> {
     pub(crate) populations: M::Populations,
     pub(crate) list: EventList<Target>,
@@ -21,6 +24,11 @@ pub struct World<M: Model> {
     pub(crate) cancel_log: CancelLog,
     pub(crate) parts: Parts,
     pub(crate) trace: Option<Box<TraceLog>>,
+    /// It belongs to a run of an experiment, so a fork has none.
+    #[cfg(feature = "experiments")]
+    pub(crate) event_log: Option<Box<EventLog>>,
+    /// Whether there is a trace or an event log, so that the rules test one flag for both.
+    pub(crate) is_logged: bool,
     pub(crate) sampler: RateSampler,
     /// A copy of the model's `#[watch]` fields, which is what conditions read.
     pub(crate) watched: M::Watched,
@@ -92,6 +100,9 @@ impl<M: Model> World<M> {
             streams,
             cancel_log: CancelLog::default(),
             trace: None,
+            #[cfg(feature = "experiments")]
+            event_log: None,
+            is_logged: false,
             parts,
             watched,
             subscriptions: Subscriptions::default(),
@@ -129,6 +140,9 @@ impl<M: Model> World<M> {
             cancel_log: self.cancel_log.clone(),
             parts: self.parts.clone(),
             trace: self.trace.clone(),
+            #[cfg(feature = "experiments")]
+            event_log: None,
+            is_logged: self.trace.is_some(),
             sampler: self.sampler.clone(),
             watched: self.watched.duplicate(),
             subscriptions: self.subscriptions.clone(),

@@ -105,6 +105,9 @@ pub(super) struct Definition {
     /// The format of recorded tables
     #[arg(long)]
     format: Option<Format>,
+    /// Record the table `event_log`, with a row for each attempt at an action
+    #[arg(long, requires = "out")]
+    event_log: bool,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -192,6 +195,7 @@ impl Definition {
         options.replications = self.replications.or(options.replications);
         options.seed = self.seed.unwrap_or(options.seed);
         options.format = self.format.unwrap_or(options.format);
+        options.event_log |= self.event_log;
         options.design.latin = self.latin.or(options.design.latin);
         options.design.baseline = self.baseline.clone().or(options.design.baseline.take());
 

@@ -25,6 +25,8 @@ pub(crate) struct Manifest {
     pub replications: u64,
     pub precision: Vec<Precision>,
     pub tables: Format,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub event_log: bool,
     pub parameters: Vec<Described>,
     /// The checksum of each file that a parameter names.
     pub files: BTreeMap<String, String>,
@@ -186,6 +188,14 @@ impl Manifest {
             })
             .or_else(parameter)
             .or_else(|| other(self.scenarios != asked.scenarios, "it has other scenarios"))
+            .or_else(|| {
+                let how = if self.event_log {
+                    "it has an event log"
+                } else {
+                    "it has no event log"
+                };
+                other(self.event_log != asked.event_log, how)
+            })
             .or_else(|| other(self.files != asked.files, "an input file has changed"))
             .or_else(|| {
                 other(

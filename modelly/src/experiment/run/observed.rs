@@ -29,6 +29,9 @@ impl Run {
         } else if self.keep.portrait && sim.trace().is_none() {
             sim.start_trace(details::portrait_trace());
         }
+        if self.keep.event_log {
+            sim.world.start_event_log(self.event_log());
+        }
         Observed {
             sim,
             recorder: Recorder::new(self),
@@ -83,6 +86,9 @@ impl<'r, M: Model> Observed<'r, M> {
 
 impl<M: Model> Drop for Observed<'_, M> {
     fn drop(&mut self) {
+        if let Some(log) = &mut self.sim.world.event_log {
+            log.close();
+        }
         let (run, sim) = (self.recorder.run, &self.sim);
         if run.keep.trace.is_some() {
             run.record().trace = sim.trace().cloned().map(Box::new);

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
+use super::event_log::EventTable;
 use super::table::{Buffer, Sink};
 use super::{Checkpoints, Table};
 use crate::experiment::error::{Error, Result};
@@ -48,6 +49,7 @@ pub struct Run {
     pub(super) buffers: RefCell<Vec<Arc<Buffer>>>,
     /// The one table of all series.
     samples: OnceCell<Option<Arc<Buffer>>>,
+    pub(super) event_table: OnceCell<EventTable>,
     /// How many samples its series have in all.
     pub(super) sampled: Cell<usize>,
     /// How many calls to `run_until` it has begun, where that matters to checkpoints.
@@ -68,6 +70,7 @@ pub(crate) struct Keep {
     pub samples: usize,
     pub statistics: bool,
     pub portrait: bool,
+    pub event_log: bool,
     pub trace: Option<Box<Trace>>,
 }
 
@@ -84,6 +87,7 @@ impl Run {
             record: RefCell::default(),
             buffers: RefCell::default(),
             samples: OnceCell::new(),
+            event_table: OnceCell::new(),
             sampled: Cell::new(0),
             calls: Cell::new(0),
             is_resumable: Cell::new(false),

@@ -25,6 +25,7 @@ use crate::experiment::folder::{Journal, Stretch, journal};
 use crate::experiment::results::RunRecord;
 use crate::simulation::Simulation;
 use crate::support::RunCounts;
+use crate::trace::state::attempts::OpenAttempts;
 use crate::world::Context;
 
 /// More checkpoints than this in one call are taken for a mistake in the interval.
@@ -109,6 +110,8 @@ struct RunProgress {
     samplers: Vec<(u64, f64)>,
     written_rows: Vec<Stretch>,
     unwritten_rows: Vec<Unwritten>,
+    /// The simulation does not remember when an action that is under way began to wait.
+    open_attempts: Option<OpenAttempts>,
 }
 
 impl<M: Model> Observed<'_, M> {
@@ -157,7 +160,7 @@ impl<M: Model> Recorder<'_, M> {
         {
             let loaded = loaded.map_err(|error| error.kind().to_string());
             let resumed = loaded.and_then(|extra| {
-                let events = self.restore(&extra, checkpoints);
+                let events = self.restore(sim, &extra, checkpoints);
                 events.ok_or_else(|| format!("{} is of another experiment", path.display()))
             });
             let advice = |why| {
@@ -184,7 +187,12 @@ impl<M: Model> Recorder<'_, M> {
     }
 
     /// Returns how many events the call had run.
-    fn restore(&mut self, extra: &[u8], checkpoints: &Checkpoints) -> Option<u64> {
+    fn restore(
+        &mut self,
+        sim: &mut Simulation<M>,
+        extra: &[u8],
+        checkpoints: &Checkpoints,
+    ) -> Option<u64> {
         let (progress, mut record): (RunProgress, RunRecord) = postcard::from_bytes(extra).ok()?;
         let buffers = self.run.buffers.borrow();
         let fits = progress.experiment == checkpoints.journal.experiment
@@ -203,6 +211,9 @@ impl<M: Model> Recorder<'_, M> {
         }
         for (buffer, rows) in buffers.iter().zip(progress.unwritten_rows) {
             buffer.set_unwritten(rows);
+        }
+        if let (Some(log), Some(open)) = (&mut sim.world.event_log, progress.open_attempts) {
+            log.open = open;
         }
         lock(self.run.keep.rows.as_ref()?).inherit(progress.written_rows);
         Some(progress.events)
@@ -250,6 +261,7 @@ impl<M: Model> Recorder<'_, M> {
                 .iter()
                 .map(|one| (one.taken, one.next))
                 .collect(),
+            open_attempts: (sim.world.event_log.as_ref()).map(|log| log.open.clone()),
             unwritten_rows: unwritten_rows.map_err(|error| self.abort(sim, error))?,
             written_rows: written_rows.map_err(|error| self.abort(sim, error))?,
         };

@@ -34,12 +34,18 @@ impl<R: Row> Table<R> {
     #[inline]
     #[expect(clippy::needless_pass_by_value, reason = "a row is made for the call")]
     pub fn record(&self, row: R) {
+        self.push(&row);
+    }
+
+    /// Adds a row that has the columns of `R`, but may borrow for a shorter time.
+    #[inline]
+    pub(super) fn push(&self, row: &impl Row) {
         if let Some(Sink {
             buffer: Some(buffer),
             ..
         }) = &self.sink
         {
-            buffer.push(&row);
+            buffer.push(row);
         }
     }
 }
