@@ -2,7 +2,8 @@
 //!
 //! `run.rs` has the type, `runs.rs` the methods that run it, and `event_loop.rs` the loop. `hosts.rs`
 //! implements `Dispatch` for each type of host. `instant.rs` and `checks.rs` catch runs that have gone
-//! wrong, `outcome.rs` has what a run returns, and `fork.rs` copies a simulation.
+//! wrong, `outcome.rs` has what a run returns, and `fork.rs` copies a simulation. `monitors.rs` and
+//! `background.rs` have what recurs without keeping a run going.
 //!
 //! # Invariants
 //!
@@ -25,11 +26,13 @@
 //! 5. If it did, `finish_event` alternates the ledger's jobs with reviews until neither has work left. It then
 //!    frees the slots of removed agents, and returns any error or request to stop.
 
+mod background;
 mod checks;
 mod event_loop;
 mod fork;
 mod hosts;
 mod instant;
+mod monitors;
 mod outcome;
 mod run;
 mod runs;

@@ -2,6 +2,7 @@
 
 mod actions;
 mod agents;
+mod background;
 mod conditions;
 mod errors;
 mod event_list;
@@ -9,6 +10,7 @@ mod events;
 mod interruption;
 mod lab;
 mod limits;
+mod monitors;
 mod randomness;
 mod recurring;
 mod running;

@@ -47,9 +47,10 @@ pub(super) fn hosts<H: Host>(world: &mut World<H::Model>) -> Loaded<usize> {
 
     let mut tickets = 0;
     for booking in hosts.agenda.bookings() {
-        let is_due = booking
-            .time
-            .is_some_and(|time| (now..f64::INFINITY).contains(&time));
+        let is_due = !booking.is_monitor()
+            && booking
+                .time
+                .is_some_and(|time| (now..f64::INFINITY).contains(&time));
         ensure(
             hosts.has(booking.owner) && is_due == booking.ticket.is_some(),
             "an event is lost",

@@ -185,6 +185,7 @@ fn load_pending<M: Saveable>(all: &[Pending], world: &mut World<M>) -> Loaded {
             (world.now()..f64::INFINITY).contains(&time),
             "an event is out of time",
         )?;
+        world.background += usize::from(target.due.is_background());
         let ticket = world.list.push(time, rank, target);
         let host = hosts.get(usize::from(target.kind));
         let taken = host.and_then(|host| host.hand_over(world, pending, ticket));

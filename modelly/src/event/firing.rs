@@ -59,11 +59,14 @@ impl<H: Host> Live<'_, H> {
         let Booking { serial, .. } = item.booking;
         (item.booking.time, item.booking.ticket) = (None, None);
         let firing = item.booking.recurrence.as_deref_mut().map(Recurrence::fire);
+        let is_monitor = item.booking.is_monitor();
         if firing.is_none() {
             agenda.remove(index);
         }
 
-        self.trace_event(TraceKind::Fired, payload.kind());
+        if !is_monitor {
+            self.trace_event(TraceKind::Fired, payload.kind());
+        }
         let role = payload
             .kind()
             .map_or(StreamRole::Behaviour, StreamRole::Effect);
@@ -132,15 +135,23 @@ impl<H: Host> Live<'_, H> {
             return;
         }
         let (priority, location) = (*priority, recurrence.origin.location);
+        let is_monitor = recurrence.plan.is_monitor;
         let next = recurrence.next(now, self.world.streams.get(recurrence.streams[0]));
         let next = next.map_err(|cause| {
             let name = kind.map_or("closure", |kind| H::Events::NAMES[usize::from(kind)]);
             self.error_at(cause.into(), location).about(name)
         });
         let Some(time) = self.or_report(next).flatten() else {
+            if is_monitor {
+                self.world.monitors.retain(|&other| other != index);
+            }
             return self.unbook(index);
         };
-        let ticket = self.world.queue(time, priority, scheduled::<H>(index));
+        let ticket = if is_monitor {
+            None
+        } else {
+            self.world.queue(time, priority, scheduled::<H>(index))
+        };
         if let Some(item) = self.population_mut().agenda.get_mut(index) {
             (item.booking.time, item.booking.ticket) = (Some(time), ticket);
         }

@@ -80,7 +80,7 @@ impl<H: Host> Live<'_, H> {
 
     /// Starts a schedule whose drawn intervals come from the first of the `streams`.
     #[track_caller]
-    pub(super) fn book_recurring(
+    pub(crate) fn book_recurring(
         &mut self,
         every: Every,
         payload: Payload<H>,
@@ -121,15 +121,20 @@ impl<H: Host> Live<'_, H> {
             self.population().agenda.vacancy(),
         );
         let lineage = self.population().lineage;
-        let booking = Booking {
+        let mut booking = Booking {
             serial,
             lineage,
             owner: self.slot,
             priority,
             time: Some(time),
-            ticket: self.world.queue(time, priority, scheduled::<H>(index)),
+            ticket: None,
             recurrence,
         };
+        if booking.is_monitor() {
+            self.world.monitors.push(index);
+        } else {
+            booking.ticket = self.world.queue(time, priority, scheduled::<H>(index));
+        }
         self.population_mut().agenda.insert(booking, payload);
         Reference {
             serial,

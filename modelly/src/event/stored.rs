@@ -164,6 +164,11 @@ impl<M: Model> World<M> {
             ticket: None,
             recurrence: recurrence.transpose()?,
         };
+        if booking.is_monitor() {
+            let is_sound = booking.time.is_some_and(|time| time >= self.now());
+            ensure(is_sound, "a monitor is out of time")?;
+            self.monitors.push(self.population::<H>().agenda.vacancy());
+        }
         self.population_mut::<H>().agenda.insert(booking, payload);
         Ok(())
     }

@@ -11,11 +11,13 @@ use crate::time::Key;
 use crate::world::Target;
 
 impl<M: Model> Simulation<M> {
-    /// Runs the events up to `until`, or only the first of them.
+    /// Runs the events up to `until`, or only the first of them. If the run `is_open_ended`, `until` is
+    /// at most a pause in it.
     pub(super) fn advance(
         &mut self,
         until: Key,
         only_one: bool,
+        is_open_ended: bool,
         caller: &'static Location<'static>,
     ) -> Result<Ending> {
         let mut done = false;
@@ -25,6 +27,9 @@ impl<M: Model> Simulation<M> {
             }
             if self.world.alert.get() && self.finish_event(caller)? {
                 return Ok(Ending::Stopped);
+            }
+            if is_open_ended && self.is_spent() {
+                return Ok(Ending::Exhausted);
             }
             if done || !self.fire_next(until, !only_one) {
                 let exhausted = self.world.list.pending() == 0 && self.world.sampler.is_silent();
@@ -132,7 +137,7 @@ impl<M: Model> Simulation<M> {
     }
 
     #[inline(always)]
-    fn guard_instant(&mut self, caller: &'static Location<'static>) {
+    pub(super) fn guard_instant(&mut self, caller: &'static Location<'static>) {
         if self.events + self.jobs >= self.guard.due {
             self.check_instant(caller);
         }

@@ -88,7 +88,10 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             Due::Wake => host.fire_wake(),
             Due::Condition(event) => host.fire_condition(event),
             Due::Review(event) => host.fire_timer(event),
-            Due::Shift => world.start_shift(PartKey::at(index)),
+            Due::Shift => {
+                world.background -= 1;
+                world.start_shift(PartKey::at(index));
+            }
             Due::Scheduled => Self::owner(world, index).fire_scheduled(index),
         }
         1

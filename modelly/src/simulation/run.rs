@@ -40,6 +40,8 @@ pub struct Simulation<M: Model> {
     pub(super) checked: u64,
     /// Whether `check_progress` is to follow the current event.
     pub(super) is_check_due: bool,
+    /// While a run with no end has only background entries left, when that began.
+    pub(crate) quiet_since: Option<f64>,
 }
 
 impl<M: Model> Simulation<M> {
@@ -68,6 +70,7 @@ impl<M: Model> Simulation<M> {
             guard: InstantGuard::new(),
             checked: 0,
             is_check_due: false,
+            quiet_since: None,
         }
     }
 

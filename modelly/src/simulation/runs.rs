@@ -1,5 +1,5 @@
-//! The methods that run a simulation. A call pauses wherever an observer wants to look or a warm-up
-//! ends.
+//! The methods that run a simulation. A call pauses wherever a monitor or an observer wants to look, or
+//! a warm-up ends.
 
 use std::panic::Location;
 
@@ -71,7 +71,9 @@ macro_rules! run_methods {
             self.run_until(end)
         }
 
-        /// Runs until no event is left, and leaves the clock at the last.
+        /// Runs until no event is left, and leaves the clock at the last. Monitors do not count.
+        /// Changes of shift count only while an agent waits or a condition reads a resource, and then
+        /// for one period after the last other event.
         ///
         /// # Errors
         /// As [`run_until`](Self::run_until).
@@ -118,12 +120,18 @@ impl<M: Model> Simulation<M> {
         self.check_end(end)?;
         let mut events = observer.begin(self, end)?;
         let ending = loop {
-            let pauses = [observer.next_look(), self.world.warm_up_end]
-                .into_iter()
-                .flatten();
+            let monitor = self.world.next_monitor();
+            let has_a_set_end = end < f64::INFINITY || self.world.warm_up_end.is_some();
+            let pauses = [
+                monitor.map(|(time, _)| time),
+                observer.next_look(),
+                self.world.warm_up_end,
+            ]
+            .into_iter()
+            .flatten();
             let pause = pauses.filter(|&time| time <= end).min_by(f64::total_cmp);
             let (until, before) = (pause.unwrap_or(end), self.events);
-            let ending = self.advance(Key::of(until), is_step, caller)?;
+            let ending = self.advance(Key::of(until), is_step, !has_a_set_end, caller)?;
             events += self.events - before;
             if is_step && events > 0 {
                 if ending == Ending::Stopped {
@@ -134,7 +142,6 @@ impl<M: Model> Simulation<M> {
                 return Ok(Outcome::new(&self.world, Ending::TimeReached, events));
             }
             // An observer alone must not carry the clock past the last event.
-            let has_a_set_end = end < f64::INFINITY || self.world.warm_up_end.is_some();
             let goes_on = ending == Ending::TimeReached || has_a_set_end || until == self.now();
             if ending == Ending::Stopped || !goes_on {
                 break ending;
@@ -145,11 +152,20 @@ impl<M: Model> Simulation<M> {
             if pause.is_none() {
                 break ending;
             }
+            if let Some((_, index)) = monitor.filter(|&(time, _)| time == until) {
+                self.live().fire_scheduled(index);
+                self.jobs += 1;
+                self.guard_instant(caller);
+                // Whatever it set off is dealt with before the next one looks.
+                continue;
+            }
             observer.look(self, events)?;
             if self.world.warm_up_end == Some(until) {
                 self.end_warm_up();
             }
         };
+        // The caller may now start something that needs a whole period of its own.
+        self.quiet_since = None;
         self.world.check_progress(caller);
         self.world.take_error()?;
         observer.finish(self, end, ending == Ending::Stopped || self.now() < end);

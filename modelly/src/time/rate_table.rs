@@ -56,6 +56,10 @@ impl RateTable {
         table.0.map(|steps| Self(Ok(steps)))
     }
 
+    pub(crate) fn period(&self) -> Option<f64> {
+        self.0.as_ref().ok()?.period
+    }
+
     pub(crate) fn highest(&self) -> f64 {
         self.0
             .iter()

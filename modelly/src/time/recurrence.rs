@@ -20,6 +20,8 @@ pub struct Every {
     pub(super) end: f64,
     pub(super) count: u64,
     pub(crate) priority: Priority,
+    /// Whether the run pauses for it, in place of an entry in the event list.
+    pub(crate) is_monitor: bool,
 }
 
 #[derive(Clone)]
@@ -65,6 +67,7 @@ impl Every {
             end: f64::INFINITY,
             count: u64::MAX,
             priority: Priority::Default,
+            is_monitor: false,
         }
     }
 

@@ -109,6 +109,7 @@ impl Recurrence {
             end,
             count,
             priority: Stored::load(priority)?,
+            is_monitor: twin.is_some_and(|twin| twin.plan.is_monitor),
         };
         let origin = twin.map_or(origin, |twin| twin.origin);
         let fresh = Self::new(plan, streams, origin, f64::NEG_INFINITY);

@@ -35,6 +35,14 @@ pub enum Due {
     Shift,
 }
 
+impl Due {
+    /// Whether it recurs for ever without being asked for, and so does not keep `run()` going.
+    #[inline(always)]
+    pub(crate) fn is_background(self) -> bool {
+        matches!(self, Self::Shift)
+    }
+}
+
 /// What an `EventHandle` or a `ScheduleHandle` can do to its event.
 #[derive(Clone, Copy)]
 pub enum Command {

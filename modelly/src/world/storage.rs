@@ -20,6 +20,10 @@ use crate::trace::state::attempts::EventLog;
 pub struct World<M: Model> {
     pub(crate) populations: M::Populations,
     pub(crate) list: EventList<Target>,
+    /// At least the number of live background entries in the list. A cancelled one is not subtracted.
+    pub(crate) background: usize,
+    /// The places of the monitors in the model's agenda.
+    pub(crate) monitors: Vec<u32>,
     pub(crate) streams: Streams,
     pub(crate) cancel_log: CancelLog,
     pub(crate) parts: Parts,
@@ -96,6 +100,8 @@ impl<M: Model> World<M> {
         let mut world = Self {
             populations: M::Populations::default(),
             list: EventList::new(parts.now),
+            background: 0,
+            monitors: Vec::new(),
             sampler: RateSampler::new(&streams),
             streams,
             cancel_log: CancelLog::default(),
@@ -136,6 +142,7 @@ impl<M: Model> World<M> {
         Self {
             populations,
             list: self.list.clone(),
+            monitors: self.monitors.clone(),
             streams: self.streams.clone(),
             cancel_log: self.cancel_log.clone(),
             parts: self.parts.clone(),
@@ -233,6 +240,7 @@ impl<M: Model> World<M> {
         target: Target,
     ) -> Option<Ticket> {
         if time < f64::INFINITY {
+            self.background += usize::from(target.due.is_background());
             Some(self.list.push(time, priority, target))
         } else {
             None

@@ -123,6 +123,11 @@ impl Subscriptions {
         }
     }
 
+    /// Whether any condition depends on the source.
+    pub(crate) fn is_read(&self, source: Source) -> bool {
+        self.readers.contains_key(&source)
+    }
+
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.readers.is_empty()

@@ -14,9 +14,17 @@ pub struct Booking {
     pub(crate) priority: Priority,
     /// None while the event is firing or paused.
     pub(crate) time: Option<f64>,
-    /// `None` whenever `time` is, and for an infinite time, which is not put in the event list.
+    /// `None` whenever `time` is, and for a monitor or an infinite time, which are not put in the event
+    /// list.
     pub(crate) ticket: Option<Ticket>,
     pub(crate) recurrence: Option<Box<Recurrence>>,
+}
+
+impl Booking {
+    #[inline]
+    pub(crate) fn is_monitor(&self) -> bool {
+        (self.recurrence.as_ref()).is_some_and(|recurrence| recurrence.plan.is_monitor)
+    }
 }
 
 #[derive(Clone)]

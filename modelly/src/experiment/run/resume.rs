@@ -236,8 +236,10 @@ impl<M: Model> Recorder<'_, M> {
         }
         *time = (now + checkpoints.every.unwrap_or(f64::INFINITY)).max(now.next_up());
         let (path, save) = (path.clone(), *save);
-        if mem::replace(&mut self.call.saved_events, events) == events {
-            // Nothing has happened that would have to be done again.
+        // A run that is waiting out its last period of shifts would begin that period again.
+        let is_ending = sim.quiet_since.is_some();
+        if is_ending || mem::replace(&mut self.call.saved_events, events) == events {
+            // Little or nothing has happened that would have to be done again.
             self.note_safe(sim.now());
             return Ok(());
         }
