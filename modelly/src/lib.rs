@@ -416,6 +416,10 @@ pub mod bounds {
 
 /// What nearly every model needs.
 pub mod prelude {
+    // These give `rng()` the methods that users of `rand` expect.
+    #[doc(no_inline)]
+    pub use rand::{RngExt as _, seq::IndexedRandom as _};
+
     pub use crate::Neighbourhood::{Hexagonal, Moore, VonNeumann};
     #[cfg(feature = "experiments")]
     pub use crate::experiment::{Experiment, Run, Table};

@@ -29,7 +29,7 @@ mod truncation;
 mod ziggurat;
 
 pub use choice::RandomOne;
-pub(crate) use choice::{below, chance, choose, shuffle};
+pub(crate) use choice::{below, chance, choose, shuffle, within};
 pub use constructors::{
     beta, binomial, constant, erlang, exponential_mean, exponential_rate, gamma, lognormal, normal,
     pert, poisson_mean, triangular, uniform, weibull,

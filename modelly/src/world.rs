@@ -33,6 +33,7 @@ mod dispatch;
 mod id;
 mod live;
 mod look;
+mod pair;
 mod parts;
 mod population;
 mod selection;

@@ -11,6 +11,8 @@ mod interruption;
 mod lab;
 mod limits;
 mod monitors;
+mod pairs;
+mod random_choices;
 mod randomness;
 mod recurring;
 mod running;

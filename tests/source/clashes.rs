@@ -11,6 +11,9 @@ const NEED_A_TYPE: [&str; 5] = [
     "random_agent",
 ];
 
+/// The probe goes up to two arguments. A struct's own method is unlikely to take two ids and a closure.
+const UNMISTAKABLE: [&str; 1] = ["with_both"];
+
 #[test]
 fn the_list_of_clashes_has_every_method_of_a_handle() {
     let sources: Vec<_> = source_files().into_iter().map(|file| file.text).collect();
@@ -18,7 +21,11 @@ fn the_list_of_clashes_has_every_method_of_a_handle() {
         .iter()
         .find(|source| source.contains("macro_rules! __refuse_clashes"))
         .unwrap();
-    let listed: Vec<_> = list.split([' ', ';', '\n']).chain(NEED_A_TYPE).collect();
+    let listed: Vec<_> = list
+        .split([' ', ';', '\n'])
+        .chain(NEED_A_TYPE)
+        .chain(UNMISTAKABLE)
+        .collect();
 
     let (mut prefix, mut methods) = (None, Vec::new());
     for line in sources.iter().flat_map(|source| source.lines()) {

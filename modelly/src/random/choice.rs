@@ -1,8 +1,9 @@
 //! Random choices: by probability, by weight, among equals, and shuffling.
 
 use rand::RngExt;
+use rand::distr::uniform::SampleRange;
 
-use super::{BadParameter, Check, Rng};
+use super::{BadParameter, Check, Number, Rng};
 
 #[inline]
 pub(crate) fn chance(rng: &mut Rng, probability: f64) -> Result<bool, BadParameter> {
@@ -15,9 +16,18 @@ pub(crate) fn chance(rng: &mut Rng, probability: f64) -> Result<bool, BadParamet
 #[inline]
 pub(crate) fn choose(
     rng: &mut Rng,
-    mut weights: impl Iterator<Item = f64> + Clone,
+    weights: impl Iterator<Item = f64> + Clone,
 ) -> Result<Option<usize>, BadParameter> {
-    let check = Check("choose");
+    position_by_weight(Check("choose"), weights, || rng.random())
+}
+
+/// `draw` gives a number from 0 up to 1, and is not called if a weight is bad.
+#[inline]
+fn position_by_weight(
+    check: Check,
+    mut weights: impl Iterator<Item = f64> + Clone,
+    draw: impl FnOnce() -> f64,
+) -> Result<Option<usize>, BadParameter> {
     let mut total = 0.0;
     for weight in weights.clone() {
         check.not_negative("weight", weight)?;
@@ -25,12 +35,23 @@ pub(crate) fn choose(
     }
     check.finite("sum of weights", total)?;
     // The mark is in (0, total]. The sum below repeats the same additions, so it is sure to reach it.
-    let mark = total * (1.0 - rng.random::<f64>());
+    let mark = total * (1.0 - draw());
     let mut sum = 0.0;
     Ok(weights.position(|weight| {
         sum += weight;
         weight > 0.0 && sum >= mark
     }))
+}
+
+#[inline]
+pub(crate) fn within<T>(rng: &mut Rng, range: impl SampleRange<T>) -> Result<T, BadParameter> {
+    let size = if range.is_empty() { 0.0 } else { f64::INFINITY };
+    range.sample_single(rng).map_err(|_| BadParameter {
+        of: "random_range",
+        name: "size",
+        value: size,
+        expected: "positive and finite",
+    })
 }
 
 /// A whole number below `bound`, or 0 if that is 0. With 64 bits drawn, the bias is under 2^-32.
@@ -53,7 +74,7 @@ pub(crate) fn shuffle<T>(rng: &mut Rng, items: &mut [T]) {
 
 /// A draw that is yet to be given its options, so that they may borrow from the simulation. See
 /// [`random_one`](crate::Context::random_one).
-#[must_use = "call `of` with the options"]
+#[must_use = "call `of` or `by_weight` with the options"]
 pub struct RandomOne(u64);
 
 impl RandomOne {
@@ -73,5 +94,25 @@ impl RandomOne {
         let mut options = options.into_iter();
         let count = options.clone().count();
         options.nth(((u128::from(self.0) * count as u128) >> 64) as usize)
+    }
+
+    /// One of these, as likely as its share of the weights; none if no weight is positive. `weight` is
+    /// called up to twice for each, and must give the same answer.
+    ///
+    /// # Panics
+    /// If a weight is negative or not finite.
+    #[track_caller]
+    pub fn by_weight<I: IntoIterator<IntoIter: Clone>, N: Number>(
+        self,
+        options: I,
+        weight: impl Fn(&I::Item) -> N,
+    ) -> Option<I::Item> {
+        let mut options = options.into_iter();
+        let weights = options.clone().map(|option| weight(&option).value());
+        let unit = || (self.0 >> 11) as f64 / (1_u64 << 53) as f64;
+        match position_by_weight(Check("by_weight"), weights, unit) {
+            Ok(position) => options.nth(position?),
+            Err(bad) => panic!("{bad}"),
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! `Context`: the methods that a `Simulation` and a `Live` have in common.
 
+use rand::distr::uniform::SampleRange;
+
 use super::{AgentRef, Id, Live, Part, World};
 use crate::declare::{Agent, Counted, Host, Model};
 use crate::random::{self, Delay, RandomOne, Rng, Stream};
@@ -97,6 +99,21 @@ pub trait Context: Access {
             .then(|| live.switch_to(id.slot))
     }
 
+    /// Changes the fields of two agents together, as in a trade, and returns what `change` does. They
+    /// may be of one type or of two.
+    ///
+    /// It gives `None`, and changes nothing, if either has been removed or they are the same agent.
+    fn with_both<A: Agent<Model = Self::Model>, B: Agent<Model = Self::Model>, T>(
+        &mut self,
+        one: Id<A>,
+        other: Id<B>,
+        change: impl FnOnce(&mut A, &mut B) -> T,
+    ) -> Option<T> {
+        let are_two = (A::KIND, one.slot) != (B::KIND, other.slot);
+        (are_two && self.get(one).is_some() && self.get(other).is_some())
+            .then(|| self.live().world.change_pair((one, other), change))
+    }
+
     /// How many agents of type `A` there are.
     #[inline]
     fn count<A: Agent<Model = Self::Model>>(&self) -> usize {
@@ -179,6 +196,16 @@ pub trait Context: Access {
         self.live().or_blame(drawn).unwrap_or(false)
     }
 
+    /// A number in a range such as `1..=6` or `0..items.len()`, each as likely as the next. An empty range
+    /// gives zero, and ends the run with an error.
+    #[inline]
+    #[track_caller]
+    #[doc(alias("gen_range", "randint", "random_int"))]
+    fn random_range<T: Default>(&mut self, range: impl SampleRange<T>) -> T {
+        let drawn = random::within(self.rng(), range);
+        self.live().or_blame(drawn).unwrap_or_default()
+    }
+
     /// One of the `(option, weight)` pairs' options, as likely as its share of the weights; none
     /// if no weight is positive.
     #[inline]
@@ -188,8 +215,8 @@ pub trait Context: Access {
         Some(options[self.live().or_blame(drawn)??].0.clone())
     }
 
-    /// A choice among equals: `person.random_one().of(&person.friends)`. The draw is made first, so
-    /// the options may borrow from any agent or the model.
+    /// A choice from a list or a query: `person.random_one().of(&person.friends)`. The draw is made
+    /// first, so the options may borrow from any agent or the model.
     #[inline]
     fn random_one(&mut self) -> RandomOne {
         RandomOne::new(self.rng())

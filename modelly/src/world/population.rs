@@ -350,6 +350,20 @@ impl<H: Host> Population<H> {
         self.slots.vacate(slot);
     }
 
+    /// Takes an agent's data out of its slot and out of the counts, until `take_back`.
+    pub(super) fn lend(&mut self, slot: u32, subscriptions: &mut Subscriptions) -> H {
+        self.expect_change(slot, subscriptions);
+        self.uncounted = None;
+        self.censuses.close(None, H::KIND, subscriptions);
+        self.slot_mut(slot).data.take().expect("the agent exists")
+    }
+
+    pub(super) fn take_back(&mut self, slot: u32, data: H, subscriptions: &mut Subscriptions) {
+        self.recount(subscriptions);
+        self.censuses.close(Some(&data), H::KIND, subscriptions);
+        self.slot_mut(slot).data = Some(data);
+    }
+
     /// Opens an agent in the censuses before its fields change, and recounts the one that was open.
     #[inline(always)]
     pub(crate) fn expect_change(&mut self, slot: u32, subscriptions: &mut Subscriptions) {

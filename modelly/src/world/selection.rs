@@ -139,6 +139,15 @@ pub struct IntoIds<A> {
     next: usize,
 }
 
+impl<A> Clone for IntoIds<A> {
+    fn clone(&self) -> Self {
+        Self {
+            selection: self.selection.clone(),
+            next: self.next,
+        }
+    }
+}
+
 impl<A: Agent> Iterator for IntoIds<A> {
     type Item = Id<A>;
 
