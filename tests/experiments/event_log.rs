@@ -10,7 +10,7 @@ struct Clinic {
     scanner: Resource,
 }
 
-#[agent(actions(Treat, Scan, Sign, Talk))]
+#[agent(actions(Treat, Scan, Sign, Talk, Visit))]
 struct Patient;
 
 #[agent]
@@ -27,6 +27,9 @@ struct Sign;
 
 #[action(agent = Patient, with = self.0, uses = scanner, duration = 2.0)]
 struct Talk(Id<Nurse>);
+
+#[action(agent = Patient, with = self.0, duration = 1.0)]
+struct Visit(Id<Patient>);
 
 fn clinic() -> Simulation<Clinic> {
     let (rooms, scanner) = (Resource::new(1).queue_limit(2), Resource::new(1));
@@ -89,6 +92,29 @@ fn a_resumed_action_is_a_new_attempt_and_a_partner_has_a_row_of_its_own() {
         "Patient 1,Treat,rooms,3.0,3.0,4.0,removed",
     ];
     assert_eq!(log, expected);
+}
+
+#[test]
+fn a_wait_that_is_put_off_for_a_joint_action_is_two_attempts() {
+    let log = log_of(|run| {
+        let mut sim = run.observe(clinic());
+        let nurse = sim.spawn(Nurse).id();
+        let [_, second] = [(); 2].map(|()| {
+            let mut patient = sim.spawn(Patient);
+            patient.start_action(Talk(nurse));
+            patient.id()
+        });
+        sim.run_until(0.5).unwrap();
+        sim.spawn(Patient).start_action(Visit(second));
+        sim.run().unwrap();
+    });
+    let second: Vec<_> = (log.iter().filter_map(|row| row.strip_prefix("Patient 2,"))).collect();
+    let expected = [
+        "Talk,scanner,0.0,,0.5,postponed",
+        "Visit,,0.5,0.5,1.5,completed",
+        "Talk,scanner,1.5,2.0,4.0,completed",
+    ];
+    assert_eq!(second, expected);
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn a_hopeless_wait_lasts_the_longest_period_however_the_run_is_driven() {
     loaded.run().unwrap();
     // That is the last change of shift before 10 + 168.
     assert_eq!(
-        [whole, stepped, monitored, loaded].map(|sim| sim.now()),
+        [&whole, &stepped, &monitored, &loaded].map(|sim| sim.now()),
         [176.0; 4]
     );
 }

@@ -69,7 +69,7 @@ fn counts_and_conditions_follow_both_agents() {
     };
     assert_eq!(rich(&sim), (1, 2, 0));
     sim.with_both(middle, left, |a, b| {
-        std::mem::swap(&mut a.is_rich, &mut b.is_rich)
+        std::mem::swap(&mut a.is_rich, &mut b.is_rich);
     });
     assert_eq!(rich(&sim), (1, 2, 1));
     sim.with_both(right, middle, |a, b| {

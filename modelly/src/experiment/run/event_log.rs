@@ -14,10 +14,10 @@ pub(super) type EventTable = Table<EventRow<'static>>;
 type EventRow<'a> = (&'a str, &'a str, &'a str, f64, f64, f64, &'a str);
 
 impl Run {
-    pub(super) fn event_log(&self) -> Box<EventLog> {
+    pub(super) fn event_log(&self) -> EventLog {
         let start = || self.table("event_log", COLUMNS);
         let table = self.event_table.get_or_init(start).clone();
-        Box::new(EventLog {
+        EventLog {
             open: OpenAttempts::new(),
             write: Box::new(move |attempt, ended, outcome| {
                 let resources: Vec<_> = attempt.resources.iter().map(|name| label(name)).collect();
@@ -32,6 +32,6 @@ impl Run {
                 );
                 table.push(&row);
             }),
-        })
+        }
     }
 }

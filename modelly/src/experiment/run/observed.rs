@@ -30,7 +30,7 @@ impl Run {
             sim.start_trace(details::portrait_trace());
         }
         if self.keep.event_log {
-            sim.world.start_event_log(self.event_log());
+            sim.world.start_event_log(Box::new(self.event_log()));
         }
         Observed {
             sim,
