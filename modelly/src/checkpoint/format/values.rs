@@ -208,8 +208,15 @@ pub(crate) enum StoredFamily {
 
 /// Each value with the sum of the weights up to and including its own; the mean; and the weights
 /// themselves, unless all are 1.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct StoredEmpirical(pub Vec<(f64, f64)>, pub f64, #[serde(default)] pub Vec<f64>);
+
+/// The sums decide every draw, and a file of format 1 has no weights to compare.
+impl PartialEq for StoredEmpirical {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
 
 /// Each part with its weight.
 pub(crate) type StoredMixture = Vec<(StoredDistribution, f64)>;
