@@ -1,8 +1,10 @@
 //! Experiments, through the library and through the command line of the program in `subject.rs`.
 
+mod automatic;
 mod bank;
 mod checkpoints;
 mod compound_parameters;
+mod event_log;
 #[cfg(target_os = "linux")]
 mod file_systems;
 mod format_1;

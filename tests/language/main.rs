@@ -2,6 +2,7 @@
 
 mod actions;
 mod agents;
+mod background;
 mod conditions;
 mod errors;
 mod event_list;
@@ -9,6 +10,9 @@ mod events;
 mod interruption;
 mod lab;
 mod limits;
+mod monitors;
+mod pairs;
+mod random_choices;
 mod randomness;
 mod recurring;
 mod running;

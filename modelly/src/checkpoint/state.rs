@@ -136,6 +136,7 @@ pub(super) fn load<M: Saveable>(
         .map(|log| log.load(&names))
         .transpose()?
         .map(Box::new);
+    world.is_logged = world.trace.is_some();
     world.stop_requested = state.stop_requested;
     world.alert.set(true);
     Ok(world)
@@ -188,6 +189,7 @@ fn load_pending<M: Saveable>(all: &[Pending], world: &mut World<M>) -> Loaded {
             (world.now()..f64::INFINITY).contains(&time),
             "an event is out of time",
         )?;
+        world.background += usize::from(target.due.is_background());
         let ticket = world.list.push(time, rank, target);
         let host = hosts.get(usize::from(target.kind));
         let taken = host.and_then(|host| host.hand_over(world, pending, ticket));

@@ -88,14 +88,15 @@ macro_rules! __refuse_clashes {
         $crate::__refuse_clashes! { $host
             0: model model_mut now random_one rng stop;
             1: attach can_execute chance checked_mean_delay choose count_where detach draw for_each
-               for_each_shuffled get get_mut is_attached is_past mean_delay next_occurrence spawn stream;
+               for_each_shuffled get get_mut is_attached is_past mean_delay next_occurrence spawn stream
+               random_range;
             2: add arrivals arrivals_from is_above is_below schedule schedule_fn set_rate_of try_schedule;
         }
     };
     (agent $host:ident) => {
         $crate::__refuse_clashes! { $host
             0: cancel_action current_action data distance edge finish_action id interrupted_action
-               is_busy is_removed offset queued_actions remove resume spawn_clone take_interrupted
+               is_busy is_removed offset queued_actions remove requeue resume spawn_clone take_interrupted
                time_waited wake who_left;
             1: enqueue interrupt_for start_action try_start_action;
         }

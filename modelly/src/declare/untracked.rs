@@ -75,6 +75,7 @@ forbid! { View:
         fn draw(D) -> f64;
         fn chance(P) -> bool;
         fn random_one() -> RandomOne;
+fn random_range(R) -> f64;
         fn rng() -> &'static mut Rng;
     }
     Changes {

@@ -48,6 +48,7 @@ pub(super) struct Options {
     pub out: Option<PathBuf>,
     pub checkpoint_every: Option<f64>,
     pub format: Format,
+    pub event_log: bool,
     pub trace: Option<Trace>,
     pub shows_progress: bool,
 }
@@ -128,7 +129,8 @@ impl<'m, P: Parameters> Experiment<'m, P> {
     }
 
     /// Runs until the 95% intervals are this narrow in every scenario, and at least 30 times. `5%` is
-    /// a half-width relative to the mean, for all metrics; `wait=5%` and `wait=0.5` are for one.
+    /// a half-width relative to the mean, for every metric that the model gives or, if it gives none,
+    /// for those of its statistics and resources. `wait=5%` and `wait=0.5` are for one of either sort.
     ///
     /// A metric that hardly varies may hide a rare event. So it needs ten values that differ from its
     /// commonest, or else 3,000 replications.
@@ -173,6 +175,13 @@ impl<'m, P: Parameters> Experiment<'m, P> {
     /// The format of recorded tables.
     pub fn format(mut self, format: Format) -> Self {
         self.options.format = format;
+        self
+    }
+
+    /// Records the table `event_log` in the [`out`](Self::out) folder. It has a row for each attempt at
+    /// an action, in every simulation that is given to [`Run::observe`]. Results do not depend on it.
+    pub fn event_log(mut self) -> Self {
+        self.options.event_log = true;
         self
     }
 
@@ -294,6 +303,7 @@ impl Options {
             replications,
             precision: precision.collect::<Result<_>>()?,
             tables: self.format,
+            event_log: self.event_log,
             parameters: described.collect(),
             files: input_files(fields, &scenarios)?,
             scenarios,
@@ -319,6 +329,8 @@ impl Options {
             "the time between checkpoints must be positive and finite"
         } else if self.checkpoint_every.is_some() && self.out.is_none() && self.replay.is_none() {
             "checkpoints need a folder; give one with `--out`"
+        } else if self.event_log && self.out.is_none() && self.replay.is_none() {
+            "an event log needs a folder; give one with `--out`"
         } else if self.format == Format::Parquet && !cfg!(feature = "parquet") {
             Format::NO_PARQUET
         } else {

@@ -4,8 +4,11 @@
 //! can sample it and save checkpoints as it runs.
 
 mod animation;
+mod automatic;
 mod branch;
 mod details;
+mod event_log;
+mod labels;
 mod observed;
 mod recorder;
 mod replication;

@@ -52,7 +52,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
                 let stock = parts.ledger.stocks().get(PartKey::at(index));
                 matches!(stock.shifts, Some((_, held)) if held == Some(ticket))
             }
-            Due::Timer => parts.ledger.timer_ticket(index) == Some(ticket),
+            Due::Timer | Due::Upkeep => parts.ledger.timer_ticket(index) == Some(ticket),
             Due::Review(event) => {
                 let timer = population.event(event).watch(index).timer;
                 timer.is_some_and(|(_, held)| held == ticket)
@@ -89,8 +89,15 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
             Due::Wake => host.fire_wake(),
             Due::Condition(event) => host.fire_condition(event),
             Due::Review(event) => host.fire_timer(event),
-            Due::Shift => world.start_shift(PartKey::at(index), true),
+            Due::Shift => {
+                world.background -= 1;
+                world.start_shift(PartKey::at(index), true);
+            }
             Due::Timer => world.fire_timer(index),
+            Due::Upkeep => {
+                world.background -= 1;
+                world.fire_timer(index);
+            }
             Due::Scheduled => Self::owner(world, index).fire_scheduled(index),
         }
         1
@@ -110,7 +117,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         let event = |kind: u8| H::Events::NAMES[usize::from(kind)];
         let (slot, name) = match target.due {
             Due::Shift => (0, "shift"),
-            Due::Timer => (0, world.parts.ledger.timer_name(target.index)),
+            Due::Timer | Due::Upkeep => (0, world.parts.ledger.timer_name(target.index)),
             Due::Completion | Due::Review(WAIT) => {
                 let action = population.activity(target.index).recorded_name();
                 (target.index, action.unwrap_or_default())
@@ -194,6 +201,13 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
 
     fn check_idle(&self, world: &mut World<M>, slot: u32) {
         Live::<H>::new(world, slot).check_idle();
+    }
+
+    #[cfg(feature = "experiments")]
+    fn adopt_attempts(&self, world: &mut World<M>) {
+        for slot in world.population::<H>().occupied().collect::<Vec<_>>() {
+            Live::<H>::new(world, slot).adopt_attempt();
+        }
     }
 
     fn pathways(&self) -> Pathways {

@@ -61,9 +61,7 @@ impl<'w, A: Agent> AgentRef<'w, A> {
     /// The action that it is doing or waiting to do.
     #[must_use]
     pub fn current_action(&self) -> Option<ActionRef<'w, A>> {
-        self.population()
-            .activity(self.slot)
-            .current(self.world.now())
+        self.world.current_action(self.slot)
     }
 }
 

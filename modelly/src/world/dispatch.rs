@@ -34,8 +34,18 @@ pub enum Due {
     Review(u8),
     /// A shift changes a resource's capacity. The target's `index` is the resource's key.
     Shift,
-    /// A batch goes, or a machine breaks down or is repaired. The `index` is that of the ledger's timer.
+    /// A batch goes, or a machine wears out. The `index` is that of the ledger's timer.
     Timer,
+    /// The same for a repair, or a breakdown by the calendar, which go on without any work.
+    Upkeep,
+}
+
+impl Due {
+    /// Whether it recurs for ever without being asked for, and so does not keep `run()` going.
+    #[inline(always)]
+    pub(crate) fn is_background(self) -> bool {
+        matches!(self, Self::Shift | Self::Upkeep)
+    }
 }
 
 /// What an `EventHandle` or a `ScheduleHandle` can do to its event.
@@ -148,6 +158,10 @@ pub trait Dispatch<M: Model> {
     /// Deals with an agent that the last event may have left idle for ever.
     fn check_idle(&self, world: &mut World<M>, slot: u32);
 
+    /// Enters the actions under way in an event log that has just started.
+    #[cfg(feature = "experiments")]
+    fn adopt_attempts(&self, world: &mut World<M>);
+
     fn pathways(&self) -> Pathways;
 
     fn exists(&self, world: &World<M>, person: AnyId) -> bool;
@@ -180,5 +194,5 @@ pub trait Dispatch<M: Model> {
 
 stored_struct! { Target as StoredTarget { index, kind, due } }
 stored_enum! {
-    Due as StoredDue { Completion, Wake, Scheduled, Condition(event), Review(event), Shift, Timer }
+    Due as StoredDue { Completion, Wake, Scheduled, Condition(event), Review(event), Shift, Timer, Upkeep }
 }

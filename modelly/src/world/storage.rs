@@ -15,15 +15,27 @@ use crate::random::{Sampled, Streams};
 use crate::support::{AgentKey, Progression, decimal};
 use crate::time::{Entry, EventList, Rank, Ticket};
 use crate::trace::state::TraceLog;
+#[cfg(feature = "experiments")]
+use crate::trace::state::attempts::EventLog;
 
 /// The whole state of one simulation.
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct World<M: Model> {
     pub(crate) populations: M::Populations,
     pub(crate) list: EventList<Target>,
+    /// At least the number of live background entries in the list. A cancelled one is not subtracted.
+    pub(crate) background: usize,
+    /// The places of the monitors in the model's agenda.
+    pub(crate) monitors: Vec<u32>,
     pub(crate) streams: Streams,
     pub(crate) cancel_log: CancelLog,
     pub(crate) parts: Parts,
     pub(crate) trace: Option<Box<TraceLog>>,
+    /// It belongs to a run of an experiment, so a fork has none.
+    #[cfg(feature = "experiments")]
+    pub(crate) event_log: Option<Box<EventLog>>,
+    /// Whether there is a trace or an event log, so that the rules test one flag for both.
+    pub(crate) is_logged: bool,
     pub(crate) sampler: RateSampler,
     /// A copy of the model's `#[watch]` fields, which is what conditions read.
     pub(crate) watched: M::Watched,
@@ -92,10 +104,15 @@ impl<M: Model> World<M> {
         let mut world = Self {
             populations: M::Populations::default(),
             list: EventList::new(parts.now),
+            background: 0,
+            monitors: Vec::new(),
             sampler: RateSampler::new(&streams),
             streams,
             cancel_log: CancelLog::default(),
             trace: None,
+            #[cfg(feature = "experiments")]
+            event_log: None,
+            is_logged: false,
             parts,
             watched,
             subscriptions: Subscriptions::default(),
@@ -129,10 +146,14 @@ impl<M: Model> World<M> {
         Self {
             populations,
             list: self.list.clone(),
+            monitors: self.monitors.clone(),
             streams: self.streams.clone(),
             cancel_log: self.cancel_log.clone(),
             parts: self.parts.clone(),
             trace: self.trace.clone(),
+            #[cfg(feature = "experiments")]
+            event_log: None,
+            is_logged: self.trace.is_some(),
             sampler: self.sampler.clone(),
             watched: self.watched.duplicate(),
             subscriptions: self.subscriptions.clone(),
@@ -240,6 +261,7 @@ impl<M: Model> World<M> {
         target: Target,
     ) -> Option<Ticket> {
         if time < f64::INFINITY {
+            self.background += usize::from(target.due.is_background());
             Some(self.list.push(time, priority, target))
         } else {
             None

@@ -106,4 +106,5 @@ pub(crate) enum StoredDue {
     Review(u8),
     Shift,
     Timer,
+    Upkeep,
 }

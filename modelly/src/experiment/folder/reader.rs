@@ -60,6 +60,7 @@ impl JournalReader {
         if let Some(payload) = source.runs.read()? {
             let read = match self.format {
                 1 => format_1::read_run(payload),
+
                 _ => postcard::from_bytes(payload),
             };
             let Some((run, record)) = read.ok().filter(|(_, record)| is_sound(record)) else {

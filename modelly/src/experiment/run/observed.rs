@@ -3,7 +3,7 @@ use std::ops::{Deref, DerefMut};
 use std::thread;
 
 use super::recorder::{Recorder, Sampling};
-use super::{Run, details};
+use super::{Run, automatic, details};
 use crate::declare::Model;
 use crate::random::Number;
 use crate::simulation::{Simulation, run_methods};
@@ -13,7 +13,8 @@ use crate::world::{Access, Context, Live, World};
 /// A simulation that a [`Run`] looks on at. It derefs to the [`Simulation`], and its runs pause at
 /// each sampling time. Sampling changes no result.
 ///
-/// When it is dropped, its resources, tallies and trace go to the report.
+/// When it is dropped, its statistics and resources become metrics of the run, and its trace goes to
+/// the report.
 pub struct Observed<'r, M: Model> {
     pub(super) sim: Simulation<M>,
     pub(super) recorder: Recorder<'r, M>,
@@ -27,6 +28,9 @@ impl Run {
             sim.start_trace((**trace).clone());
         } else if self.keep.portrait && sim.trace().is_none() {
             sim.start_trace(details::portrait_trace());
+        }
+        if self.keep.event_log {
+            sim.world.start_event_log(Box::new(self.event_log()));
         }
         Observed {
             sim,
@@ -82,6 +86,9 @@ impl<'r, M: Model> Observed<'r, M> {
 
 impl<M: Model> Drop for Observed<'_, M> {
     fn drop(&mut self) {
+        if let Some(log) = &mut self.sim.world.event_log {
+            log.close();
+        }
         let (run, sim) = (self.recorder.run, &self.sim);
         if run.keep.trace.is_some() {
             run.record().trace = sim.trace().cloned().map(Box::new);
@@ -96,6 +103,7 @@ impl<M: Model> Drop for Observed<'_, M> {
         }
         // One that was loaded from a file may have stalled before this run began.
         RunCounts::change(|counts| counts.stalls = counts.stalls.max(sim.world.stalls));
+        run.record().automatic = automatic::metrics(sim);
         run.record().queues = details::queues(sim);
         if run.keep.statistics {
             run.record().statistics = Some(Box::new(details::statistics(sim)));

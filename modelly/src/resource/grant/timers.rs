@@ -33,7 +33,11 @@ impl<M: Model> World<M> {
         let target = Target {
             index,
             kind: M::KIND,
-            due: Due::Timer,
+            due: if self.parts.ledger.is_upkeep(&timer) {
+                Due::Upkeep
+            } else {
+                Due::Timer
+            },
         };
         let queued = self.queue(due, rank, target).map(|ticket| (due, ticket));
         if let Some(timer) = self.parts.ledger.timers.entry_mut(index) {

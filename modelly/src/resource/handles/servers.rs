@@ -134,7 +134,7 @@ impl Resource {
     }
 
     /// From now on, the capacity follows a table of `(from, capacity)` rows that repeats each
-    /// `period`. Shifts go on for ever, so run such a model to a time.
+    /// `period`.
     #[track_caller]
     pub fn follow_shifts(
         self,

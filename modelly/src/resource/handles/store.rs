@@ -10,7 +10,7 @@ use super::common::{
 use super::needs::needs;
 use super::pick::pick_methods;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
-use crate::declare::{Agent, Model};
+use crate::declare::Agent;
 use crate::random::Number;
 use crate::resource::state::{Discipline, Receipt, whole};
 use crate::resource::state::{Parcel, Verb};

@@ -152,6 +152,20 @@ impl Ledger {
         idle.unwrap_or_else(|| self.add_machine(key))
     }
 
+    /// Whether a repair that is under way could give a waiting claim what it lacks.
+    pub fn awaits_repair(&self) -> bool {
+        let waiting = self.claims.iter().filter(|(_, claim)| claim.is_waiting());
+        waiting
+            .flat_map(|(_, claim)| claim.request.shares())
+            .any(|share| {
+                let stock = self.stocks.get(share.stock);
+                stock
+                    .machines()
+                    .is_some_and(|machines| !machines.down.is_empty())
+                    && (!share.is_counted || stock.shortfall(share.amount) > 0.0)
+            })
+    }
+
     /// Breaks a machine down or repairs it, and returns the loan that it is on.
     pub fn toggle_machine(&mut self, key: PartKey, unit: u32, now: f64) -> Option<(AgentKey, u64)> {
         let stock = self.stocks.get_mut(key);

@@ -185,10 +185,12 @@ impl Stock {
         self.tracking.as_mut()?.machines.as_mut()
     }
 
+    pub fn machines(&self) -> Option<&Machines> {
+        self.tracking.as_ref()?.machines.as_ref()
+    }
+
     pub fn breaks_down(&self) -> bool {
-        self.tracking
-            .as_ref()
-            .is_some_and(|tracking| tracking.machines.is_some())
+        self.machines().is_some()
     }
 
     /// How long those who are waiting have waited, in all.

@@ -32,6 +32,16 @@ impl Ledger {
         self.jobs.push_back(Job::Retime(timer));
     }
 
+    /// Whether it is a repair or a breakdown by the calendar, which need no work to bring them about.
+    pub fn is_upkeep(&self, timer: &StockTimer) -> bool {
+        match (timer.purpose, self.stocks.get(timer.stock).machines()) {
+            (TimerPurpose::Machine(unit), Some(machines)) => {
+                machines.is_by_calendar || machines.all[unit as usize].is_down
+            }
+            _ => false,
+        }
+    }
+
     pub fn timer_name(&self, timer: u32) -> &'static str {
         match self.timers.entry(timer).map(|timer| timer.purpose) {
             Some(TimerPurpose::Batch) => "batch",
