@@ -83,9 +83,14 @@ fn member(host: &Host, variant: &Variant) -> TokenStream {
     } = host;
     let Variant { path, ident, kind } = variant;
     let private = located_at(quote!(#runtime::__private), variant.span());
+    // The agent is named through a bound, since it may be less public than its action.
     let listed = quote_spanned! {variant.span()=>
-        impl #private::ListedOnceUnlessItNamesItsAgents<<#path as #private::Listable<#agent_type>>::Key> for #path {
-            type Agent = #agent_type;
+        #[allow(private_bounds)]
+        impl<__Agent> #private::ListedOnceUnlessItNamesItsAgents<<#path as #private::Listable<#agent_type>>::Key> for #path
+        where
+            ::core::option::Option<#agent_type>: ::core::iter::IntoIterator<Item = __Agent>,
+        {
+            type Agent = __Agent;
         }
     };
     quote! {

@@ -148,7 +148,7 @@ impl Forwarding<'_> {
         let [kind, call] = [kind, call].map(|name| Ident::new(name, Span::call_site()));
         let kinds = self.dispatch(|position, held| {
             let own = self.declared(held, quote!(position));
-            quote!(const { __FIRSTS[#position] } + #own(#action))
+            quote!(#own(#action) + const { __FIRSTS[#position] })
         });
         let innermost = self.dispatch(|_, held| {
             let innermost = self.declared(held, quote!(innermost));

@@ -65,6 +65,7 @@ pub struct HostFeatures {
     pub(crate) can_be_owed: bool,
     pub(crate) pathways: bool,
     pub(crate) blocks: bool,
+    /// Whether any action can take units from their holder.
     pub preempts: bool,
 }
 
