@@ -52,9 +52,12 @@ pub fn expand(
         ident.span(),
     );
     let list_fields = part::list_fields(runtime, item, &quote!(list_host_fields));
+    let (join_parts, has_parts) = part::join(runtime, item, &quote!(join_parts));
     let shares_state = names_shared_state(item.to_token_stream());
     let mut generated = host.generate(&quote! {
         #list_fields
+        #join_parts
+        const HAS_PARTS: ::core::primitive::bool = #has_parts;
         #starts
         #own_streams
         const SHARES_STATE: ::core::primitive::bool = #shares_state;

@@ -30,9 +30,14 @@ pub fn derive(item: TokenStream) -> TokenStream {
     quote! { #mistakes #generated }
 }
 
-pub fn generate(runtime: &TokenStream, item: &DeriveInput) -> TokenStream {
-    let (ident, parts, owner) = (&item.ident, local("parts"), local("owner"));
-    let mut joins = Vec::new();
+/// A method of this name that joins each field of a struct, and an expression for whether any is a part.
+pub fn join(
+    runtime: &TokenStream,
+    item: &DeriveInput,
+    method: &TokenStream,
+) -> (TokenStream, TokenStream) {
+    let (private, parts, owner) = (quote!(#runtime::__private), local("parts"), local("owner"));
+    let (mut joins, mut tests) = (Vec::new(), Vec::new());
     if let Data::Struct(data) = &item.data {
         for (field, member) in data.fields.iter().zip(data.fields.members()) {
             let (ty, cfgs, name) = (
@@ -40,21 +45,30 @@ pub fn generate(runtime: &TokenStream, item: &DeriveInput) -> TokenStream {
                 cfgs(&field.attrs),
                 member.to_token_stream().to_string(),
             );
-            joins.push(quote! {
-                #cfgs #runtime::__private::PartProbe::<#ty>::join(&mut self.#member, #parts, #owner, #name);
-            });
+            joins.push(quote!(#cfgs #private::PartProbe::<#ty>::join(&mut self.#member, #parts, #owner, #name);));
+            tests.push(quote!(#cfgs let #parts = #parts || #private::PartProbe::<#ty>::IS_PART;));
         }
     }
+    let probe = quote!(#[allow(unused_imports)] use #private::NotAPart as _;);
+    let method = quote! {
+        #[inline]
+        #[allow(unused_variables, clippy::used_underscore_binding)]
+        fn #method(&mut self, #parts: &mut #private::Parts, #owner: ::core::fmt::Arguments<'_>) {
+            #probe #(#joins)*
+        }
+    };
+    (
+        method,
+        quote!({ #probe let #parts = false; #(#tests)* #parts }),
+    )
+}
+
+pub fn generate(runtime: &TokenStream, item: &DeriveInput) -> TokenStream {
+    let (ident, (join, _)) = (&item.ident, join(runtime, item, &quote!(join)));
     let list_fields = list_fields(runtime, item, &quote!(list_fields));
     quote! {
-        #[allow(unused_imports)]
-        use #runtime::__private::NotAPart as _;
-
-        #[allow(unused_variables, clippy::used_underscore_binding)]
         impl #runtime::Part for #ident {
-            fn join(&mut self, #parts: &mut #runtime::__private::Parts, #owner: &::core::primitive::str) {
-                #(#joins)*
-            }
+            #join
 
             #list_fields
         }

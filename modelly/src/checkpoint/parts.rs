@@ -7,7 +7,7 @@ use super::format::{
 use crate::declare::{Catalogue, Codec, Codecs};
 use crate::resource::state::{AnyItem, ItemCodec, Ledger};
 use crate::space::state::{Adjacency, Bins, Home, Occupancy, Spaces};
-use crate::support::{AgentKey, PartTable};
+use crate::support::{AgentKey, Lifetime, PartTable};
 use crate::world::Parts;
 
 impl<E> Codecs<E> {
@@ -105,6 +105,13 @@ impl Parts {
             time_weighted: self.time_weighted.store(),
             layers: layers.collect::<Result<_, String>>()?,
             spaces: spaces.collect::<Result<_, String>>()?,
+            lifetimes: [
+                &self.ledger.stocks().lifetimes,
+                &self.counters.lifetimes,
+                &self.tallies.lifetimes,
+                &self.time_weighted.lifetimes,
+            ]
+            .map(|lifetimes| lifetimes.all().to_vec().store()),
         })
     }
 
@@ -130,6 +137,32 @@ impl Parts {
             time_weighted: PartTable::load(stored.time_weighted)?,
             ..Self::default()
         };
+        let tables = [
+            (
+                parts.ledger.stocks().states().len(),
+                parts.ledger.lifetimes_mut(),
+            ),
+            (parts.counters.states().len(), &mut parts.counters.lifetimes),
+            (parts.tallies.states().len(), &mut parts.tallies.lifetimes),
+            (
+                parts.time_weighted.states().len(),
+                &mut parts.time_weighted.lifetimes,
+            ),
+        ];
+        for ((count, lifetimes), stored) in tables.into_iter().zip(stored.lifetimes) {
+            for (index, lifetime) in (0..).zip(Vec::<Lifetime>::load(stored)?) {
+                let (is_sound, width) = match lifetime {
+                    Lifetime::Owned(agent) => (exists(agent), 1),
+                    Lifetime::Vacant(width) => (width <= 2, width.max(1)),
+                    Lifetime::Lasting | Lifetime::Gone => (true, 1),
+                };
+                ensure(
+                    is_sound && index as usize + usize::from(width) <= count,
+                    "an agent's part is unknown",
+                )?;
+                lifetimes.set(index, lifetime);
+            }
+        }
         for (name, contents, blob) in &stored.layers {
             parts
                 .spaces

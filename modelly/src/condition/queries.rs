@@ -132,7 +132,8 @@ impl<A: Agent> Live<'_, A> {
         let exists = self.check_exists();
         self.or_blame(exists);
         let data = A::clone(self);
-        let mut clone = Live::insert(self.world, data);
+        let original = Some(self.agent_key());
+        let mut clone = Live::insert(self.world, data, original);
         A::Events::each_kind(|event| {
             if Rule::<A>::of(event).is_some()
                 && clone.population().instance(event, self.slot).status() == Status::Detached

@@ -10,6 +10,7 @@ use crate::action::state::{Conclusion, Flow};
 use crate::random::{BadParameter, Rng, Sampled};
 use crate::resource::state::Request;
 use crate::space::state::Destination;
+use crate::world::Parts;
 use crate::world::{Context, Dispatch, Live, Part, Population, View};
 use std::any::{Any, TypeId};
 use std::ops::Range;
@@ -102,6 +103,13 @@ pub trait Host: Member {
 
     #[doc(hidden)]
     fn list_host_fields(catalogue: &mut Catalogue);
+
+    /// Whether an agent has a field that could be a part of its own.
+    #[doc(hidden)]
+    const HAS_PARTS: bool = false;
+
+    #[doc(hidden)]
+    fn join_parts(&mut self, _: &mut Parts, _owner: std::fmt::Arguments<'_>) {}
 
     #[doc(hidden)]
     fn seen<'a>(

@@ -121,7 +121,8 @@ impl<H: Host> Live<'_, H> {
         data.needs(self, request);
     }
 
-    /// Rejects an amount that is invalid or can never be met. False if a partner has been removed.
+    /// Rejects an amount that is invalid or can never be met. False if a partner, or the owner of
+    /// a stock, has been removed.
     #[inline(always)]
     fn check_request(
         &self,
@@ -143,6 +144,9 @@ impl<H: Host> Live<'_, H> {
         }
         let stocks = &self.ledger().stocks;
         for share in request.shares() {
+            if stocks.is_gone(share.stock) {
+                return Ok(false);
+            }
             let stock = stocks.get(share.stock);
             if (preempts || share.amount != 1.0) && stock.batching().is_some() {
                 return Err(ErrorKind::Unsupported(

@@ -51,6 +51,7 @@ mod lending;
 mod loan;
 mod machines;
 mod matcher;
+mod ownership;
 mod queue;
 mod request;
 mod statistics;

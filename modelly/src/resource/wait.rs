@@ -121,9 +121,10 @@ impl<H: Host> Live<'_, H> {
     /// the action's data was lent to the hook.
     #[inline]
     fn has_lost_partner(&self, id: ClaimId) -> bool {
-        let partners = self.ledger().claims[id].request.partners();
-        partners.iter().any(|&partner| {
-            !H::Model::with_host(partner.agent.kind, |host| host.exists(self.world, partner))
-        })
+        let (ledger, request) = (self.ledger(), &self.ledger().claims[id].request);
+        request.stocks().any(|key| ledger.stocks.is_gone(key))
+            || request.partners().iter().any(|&partner| {
+                !H::Model::with_host(partner.agent.kind, |host| host.exists(self.world, partner))
+            })
     }
 }

@@ -190,8 +190,13 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         host.abandon_events();
         host.abandon_conditions();
         host.world.leave_spaces(H::KIND, slot);
-        // This comes last, since it may run other agents' hooks.
+        // These come last, since they may run other agents' hooks.
         host.abandon_actions();
+        if H::HAS_PARTS {
+            let agent = host.agent_key();
+            world.close_stocks(agent);
+            world.parts.drop_statistics(agent);
+        }
     }
 
     #[inline]

@@ -56,7 +56,7 @@ impl<M: Model> Simulation<M> {
     pub fn starting_at(time: f64, mut model: M, seed: u64) -> Self {
         let time = ErrorKind::check("start time", time, time.is_finite(), "finite");
         let mut world = World::new(&mut model, seed, *time.as_ref().unwrap_or(&0.0));
-        let mut live = Live::insert(&mut world, model);
+        let mut live = Live::insert(&mut world, model, None);
         live.or_blame(time);
         live.check_parts();
         Self::of(world)

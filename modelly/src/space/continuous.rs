@@ -12,6 +12,7 @@ use crate::declare::Agent;
 use crate::error::{ErrorKind, Result};
 use crate::support::{PartKey, Scratch, typed_handle};
 use crate::world::{Context, Id, Live, Look, Part, Parts, World};
+use std::fmt::Arguments;
 
 /// A box in `D` dimensions, two or three, in which agents of type `A` have positions. For several
 /// types, keep a space of the same shape for each.
@@ -280,7 +281,11 @@ impl<A: Agent, const D: usize> Continuous<A, D> {
 }
 
 impl<A: Agent, const D: usize> Part for Continuous<A, D> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        if parts.is_for_agent() {
+            return;
+        }
+        let name = &name.to_string();
         self.extent = parts.or_fault(self.extent.check()).unwrap_or(Extent::UNIT);
         let spaces = &mut parts.spaces;
         self.key = spaces.bins_mut().add(name, Bins::new(self.extent));

@@ -10,6 +10,7 @@ use crate::error::{ErrorKind, Result};
 use crate::random::{Rng, below};
 use crate::support::{PartKey, typed_handle};
 use crate::world::{Access, Context, Id, Live, Look, Part, Parts, World};
+use std::fmt::Arguments;
 
 /// A rectangle of cells that agents of type `A` stand in. For several types, keep a grid of the
 /// same shape for each.
@@ -414,7 +415,11 @@ fn draw(rng: &mut Rng, mut options: impl Iterator<Item = u32> + Clone) -> Option
 }
 
 impl<A: Agent> Part for Grid<A> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        if parts.is_for_agent() {
+            return;
+        }
+        let name = &name.to_string();
         self.lattice = parts
             .or_fault(self.lattice.check())
             .unwrap_or(Lattice::POINT);

@@ -8,6 +8,7 @@ use crate::checkpoint::data::{Probed, Saved};
 use crate::declare::{Catalogue, FieldName, Holder};
 use crate::support::{PartKey, typed_handle};
 use crate::world::{Context, Look, Part, Parts};
+use std::fmt::Arguments;
 
 /// A value in each cell of a grid, such as the height of the grass.
 ///
@@ -139,7 +140,11 @@ impl<T: Copy + Send + Sync + 'static> Holder for Layer<T> {
 }
 
 impl<T: Copy + Send + Sync + 'static> Part for Layer<T> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        if parts.is_for_agent() {
+            return;
+        }
+        let name = &name.to_string();
         self.lattice = parts
             .or_fault(self.lattice.check())
             .unwrap_or(Lattice::POINT);

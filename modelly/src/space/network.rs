@@ -11,6 +11,7 @@ use crate::error::ErrorKind;
 use crate::random::below;
 use crate::support::{PartKey, typed_handle};
 use crate::world::{Context, Id, Live, Look, Part, Parts, World};
+use std::fmt::Arguments;
 
 /// Edges between agents of type `A`, each with an `E`.
 ///
@@ -260,7 +261,11 @@ impl<A, E: EdgeData> Holder for Network<A, E> {
 }
 
 impl<A: Agent, E: EdgeData> Part for Network<A, E> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        if parts.is_for_agent() {
+            return;
+        }
+        let name = &name.to_string();
         let spaces = &mut parts.spaces;
         self.key = spaces
             .networks

@@ -6,6 +6,7 @@ use crate::error::ErrorKind;
 use crate::random::Number;
 use crate::support::{Handle, PartKey};
 use crate::world::{Context, Part, Parts};
+use std::fmt::Arguments;
 
 /// Counts occurrences since the warm-up. For groups, keep an array, `Vec` or `BTreeMap` of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,7 +82,10 @@ impl Default for Counter {
 }
 
 impl Part for Counter {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        let Some(name) = &parts.name_if_new(Handle::Counter, self.key, name) else {
+            return;
+        };
         let periods = self
             .periods
             .and_then(|periods| parts.or_fault(periods.check()));

@@ -6,6 +6,7 @@ use crate::error::ErrorKind;
 use crate::random::Number;
 use crate::support::{Handle, PartKey};
 use crate::world::{Context, Part, Parts};
+use std::fmt::Arguments;
 
 /// Summarises observations, such as waits, in bounded memory. For groups, keep an array, `Vec` or
 /// `BTreeMap` of them.
@@ -85,7 +86,10 @@ impl Default for Tally {
 }
 
 impl Part for Tally {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        let Some(name) = &parts.name_if_new(Handle::Tally, self.key, name) else {
+            return;
+        };
         let periods = self
             .periods
             .and_then(|periods| parts.or_fault(periods.check()));

@@ -6,6 +6,7 @@ use crate::error::ErrorKind;
 use crate::random::{Check, Number};
 use crate::support::{Handle, PartKey, decimal};
 use crate::world::{Context, Part, Parts};
+use std::fmt::Arguments;
 
 /// A value that changes in steps, such as the beds in use, summarised by the time at each level. For
 /// groups, keep an array, `Vec` or `BTreeMap` of them.
@@ -91,7 +92,10 @@ impl Default for TimeWeighted {
 }
 
 impl Part for TimeWeighted {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        let Some(name) = &parts.name_if_new(Handle::TimeWeighted, self.key, name) else {
+            return;
+        };
         let periods = self
             .periods
             .and_then(|periods| parts.or_fault(periods.check()));

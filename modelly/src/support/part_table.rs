@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::{AgentKey, Lifetime, Lifetimes};
 use crate::random::Stream;
 
 /// Where a handle's state is. Keys are equal if their indices are.
@@ -138,7 +139,7 @@ impl PartKey {
             Some(handle) => format!("`{handle:?}`"),
             None if self == Self::LOOSE => "space".to_owned(),
             None => panic!(
-                "this handle belongs to another simulation, or was added to a fork of this one; take handles from this simulation's `model()`"
+                "this handle belongs to another simulation, or was added to a fork of this one, or its part went with the agent that owned it; take handles from this simulation's `model()` or from an agent that exists"
             ),
         };
         panic!(
@@ -155,6 +156,9 @@ pub(crate) struct PartTable<T> {
     names: Vec<String>,
     /// Each part's state, with the tag of its key.
     states: Vec<(u32, T)>,
+    pub lifetimes: Lifetimes,
+    /// The agent that owns whatever is added now.
+    pub owner: Option<AgentKey>,
 }
 
 impl<T> Default for PartTable<T> {
@@ -162,26 +166,93 @@ impl<T> Default for PartTable<T> {
         Self {
             names: Vec::new(),
             states: Vec::new(),
+            lifetimes: Lifetimes::default(),
+            owner: None,
         }
     }
 }
 
 impl<T> PartTable<T> {
     pub fn add(&mut self, name: &str, state: T) -> PartKey {
+        self.add_first_of(1, name, state)
+    }
+
+    /// Adds a part where there is room for `width` side by side.
+    pub fn add_first_of(&mut self, width: usize, name: &str, state: T) -> PartKey {
+        let end = u32::try_from(self.states.len()).expect("there are fewer than 2^32 parts");
+        let vacant = self.owner.and_then(|_| self.lifetimes.take_vacant(width));
         let hash = Stream::named(name).keyed(0).id();
-        self.push(name, (hash >> 32) as u32 | 1, state)
+        let key = PartKey {
+            index: vacant.unwrap_or(end),
+            tag: (hash >> 32) as u32 | 1,
+        };
+        self.put(key, name, state)
     }
 
-    /// Adds a part that is reached through the handle of the last one.
-    pub fn add_beside(&mut self, name: &str, state: T) -> PartKey {
-        self.push(name, self.states.last().map_or(0, |&(tag, _)| tag), state)
+    /// Adds a part that is reached through the handle of the one before it.
+    pub fn add_beside(&mut self, first: PartKey, name: &str, state: T) -> PartKey {
+        self.put(first.next(), name, state)
     }
 
-    fn push(&mut self, name: &str, tag: u32, state: T) -> PartKey {
-        let index = u32::try_from(self.states.len()).expect("there are fewer than 2^32 parts");
-        self.names.push(name.to_owned());
-        self.states.push((tag, state));
-        PartKey { index, tag }
+    fn put(&mut self, key: PartKey, name: &str, state: T) -> PartKey {
+        let at = key.index as usize;
+        if at < self.states.len() {
+            name.clone_into(&mut self.names[at]);
+            self.states[at] = (key.tag, state);
+        } else {
+            self.names.push(name.to_owned());
+            self.states.push((key.tag, state));
+        }
+        if let Some(owner) = self.owner {
+            self.lifetimes.set(key.index, Lifetime::Owned(owner));
+        }
+        key
+    }
+
+    /// Frees the place of a part that nothing refers to, as the first of `width` or, for 0, as a second.
+    pub fn vacate(&mut self, index: u32, width: u8, blank: T) {
+        self.names[index as usize].clear();
+        self.states[index as usize] = (Self::VACANT_TAG, blank);
+        self.lifetimes.set(index, Lifetime::Vacant(width));
+    }
+
+    /// The tags of parts are odd, so no key has this one.
+    const VACANT_TAG: u32 = 2;
+
+    /// Whether the key is that of a part whose owner has been removed.
+    #[inline(always)]
+    pub fn is_gone(&self, key: PartKey) -> bool {
+        match self.lifetimes.of(key.index) {
+            Lifetime::Lasting => false,
+            Lifetime::Owned(_) => key.tag != 0 && self.states[key.index as usize].0 != key.tag,
+            Lifetime::Gone | Lifetime::Vacant(_) => true,
+        }
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub fn check_present(&self, key: PartKey) {
+        assert!(
+            !self.is_gone(key),
+            "this handle's part went with the agent that owned it; reach it through the agent's `Id`, or make it with `add` so that it lasts"
+        );
+    }
+
+    /// Whether a handle in a new agent's field is to get state of its own: it has none, or it is that
+    /// of the `original` of which the agent is a copy.
+    pub fn is_for_new_owner(&self, key: PartKey, original: Option<AgentKey>) -> bool {
+        key.index >= PartKey::FIRST_LOOSE
+            || original.is_some_and(|agent| {
+                self.lifetimes.of(key.index) == Lifetime::Owned(agent) && !self.is_gone(key)
+            })
+    }
+
+    /// The key of the part at an index.
+    pub fn key(&self, index: u32) -> PartKey {
+        PartKey {
+            index,
+            tag: self.states[index as usize].0,
+        }
     }
 
     /// The key with its tag filled in, if it names a part in this table.
@@ -204,6 +275,13 @@ impl<T> PartTable<T> {
     pub fn iter(&self) -> impl Iterator<Item = (PartKey, &str, &T)> {
         let named = (0..).zip(self.names.iter().zip(&self.states));
         named.map(|(index, (name, (tag, state)))| (PartKey { index, tag: *tag }, &**name, state))
+    }
+
+    /// The same for the parts that no agent owns. The others differ from run to run.
+    #[cfg(feature = "experiments")]
+    pub fn lasting(&self) -> impl Iterator<Item = (PartKey, &str, &T)> {
+        self.iter()
+            .filter(|(key, ..)| self.lifetimes.of(key.index) == Lifetime::Lasting)
     }
 
     pub fn states(&self) -> impl ExactSizeIterator<Item = &T> {

@@ -76,7 +76,7 @@ pub trait Context: Access {
     #[track_caller]
     fn spawn<A: Agent<Model = Self::Model>>(&mut self, agent: A) -> Live<'_, A> {
         let Live { world, stream, .. } = self.live();
-        Live::insert(world, agent).introduce(stream)
+        Live::insert(world, agent, None).introduce(stream)
     }
 
     /// A look at an agent, unless it has been removed.
@@ -170,12 +170,15 @@ pub trait Context: Access {
     }
 
     /// Gives state to a resource, statistic or space that is not in a field of the model from the
-    /// start, such as an agent's own mailbox. Use the handle that is returned. `name` is for reports.
+    /// start. It lasts as long as the simulation. Use the handle that is returned. `name` is for reports.
     #[track_caller]
     fn add<P: Part>(&mut self, name: &str, mut part: P) -> P {
         let mut live = self.live();
         live.world.parts.now = live.world.now();
-        part.join(&mut live.world.parts, name);
+        match name {
+            "" => part.join(&mut live.world.parts, format_args!("")),
+            _ => part.join(&mut live.world.parts, format_args!("{name}")),
+        }
         live.check_parts();
         part
     }

@@ -114,15 +114,36 @@ impl<'w, H: Host> Live<'w, H> {
         }
     }
 
-    /// Adds a host, without calling `on_spawn`.
+    /// Adds a host, without calling `on_spawn`. It may be a copy of an `original`.
     #[inline]
-    pub(crate) fn insert(world: &'w mut World<H::Model>, data: H) -> Self {
+    #[track_caller]
+    pub(crate) fn insert(
+        world: &'w mut World<H::Model>,
+        mut data: H,
+        original: Option<AgentKey>,
+    ) -> Self {
+        if H::HAS_PARTS {
+            let (slot, number) = world.population::<H>().next_place();
+            world.parts.now = world.now();
+            world.parts.set_owner(
+                Some(AgentKey {
+                    kind: H::KIND,
+                    slot,
+                }),
+                original,
+            );
+            data.join_parts(&mut world.parts, format_args!("{} {number}", H::NAME));
+            world.parts.set_owner(None, None);
+        }
         let slot = H::population_mut(&mut world.populations).insert(data, &mut world.subscriptions);
         if H::OWN_STREAMS {
             H::population_mut(&mut world.populations).open_own_streams(slot, &mut world.streams);
         }
         let mut host = Self::new(world, slot);
         host.note_arrival_or_departure();
+        if H::HAS_PARTS {
+            host.check_parts();
+        }
         if Self::FEATURES.rules > 0 {
             host.request_review();
         }

@@ -7,12 +7,16 @@ use crate::declare::{Catalogue, FieldName};
 use crate::random::BadParameter;
 use crate::resource::state::Ledger;
 use crate::stats::state::{Series, Stepwise};
-use crate::support::PartTable;
+use crate::support::{AgentKey, Handle, PartKey, PartTable};
+use std::fmt::Arguments;
 
 /// A handle that a simulation gives state to, or a collection or struct that holds such handles.
 ///
 /// [`Simulation::new`](crate::Simulation::new) finds those in the model's fields, and names them
 /// after the fields. For a struct of your own within the model, write `#[derive(Part)]`.
+///
+/// A new resource or statistic in the field of an agent that is spawned is that agent's own, and goes
+/// when the agent does.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` holds no resource, statistic or space",
     note = "for a struct of your own that holds some, write `#[derive(Part)]` above it"
@@ -20,7 +24,7 @@ use crate::support::PartTable;
 pub trait Part {
     /// Gives each handle fresh state.
     #[doc(hidden)]
-    fn join(&mut self, parts: &mut Parts, name: &str);
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>);
 
     /// Enters the fields of any struct of the model's own.
     #[doc(hidden)]
@@ -43,6 +47,8 @@ pub struct Parts {
     pub(crate) now: f64,
     /// The first thing wrong with a part that joined.
     pub(crate) fault: Option<BadParameter>,
+    /// While an agent's parts are joining, any agent of which it is a copy.
+    pub(crate) original: Option<AgentKey>,
     pub(crate) ledger: Ledger,
     pub(crate) counters: PartTable<Series>,
     pub(crate) tallies: PartTable<Series>,
@@ -51,6 +57,56 @@ pub struct Parts {
 }
 
 impl Parts {
+    /// The name of a handle that is to get fresh state. In the field of an agent, one that has state
+    /// already is shared, and keeps it.
+    #[inline]
+    pub(crate) fn name_if_new(
+        &self,
+        handle: Handle,
+        key: PartKey,
+        name: Arguments<'_>,
+    ) -> Option<String> {
+        let is_new = !self.is_for_agent()
+            || match handle {
+                Handle::Counter => self.counters.is_for_new_owner(key, self.original),
+                Handle::Tally => self.tallies.is_for_new_owner(key, self.original),
+                Handle::TimeWeighted => self.time_weighted.is_for_new_owner(key, self.original),
+                _ => self.ledger.stocks().is_for_new_owner(key, self.original),
+            };
+        is_new.then(|| name.to_string())
+    }
+
+    /// Whether the parts that are joining are in the fields of an agent, which cannot own a space.
+    #[inline]
+    pub(crate) fn is_for_agent(&self) -> bool {
+        self.counters.owner.is_some()
+    }
+
+    /// Says who owns the parts that join from now on.
+    #[inline]
+    pub(super) fn set_owner(&mut self, owner: Option<AgentKey>, original: Option<AgentKey>) {
+        (
+            self.counters.owner,
+            self.tallies.owner,
+            self.time_weighted.owner,
+        ) = (owner, owner, owner);
+        self.ledger.set_owner(owner);
+        self.original = original;
+    }
+
+    /// Frees the statistics of an agent that has been removed.
+    pub(crate) fn drop_statistics(&mut self, agent: AgentKey) {
+        for table in [&mut self.counters, &mut self.tallies] {
+            while let Some(index) = table.lifetimes.disown(agent) {
+                table.vacate(index, 1, Series::new(None));
+            }
+        }
+        while let Some(index) = self.time_weighted.lifetimes.disown(agent) {
+            self.time_weighted
+                .vacate(index, 1, Stepwise::new(0.0, 0.0, None));
+        }
+    }
+
     /// Returns the value, or keeps the fault for the run to return and gives `None`.
     pub(crate) fn or_fault<T>(&mut self, checked: Result<T, BadParameter>) -> Option<T> {
         checked.map_err(|bad| self.fault.get_or_insert(bad)).ok()
@@ -69,9 +125,9 @@ impl Parts {
 }
 
 impl<P: Part> Part for [P] {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
         for (index, part) in self.iter_mut().enumerate() {
-            part.join(parts, &format!("{name}[{index}]"));
+            part.join(parts, format_args!("{name}[{index}]"));
         }
     }
 
@@ -81,7 +137,7 @@ impl<P: Part> Part for [P] {
 }
 
 impl<P: Part, const N: usize> Part for [P; N] {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
         Part::join(&mut self[..], parts, name);
     }
 
@@ -91,7 +147,7 @@ impl<P: Part, const N: usize> Part for [P; N] {
 }
 
 impl<P: Part> Part for Vec<P> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
         Part::join(&mut self[..], parts, name);
     }
 
@@ -101,7 +157,7 @@ impl<P: Part> Part for Vec<P> {
 }
 
 impl<P: Part> Part for Option<P> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
         if let Some(part) = self {
             part.join(parts, name);
         }
@@ -113,9 +169,9 @@ impl<P: Part> Part for Option<P> {
 }
 
 impl<K: std::fmt::Debug, P: Part> Part for BTreeMap<K, P> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
         for (key, part) in self {
-            part.join(parts, &format!("{name}[{key:?}]"));
+            part.join(parts, format_args!("{name}[{key:?}]"));
         }
     }
 
@@ -130,15 +186,20 @@ pub struct PartProbe<T>(PhantomData<T>);
 
 #[doc(hidden)]
 impl<T: Part> PartProbe<T> {
-    pub fn join(field: &mut T, parts: &mut Parts, owner: &str, name: &str) {
-        let dot = if owner.is_empty() { "" } else { "." };
-        field.join(parts, &format!("{owner}{dot}{name}"));
+    pub const IS_PART: bool = true;
+
+    #[inline]
+    pub fn join(field: &mut T, parts: &mut Parts, owner: Arguments<'_>, name: &str) {
+        let dot = if owner.as_str() == Some("") { "" } else { "." };
+        field.join(parts, format_args!("{owner}{dot}{name}"));
     }
 }
 
 #[doc(hidden)]
 pub trait NotAPart<T> {
-    fn join(_: &mut T, _: &mut Parts, _: &str, _: &str) {}
+    const IS_PART: bool = false;
+
+    fn join(_: &mut T, _: &mut Parts, _: Arguments<'_>, _: &str) {}
     fn list_fields(_: &mut Catalogue, _: FieldName) {}
     fn add_copier(_: &mut Catalogue, _: FieldName) {}
     fn add_codec(_: &mut Catalogue, _: FieldName) {}

@@ -348,6 +348,12 @@ impl<H: Host> Population<H> {
         index
     }
 
+    /// The slot and the number that the next agent will have.
+    #[inline]
+    pub(super) fn next_place(&self) -> (u32, u64) {
+        (self.slots.next_index(), self.spawned + 1)
+    }
+
     /// Marks an agent as removed, and takes it out of the counts. Its slot stays until `release`.
     #[inline]
     pub(crate) fn retire(&mut self, slot: u32, subscriptions: &mut Subscriptions) {

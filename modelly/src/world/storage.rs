@@ -95,7 +95,7 @@ impl<M: Model> World<M> {
             ..Parts::default()
         };
         parts.ledger.has_preemption = M::PREEMPTS;
-        model.join(&mut parts, "");
+        model.join(&mut parts, format_args!(""));
         Self::without_hosts(parts, M::Watched::copy(model), seed)
     }
 

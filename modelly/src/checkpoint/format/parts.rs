@@ -21,6 +21,18 @@ pub(crate) struct StoredParts {
     pub layers: Vec<(String, TypeName, Blob)>,
     /// Each with its name, and the kind of its agents.
     pub spaces: Vec<(String, u16, StoredSpace)>,
+    /// Of the stocks, counters, tallies and time-weighted statistics, up to the last that an agent has owned.
+    pub lifetimes: [Vec<StoredLifetime>; 4],
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) enum StoredLifetime {
+    Lasting,
+    Owned(StoredAgent),
+    /// Its owner has been removed, but it is still in use.
+    Gone,
+    /// The first of this many free places, or 0 for the second of two.
+    Vacant(u8),
 }
 
 /// A type of contents, by the first struct and field that hold it. Rust's own names for types differ

@@ -43,7 +43,7 @@ pub(super) fn metrics<M: Model>(sim: &Simulation<M>) -> Option<Box<Automatic>> {
 /// Every part that may be a result. One that is left out here is not counted as missing.
 fn candidates(parts: &Parts) -> impl Iterator<Item = (&str, Sort, PartKey)> {
     fn of<T>(table: &PartTable<T>, sort: Sort) -> impl Iterator<Item = (&str, Sort, PartKey)> {
-        table.iter().map(move |(key, name, _)| (name, sort, key))
+        table.lasting().map(move |(key, name, _)| (name, sort, key))
     }
 
     let stocks = parts.ledger.stocks();

@@ -17,7 +17,7 @@ const TRACKS: usize = 24;
 pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
     let parts = &sim.world().parts;
     let stocks = &parts.ledger.stocks();
-    let resources = stocks.iter();
+    let resources = stocks.lasting();
     let resources = resources
         .filter(|(_, _, stock)| !matches!(stock.kind, StockKind::Room(_)))
         .map(|(key, name, _)| {
@@ -26,7 +26,7 @@ pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
             let figures = [usage.utilisation, occupancy, queue, usage.waits.mean()];
             (label(name).into_owned(), figures)
         });
-    let tallies = parts.tallies.iter();
+    let tallies = parts.tallies.lasting();
     let tallies =
         tallies.map(|(_, name, tally)| (label(name).into_owned(), tally.summary(false).values()));
     Statistics {
@@ -37,7 +37,7 @@ pub(super) fn statistics<M: Model>(sim: &Simulation<M>) -> Statistics {
 
 /// The waits at the first few resources, and at as many more of those where someone went unserved.
 pub(super) fn queues<M: Model>(sim: &Simulation<M>) -> Vec<(String, Waits)> {
-    let stocks = sim.world().parts.ledger.stocks().iter().enumerate();
+    let stocks = sim.world().parts.ledger.stocks().lasting().enumerate();
     let shown = stocks.filter(|(position, (.., stock))| {
         *position < RunRecord::MOST_PARTS || stock.waiting() > 0 || stock.statistics.gave_up.0 > 0
     });

@@ -29,13 +29,27 @@ impl<M: Model> World<M> {
         self.parts.ledger.claims[id].request.details_mut().joined = joined;
     }
 
+    /// Closes the stocks of a removed agent, and fails the claims that wait for them.
+    #[inline(never)]
+    pub(crate) fn close_stocks(&mut self, agent: AgentKey) {
+        let waiters = self.parts.ledger.disown(agent);
+        self.fail_for_partner(waiters);
+        for ticket in self.parts.ledger.sweep() {
+            self.forget(Some(ticket));
+        }
+    }
+
     /// Ends the commitments of a removed agent, and fails the claims that name it as a partner. The
     /// agent must already have left any joint action.
     #[inline(never)]
     pub(crate) fn end_commitments(&mut self, agent: AgentKey) {
         let awaiting = self.parts.ledger.forget_agent(agent, self.list.now());
         self.flag_ledger_work();
-        for (id, serial) in awaiting {
+        self.fail_for_partner(awaiting);
+    }
+
+    fn fail_for_partner(&mut self, claims: impl IntoIterator<Item = (ClaimId, u64)>) {
+        for (id, serial) in claims {
             // A hook run earlier in this loop may have closed the claim.
             let claim = &self.parts.ledger.claims[id];
             if claim.is_waiting() && claim.serial == serial {

@@ -80,7 +80,9 @@ pub(super) use queue_methods;
 /// Reads a stock, and subscribes any condition being evaluated to its changes.
 #[track_caller]
 pub(super) fn read(look: &impl Look, key: PartKey) -> &Stock {
-    let stock = look.look().parts.ledger.stocks.get(key);
+    let stocks = &look.look().parts.ledger.stocks;
+    stocks.check_present(key);
+    let stock = stocks.get(key);
     stock.is_read.set(true);
     look.depend_on(Source::stock(key.index));
     stock
@@ -95,9 +97,16 @@ pub(super) fn change<T>(
 ) -> T {
     key.check_joined();
     let world = context.live().world;
+    world.parts.ledger.stocks.check_present(key);
     let result = change(&mut world.parts.ledger, world.list.now());
     world.flag_ledger_work();
     result
+}
+
+/// Whether a stock went with the agent that owned it.
+#[inline(always)]
+pub(super) fn is_gone(context: &impl Context, key: PartKey) -> bool {
+    context.world().parts.ledger.stocks.is_gone(key)
 }
 
 /// Whether `amount` can be taken now without queueing, and without passing a claim that should go
@@ -181,7 +190,8 @@ pub(super) fn join_vessel(
     capacity: f64,
 ) -> PartKey {
     let stocks = &mut parts.ledger.stocks;
-    let key = stocks.add(
+    let key = stocks.add_first_of(
+        2,
         name,
         Stock::new(StockKind::Servers, discipline, level, capacity, parts.now),
     );
@@ -193,7 +203,7 @@ pub(super) fn join_vessel(
         parts.now,
     );
     stocks.get_mut(key).kind =
-        StockKind::Contents(stocks.add_beside(&format!("room in {name}"), room));
+        StockKind::Contents(stocks.add_beside(key, &format!("room in {name}"), room));
     key
 }
 

@@ -1,6 +1,6 @@
 //! `Container`: a continuous amount, held as two stocks, its contents and its room.
 
-use super::common::{can_have, change, join_vessel, queue_methods, read, room};
+use super::common::{can_have, change, is_gone, join_vessel, queue_methods, read, room};
 use super::needs::needs;
 use crate::checkpoint::format::{serialize_as_stored, stored_struct};
 use crate::error::ErrorKind;
@@ -9,6 +9,7 @@ use crate::resource::state::Discipline;
 use crate::resource::state::Verb;
 use crate::support::{Handle, PartKey, decimal};
 use crate::world::{Context, Look, Part, Parts};
+use std::fmt::Arguments;
 
 /// An amount of something, such as fuel, that actions `take` and `put`, waiting until they can.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,6 +94,7 @@ impl Container {
 fn try_shift(context: &mut impl Context, from: PartKey, amount: f64) -> bool {
     let checked = ErrorKind::check_amount("amount", amount);
     context.live().or_blame(checked).is_some()
+        && !is_gone(context, from)
         && change(context, from, |ledger, now| {
             can_have(ledger, from, amount)
                 .then(|| ledger.move_contents(from, amount, now))
@@ -101,7 +103,10 @@ fn try_shift(context: &mut impl Context, from: PartKey, amount: f64) -> bool {
 }
 
 impl Part for Container {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        let Some(name) = &parts.name_if_new(Handle::Container, self.key, name) else {
+            return;
+        };
         let (
             Self {
                 capacity, initial, ..

@@ -14,6 +14,7 @@ use crate::resource::state::Verb;
 use crate::resource::state::{Discipline, Receipt, StockKind, UnitContent};
 use crate::support::{Handle, PartKey, typed_handle};
 use crate::world::{Context, Live, Look, Part, Parts};
+use std::fmt::Arguments;
 
 /// Things that differ, such as berths of several lengths, which an action `uses` or `keeps` and then
 /// gives back. It starts empty.
@@ -119,7 +120,10 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T: 'static> Part for Pool<T> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        let Some(name) = &parts.name_if_new(Handle::Pool, self.key, name) else {
+            return;
+        };
         self.key = join(parts, name, StockKind::Pool, self.discipline, 0.0);
         holds::<T>(parts, self.key);
     }

@@ -11,6 +11,7 @@ use crate::resource::state::{Discipline, StockKind, whole};
 use crate::support::{Handle, PartKey};
 use crate::time::RateTable;
 use crate::world::{Context, Live, Look, Part, Parts};
+use std::fmt::Arguments;
 
 /// A number of identical units: nurses, beds, machines. An action `uses` or `keeps` them.
 ///
@@ -169,7 +170,10 @@ impl Units {
 }
 
 impl Part for Resource {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        let Some(name) = &parts.name_if_new(Handle::Resource, self.key, name) else {
+            return;
+        };
         self.key = join(
             parts,
             name,

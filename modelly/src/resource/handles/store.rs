@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::common::unshare;
 use super::common::{
-    can_have, change, holds, item_holder, join_vessel, queue_methods, read, receipts, room,
+    can_have, change, holds, is_gone, item_holder, join_vessel, queue_methods, read, receipts, room,
 };
 use super::needs::needs;
 use super::pick::pick_methods;
@@ -16,6 +16,7 @@ use crate::resource::state::{Discipline, Receipt, whole};
 use crate::resource::state::{Parcel, Verb};
 use crate::support::{Handle, PartKey, typed_handle};
 use crate::world::{Context, Live, Look, Part, Parts};
+use std::fmt::Arguments;
 
 /// Items of one type that actions `put` and `take`, waiting until they can: a buffer, or a mailbox.
 /// The oldest item goes first.
@@ -145,9 +146,12 @@ impl<T: Send + Sync + 'static> Store<T> {
     /// Adds an item without waiting.
     ///
     /// # Errors
-    /// Returns the item if the store is full, or others wait to put.
+    /// Returns the item if the store is full, others wait to put, or it has gone with its agent.
     #[track_caller]
     pub fn try_put(self, context: &mut impl Context, item: T) -> Result<(), T> {
+        if is_gone(context, self.key) {
+            return Err(item);
+        }
         change(context, self.key, |ledger, now| {
             if !can_have(ledger, room(self.key), 1.0) {
                 return Err(item);
@@ -160,6 +164,9 @@ impl<T: Send + Sync + 'static> Store<T> {
     /// Takes the oldest item without waiting. None if the store is empty, or others wait for it.
     #[track_caller]
     pub fn try_take<C: Context>(self, context: &mut C) -> Option<T> {
+        if is_gone(context, self.key) {
+            return None;
+        }
         change(context, self.key, |ledger, now| {
             let oldest = ledger.stocks.get(self.key).units.first_free();
             let item = ledger.take_item(
@@ -185,7 +192,10 @@ impl<T> Default for Store<T> {
 }
 
 impl<T: 'static> Part for Store<T> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        let Some(name) = &parts.name_if_new(Handle::Store, self.key, name) else {
+            return;
+        };
         self.key = join_vessel(parts, name, self.discipline, 0.0, self.capacity);
         holds::<T>(parts, self.key);
         holds::<T>(parts, room(self.key));

@@ -11,6 +11,7 @@ use crate::resource::state::Verb;
 use crate::resource::state::{Discipline, Receipt, StockKind};
 use crate::support::{Handle, PartKey, typed_handle};
 use crate::world::{Directive, Id, Live, Look, Part, Parts};
+use std::fmt::Arguments;
 
 /// Agents who serve others, such as the operators of a call centre. One that an action `uses` takes
 /// part in it, and is busy until it ends. It starts empty.
@@ -120,7 +121,10 @@ impl<A> Default for Team<A> {
 }
 
 impl<A> Part for Team<A> {
-    fn join(&mut self, parts: &mut Parts, name: &str) {
+    fn join(&mut self, parts: &mut Parts, name: Arguments<'_>) {
+        let Some(name) = &parts.name_if_new(Handle::Team, self.key, name) else {
+            return;
+        };
         self.key = join(parts, name, StockKind::Team, self.discipline, 0.0);
     }
 }

@@ -120,6 +120,11 @@ impl Claims {
         self.0.vacate(id.0);
     }
 
+    /// How many have ever been open at once.
+    pub fn places(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn open(&self) -> usize {
         self.0.occupied()
     }

@@ -114,6 +114,11 @@ impl CommitmentTable {
         self.spare.push(old);
     }
 
+    /// How many agents there is room for.
+    pub fn places(&self) -> usize {
+        self.rows.iter().map(Vec::len).sum()
+    }
+
     /// In order of kind and slot.
     pub fn iter(&self) -> impl Iterator<Item = (AgentKey, &Commitments)> {
         (0..).zip(&self.rows).flat_map(|(kind, row)| {

@@ -63,6 +63,8 @@ pub(crate) struct Ledger {
     /// The agent whose `preferring` has just given NaN. It is in a cell because matching only reads.
     pub(in crate::resource) bad_cost: Cell<Option<AgentKey>>,
     pub(super) deadlocks: DeadlockWatch,
+    /// How many stocks must be gone before the next sweep.
+    pub(super) next_sweep: usize,
 }
 
 impl Ledger {

@@ -111,12 +111,28 @@ pub(crate) struct Queue {
     default_line: Line,
     /// The lines of other blocking classes, which are few.
     blocking: Vec<(Class, Line)>,
-    /// The lines that others may pass. The map is never iterated, so its order cannot affect a result.
+    /// The lines that others may pass. Nothing depends on the order of the map.
     passing: FxHashMap<Class, Line>,
     passing_heads: BTreeMap<Order, ClaimId>,
 }
 
 impl Queue {
+    /// Every claim in it, in order of arrival.
+    pub(super) fn claims(&self, claims: &Claims) -> Vec<ClaimId> {
+        let blocking = self.blocking.iter().map(|(_, line)| line);
+        let lines = blocking
+            .chain(self.passing.values())
+            .chain([&self.default_line]);
+        let places = lines
+            .flat_map(|line| (line.sorted.iter()).chain(line.others.iter().map(|other| &other.0)));
+        let mut ids: Vec<_> = places
+            .filter(|place| place.is_live(claims))
+            .map(|place| place.claim)
+            .collect();
+        ids.sort_unstable_by_key(|&id| claims[id].serial);
+        ids
+    }
+
     #[inline(always)]
     pub(super) fn join(&mut self, class: Class, place: Place) {
         self.change_line(

@@ -257,6 +257,7 @@ impl From<OldParts> for StoredParts {
             tallies: old.tallies.into_iter().map(named).collect(),
             time_weighted: time_weighted.collect(),
             layers: old.layers,
+            lifetimes: Default::default(),
             spaces: spaces.collect(),
         }
     }

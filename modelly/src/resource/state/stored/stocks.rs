@@ -125,7 +125,13 @@ impl Ledger {
             ..Stock::new(kind, discipline, stored.capacity, stored.most, 0.0)
         };
         let key = match kind {
-            StockKind::Room(_) => self.stocks.add_beside(&stored.name, stock),
+            StockKind::Room(contents) => {
+                let is_next = contents.index as usize + 1 == self.stocks.states().len()
+                    && self.stocks.has(contents);
+                ensure(is_next, "the room of a store is not beside its contents")?;
+                self.stocks
+                    .add_beside(self.stocks.key(contents.index), &stored.name, stock)
+            }
             StockKind::Contents(_) => self.stocks.add(&stored.name, stock),
             _ => self.add_stock(&stored.name, stock),
         };
