@@ -16,11 +16,12 @@
 //! # One entry (`event_list/list.rs`)
 //!
 //! 1. `EventList::push` turns the time into an integer `Key`, and issues a ticket.
-//! 2. An entry for the present instant goes into the `Lanes`. One at or before the *horizon* goes into
-//!    the `SortedRun`, and a later one into the `Buckets`.
+//! 2. An entry for the present instant goes into the `Lanes`, and any other is offered to the `Wheel`,
+//!    which the `Tuner` opens, shapes and closes. If the wheel does not take it, one at or before the
+//!    *horizon* goes into the `SortedRun`, and a later one into the `Buckets`.
 //! 3. When the lanes and the run are empty, `refill` splits the earliest bucket until it is small, sorts
 //!    it into the run, and moves the horizon on. A large bucket of one time goes straight to the lanes.
-//! 4. `pop` takes the earlier of the first entries of the run and the lanes.
+//! 4. `pop` takes the earliest of the first entries of the lanes, the wheel and the run.
 //! 5. The caller moves the clock with `advance` or, if the entry had been cancelled, calls `discard`.
 
 mod event_list;

@@ -24,13 +24,15 @@ enum Pattern {
     /// On neighbouring floats.
     Adjacent(f64),
     AnyMagnitude,
+    /// Mostly smooth, which suits the wheel, but often on a tick that others share.
+    Ticked(f64),
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
     Push(usize, Pattern),
     Pop(usize),
-    /// Pops and pushes in turn. A long one has the digits tuned to its pattern.
+    /// Pops and pushes in turn. A long one has the digits and the wheel tuned to its pattern.
     Hold(usize, Pattern),
     /// Pops up to a time that this pattern gives, and moves the clock there.
     RunUntil(Pattern),
@@ -78,6 +80,10 @@ impl Pair {
                 (0..self.rng.random_range(0..70)).fold(now + scale, |time, _| time.next_up())
             }
             Pattern::AnyMagnitude => now + (unit * 80.0 - 60.0).exp2(),
+            Pattern::Ticked(scale) if self.rng.random_ratio(1, 4) => {
+                (((now / scale).floor() + 1.0 + (unit * 3.0).floor()) * scale).max(now)
+            }
+            Pattern::Ticked(scale) => now + scale * unit,
         }
     }
 
@@ -197,6 +203,7 @@ fn pattern() -> impl Strategy<Value = Pattern> {
                 Pattern::Cluster(scale),
                 Pattern::Adjacent(scale),
                 Pattern::AnyMagnitude,
+                Pattern::Ticked(scale),
             ]
         });
     select(patterns.collect::<Vec<_>>())
@@ -224,20 +231,46 @@ proptest! {
         seed in any::<u64>(),
         steps in vec(step(), 1..40),
     ) {
-        let mut pair = Pair {
-            list: EventList::new(start),
-            sorted: BTreeMap::new(),
-            live: Vec::new(),
-            pending: 0,
-            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
-        };
-        for step in steps {
-            pair.take(step);
-        }
-        pair.take(Step::Iterate);
-        while pair.pop(f64::INFINITY) {}
-        assert_eq!(pair.list.pending(), 0);
+        check(start, seed, steps);
     }
+
+    /// Each change of pace reshapes the wheel, which hands its entries to the other parts.
+    #[test]
+    fn ties_keep_their_order_while_the_pace_changes(
+        seed in any::<u64>(),
+        len in 3..200_usize,
+        scales in vec(select(&[0.25, 1.0, 4.0][..]), 2..6),
+    ) {
+        let holds = scales.into_iter().flat_map(|scale| {
+            let pattern = Pattern::Ticked(scale);
+            [
+                Step::Hold(700, pattern),
+                Step::Iterate,
+                Step::Cancel(0.1),
+                Step::Purge,
+                Step::RunUntil(Pattern::Uniform(0.1)),
+                Step::Push(len / 4, pattern),
+            ]
+        });
+        let fill = Step::Push(len, Pattern::Ticked(1.0));
+        check(1e3, seed, [fill].into_iter().chain(holds));
+    }
+}
+
+fn check(start: f64, seed: u64, steps: impl IntoIterator<Item = Step>) {
+    let mut pair = Pair {
+        list: EventList::new(start),
+        sorted: BTreeMap::new(),
+        live: Vec::new(),
+        pending: 0,
+        rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+    };
+    for step in steps {
+        pair.take(step);
+    }
+    pair.take(Step::Iterate);
+    while pair.pop(f64::INFINITY) {}
+    assert_eq!(pair.list.pending(), 0);
 }
 
 /// The targets of all that is left, in order.
@@ -308,11 +341,29 @@ fn a_short_list_shows_nothing_in_advance() {
 }
 
 #[test]
+fn a_middling_list_mostly_shows_the_next_entry() {
+    let len = 8_000;
+    let mut list = EventList::new(1023.0);
+    let time = |index: usize| 1024.0 + index as f64 * 1e-6;
+    for index in 0..len {
+        list.push(time(index), Priority::Default, index);
+    }
+    let mut foreseen = 0;
+    for index in 0..8 * len {
+        let count = |target| foreseen += usize::from(index >= 7 * len && target == index + 1);
+        let entry = list.pop(Key::MAX, count).unwrap();
+        list.advance(entry.key.time());
+        list.push(time(index + len), Priority::Default, index + len);
+    }
+    assert!(foreseen > len * 3 / 4, "{foreseen}");
+}
+
+#[test]
 fn a_long_list_settles_on_batches_of_half_a_chunk_at_any_density() {
     // These fill buckets with a power of two, and only 16 is from a third to two thirds of a chunk.
     // The first bucket after a split is spread over lower levels, so this holds for the median.
     for halvings in 20..26 {
-        let mut sizes = batches(5_000, 0.5_f64.powi(halvings));
+        let mut sizes = batches(20_000, 0.5_f64.powi(halvings));
         sizes.sort_unstable();
         assert_eq!(sizes[sizes.len() / 2], 16, "{halvings} halvings");
     }

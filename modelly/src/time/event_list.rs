@@ -1,5 +1,6 @@
 //! The priority queue of pending events. `list` combines first-in, first-out lanes for the present
-//! instant, a short sorted run for what is due soon, and a radix heap (`buckets`) for the rest.
+//! instant and a timing wheel for the near future. What the wheel refuses goes in a short sorted run if it
+//! is due soon, and otherwise in a radix heap (`buckets`).
 
 mod buckets;
 mod digits;
@@ -7,6 +8,8 @@ mod entry;
 mod lanes;
 mod list;
 mod sorted_run;
+mod tuner;
+mod wheel;
 
 pub use entry::{Entry, Key, Priority, Rank, Ticket};
 pub use list::EventList;

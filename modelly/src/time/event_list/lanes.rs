@@ -46,6 +46,13 @@ impl<T: Copy> Lanes<T> {
         lane.pop_front()
     }
 
+    /// Puts each lane in the order of its tickets.
+    pub fn sort(&mut self) {
+        for lane in &mut self.lanes {
+            lane.make_contiguous().sort_by_key(|entry| entry.ticket);
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
         self.lanes.iter().flatten()
     }

@@ -1,8 +1,10 @@
-//! The event list itself, which moves entries between the lanes, the sorted run and the buckets.
+//! The event list itself, which moves entries between its four parts.
 
 use super::buckets::{Buckets, CHUNK};
 use super::lanes::Lanes;
 use super::sorted_run::SortedRun;
+use super::tuner::{Traffic, Tuner};
+use super::wheel::Wheel;
 use super::{Entry, Key, Priority, Rank, Ticket};
 
 /// A sorted run that grows longer than this is spilled back into the buckets.
@@ -20,8 +22,9 @@ const WARM_ABOVE: usize = 4096;
 
 /// The clock, and the pending events in order of time, priority and insertion.
 ///
-/// Time only moves forward, so the list needs to sort only what is due soon. Those entries are in a
-/// short sorted run. Later ones wait in a radix heap, and those of the present instant in lanes.
+/// Entries for the present instant go in lanes. Others are offered to a timing wheel, which is quickest
+/// but takes only what is near and not crowded. The rest can be of any number and pattern: time only
+/// moves forward, so those that are due soon are in a short sorted run, and later ones in a radix heap.
 ///
 /// Deletion is lazy: a cancelled entry stays in the list. Only its owner can tell, by the ticket, so
 /// the owner keeps the list's count right through `cancel` and `discard`.
@@ -29,7 +32,14 @@ const WARM_ABOVE: usize = 4096;
 pub struct EventList<T> {
     now: f64,
     lanes: Lanes<T>,
-    /// Every entry up to `horizon` that is not in the lanes.
+    wheel: Wheel<T>,
+    tuner: Tuner,
+    /// While the wheel is open, a lower bound on the keys in the run and the buckets.
+    rest_from: Key,
+    /// The last key of the entries that left the wheel early. Up to here, the buckets may hold equal
+    /// keys out of their order of insertion.
+    evicted_to: Key,
+    /// Every entry up to `horizon` that is not in the lanes or the wheel.
     run: SortedRun<T>,
     horizon: Key,
     buckets: Buckets<T>,
@@ -50,6 +60,10 @@ impl<T: Copy + Default> EventList<T> {
         Self {
             now,
             lanes: Lanes::default(),
+            wheel: Wheel::closed(),
+            tuner: Tuner::new(Key::of(now)),
+            rest_from: Key(0),
+            evicted_to: Key(0),
             run: SortedRun::new(),
             horizon: Key::MAX,
             buckets: Buckets::new(),
@@ -100,21 +114,99 @@ impl<T: Copy + Default> EventList<T> {
             ticket,
             target,
         };
+        self.len += 1;
         if time <= self.now {
             self.lanes.push(entry());
-        } else if key > self.horizon {
-            self.unfiled.push(entry());
+            return ticket;
+        }
+        if self.pushed >= self.tuner.due {
+            self.review_and_push(key, ticket, target);
+        } else if !self.wheel.is_open() {
+            self.push_to_rest(entry());
+        } else if !self.wheel.insert_at_home(entry()) {
+            self.push_away_from_home(key, ticket, target);
+        }
+        ticket
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn review_and_push(&mut self, key: Key, ticket: Ticket, target: T) {
+        self.review();
+        if self.wheel.is_open() {
+            self.push_away_from_home(key, ticket, target);
+        } else {
+            self.push_to_rest(Entry {
+                key,
+                ticket,
+                target,
+            });
+        }
+    }
+
+    #[inline(never)]
+    fn push_away_from_home(&mut self, key: Key, ticket: Ticket, target: T) {
+        let entry = Entry {
+            key,
+            ticket,
+            target,
+        };
+        if !self.wheel.insert(entry) {
+            self.push_refused(entry);
+        }
+    }
+
+    #[inline(never)]
+    fn push_refused(&mut self, entry: Entry<T>) {
+        self.wheel.catch_up(Key::of(self.now));
+        self.tuner.refused += 1;
+        self.rest_from = self.rest_from.min(entry.key);
+        self.push_to_rest(entry);
+    }
+
+    #[inline(always)]
+    fn push_to_rest(&mut self, entry: Entry<T>) {
+        if entry.key > self.horizon {
+            self.unfiled.push(entry);
             if self.unfiled.len() == CHUNK {
                 self.file();
             }
         } else {
-            self.run.insert(entry());
+            self.run.insert(entry);
             if self.run.len() > LONGEST_RUN {
                 self.spill();
             }
         }
-        self.len += 1;
-        ticket
+    }
+
+    /// Opens, closes or reshapes the wheel, if the traffic has changed.
+    fn review(&mut self) {
+        let (now, present) = (Key::of(self.now), self.wheel.shape());
+        let traffic = Traffic {
+            now,
+            pushed: self.pushed,
+            len: self.len,
+        };
+        let wanted = self.tuner.review(traffic, present);
+        if wanted == present {
+            return;
+        }
+        let entries = self.wheel.take_all();
+        let (due, later) = entries.split_at(entries.partition_point(|entry| entry.key <= now));
+        if !due.is_empty() {
+            // The instant was not alone, so `push_first` has put nothing out of the order of tickets.
+            due.iter().for_each(|&entry| self.lanes.push(entry));
+            self.lanes.sort();
+        }
+        for &entry in later {
+            self.evicted_to = self.evicted_to.max(entry.key);
+            self.push_to_rest(entry);
+        }
+        self.rest_from = Key(0);
+        match wanted {
+            Some(shape) => self.wheel.open(shape, now),
+            None => self.wheel = Wheel::closed(),
+        }
     }
 
     /// Whether no entry was pushed for now, or all such have been popped.
@@ -128,7 +220,9 @@ impl<T: Copy + Default> EventList<T> {
     #[inline(always)]
     #[must_use]
     pub fn is_alone(&self, key: Key) -> bool {
-        self.lanes.is_empty() && self.run.first().is_none_or(|next| next.key != key)
+        self.lanes.is_empty()
+            && self.run.first().is_none_or(|next| next.key != key)
+            && self.wheel.first_at(key).is_none()
     }
 
     #[inline(always)]
@@ -156,25 +250,77 @@ impl<T: Copy + Default> EventList<T> {
     /// `warm` is called with targets shortly before they are due, to prefetch what they will need.
     #[inline(always)]
     pub fn pop(&mut self, until: Key, mut warm: impl FnMut(T)) -> Option<Entry<T>> {
-        if self.run.len() == 0 && self.lanes.is_empty() {
-            if self.len == 0 {
-                return None;
+        let entry = 'found: {
+            if self.lanes.is_empty() {
+                if !self.wheel.is_empty() {
+                    let slot = self.wheel.first(|| self.tuner.note_empty_block());
+                    let key = self.wheel.entry(slot).key;
+                    if key < self.rest_from {
+                        if key > until {
+                            return None;
+                        }
+                        let entry = self.wheel.take(slot);
+                        if self.len > WARM_ABOVE {
+                            warm(self.wheel.likely_first(slot).target);
+                        }
+                        break 'found entry;
+                    }
+                    if self.wheel_leads(slot, until, warm) {
+                        break 'found (key <= until).then(|| self.wheel.take(slot))?;
+                    }
+                } else if self.run.len() != 0 {
+                    break 'found self.run.pop_if(|entry| entry.key <= until)?;
+                } else if self.len == 0 {
+                    return None;
+                } else {
+                    self.refill(until, warm);
+                }
+                // A refill may have put a whole instant in the lanes.
+                if self.lanes.is_empty() {
+                    break 'found self.run.pop_if(|entry| entry.key <= until)?;
+                }
             }
-            self.refill(until);
-            if self.len > WARM_ABOVE {
-                self.run.iter().for_each(|entry| warm(entry.target));
-            }
-        }
-        let entry = if self.lanes.is_empty() {
-            self.run.pop_if(|entry| entry.key <= until)
-        } else {
-            let first = self.lanes.first()?.order();
-            self.run
-                .pop_if(|entry| entry.order() < first)
-                .or_else(|| self.lanes.pop())
-        }?;
+            self.pop_present()?
+        };
         self.len -= 1;
         Some(entry)
+    }
+
+    /// Takes the first entry of the lanes' instant, which the run and the wheel may share.
+    #[inline(always)]
+    fn pop_present(&mut self) -> Option<Entry<T>> {
+        let first = self.lanes.first()?;
+        if let Some(slot) = self.wheel.first_at(first.key)
+            && self.leads(self.wheel.entry(slot))
+        {
+            return Some(self.wheel.take(slot));
+        }
+        let first = first.order();
+        self.run
+            .pop_if(|entry| entry.order() < first)
+            .or_else(|| self.lanes.pop())
+    }
+
+    /// Whether an entry comes before all in the lanes and the run.
+    #[inline(never)]
+    fn leads(&self, entry: &Entry<T>) -> bool {
+        let follows = |other: &Entry<T>| entry.order() < other.order();
+        self.lanes.first().is_none_or(follows) && self.run.first().is_none_or(follows)
+    }
+
+    /// Whether nothing that is due by `until` comes before the wheel's first entry. If something does, it
+    /// is left in the run or the lanes.
+    #[inline(never)]
+    fn wheel_leads(&mut self, slot: u64, until: Key, warm: impl FnMut(T)) -> bool {
+        let first = *self.wheel.entry(slot);
+        if self.run.len() == 0 && self.len > self.wheel.len() {
+            self.refill(until.min(first.key), warm);
+        }
+        self.rest_from = match self.run.first() {
+            Some(next) => next.key,
+            None => self.buckets.front().map_or(Key::MAX, |front| front.first),
+        };
+        self.leads(&first)
     }
 
     #[inline(never)]
@@ -189,7 +335,7 @@ impl<T: Copy + Default> EventList<T> {
     /// after `until` is not split: the clock may stop short of it, and splitting would raise the base
     /// above entries that are yet to be pushed.
     #[inline(never)]
-    fn refill(&mut self, until: Key) {
+    fn refill(&mut self, until: Key, mut warm: impl FnMut(T)) {
         self.file();
         self.buckets.tune(Key::of(self.now), self.len);
         while let Some(front) = self.buckets.front() {
@@ -204,6 +350,9 @@ impl<T: Copy + Default> EventList<T> {
             if let Some(key) = only_key.filter(|&key| key <= until) {
                 self.buckets
                     .take_all(&front, |entry| self.lanes.push(entry));
+                if key <= self.evicted_to {
+                    self.lanes.sort();
+                }
                 self.horizon = key;
                 break;
             }
@@ -213,6 +362,9 @@ impl<T: Copy + Default> EventList<T> {
         }
         if self.buckets.is_empty() {
             self.horizon = Key::MAX;
+        }
+        if self.len > WARM_ABOVE {
+            self.run.iter().for_each(|entry| warm(entry.target));
         }
     }
 
@@ -272,6 +424,7 @@ impl<T: Copy + Default> EventList<T> {
             live
         };
         self.lanes.retain(&mut keep);
+        self.wheel.retain(&mut keep);
         self.run.retain(&mut keep);
         self.buckets.retain(&mut keep);
         debug_assert_eq!(kept, self.pending());
@@ -282,7 +435,8 @@ impl<T: Copy + Default> EventList<T> {
     pub fn iter(&self) -> impl Iterator<Item = Entry<T>> {
         let soon = merge(self.run.iter().copied(), self.lanes.iter().copied());
         let filed = self.buckets.in_order().flat_map(sorted);
-        soon.chain(merge(filed, sorted(self.unfiled.iter())))
+        let rest = soon.chain(merge(filed, sorted(self.unfiled.iter())));
+        merge(self.wheel.iter().copied(), rest)
     }
 }
 
