@@ -71,6 +71,21 @@ fn negative_whole_numbers_are_exact_too() {
 }
 
 #[test]
+fn a_kept_summary_of_many_values_ignores_later_ones() {
+    let values = |from: u32| (from..from + 3000).map(|index| f64::from(index) * 0.37);
+    let mut sim = lab();
+    let tally = sim.add("tally", Tally::new());
+    values(0).for_each(|value| tally.record(&mut sim, value));
+    let earlier = tally.summary(&sim);
+    values(3000).for_each(|value| tally.record(&mut sim, value));
+    assert_eq!(earlier, summarise(values(0)));
+    assert_eq!(
+        tally.summary(&sim),
+        summarise(values(0).chain(values(3000)))
+    );
+}
+
+#[test]
 fn a_sum_over_no_groups_does_not_turn_times_into_counts() {
     let levels = summarise_levels(&[(0.0, 1), (2.0, 1)]);
     let both: Summary = [levels, std::iter::empty().sum()].into_iter().sum();
@@ -150,6 +165,27 @@ proptest! {
         prop_assume!(values.len() > 1);
         let degrees = values.len() as f64 - 1.0;
         check(&groups.into_iter().map(summarise).sum(), values, degrees, PLACING);
+    }
+
+    #[test]
+    fn a_summary_is_the_same_however_often_the_tally_was_read(
+        steps in vec((prop_oneof![whole(), any_value()], 0..100_u8), 1..300),
+        eagerness in 0..100_u8,
+    ) {
+        let mut sim = lab();
+        let tally = sim.add("tally", Tally::new());
+        let mut kept = Vec::new();
+        for (count, &(value, reluctance)) in (1..).zip(&steps) {
+            tally.record(&mut sim, value);
+            if reluctance < eagerness {
+                let summary = tally.summary(&sim);
+                kept.extend((reluctance % 8 == 0).then_some((count, summary)));
+            }
+        }
+        kept.push((steps.len(), tally.summary(&sim)));
+        for (count, summary) in kept {
+            assert_eq!(summary, summarise(steps[..count].iter().map(|step| step.0)));
+        }
     }
 
     #[test]

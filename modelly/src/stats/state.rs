@@ -1,6 +1,9 @@
 //! Summaries of observations and of values over time, in bounded memory. Nothing here knows of agents.
 
 mod accumulator;
+mod distribution;
+mod moment_tree;
+mod moments;
 mod series;
 mod sketch;
 mod sparse;
@@ -9,7 +12,7 @@ mod stored;
 mod summary;
 
 pub(crate) use accumulator::Accumulator;
-pub(crate) use series::{Periods, Series, Stepwise};
 #[cfg(feature = "experiments")]
-pub(crate) use summary::Moments;
+pub(crate) use moments::Moments;
+pub(crate) use series::{Periods, Series, Stepwise};
 pub use summary::Summary;

@@ -1,69 +1,75 @@
-//! Collecting weighted values in bounded memory.
+//! Collecting weighted values in bounded memory, and lending them to summaries.
+//!
+//! A summary shares the distribution, which is copied only if it changes while a summary still has it.
+//! So that `add` need not check for that, a shared distribution is moved out of its usual place. `add`
+//! then finds no table there, and takes the slow path that it needs for a new value anyway.
+
+use std::mem;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Summary;
-use super::sketch::{Sketch, SketchBucket};
-use super::sparse::Sparse;
-use super::summary::Moments;
+use super::distribution::{Distribution, index_of};
+use super::moment_tree::{MomentTree, moments_of};
+use super::moments::Moments;
+use super::summary::Snapshot;
 
-/// Whole numbers up to this far from zero are kept exactly.
-const WHOLE: u32 = 4096;
-
-/// A running summary of weighted values. Small whole numbers are counted exactly, and other values go
-/// into the moments and the sketch.
-#[derive(Clone, Debug, Default)]
+/// A running summary of weighted values.
+#[derive(Debug, Default)]
 pub(crate) struct Accumulator {
-    /// The weight of each small whole number, in the order 0, -1, 1, -2, 2 and so on. Recording a
-    /// queue length or the like then costs one addition.
-    whole: Vec<f64>,
-    /// The weights for indices beyond the end of `whole`, until they are used enough to be worth a
-    /// table.
-    beyond: Sparse<usize>,
+    /// The moments of the values that are not small whole numbers.
     pub(super) others: Moments,
-    pub(super) sketch: Sketch,
+    /// Only reading takes the lock, since adding has the only reference.
+    held: Mutex<Held>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Held {
+    /// This is empty while the distribution is shared.
+    own: Distribution,
+    shared: Option<Box<Shared>>,
+}
+
+#[derive(Clone, Debug)]
+struct Shared {
+    distribution: Arc<Distribution>,
+    tree: MomentTree,
+    /// The readings since it was shared, and the additions since the last of them.
+    readings: usize,
+    unread: usize,
+}
+
+impl Shared {
+    /// A statistic that is read only a few times, as at the end of a run, is not worth a tree's memory.
+    const READINGS_WITHOUT_TREE: usize = 4;
+
+    /// After this many additions with no reading, the slow path has cost about as much as a new tree.
+    fn patience(&self) -> usize {
+        16 + self.distribution.end() / 32
+    }
 }
 
 impl Accumulator {
     /// Adds a finite value.
     #[inline]
-    #[expect(clippy::cast_possible_truncation, reason = "it is checked")]
     pub fn add(&mut self, value: f64, weight: f64) {
-        let whole = value as i32;
-        if f64::from(whole) != value || whole.unsigned_abs() > WHOLE {
+        let held = self.held.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let sum = if let Some(index) = index_of(value) {
+            held.own.whole.get_mut(index)
+        } else {
             self.others.add(value, weight);
-            return self.sketch.add(value, weight);
-        }
-        let index = 2 * whole.unsigned_abs() as usize - usize::from(whole < 0);
-        match self.whole.get_mut(index) {
+            held.own.sketch.weight_mut(value)
+        };
+        match sum {
             Some(sum) => *sum += weight,
-            None => self.extend_to(index, weight),
-        }
-    }
-
-    #[cold]
-    fn extend_to(&mut self, index: usize, weight: f64) {
-        /// A table of this length takes about as little room as a sparse list.
-        const SHORT: usize = 64;
-
-        let is_near = self.beyond.weights.is_empty() && index < SHORT.max(2 * self.whole.len());
-        if is_near || !self.beyond.add(index, weight) {
-            self.tabulate();
-            self.whole.resize(self.whole.len().max(index + 1), 0.0);
-            self.whole[index] += weight;
-        }
-    }
-
-    /// Moves what is beyond `whole` into it.
-    fn tabulate(&mut self) {
-        for (index, weight) in std::mem::take(&mut self.beyond).weights {
-            self.whole.resize(index, 0.0);
-            self.whole.push(weight);
+            None => held.add(value, weight),
         }
     }
 
     /// As `add`, but quicker, since a count is known to be whole and not negative.
     #[inline(always)]
     pub fn add_count(&mut self, count: usize, weight: f64) {
-        match self.whole.get_mut(2 * count) {
+        let held = self.held.get_mut().unwrap_or_else(PoisonError::into_inner);
+        match held.own.whole.get_mut(2 * count) {
             Some(sum) => *sum += weight,
             None => self.add_new_count(count, weight),
         }
@@ -74,44 +80,107 @@ impl Accumulator {
         self.add(count as f64, weight);
     }
 
-    /// Each whole number that has been added, and its weight.
-    pub(super) fn whole_numbers(&self) -> impl Iterator<Item = (f64, f64)> {
-        let tabled = self.whole.iter().copied().enumerate();
-        let weights = tabled.chain(self.beyond.weights.iter().copied());
-        weights
-            .filter(|&(_, weight)| weight > 0.0)
-            .map(|(index, weight)| {
-                let size = index.div_ceil(2) as f64;
-                (if index % 2 == 0 { size } else { -size }, weight)
-            })
+    fn lock(&self) -> MutexGuard<'_, Held> {
+        self.held.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The moments of all the values, which are far quicker to get than a whole summary.
+    /// The moments of all the values, without sharing them.
+    #[cfg(feature = "experiments")]
     pub fn moments(&self) -> Moments {
-        let mut moments = self.others;
-        for (value, weight) in self.whole_numbers() {
-            moments.add(value, weight);
-        }
-        moments
+        let held = self.lock();
+        let shared = held.shared.as_ref();
+        let distribution = shared.map_or(&held.own, |shared| &shared.distribution);
+        self.others.merge(moments_of(distribution))
     }
 
     /// `timed` says that the weights are times, and not counts.
     pub fn summary(&self, timed: bool) -> Summary {
-        let Moments { min, max, .. } = self.others;
-        let within = |bucket: SketchBucket| SketchBucket {
-            low: bucket.low.max(min),
-            high: bucket.high.min(max),
-            ..bucket
+        self.summary_with(0.0, 0.0, timed)
+    }
+
+    /// The summary as if this finite value had been added too, such as a level whose span is still open.
+    /// A weight of zero adds nothing.
+    pub fn summary_with(&self, value: f64, weight: f64, timed: bool) -> Summary {
+        let (distribution, whole) = self.lock().share();
+        let mut moments = self.others.merge(whole);
+        let extra = (weight > 0.0).then_some((value, weight));
+        if extra.is_some() {
+            moments.add(value, weight);
+        }
+        let snapshot = Snapshot {
+            distribution,
+            others: self.others,
+            extra,
         };
-        let whole = self.whole_numbers().map(|(value, weight)| SketchBucket {
-            low: value,
-            high: value,
-            weight,
+        Summary::sharing(moments, snapshot, timed)
+    }
+}
+
+#[cfg(feature = "checkpoints")]
+impl Accumulator {
+    pub(super) fn from_parts(others: Moments, own: Distribution) -> Self {
+        let held = Mutex::new(Held { own, shared: None });
+        Self { others, held }
+    }
+
+    pub(super) fn into_distribution(self) -> Distribution {
+        let mut held = self
+            .held
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
+        held.take_back();
+        held.own
+    }
+}
+
+impl Clone for Accumulator {
+    fn clone(&self) -> Self {
+        Self {
+            others: self.others,
+            held: Mutex::new(self.lock().clone()),
+        }
+    }
+}
+
+impl Held {
+    #[inline(never)]
+    fn add(&mut self, value: f64, weight: f64) {
+        let Some(shared) = &mut self.shared else {
+            return self.own.add(value, weight);
+        };
+        Arc::make_mut(&mut shared.distribution).add(value, weight);
+        if let Some(index) = index_of(value) {
+            shared.tree.note_change(index);
+        }
+        shared.unread += 1;
+        if shared.unread > shared.patience() {
+            self.take_back();
+        }
+    }
+
+    #[cold]
+    fn take_back(&mut self) {
+        if let Some(shared) = self.shared.take() {
+            self.own = Arc::unwrap_or_clone(shared.distribution);
+        }
+    }
+
+    /// The distribution, and the moments of its whole numbers.
+    fn share(&mut self) -> (Arc<Distribution>, Moments) {
+        let shared = self.shared.get_or_insert_with(|| {
+            Box::new(Shared {
+                distribution: Arc::new(mem::take(&mut self.own)),
+                tree: MomentTree::default(),
+                readings: 0,
+                unread: 0,
+            })
         });
-        Summary::new(
-            self.moments(),
-            self.sketch.buckets().map(within).chain(whole).collect(),
-            timed,
-        )
+        (shared.readings, shared.unread) = (shared.readings.saturating_add(1), 0);
+        let whole = if shared.readings > Shared::READINGS_WITHOUT_TREE {
+            shared.tree.moments(&shared.distribution)
+        } else {
+            moments_of(&shared.distribution)
+        };
+        (Arc::clone(&shared.distribution), whole)
     }
 }

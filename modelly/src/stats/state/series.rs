@@ -196,11 +196,9 @@ impl Stepwise {
     }
 
     pub fn summary(&self, now: f64) -> Summary {
-        let mut all = self.series.all.clone();
-        if now > self.since {
-            all.add(self.value, now - self.since);
-        }
-        all.summary(true)
+        self.series
+            .all
+            .summary_with(self.value, now - self.since, true)
     }
 }
 

@@ -1,7 +1,6 @@
 //! A quantile sketch of weighted values. While there are few distinct values, each is kept exactly.
 //! After that they go into buckets whose width is roughly proportional to their value.
 
-use std::collections::VecDeque;
 use std::mem;
 
 use crate::checkpoint::format::stored_struct;
@@ -21,7 +20,7 @@ pub(super) struct Sketch {
     /// put at the end, and repeats are merged only when the list is full.
     pub listed: Vec<(f64, f64)>,
     first_octave: i64,
-    octaves: VecDeque<Option<Box<[f64; OCTAVE]>>>,
+    octaves: Vec<Option<Box<[f64; OCTAVE]>>>,
 }
 
 /// The weight of the values above `low`, up to and including `high`. If the two are equal, it is the
@@ -39,18 +38,16 @@ pub(super) struct SketchBucket {
     reason = "indices are below 2^12"
 )]
 impl Sketch {
-    #[inline]
-    pub fn add(&mut self, value: f64, weight: f64) {
+    /// The weight of a value's bucket, if that exists yet.
+    #[inline(always)]
+    pub fn weight_mut(&mut self, value: f64) -> Option<&mut f64> {
         let bucket = bucket_of(value);
-        let octave = bucket >> KEPT_BITS;
-        match self.octaves.get_mut((octave - self.first_octave) as usize) {
-            Some(Some(weights)) => weights[bucket as usize % OCTAVE] += weight,
-            _ => self.add_elsewhere(value, weight),
-        }
+        let octave = (bucket >> KEPT_BITS) - self.first_octave;
+        let weights = self.octaves.get_mut(octave as usize)?.as_mut()?;
+        Some(&mut weights[bucket as usize % OCTAVE])
     }
 
-    #[inline(never)]
-    fn add_elsewhere(&mut self, value: f64, weight: f64) {
+    pub fn add(&mut self, value: f64, weight: f64) {
         if !self.octaves.is_empty() {
             return self.add_to_bucket(value, weight);
         }
@@ -79,9 +76,10 @@ impl Sketch {
         if self.octaves.is_empty() {
             self.first_octave = octave;
         }
-        while octave < self.first_octave {
-            self.octaves.push_front(None);
-            self.first_octave -= 1;
+        if octave < self.first_octave {
+            let lower = (octave..self.first_octave).map(|_| None);
+            self.octaves.splice(..0, lower);
+            self.first_octave = octave;
         }
         let index = (octave - self.first_octave) as usize;
         if self.octaves.len() <= index {
@@ -118,8 +116,8 @@ impl Sketch {
 
 #[inline]
 fn bucket_of(value: f64) -> i64 {
-    let magnitude = value.abs().to_bits().cast_signed();
-    let ordinal = if value < 0.0 { -magnitude } else { magnitude };
+    let bits = value.to_bits().cast_signed();
+    let ordinal = if bits < 0 { i64::MIN - bits } else { bits };
     (ordinal + ((1 << DROPPED_BITS) - 1)) >> DROPPED_BITS
 }
 

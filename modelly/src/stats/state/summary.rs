@@ -1,66 +1,13 @@
-//! The summary that a model reads, and the running moments behind it.
+//! The summary that a model reads.
 
+use std::fmt;
 use std::iter::Sum;
+use std::sync::{Arc, OnceLock};
 
+use super::distribution::{Distribution, index_of};
+use super::moments::Moments;
 use super::sketch::SketchBucket;
-use crate::checkpoint::format::{serialize_as_stored, stored_struct};
-
-/// Running sums of the offsets from the first value. The shift keeps a small variance from being lost
-/// to cancellation beside a large mean.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Moments {
-    weight: f64,
-    origin: f64,
-    sum: f64,
-    squares: f64,
-    pub min: f64,
-    pub max: f64,
-}
-
-impl Default for Moments {
-    fn default() -> Self {
-        Self {
-            weight: 0.0,
-            origin: 0.0,
-            sum: 0.0,
-            squares: 0.0,
-            min: f64::INFINITY,
-            max: f64::NEG_INFINITY,
-        }
-    }
-}
-
-impl Moments {
-    #[inline]
-    pub fn add(&mut self, value: f64, weight: f64) {
-        if self.weight == 0.0 {
-            self.origin = value;
-        }
-        let offset = value - self.origin;
-        self.weight += weight;
-        self.sum += weight * offset;
-        self.squares += weight * offset * offset;
-        self.min = if value < self.min { value } else { self.min };
-        self.max = if value > self.max { value } else { self.max };
-    }
-
-    pub fn merge(self, other: Self) -> Self {
-        if self.weight == 0.0 {
-            return other;
-        }
-        let shift = other.origin - self.origin;
-        Self {
-            weight: self.weight + other.weight,
-            origin: self.origin,
-            sum: self.sum + other.sum + other.weight * shift,
-            squares: self.squares
-                + other.squares
-                + shift * (2.0 * other.sum + other.weight * shift),
-            min: self.min.min(other.min),
-            max: self.max.max(other.max),
-        }
-    }
-}
+use crate::checkpoint::format::serialize_as_stored;
 
 /// The statistics of a tally, where each observation weighs one, or of a value over time, where each
 /// level weighs the time spent at it. With no data, all but the weight and the total are NaN.
@@ -68,27 +15,79 @@ impl Moments {
 /// The mean, variance and extremes are exact. So are shares, quantiles and histograms, of whole numbers
 /// up to 4,096 and of up to 1,024 other different values. Where there are more, each is placed to
 /// within 0.4%. Summaries of several groups add up with `sum()`.
-#[derive(Clone, Debug, Default, PartialEq)]
+///
+/// Getting one and reading its weight, total, mean, variance or extremes is cheap enough for every
+/// event. The first share or quantile that is asked of it sorts the distribution.
+#[derive(Clone, Default)]
 pub struct Summary {
-    moments: Moments,
-    /// Sorted by their upper edges.
-    buckets: Vec<SketchBucket>,
-    timed: bool,
+    pub(super) moments: Moments,
+    /// Sorted by their upper edges. They are made from the snapshot when they are first needed.
+    buckets: OnceLock<Vec<SketchBucket>>,
+    snapshot: Option<Snapshot>,
+    pub(super) timed: bool,
+}
+
+/// What an accumulator held when its summary was taken.
+#[derive(Clone)]
+pub(super) struct Snapshot {
+    pub distribution: Arc<Distribution>,
+    /// The moments of the values in the sketch.
+    pub others: Moments,
+    /// A value and its weight, which count although the distribution lacks them.
+    pub extra: Option<(f64, f64)>,
+}
+
+impl Snapshot {
+    fn buckets(&self) -> Vec<SketchBucket> {
+        let Some((value, weight)) = self.extra else {
+            return self.distribution.buckets(&self.others);
+        };
+        let (mut distribution, mut others) = (Distribution::clone(&self.distribution), self.others);
+        distribution.add(value, weight);
+        if index_of(value).is_none() {
+            others.add(value, weight);
+        }
+        distribution.buckets(&others)
+    }
+}
+
+/// Sorts buckets by their upper edges, and merges those that are the same.
+fn sorted(mut buckets: Vec<SketchBucket>) -> Vec<SketchBucket> {
+    buckets.sort_by(|a, b| a.high.total_cmp(&b.high).then(a.low.total_cmp(&b.low)));
+    buckets.dedup_by(|next, kept| {
+        let same = (next.low, next.high) == (kept.low, kept.high);
+        kept.weight += if same { next.weight } else { 0.0 };
+        same
+    });
+    buckets
 }
 
 impl Summary {
-    pub(super) fn new(moments: Moments, mut buckets: Vec<SketchBucket>, timed: bool) -> Self {
-        buckets.sort_by(|a, b| a.high.total_cmp(&b.high).then(a.low.total_cmp(&b.low)));
-        buckets.dedup_by(|next, kept| {
-            let same = (next.low, next.high) == (kept.low, kept.high);
-            kept.weight += if same { next.weight } else { 0.0 };
-            same
-        });
+    pub(super) fn new(moments: Moments, buckets: Vec<SketchBucket>, timed: bool) -> Self {
         Self {
             moments,
-            buckets,
+            buckets: sorted(buckets).into(),
+            snapshot: None,
             timed,
         }
+    }
+
+    pub(super) fn sharing(moments: Moments, snapshot: Snapshot, timed: bool) -> Self {
+        Self {
+            moments,
+            buckets: OnceLock::new(),
+            snapshot: Some(snapshot),
+            timed,
+        }
+    }
+
+    pub(super) fn buckets(&self) -> &[SketchBucket] {
+        let unsorted = || {
+            self.snapshot
+                .as_ref()
+                .map_or_else(Vec::new, Snapshot::buckets)
+        };
+        self.buckets.get_or_init(|| sorted(unsorted()))
     }
 
     /// The number of observations, or the length of time.
@@ -155,7 +154,7 @@ impl Summary {
             return f64::NAN;
         }
         let mut below = 0.0;
-        for &SketchBucket { low, high, weight } in &self.buckets {
+        for &SketchBucket { low, high, weight } in self.buckets() {
             // Dividing avoids a rounding error: 55 / 100 equals 0.55, whereas 0.55 * 100 is above 55.
             if (below + weight) / self.weight() >= share {
                 let part = (share * self.weight() - below) / weight;
@@ -200,7 +199,7 @@ impl Summary {
             _ if limit <= low => 0.0,
             _ => weight * (limit - low) / (high - low),
         };
-        self.buckets
+        self.buckets()
             .iter()
             .map(part)
             .fold(0.0, |sum, part| sum + part)
@@ -217,22 +216,37 @@ impl Summary {
     /// The middle of each bucket, and its weight.
     pub(crate) fn values(&self) -> Vec<(f64, f64)> {
         let middle = |bucket: &SketchBucket| (bucket.low.midpoint(bucket.high), bucket.weight);
-        self.buckets.iter().map(middle).collect()
+        self.buckets().iter().map(middle).collect()
     }
 }
 
 impl Sum for Summary {
     fn sum<I: Iterator<Item = Self>>(summaries: I) -> Self {
-        let mut all = Self::default();
+        let (mut moments, mut buckets, mut timed) = (Moments::default(), Vec::new(), false);
         for one in summaries {
-            all.moments = all.moments.merge(one.moments);
-            all.buckets.extend(one.buckets);
-            all.timed |= one.timed;
+            moments = moments.merge(one.moments);
+            buckets.extend_from_slice(one.buckets());
+            timed |= one.timed;
         }
-        Self::new(all.moments, all.buckets, all.timed)
+        Self::new(moments, buckets, timed)
     }
 }
 
-stored_struct! { Moments as StoredMoments { weight, origin, sum, squares, min, max } }
-stored_struct! { Summary as StoredSummary { moments, buckets, timed } }
+impl PartialEq for Summary {
+    fn eq(&self, other: &Self) -> bool {
+        (self.moments, self.timed) == (other.moments, other.timed)
+            && self.buckets() == other.buckets()
+    }
+}
+
+impl fmt::Debug for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Summary")
+            .field("moments", &self.moments)
+            .field("buckets", &self.buckets())
+            .field("timed", &self.timed)
+            .finish_non_exhaustive()
+    }
+}
+
 serialize_as_stored! { Summary }
