@@ -164,11 +164,9 @@ impl<T: Copy + Default> Buckets<T> {
         &self.pool[bucket.start..write]
     }
 
-    /// Empties a bucket. Entries with equal keys and priorities come in order of insertion.
-    pub fn take_all(&mut self, front: &Front, mut take: impl FnMut(Entry<T>)) {
-        self.drain(front.position, |this, chunk| {
-            this.pool[chunk].iter().copied().for_each(&mut take);
-        });
+    /// Empties a bucket, a chunk at a time. Entries with equal keys come in order of insertion.
+    pub fn take_all(&mut self, front: &Front, mut take: impl FnMut(&[Entry<T>])) {
+        self.drain(front.position, |this, chunk| take(&this.pool[chunk]));
     }
 
     /// Spreads a bucket over the lower levels. `base` must lie in its range, and not above any of its

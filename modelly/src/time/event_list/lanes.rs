@@ -25,6 +25,18 @@ impl<T: Copy> Lanes<T> {
         self.used |= 1 << lane;
     }
 
+    pub fn extend(&mut self, entries: &[Entry<T>]) {
+        let lane_bit = |entry: &Entry<T>| 1_u8 << entry.ticket.rank();
+        let used = entries.iter().fold(0, |used, entry| used | lane_bit(entry));
+        // Entries of one rank, as is usual, are copied all at once.
+        if used.is_power_of_two() {
+            self.lanes[used.trailing_zeros() as usize].extend(entries);
+            self.used |= used;
+        } else {
+            entries.iter().for_each(|&entry| self.push(entry));
+        }
+    }
+
     /// Adds an entry ahead of all others of its priority.
     pub fn push_first(&mut self, entry: Entry<T>) {
         let lane = entry.ticket.rank();
@@ -38,12 +50,14 @@ impl<T: Copy> Lanes<T> {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<Entry<T>> {
+    pub fn pop_if(&mut self, wanted: impl FnOnce(&Entry<T>) -> bool) -> Option<Entry<T>> {
         let lane = self.lanes.get_mut(self.used.trailing_zeros() as usize)?;
-        if lane.len() == 1 {
+        let first = *lane.front().filter(|&first| wanted(first))?;
+        lane.pop_front();
+        if lane.is_empty() {
             self.used &= self.used - 1;
         }
-        lane.pop_front()
+        Some(first)
     }
 
     /// Puts each lane in the order of its tickets.

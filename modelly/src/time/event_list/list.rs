@@ -1,9 +1,11 @@
 //! The event list itself, which moves entries between its four parts.
 
-use super::buckets::{Buckets, CHUNK};
+mod overflow;
+
+use super::buckets::{Buckets, CHUNK, Front};
 use super::lanes::Lanes;
 use super::sorted_run::SortedRun;
-use super::tuner::{Traffic, Tuner};
+use super::tuner::Tuner;
 use super::wheel::Wheel;
 use super::{Entry, Key, Priority, Rank, Ticket};
 
@@ -114,54 +116,17 @@ impl<T: Copy + Default> EventList<T> {
             ticket,
             target,
         };
-        self.len += 1;
         if time <= self.now {
             self.lanes.push(entry());
-            return ticket;
-        }
-        if self.pushed >= self.tuner.due {
+        } else if self.pushed >= self.tuner.due {
             self.review_and_push(key, ticket, target);
         } else if !self.wheel.is_open() {
             self.push_to_rest(entry());
         } else if !self.wheel.insert_at_home(entry()) {
             self.push_away_from_home(key, ticket, target);
         }
+        self.len += 1;
         ticket
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn review_and_push(&mut self, key: Key, ticket: Ticket, target: T) {
-        self.review();
-        if self.wheel.is_open() {
-            self.push_away_from_home(key, ticket, target);
-        } else {
-            self.push_to_rest(Entry {
-                key,
-                ticket,
-                target,
-            });
-        }
-    }
-
-    #[inline(never)]
-    fn push_away_from_home(&mut self, key: Key, ticket: Ticket, target: T) {
-        let entry = Entry {
-            key,
-            ticket,
-            target,
-        };
-        if !self.wheel.insert(entry) {
-            self.push_refused(entry);
-        }
-    }
-
-    #[inline(never)]
-    fn push_refused(&mut self, entry: Entry<T>) {
-        self.wheel.catch_up(Key::of(self.now));
-        self.tuner.refused += 1;
-        self.rest_from = self.rest_from.min(entry.key);
-        self.push_to_rest(entry);
     }
 
     #[inline(always)]
@@ -176,36 +141,6 @@ impl<T: Copy + Default> EventList<T> {
             if self.run.len() > LONGEST_RUN {
                 self.spill();
             }
-        }
-    }
-
-    /// Opens, closes or reshapes the wheel, if the traffic has changed.
-    fn review(&mut self) {
-        let (now, present) = (Key::of(self.now), self.wheel.shape());
-        let traffic = Traffic {
-            now,
-            pushed: self.pushed,
-            len: self.len,
-        };
-        let wanted = self.tuner.review(traffic, present);
-        if wanted == present {
-            return;
-        }
-        let entries = self.wheel.take_all();
-        let (due, later) = entries.split_at(entries.partition_point(|entry| entry.key <= now));
-        if !due.is_empty() {
-            // The instant was not alone, so `push_first` has put nothing out of the order of tickets.
-            due.iter().for_each(|&entry| self.lanes.push(entry));
-            self.lanes.sort();
-        }
-        for &entry in later {
-            self.evicted_to = self.evicted_to.max(entry.key);
-            self.push_to_rest(entry);
-        }
-        self.rest_from = Key(0);
-        match wanted {
-            Some(shape) => self.wheel.open(shape, now),
-            None => self.wheel = Wheel::closed(),
         }
     }
 
@@ -289,38 +224,21 @@ impl<T: Copy + Default> EventList<T> {
     /// Takes the first entry of the lanes' instant, which the run and the wheel may share.
     #[inline(always)]
     fn pop_present(&mut self) -> Option<Entry<T>> {
-        let first = self.lanes.first()?;
-        if let Some(slot) = self.wheel.first_at(first.key)
-            && self.leads(self.wheel.entry(slot))
-        {
-            return Some(self.wheel.take(slot));
+        let first = self.lanes.pop_if(|first| {
+            let follows = |other: &Entry<T>| first.order() < other.order();
+            self.run.first().is_none_or(follows)
+                && self
+                    .wheel
+                    .first_at(first.key)
+                    .is_none_or(|slot| follows(self.wheel.entry(slot)))
+        });
+        if first.is_some() {
+            return first;
         }
-        let first = first.order();
-        self.run
-            .pop_if(|entry| entry.order() < first)
-            .or_else(|| self.lanes.pop())
-    }
-
-    /// Whether an entry comes before all in the lanes and the run.
-    #[inline(never)]
-    fn leads(&self, entry: &Entry<T>) -> bool {
-        let follows = |other: &Entry<T>| entry.order() < other.order();
-        self.lanes.first().is_none_or(follows) && self.run.first().is_none_or(follows)
-    }
-
-    /// Whether nothing that is due by `until` comes before the wheel's first entry. If something does, it
-    /// is left in the run or the lanes.
-    #[inline(never)]
-    fn wheel_leads(&mut self, slot: u64, until: Key, warm: impl FnMut(T)) -> bool {
-        let first = *self.wheel.entry(slot);
-        if self.run.len() == 0 && self.len > self.wheel.len() {
-            self.refill(until.min(first.key), warm);
+        match self.slot_of_present() {
+            Some(slot) => Some(self.wheel.take(slot)),
+            None => self.run.pop_if(|_| true),
         }
-        self.rest_from = match self.run.first() {
-            Some(next) => next.key,
-            None => self.buckets.front().map_or(Key::MAX, |front| front.first),
-        };
-        self.leads(&first)
     }
 
     #[inline(never)]
@@ -340,7 +258,7 @@ impl<T: Copy + Default> EventList<T> {
         self.buckets.tune(Key::of(self.now), self.len);
         while let Some(front) = self.buckets.front() {
             if front.few.is_some() {
-                self.gather(front.first);
+                self.gather(&front);
                 break;
             }
             if front.first > until {
@@ -349,7 +267,7 @@ impl<T: Copy + Default> EventList<T> {
             let only_key = self.buckets.only_key(&front);
             if let Some(key) = only_key.filter(|&key| key <= until) {
                 self.buckets
-                    .take_all(&front, |entry| self.lanes.push(entry));
+                    .take_all(&front, |chunk| self.lanes.extend(chunk));
                 if key <= self.evicted_to {
                     self.lanes.sort();
                 }
@@ -368,21 +286,27 @@ impl<T: Copy + Default> EventList<T> {
         }
     }
 
-    /// Sorts the earliest buckets into the run, while they fit one chunk.
+    /// Sorts the earliest buckets into the run, while they fit one chunk. The first must fit.
     #[inline]
-    fn gather(&mut self, first: Key) {
-        self.unsorted.clear();
-        while self.unsorted.len() < SHORTEST_RUN
-            && let Some(front) = self.buckets.front()
-            && front
-                .few
-                .is_some_and(|few| self.unsorted.len() + few <= CHUNK)
-        {
-            self.unsorted
-                .extend_from_slice(self.buckets.take_few(&front));
-            self.horizon = front.last;
+    fn gather(&mut self, first: &Front) {
+        self.horizon = first.last;
+        let mut entries = self.buckets.take_few(first);
+        if entries.len() < SHORTEST_RUN {
+            self.unsorted.clear();
+            self.unsorted.extend_from_slice(entries);
+            while self.unsorted.len() < SHORTEST_RUN
+                && let Some(front) = self.buckets.front()
+                && front
+                    .few
+                    .is_some_and(|few| self.unsorted.len() + few <= CHUNK)
+            {
+                self.unsorted
+                    .extend_from_slice(self.buckets.take_few(&front));
+                self.horizon = front.last;
+            }
+            entries = &self.unsorted;
         }
-        self.run.fill(&self.unsorted, first, self.horizon);
+        self.run.fill(entries, first.first, self.horizon);
     }
 
     /// Sends the future part of a run that has grown too long back to the buckets.
