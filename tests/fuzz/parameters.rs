@@ -80,7 +80,10 @@ fn ward() -> Experiment<'static, Ward> {
         let is_sound = (1..=20).contains(&ward.beds)
             && (0.0..1.0).contains(&ward.share)
             && ward.gap.is_finite()
-            && ward.stay.sample(Simulation::new(Empty, 1).rng()).is_ok()
+            && ward
+                .stay
+                .sample(Simulation::new(Empty, 1).rng())
+                .is_ok()
             && ward.bays.iter().all(|bay| (1..=20).contains(bay))
             && !ward.label.contains('\0');
         is_sound.then_some(()).ok_or("a value is out of range")

@@ -3,9 +3,11 @@
 //! The ixa sides keep their state and generator in one data plugin, which is faster than ixa's
 //! entity properties and named generators.
 
+mod clinic;
 mod flocking;
 mod forage;
 mod hold;
+mod line;
 mod list;
 mod mm1;
 mod scaling;
@@ -30,15 +32,15 @@ const FLAT: f64 = 0.25;
 /// Every side of every workload, in the order they are reported.
 const SIDES: &[Side] = &[
     Side::modelly("hold-100", || hold::modelly::run(100)),
-    Side::peer("hold-100", "ixa", 2.5, || hold::ixa::run(100)),
+    Side::peer("hold-100", "ixa", 3.0, || hold::ixa::run(100)),
     Side::modelly("hold-10k", || hold::modelly::run(10_000)),
-    Side::peer("hold-10k", "ixa", 3.0, || hold::ixa::run(10_000)),
+    Side::peer("hold-10k", "ixa", 4.0, || hold::ixa::run(10_000)),
     Side::modelly("hold-1m", || hold::modelly::run(1_000_000)),
-    Side::peer("hold-1m", "ixa", 6.0, || hold::ixa::run(1_000_000)),
+    Side::peer("hold-1m", "ixa", 10.0, || hold::ixa::run(1_000_000)),
     Side::modelly("forage-10k", || forage::modelly::run(10_000)),
-    Side::peer("forage-10k", "ixa", 5.0, || forage::ixa::run(10_000)),
+    Side::peer("forage-10k", "ixa", 4.0, || forage::ixa::run(10_000)),
     Side::modelly("forage-1m", || forage::modelly::run(1_000_000)),
-    Side::peer("forage-1m", "ixa", 8.0, || forage::ixa::run(1_000_000)),
+    Side::peer("forage-1m", "ixa", 10.0, || forage::ixa::run(1_000_000)),
     Side::modelly("sis-net", sis_net::modelly::run),
     Side::peer("sis-net", "ixa", 3.0, sis_net::ixa::run),
     Side::modelly("sir-mixed-1m", sir_mixed::modelly::run),
@@ -47,8 +49,12 @@ const SIDES: &[Side] = &[
     Side::peer("vilar", "rebop-macro", 1.0, vilar::rebop_macro::run),
     Side::peer("vilar", "rebop-fn", 2.0, vilar::rebop_fn::run),
     Side::modelly("mm1", mm1::modelly::run),
-    Side::peer("mm1", "ixa", 2.0, mm1::ixa::run),
+    Side::peer("mm1", "ixa", 1.0, mm1::ixa::run),
     Side::peer("mm1", "odem-rs", 2.0, mm1::odem::run),
+    Side::modelly("clinic", clinic::modelly::run),
+    Side::peer("clinic", "odem-rs", 3.0, clinic::odem::run),
+    Side::modelly("line", line::modelly::run),
+    Side::peer("line", "odem-rs", 2.0, line::odem::run),
     Side::modelly("grant-100k", || scaling::grants(1_000)),
     Side::peer("grant-100k", "modelly-10k", FLAT, || scaling::grants(100)),
     Side::modelly("renege-1m", || scaling::reneges(1_000_000)),
