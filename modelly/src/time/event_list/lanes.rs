@@ -63,7 +63,8 @@ impl<T: Copy> Lanes<T> {
     /// Puts each lane in the order of its tickets.
     pub fn sort(&mut self) {
         for lane in &mut self.lanes {
-            lane.make_contiguous().sort_by_key(|entry| entry.ticket);
+            lane.make_contiguous()
+                .sort_unstable_by_key(|entry| entry.ticket);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::Key;
-use super::wheel::{SLOTS_PER_BLOCK, Shape};
+use super::wheel::{SLOTS_PER_BLOCK, WheelShape};
 
 /// The mean gap between entries is cut into from this many slots to twice as many. Fewer would make
 /// entries collide, and more would shorten the wheel's reach.
@@ -84,7 +84,7 @@ impl Tuner {
     }
 
     /// The shape that the wheel should have from now on, if it should be open.
-    pub fn review(&mut self, traffic: Traffic, present: Option<Shape>) -> Option<Shape> {
+    pub fn review(&mut self, traffic: Traffic, present: Option<WheelShape>) -> Option<WheelShape> {
         let popped = traffic.popped() - self.last.popped();
         if popped < FEWEST_POPS {
             self.due = traffic.pushed + PERIOD;
@@ -109,7 +109,7 @@ impl Tuner {
 }
 
 /// The shape for `len` entries that fall due `gap` apart. It keeps what is near enough of the present one.
-fn shape_for(gap: u64, len: usize, present: Option<Shape>) -> Option<Shape> {
+fn shape_for(gap: u64, len: usize, present: Option<WheelShape>) -> Option<WheelShape> {
     let longer = (2 * len).min(LONGEST_LIST).max(len);
     let near = [len * 3 / 4, longer].map(blocks_for);
     let blocks = present
@@ -124,7 +124,7 @@ fn shape_for(gap: u64, len: usize, present: Option<Shape>) -> Option<Shape> {
             (shift_for(width - width / 4)..=shift_for(width + width / 4)).contains(shift)
         })
         .unwrap_or_else(|| shift_for(width));
-    (len >= SHORTEST_LIST && shift > 0).then_some(Shape { blocks, shift })
+    (len >= SHORTEST_LIST && shift > 0).then_some(WheelShape { blocks, shift })
 }
 
 fn blocks_for(len: usize) -> usize {

@@ -4,6 +4,8 @@
 //! is taken, the entry and its neighbours move up to make room, so the slots are always in order, and no
 //! slot is empty between an entry and its home or the cursor. The wheel may refuse any entry.
 
+use std::{iter, mem};
+
 use super::{Entry, Key};
 
 /// A block has a slot for each bit of a word.
@@ -14,7 +16,7 @@ const BLOCK: u64 = SLOTS_PER_BLOCK as u64;
 const LONGEST_PROBE: u64 = 16;
 
 #[derive(Clone)]
-struct Block<T> {
+struct SlotBlock<T> {
     /// A bit for each slot that holds an entry.
     used: u64,
     entries: [Entry<T>; SLOTS_PER_BLOCK],
@@ -22,7 +24,7 @@ struct Block<T> {
 
 /// The size of a wheel and of its slots.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Shape {
+pub(super) struct WheelShape {
     /// A power of two.
     pub blocks: usize,
     /// A slot spans the keys that differ only in this many low bits. It is at least one.
@@ -32,7 +34,7 @@ pub(super) struct Shape {
 /// Slots are numbered from the least key, and wrap round only when they are looked up.
 #[derive(Clone)]
 pub(super) struct Wheel<T> {
-    blocks: Vec<Block<T>>,
+    blocks: Vec<SlotBlock<T>>,
     mask: usize,
     shift: u32,
     /// Every entry is in this slot or a later one.
@@ -58,9 +60,9 @@ impl<T: Copy + Default> Wheel<T> {
     }
 
     /// Gives an empty wheel a new shape.
-    pub fn open(&mut self, Shape { blocks, shift }: Shape, now: Key) {
+    pub fn open(&mut self, WheelShape { blocks, shift }: WheelShape, now: Key) {
         debug_assert!(self.is_empty());
-        let empty = || Block {
+        let empty = || SlotBlock {
             used: 0,
             entries: [Entry::filler(); SLOTS_PER_BLOCK],
         };
@@ -69,13 +71,19 @@ impl<T: Copy + Default> Wheel<T> {
         (self.cursor, self.reach) = (self.home(now), self.mask as u64 * BLOCK);
     }
 
+    /// Closes an empty wheel. It keeps its memory, since it will be tried again.
+    pub fn close(&mut self) {
+        debug_assert!(self.is_empty());
+        self.blocks.clear();
+    }
+
     #[inline(always)]
     pub fn is_open(&self) -> bool {
         !self.blocks.is_empty()
     }
 
-    pub fn shape(&self) -> Option<Shape> {
-        self.is_open().then_some(Shape {
+    pub fn shape(&self) -> Option<WheelShape> {
+        self.is_open().then_some(WheelShape {
             blocks: self.blocks.len(),
             shift: self.shift,
         })
@@ -97,12 +105,12 @@ impl<T: Copy + Default> Wheel<T> {
     }
 
     #[inline(always)]
-    fn block(&self, slot: u64) -> &Block<T> {
+    fn block(&self, slot: u64) -> &SlotBlock<T> {
         &self.blocks[(slot / BLOCK) as usize & self.mask]
     }
 
     #[inline(always)]
-    fn block_mut(&mut self, slot: u64) -> &mut Block<T> {
+    fn block_mut(&mut self, slot: u64) -> &mut SlotBlock<T> {
         &mut self.blocks[(slot / BLOCK) as usize & self.mask]
     }
 
@@ -210,33 +218,39 @@ impl<T: Copy + Default> Wheel<T> {
     /// The entries in order.
     pub fn iter(&self) -> impl Iterator<Item = &Entry<T>> {
         let starts = (self.cursor / BLOCK..).map(|block| block * BLOCK);
-        let slots = starts.flat_map(|start| {
-            let used = |bits: u64| (bits != 0).then_some(bits);
-            std::iter::successors(used(self.block(start).used), move |bits| {
-                used(bits & (bits - 1))
-            })
-            .map(move |bits| start | u64::from(bits.trailing_zeros()))
-        });
+        let slots = starts.flat_map(|start| slots_in(start, self.block(start).used));
         slots.take(self.len).map(|slot| self.entry(slot))
     }
 
-    /// Removes all the entries, and returns them in order.
-    pub fn take_all(&mut self) -> Vec<Entry<T>> {
-        let entries = self.iter().copied().collect();
-        self.blocks.iter_mut().for_each(|block| block.used = 0);
-        self.len = 0;
-        entries
+    pub fn pop(&mut self) -> Option<Entry<T>> {
+        (!self.is_empty()).then(|| self.take(self.first(|| {})))
     }
 
-    pub fn retain(&mut self, keep: impl FnMut(&Entry<T>) -> bool) {
-        let mut free = self.cursor;
-        for entry in self.take_all().into_iter().filter(keep) {
-            let slot = self.home(entry.key).max(free);
-            self.set(slot, entry);
-            self.len += 1;
-            free = slot + 1;
+    /// Those that stay move down towards their homes, to close the gaps.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Entry<T>) -> bool) {
+        let (mut free, mut start) = (self.cursor, self.cursor - self.cursor % BLOCK);
+        let mut unseen = mem::take(&mut self.len);
+        while unseen > 0 {
+            for slot in slots_in(start, mem::take(&mut self.block_mut(start).used)) {
+                let entry = *self.entry(slot);
+                unseen -= 1;
+                if keep(&entry) {
+                    let lower = self.home(entry.key).max(free);
+                    self.set(lower, entry);
+                    self.len += 1;
+                    free = lower + 1;
+                }
+            }
+            start += BLOCK;
         }
     }
+}
+
+/// The used slots of the block that begins at `start`.
+fn slots_in(start: u64, used: u64) -> impl Iterator<Item = u64> {
+    let any = |bits: u64| (bits != 0).then_some(bits);
+    iter::successors(any(used), move |bits| any(bits & (bits - 1)))
+        .map(move |bits| start | u64::from(bits.trailing_zeros()))
 }
 
 #[inline(always)]

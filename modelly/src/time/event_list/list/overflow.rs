@@ -3,7 +3,6 @@
 
 use super::EventList;
 use crate::time::event_list::tuner::Traffic;
-use crate::time::event_list::wheel::Wheel;
 use crate::time::event_list::{Entry, Key, Ticket};
 
 impl<T: Copy + Default> EventList<T> {
@@ -54,21 +53,23 @@ impl<T: Copy + Default> EventList<T> {
         if wanted == present {
             return;
         }
-        let entries = self.wheel.take_all();
-        let (due, later) = entries.split_at(entries.partition_point(|entry| entry.key <= now));
-        if !due.is_empty() {
-            // The instant was not alone, so `push_first` has put nothing out of the order of tickets.
-            self.lanes.extend(due);
-            self.lanes.sort();
+        let shares_instant = self.wheel.first_at(now).is_some();
+        while let Some(entry) = self.wheel.pop() {
+            if entry.key <= now {
+                self.lanes.push(entry);
+            } else {
+                self.evicted_to = self.evicted_to.max(entry.key);
+                self.push_to_rest(entry);
+            }
         }
-        for &entry in later {
-            self.evicted_to = self.evicted_to.max(entry.key);
-            self.push_to_rest(entry);
+        if shares_instant {
+            // The instant was not alone, so `push_first` has put nothing out of the order of tickets.
+            self.lanes.sort();
         }
         self.rest_from = Key(0);
         match wanted {
             Some(shape) => self.wheel.open(shape, now),
-            None => self.wheel = Wheel::closed(),
+            None => self.wheel.close(),
         }
     }
 
