@@ -17,8 +17,8 @@
 //! 2. The series adds it to the `Accumulator` for the whole run, and to that of its period, if any.
 //! 3. `Accumulator::add` counts a small whole number in a table. Any other value goes into the `Moments`
 //!    and the quantile `Sketch`.
-//! 4. `Tally::summary` gives a `Summary`, which has the moments and shares the `Distribution`. It sorts
-//!    that only if it is asked for a share or a quantile.
+//! 4. `Tally::summary` gives a `Summary`, which has the moments and shares the `Weights`. It sorts
+//!    those only if it is asked for a share or a quantile.
 //!
 //! A `Counter` is a series of which only the total is read. A `TimeWeighted` goes through `Stepwise`,
 //! which adds each value when it is replaced, weighted by how long it held.

@@ -169,7 +169,7 @@ proptest! {
 
     #[test]
     fn a_summary_is_the_same_however_often_the_tally_was_read(
-        steps in vec((prop_oneof![whole(), any_value()], 0..100_u8), 1..300),
+        steps in vec((prop_oneof![whole(), any_value(), (-99..99).prop_map(f64::from)], 0..100_u8), 1..300),
         eagerness in 0..100_u8,
     ) {
         let mut sim = lab();

@@ -1,7 +1,6 @@
 //! Summaries of observations and of values over time, in bounded memory. Nothing here knows of agents.
 
 mod accumulator;
-mod distribution;
 mod moment_tree;
 mod moments;
 mod series;
@@ -10,6 +9,7 @@ mod sparse;
 #[cfg(feature = "checkpoints")]
 mod stored;
 mod summary;
+mod weights;
 
 pub(crate) use accumulator::Accumulator;
 #[cfg(feature = "experiments")]

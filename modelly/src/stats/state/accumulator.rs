@@ -8,10 +8,10 @@ use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Summary;
-use super::distribution::{Distribution, index_of};
-use super::moment_tree::{MomentTree, moments_of};
+use super::moment_tree::{MomentTree, combine, tail_of};
 use super::moments::Moments;
-use super::summary::Snapshot;
+use super::summary::LentWeights;
+use super::weights::{Weights, index_of};
 
 /// A running summary of weighted values.
 #[derive(Debug, Default)]
@@ -19,19 +19,19 @@ pub(crate) struct Accumulator {
     /// The moments of the values that are not small whole numbers.
     pub(super) others: Moments,
     /// Only reading takes the lock, since adding has the only reference.
-    held: Mutex<Held>,
+    custody: Mutex<Custody>,
 }
 
 #[derive(Clone, Debug, Default)]
-struct Held {
+struct Custody {
     /// This is empty while the distribution is shared.
-    own: Distribution,
+    own: Weights,
     shared: Option<Box<Shared>>,
 }
 
 #[derive(Clone, Debug)]
 struct Shared {
-    distribution: Arc<Distribution>,
+    distribution: Arc<Weights>,
     tree: MomentTree,
     /// The readings since it was shared, and the additions since the last of them.
     readings: usize,
@@ -52,24 +52,30 @@ impl Accumulator {
     /// Adds a finite value.
     #[inline]
     pub fn add(&mut self, value: f64, weight: f64) {
-        let held = self.held.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let custody = self
+            .custody
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
         let sum = if let Some(index) = index_of(value) {
-            held.own.whole.get_mut(index)
+            custody.own.whole.get_mut(index)
         } else {
             self.others.add(value, weight);
-            held.own.sketch.weight_mut(value)
+            custody.own.sketch.weight_mut(value)
         };
         match sum {
             Some(sum) => *sum += weight,
-            None => held.add(value, weight),
+            None => custody.add(value, weight),
         }
     }
 
     /// As `add`, but quicker, since a count is known to be whole and not negative.
     #[inline(always)]
     pub fn add_count(&mut self, count: usize, weight: f64) {
-        let held = self.held.get_mut().unwrap_or_else(PoisonError::into_inner);
-        match held.own.whole.get_mut(2 * count) {
+        let custody = self
+            .custody
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        match custody.own.whole.get_mut(2 * count) {
             Some(sum) => *sum += weight,
             None => self.add_new_count(count, weight),
         }
@@ -80,17 +86,17 @@ impl Accumulator {
         self.add(count as f64, weight);
     }
 
-    fn lock(&self) -> MutexGuard<'_, Held> {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Custody> {
+        self.custody.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The moments of all the values, without sharing them.
     #[cfg(feature = "experiments")]
     pub fn moments(&self) -> Moments {
-        let held = self.lock();
-        let shared = held.shared.as_ref();
-        let distribution = shared.map_or(&held.own, |shared| &shared.distribution);
-        self.others.merge(moments_of(distribution))
+        let custody = self.lock();
+        let shared = custody.shared.as_ref();
+        let distribution = shared.map_or(&custody.own, |shared| &shared.distribution);
+        combine(distribution, self.others, tail_of(distribution), None)
     }
 
     /// `timed` says that the weights are times, and not counts.
@@ -101,35 +107,32 @@ impl Accumulator {
     /// The summary as if this finite value had been added too, such as a level whose span is still open.
     /// A weight of zero adds nothing.
     pub fn summary_with(&self, value: f64, weight: f64, timed: bool) -> Summary {
-        let (distribution, whole) = self.lock().share();
-        let mut moments = self.others.merge(whole);
+        let (distribution, tail) = self.lock().share();
         let extra = (weight > 0.0).then_some((value, weight));
-        if extra.is_some() {
-            moments.add(value, weight);
-        }
-        let snapshot = Snapshot {
+        let moments = combine(&distribution, self.others, tail, extra);
+        let lent = LentWeights {
             distribution,
             others: self.others,
             extra,
         };
-        Summary::sharing(moments, snapshot, timed)
+        Summary::sharing(moments, lent, timed)
     }
 }
 
 #[cfg(feature = "checkpoints")]
 impl Accumulator {
-    pub(super) fn from_parts(others: Moments, own: Distribution) -> Self {
-        let held = Mutex::new(Held { own, shared: None });
-        Self { others, held }
+    pub(super) fn from_parts(others: Moments, own: Weights) -> Self {
+        let custody = Mutex::new(Custody { own, shared: None });
+        Self { others, custody }
     }
 
-    pub(super) fn into_distribution(self) -> Distribution {
-        let mut held = self
-            .held
+    pub(super) fn into_distribution(self) -> Weights {
+        let mut custody = self
+            .custody
             .into_inner()
             .unwrap_or_else(PoisonError::into_inner);
-        held.take_back();
-        held.own
+        custody.take_back();
+        custody.own
     }
 }
 
@@ -137,12 +140,12 @@ impl Clone for Accumulator {
     fn clone(&self) -> Self {
         Self {
             others: self.others,
-            held: Mutex::new(self.lock().clone()),
+            custody: Mutex::new(self.lock().clone()),
         }
     }
 }
 
-impl Held {
+impl Custody {
     #[inline(never)]
     fn add(&mut self, value: f64, weight: f64) {
         let Some(shared) = &mut self.shared else {
@@ -165,8 +168,8 @@ impl Held {
         }
     }
 
-    /// The distribution, and the moments of its whole numbers.
-    fn share(&mut self) -> (Arc<Distribution>, Moments) {
+    /// The distribution, and the moments of its tail.
+    fn share(&mut self) -> (Arc<Weights>, Moments) {
         let shared = self.shared.get_or_insert_with(|| {
             Box::new(Shared {
                 distribution: Arc::new(mem::take(&mut self.own)),
@@ -176,11 +179,11 @@ impl Held {
             })
         });
         (shared.readings, shared.unread) = (shared.readings.saturating_add(1), 0);
-        let whole = if shared.readings > Shared::READINGS_WITHOUT_TREE {
-            shared.tree.moments(&shared.distribution)
+        let tail = if shared.readings > Shared::READINGS_WITHOUT_TREE {
+            shared.tree.tail(&shared.distribution)
         } else {
-            moments_of(&shared.distribution)
+            tail_of(&shared.distribution)
         };
-        (Arc::clone(&shared.distribution), whole)
+        (Arc::clone(&shared.distribution), tail)
     }
 }

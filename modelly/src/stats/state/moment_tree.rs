@@ -1,19 +1,50 @@
-//! The moments of a distribution's whole numbers.
+//! The moments of the whole numbers that have been recorded.
 //!
-//! Running sums would slow every addition, so the moments are worked out from the weights. They are
-//! merged up a binary tree of fixed shape. Whether its nodes are kept or worked out afresh, the result
-//! is the same to the last bit, so it does not depend on when a statistic was read or saved.
+//! Running sums would slow every addition, so the moments are worked out from the weights. The few
+//! nearest zero, the *head*, are summed each time. The rest, the *tail*, are merged up a binary tree of
+//! fixed shape. Whether its nodes are kept or worked out afresh, the result is the same to the last bit,
+//! so it does not depend on when a statistic was read or saved.
 
-use super::distribution::{Distribution, value_at};
 use super::moments::Moments;
+use super::weights::{Weights, index_of, value_at};
 
 /// A leaf covers this many indices.
 const LEAF: usize = 8;
 
-/// The moments, worked out afresh.
-pub(super) fn moments_of(distribution: &Distribution) -> Moments {
-    let weights: Vec<_> = distribution.weights(0..distribution.end()).collect();
-    subtree(&weights)
+/// The head has this many indices. Most counts never leave it, and so need no tree.
+const HEAD: usize = 8 * LEAF;
+
+/// The moments of everything, given those of the tail and of the values that are not whole. `extra` is one
+/// more value and its weight.
+pub(super) fn combine(
+    weights: &Weights,
+    mut others: Moments,
+    tail: Moments,
+    extra: Option<(f64, f64)>,
+) -> Moments {
+    let mut head = [0.0; HEAD];
+    let mut end = weights.copy_whole_into(&mut head);
+    if let Some((value, weight)) = extra {
+        match index_of(value).filter(|&index| index < HEAD) {
+            Some(index) => (head[index], end) = (head[index] + weight, end.max(index + 1)),
+            None => others.add(value, weight),
+        }
+    }
+    for (index, &weight) in head[..end].iter().enumerate() {
+        if weight > 0.0 {
+            others.add(value_at(index), weight);
+        }
+    }
+    others.merge(tail)
+}
+
+/// The moments of the tail, worked out afresh.
+pub(super) fn tail_of(weights: &Weights) -> Moments {
+    subtree(
+        &weights
+            .whole_in(HEAD..weights.end().max(HEAD))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// The lowest node that covers these weights. Those above it add only empty halves, which change nothing.
@@ -47,17 +78,21 @@ pub(super) struct MomentTree {
 
 impl MomentTree {
     pub fn note_change(&mut self, index: usize) {
-        if self.stale.last() != Some(&(index / LEAF)) {
+        if index >= HEAD && self.stale.last() != Some(&(index / LEAF)) {
             self.stale.push(index / LEAF);
         }
     }
 
-    /// Equal to `moments_of`, if every change has been noted.
-    pub fn moments(&mut self, distribution: &Distribution) -> Moments {
-        let leaves = distribution.end().div_ceil(LEAF).next_power_of_two();
+    /// Equal to `tail_of`, if every change has been noted.
+    pub fn tail(&mut self, weights: &Weights) -> Moments {
+        if weights.end() <= HEAD {
+            return Moments::default();
+        }
+        let leaves = weights.end().div_ceil(LEAF).next_power_of_two();
         let update = |nodes: &mut [Moments], node: usize| {
             nodes[node] = match node.checked_sub(leaves) {
-                Some(place) => leaf(distribution.weights(place * LEAF..(place + 1) * LEAF)),
+                Some(place) if place < HEAD / LEAF => Moments::default(),
+                Some(place) => leaf(weights.whole_in(place * LEAF..(place + 1) * LEAF)),
                 None => nodes[2 * node].merge(nodes[2 * node + 1]),
             };
         };

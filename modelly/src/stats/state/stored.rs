@@ -1,6 +1,6 @@
 //! Converting accumulators and summaries to and from the checkpoint format.
 
-use super::distribution::Distribution;
+use super::weights::Weights;
 use super::{Accumulator, Summary};
 use crate::checkpoint::format::{Loaded, Stored, StoredSummary, StoredValues, ensure};
 
@@ -31,7 +31,7 @@ impl Stored for Accumulator {
             are_numbers && (stored.exact.is_empty() || stored.buckets.is_empty()),
             "a statistic is out of range",
         )?;
-        let mut all = Distribution::default();
+        let mut all = Weights::default();
         for (value, weight) in stored.whole_numbers {
             all.add(value, weight);
         }

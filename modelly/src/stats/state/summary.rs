@@ -4,9 +4,9 @@ use std::fmt;
 use std::iter::Sum;
 use std::sync::{Arc, OnceLock};
 
-use super::distribution::{Distribution, index_of};
 use super::moments::Moments;
 use super::sketch::SketchBucket;
+use super::weights::{Weights, index_of};
 use crate::checkpoint::format::serialize_as_stored;
 
 /// The statistics of a tally, where each observation weighs one, or of a value over time, where each
@@ -21,28 +21,28 @@ use crate::checkpoint::format::serialize_as_stored;
 #[derive(Clone, Default)]
 pub struct Summary {
     pub(super) moments: Moments,
-    /// Sorted by their upper edges. They are made from the snapshot when they are first needed.
+    /// Sorted by their upper edges. They are made from `lent` when they are first needed.
     buckets: OnceLock<Vec<SketchBucket>>,
-    snapshot: Option<Snapshot>,
+    lent: Option<LentWeights>,
     pub(super) timed: bool,
 }
 
 /// What an accumulator held when its summary was taken.
 #[derive(Clone)]
-pub(super) struct Snapshot {
-    pub distribution: Arc<Distribution>,
+pub(super) struct LentWeights {
+    pub distribution: Arc<Weights>,
     /// The moments of the values in the sketch.
     pub others: Moments,
     /// A value and its weight, which count although the distribution lacks them.
     pub extra: Option<(f64, f64)>,
 }
 
-impl Snapshot {
+impl LentWeights {
     fn buckets(&self) -> Vec<SketchBucket> {
         let Some((value, weight)) = self.extra else {
             return self.distribution.buckets(&self.others);
         };
-        let (mut distribution, mut others) = (Distribution::clone(&self.distribution), self.others);
+        let (mut distribution, mut others) = (Weights::clone(&self.distribution), self.others);
         distribution.add(value, weight);
         if index_of(value).is_none() {
             others.add(value, weight);
@@ -67,25 +67,25 @@ impl Summary {
         Self {
             moments,
             buckets: sorted(buckets).into(),
-            snapshot: None,
+            lent: None,
             timed,
         }
     }
 
-    pub(super) fn sharing(moments: Moments, snapshot: Snapshot, timed: bool) -> Self {
+    pub(super) fn sharing(moments: Moments, lent: LentWeights, timed: bool) -> Self {
         Self {
             moments,
             buckets: OnceLock::new(),
-            snapshot: Some(snapshot),
+            lent: Some(lent),
             timed,
         }
     }
 
     pub(super) fn buckets(&self) -> &[SketchBucket] {
         let unsorted = || {
-            self.snapshot
+            self.lent
                 .as_ref()
-                .map_or_else(Vec::new, Snapshot::buckets)
+                .map_or_else(Vec::new, LentWeights::buckets)
         };
         self.buckets.get_or_init(|| sorted(unsorted()))
     }

@@ -11,7 +11,7 @@ const WHOLE: u64 = 4096;
 
 /// Small whole numbers are counted exactly, and other values go into the sketch.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Distribution {
+pub(super) struct Weights {
     /// The weight of each small whole number, in the order 0, -1, 1, -2, 2 and so on. Recording a
     /// queue length or the like then costs one addition.
     pub whole: Vec<f64>,
@@ -46,7 +46,7 @@ pub(super) fn value_at(index: usize) -> f64 {
     if index.is_multiple_of(2) { size } else { -size }
 }
 
-impl Distribution {
+impl Weights {
     pub fn add(&mut self, value: f64, weight: f64) {
         /// A table of this length takes about as little room as a sparse list.
         const SHORT: usize = 64;
@@ -74,7 +74,7 @@ impl Distribution {
     }
 
     /// The index and weight of each whole number in this range of indices that has been added, in order.
-    pub fn weights(&self, indices: Range<usize>) -> impl Iterator<Item = (usize, f64)> {
+    pub fn whole_in(&self, indices: Range<usize>) -> impl Iterator<Item = (usize, f64)> {
         let Range { start, end } = indices;
         let tabled = self.whole.get(start..end.min(self.whole.len()));
         let beyond = &self.beyond.weights;
@@ -85,6 +85,20 @@ impl Distribution {
             .filter(|&(_, weight)| weight > 0.0)
     }
 
+    /// Fills a table of zeros with the weights of its indices, and returns how far it wrote.
+    #[inline]
+    pub fn copy_whole_into(&self, table: &mut [f64]) -> usize {
+        let mut end = self.whole.len().min(table.len());
+        table[..end].copy_from_slice(&self.whole[..end]);
+        for &(index, weight) in &self.beyond.weights {
+            let Some(place) = table.get_mut(index) else {
+                break;
+            };
+            (*place, end) = (weight, index + 1);
+        }
+        end
+    }
+
     /// One more than the greatest index in use.
     pub fn end(&self) -> usize {
         let last = self.beyond.weights.last();
@@ -93,7 +107,7 @@ impl Distribution {
 
     /// Each whole number that has been added, and its weight.
     pub fn whole_numbers(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.weights(0..self.end())
+        self.whole_in(0..self.end())
             .map(|(index, weight)| (value_at(index), weight))
     }
 
