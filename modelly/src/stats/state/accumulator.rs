@@ -56,14 +56,16 @@ impl Accumulator {
             .custody
             .get_mut()
             .unwrap_or_else(PoisonError::into_inner);
-        let sum = if let Some(index) = index_of(value) {
-            custody.own.whole.get_mut(index)
-        } else {
-            self.others.add(value, weight);
-            custody.own.sketch.weight_mut(value)
-        };
-        match sum {
+        if let Some(index) = index_of(value) {
+            return match custody.own.whole.get_mut(index) {
+                Some(sum) => *sum += weight,
+                None => custody.add(value, weight),
+            };
+        }
+        self.others.add(value, weight);
+        match custody.own.sketch.weight_mut(value) {
             Some(sum) => *sum += weight,
+            None if custody.shared.is_none() => custody.own.sketch.add(value, weight),
             None => custody.add(value, weight),
         }
     }

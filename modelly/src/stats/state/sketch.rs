@@ -47,6 +47,7 @@ impl Sketch {
         Some(&mut weights[bucket as usize % OCTAVE])
     }
 
+    #[inline(never)]
     pub fn add(&mut self, value: f64, weight: f64) {
         if !self.octaves.is_empty() {
             return self.add_to_bucket(value, weight);

@@ -33,7 +33,9 @@ impl<T: Copy> Lanes<T> {
             self.lanes[used.trailing_zeros() as usize].extend(entries);
             self.used |= used;
         } else {
-            entries.iter().for_each(|&entry| self.push(entry));
+            for &entry in entries {
+                self.push(entry);
+            }
         }
     }
 

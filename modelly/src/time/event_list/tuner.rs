@@ -101,8 +101,10 @@ impl Tuner {
                 return None;
             }
         }
-        // A change of shape takes time in proportion to the size, which the period must repay.
-        let size = wanted.map_or(0, |shape| shape.blocks as u64);
+        // A change of shape takes time in proportion to the size, which the period must repay. A wheel
+        // that has failed gets only a short trial.
+        let repaid = wanted.filter(|_| !self.has_failed);
+        let size = repaid.map_or(0, |shape| shape.blocks as u64);
         self.due = traffic.pushed + PERIOD + 8 * size;
         wanted
     }

@@ -45,7 +45,6 @@ pub(super) struct Wheel<T> {
     len: usize,
 }
 
-#[expect(clippy::cast_possible_truncation, reason = "slots wrap round")]
 impl<T: Copy + Default> Wheel<T> {
     /// A wheel with no slots, which must not be offered entries.
     pub fn closed() -> Self {
