@@ -74,7 +74,6 @@ impl Pair {
             Pattern::Now => now,
             Pattern::Tied(scale) => now + scale,
             Pattern::Grid(scale) => now + scale * (unit * 5.0).floor(),
-            Pattern::Uniform(scale) => now + scale * unit,
             Pattern::Cluster(scale) => now + scale * (1.0 + unit * 1e-7),
             Pattern::Adjacent(scale) => {
                 (0..self.rng.random_range(0..70)).fold(now + scale, |time, _| time.next_up())
@@ -83,7 +82,7 @@ impl Pair {
             Pattern::Ticked(scale) if self.rng.random_ratio(1, 4) => {
                 (((now / scale).floor() + 1.0 + (unit * 3.0).floor()) * scale).max(now)
             }
-            Pattern::Ticked(scale) => now + scale * unit,
+            Pattern::Uniform(scale) | Pattern::Ticked(scale) => now + scale * unit,
         }
     }
 

@@ -62,11 +62,11 @@ impl<T: Copy> Lanes<T> {
         Some(first)
     }
 
-    /// Puts each lane in the order of its tickets.
+    /// Puts each lane in the order of its tickets. A lane is nearly in order already, and only the
+    /// stable sort takes advantage of that.
     pub fn sort(&mut self) {
         for lane in &mut self.lanes {
-            lane.make_contiguous()
-                .sort_unstable_by_key(|entry| entry.ticket);
+            lane.make_contiguous().sort_by_key(|entry| entry.ticket);
         }
     }
 
