@@ -1,8 +1,12 @@
-//! The event list itself, which moves entries between the lanes, the sorted run and the buckets.
+//! The event list itself, which moves entries between its four parts.
 
-use super::buckets::{Buckets, CHUNK};
+mod overflow;
+
+use super::buckets::{Buckets, CHUNK, Front};
 use super::lanes::Lanes;
 use super::sorted_run::SortedRun;
+use super::tuner::Tuner;
+use super::wheel::Wheel;
 use super::{Entry, Key, Priority, Rank, Ticket};
 
 /// A sorted run that grows longer than this is spilled back into the buckets.
@@ -20,8 +24,9 @@ const WARM_ABOVE: usize = 4096;
 
 /// The clock, and the pending events in order of time, priority and insertion.
 ///
-/// Time only moves forward, so the list needs to sort only what is due soon. Those entries are in a
-/// short sorted run. Later ones wait in a radix heap, and those of the present instant in lanes.
+/// Entries for the present instant go in lanes. Others are offered to a timing wheel, which is quickest
+/// but takes only what is near and not crowded. The rest can be of any number and pattern: time only
+/// moves forward, so those that are due soon are in a short sorted run, and later ones in a radix heap.
 ///
 /// Deletion is lazy: a cancelled entry stays in the list. Only its owner can tell, by the ticket, so
 /// the owner keeps the list's count right through `cancel` and `discard`.
@@ -29,7 +34,14 @@ const WARM_ABOVE: usize = 4096;
 pub struct EventList<T> {
     now: f64,
     lanes: Lanes<T>,
-    /// Every entry up to `horizon` that is not in the lanes.
+    wheel: Wheel<T>,
+    tuner: Tuner,
+    /// While the wheel is open, a lower bound on the keys in the run and the buckets.
+    rest_from: Key,
+    /// The last key of the entries that left the wheel early. Up to here, the buckets may hold equal
+    /// keys out of their order of insertion.
+    evicted_to: Key,
+    /// Every entry up to `horizon` that is not in the lanes or the wheel.
     run: SortedRun<T>,
     horizon: Key,
     buckets: Buckets<T>,
@@ -50,6 +62,10 @@ impl<T: Copy + Default> EventList<T> {
         Self {
             now,
             lanes: Lanes::default(),
+            wheel: Wheel::closed(),
+            tuner: Tuner::new(Key::of(now)),
+            rest_from: Key(0),
+            evicted_to: Key(0),
             run: SortedRun::new(),
             horizon: Key::MAX,
             buckets: Buckets::new(),
@@ -102,19 +118,30 @@ impl<T: Copy + Default> EventList<T> {
         };
         if time <= self.now {
             self.lanes.push(entry());
-        } else if key > self.horizon {
-            self.unfiled.push(entry());
+        } else if self.pushed >= self.tuner.due {
+            self.review_and_push(key, ticket, target);
+        } else if !self.wheel.is_open() {
+            self.push_to_rest(entry());
+        } else if !self.wheel.insert_at_home(entry()) {
+            self.push_away_from_home(key, ticket, target);
+        }
+        self.len += 1;
+        ticket
+    }
+
+    #[inline(always)]
+    fn push_to_rest(&mut self, entry: Entry<T>) {
+        if entry.key > self.horizon {
+            self.unfiled.push(entry);
             if self.unfiled.len() == CHUNK {
                 self.file();
             }
         } else {
-            self.run.insert(entry());
+            self.run.insert(entry);
             if self.run.len() > LONGEST_RUN {
                 self.spill();
             }
         }
-        self.len += 1;
-        ticket
     }
 
     /// Whether no entry was pushed for now, or all such have been popped.
@@ -128,7 +155,9 @@ impl<T: Copy + Default> EventList<T> {
     #[inline(always)]
     #[must_use]
     pub fn is_alone(&self, key: Key) -> bool {
-        self.lanes.is_empty() && self.run.first().is_none_or(|next| next.key != key)
+        self.lanes.is_empty()
+            && self.run.first().is_none_or(|next| next.key != key)
+            && self.wheel.first_at(key).is_none()
     }
 
     #[inline(always)]
@@ -156,25 +185,60 @@ impl<T: Copy + Default> EventList<T> {
     /// `warm` is called with targets shortly before they are due, to prefetch what they will need.
     #[inline(always)]
     pub fn pop(&mut self, until: Key, mut warm: impl FnMut(T)) -> Option<Entry<T>> {
-        if self.run.len() == 0 && self.lanes.is_empty() {
-            if self.len == 0 {
-                return None;
+        let entry = 'found: {
+            if self.lanes.is_empty() {
+                if !self.wheel.is_empty() {
+                    let slot = self.wheel.first(|| self.tuner.note_empty_block());
+                    let key = self.wheel.entry(slot).key;
+                    if key < self.rest_from {
+                        if key > until {
+                            return None;
+                        }
+                        let entry = self.wheel.take(slot);
+                        if self.len > WARM_ABOVE {
+                            warm(self.wheel.likely_first(slot).target);
+                        }
+                        break 'found entry;
+                    }
+                    if self.wheel_leads(slot, until, warm) {
+                        break 'found (key <= until).then(|| self.wheel.take(slot))?;
+                    }
+                } else if self.run.len() != 0 {
+                    break 'found self.run.pop_if(|entry| entry.key <= until)?;
+                } else if self.len == 0 {
+                    return None;
+                } else {
+                    self.refill(until, warm);
+                }
+                // A refill may have put a whole instant in the lanes.
+                if self.lanes.is_empty() {
+                    break 'found self.run.pop_if(|entry| entry.key <= until)?;
+                }
             }
-            self.refill(until);
-            if self.len > WARM_ABOVE {
-                self.run.iter().for_each(|entry| warm(entry.target));
-            }
-        }
-        let entry = if self.lanes.is_empty() {
-            self.run.pop_if(|entry| entry.key <= until)
-        } else {
-            let first = self.lanes.first()?.order();
-            self.run
-                .pop_if(|entry| entry.order() < first)
-                .or_else(|| self.lanes.pop())
-        }?;
+            self.pop_present()?
+        };
         self.len -= 1;
         Some(entry)
+    }
+
+    /// Takes the first entry of the lanes' instant, which the run and the wheel may share.
+    #[inline(always)]
+    fn pop_present(&mut self) -> Option<Entry<T>> {
+        let first = self.lanes.pop_if(|first| {
+            let follows = |other: &Entry<T>| first.order() < other.order();
+            self.run.first().is_none_or(follows)
+                && self
+                    .wheel
+                    .first_at(first.key)
+                    .is_none_or(|slot| follows(self.wheel.entry(slot)))
+        });
+        if first.is_some() {
+            return first;
+        }
+        match self.slot_of_present() {
+            Some(slot) => Some(self.wheel.take(slot)),
+            None => self.run.pop_if(|_| true),
+        }
     }
 
     #[inline(never)]
@@ -189,12 +253,12 @@ impl<T: Copy + Default> EventList<T> {
     /// after `until` is not split: the clock may stop short of it, and splitting would raise the base
     /// above entries that are yet to be pushed.
     #[inline(never)]
-    fn refill(&mut self, until: Key) {
+    fn refill(&mut self, until: Key, mut warm: impl FnMut(T)) {
         self.file();
         self.buckets.tune(Key::of(self.now), self.len);
         while let Some(front) = self.buckets.front() {
             if front.few.is_some() {
-                self.gather(front.first);
+                self.gather(&front);
                 break;
             }
             if front.first > until {
@@ -203,7 +267,10 @@ impl<T: Copy + Default> EventList<T> {
             let only_key = self.buckets.only_key(&front);
             if let Some(key) = only_key.filter(|&key| key <= until) {
                 self.buckets
-                    .take_all(&front, |entry| self.lanes.push(entry));
+                    .take_all(&front, |chunk| self.lanes.extend(chunk));
+                if key <= self.evicted_to {
+                    self.lanes.sort();
+                }
                 self.horizon = key;
                 break;
             }
@@ -214,23 +281,32 @@ impl<T: Copy + Default> EventList<T> {
         if self.buckets.is_empty() {
             self.horizon = Key::MAX;
         }
+        if self.len > WARM_ABOVE {
+            self.run.iter().for_each(|entry| warm(entry.target));
+        }
     }
 
-    /// Sorts the earliest buckets into the run, while they fit one chunk.
+    /// Sorts the earliest buckets into the run, while they fit one chunk. The first must fit.
     #[inline]
-    fn gather(&mut self, first: Key) {
-        self.unsorted.clear();
-        while self.unsorted.len() < SHORTEST_RUN
-            && let Some(front) = self.buckets.front()
-            && front
-                .few
-                .is_some_and(|few| self.unsorted.len() + few <= CHUNK)
-        {
-            self.unsorted
-                .extend_from_slice(self.buckets.take_few(&front));
-            self.horizon = front.last;
+    fn gather(&mut self, first: &Front) {
+        self.horizon = first.last;
+        let mut entries = self.buckets.take_few(first);
+        if entries.len() < SHORTEST_RUN {
+            self.unsorted.clear();
+            self.unsorted.extend_from_slice(entries);
+            while self.unsorted.len() < SHORTEST_RUN
+                && let Some(front) = self.buckets.front()
+                && front
+                    .few
+                    .is_some_and(|few| self.unsorted.len() + few <= CHUNK)
+            {
+                self.unsorted
+                    .extend_from_slice(self.buckets.take_few(&front));
+                self.horizon = front.last;
+            }
+            entries = &self.unsorted;
         }
-        self.run.fill(&self.unsorted, first, self.horizon);
+        self.run.fill(entries, first.first, self.horizon);
     }
 
     /// Sends the future part of a run that has grown too long back to the buckets.
@@ -272,6 +348,7 @@ impl<T: Copy + Default> EventList<T> {
             live
         };
         self.lanes.retain(&mut keep);
+        self.wheel.retain(&mut keep);
         self.run.retain(&mut keep);
         self.buckets.retain(&mut keep);
         debug_assert_eq!(kept, self.pending());
@@ -282,7 +359,8 @@ impl<T: Copy + Default> EventList<T> {
     pub fn iter(&self) -> impl Iterator<Item = Entry<T>> {
         let soon = merge(self.run.iter().copied(), self.lanes.iter().copied());
         let filed = self.buckets.in_order().flat_map(sorted);
-        soon.chain(merge(filed, sorted(self.unfiled.iter())))
+        let rest = soon.chain(merge(filed, sorted(self.unfiled.iter())));
+        merge(self.wheel.iter().copied(), rest)
     }
 }
 
