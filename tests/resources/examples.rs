@@ -1,6 +1,6 @@
 //! The examples against their published results.
 
-use modelly::experiment::{Estimate, Experiment};
+use modelly::experiment::{Estimate, Experiment, Scenario};
 
 #[expect(dead_code, reason = "its `main` is not called")]
 #[path = "../../examples/stroke.rs"]
@@ -9,6 +9,26 @@ mod stroke;
 #[expect(dead_code, reason = "its `main` is not called")]
 #[path = "../../examples/treatment_centre.rs"]
 mod treatment_centre;
+
+#[expect(dead_code, reason = "its `main` is not called")]
+#[path = "../../examples/factory/main.rs"]
+mod factory;
+
+#[expect(dead_code, reason = "its `main` is not called")]
+#[path = "../../examples/hospital.rs"]
+mod hospital;
+
+/// Each metric must be within four standard errors of a peer's mean, which has an error of its own.
+#[track_caller]
+fn assert_agrees(results: &Scenario, peer: &[(&str, f64, f64)]) {
+    for &(name, expected, their_error) in peer {
+        let Estimate { mean, se, .. } = results.metric(name).unwrap();
+        assert!(
+            (mean - expected).abs() < 4.0 * se.hypot(their_error),
+            "{name}: {mean} ± {se}"
+        );
+    }
+}
 
 #[test]
 fn the_stroke_wards_match_their_poisson_steady_state() {
@@ -55,14 +75,52 @@ const TREAT_SIM: [(&str, f64, f64); 10] = [
 #[test]
 fn the_treatment_centre_matches_treat_sim() {
     let days = Experiment::new(treatment_centre::day).replications(1_000);
-    let results = days.run().unwrap();
-    for (name, expected, their_error) in TREAT_SIM {
-        let Estimate {
-            mean, se: error, ..
-        } = results.baseline().metric(name).unwrap();
-        assert!(
-            (mean - expected).abs() < 4.0 * error.hypot(their_error),
-            "{name}: {mean} ± {error}"
-        );
+    assert_agrees(days.run().unwrap().baseline(), &TREAT_SIM);
+}
+
+/// The figures are of 100 runs of the same model in `SimPy`.
+#[test]
+fn the_factory_matches_simpy() {
+    let results = Experiment::new(factory::weeks)
+        .replications(30)
+        .run()
+        .unwrap();
+    let simpy = [
+        ("lead_time", 139.00, 0.58),
+        ("pumps", 1_002.2, 2.9),
+        ("batch", 5.530, 0.005),
+    ];
+    assert_agrees(results.baseline(), &simpy);
+}
+
+/// The figures are of 30 or 40 runs of the same model in Ciw 3.2.7.
+#[test]
+fn the_hospital_matches_ciw() {
+    let flat = [
+        ("wait_routine", 0.218, 0.008),
+        ("wait_urgent", 0.094, 0.005),
+        ("boarding", 0.036, 0.006),
+        ("delayed", 0.72, 0.11),
+    ];
+    let overtime = [
+        ("wait_routine", 0.289, 0.006),
+        ("wait_urgent", 0.122, 0.002),
+    ];
+    let preempt = [
+        ("wait_routine", 0.400, 0.009),
+        ("wait_urgent", 0.164, 0.004),
+        ("interrupted_wk", 59.97, 0.20),
+    ];
+    for (rota, ward, rehab, ciw) in [
+        ("flat", 32, 18, &flat[..]),
+        ("overtime", 70, 40, &overtime),
+        ("preempt", 70, 40, &preempt),
+    ] {
+        let weeks = Experiment::new(hospital::weeks).replications(12);
+        let weeks = weeks
+            .set("rota", rota)
+            .set("ward", ward)
+            .set("rehab", rehab);
+        assert_agrees(weeks.run().unwrap().baseline(), ciw);
     }
 }

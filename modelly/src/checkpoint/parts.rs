@@ -2,7 +2,8 @@ use std::any::{Any, TypeId};
 
 use super::data::Blob;
 use super::format::{
-    Hints, Loaded, Names, SpaceHints, Stored, StoredParts, StoredSpace, TypeName, ensure, unfit,
+    Hints, Loaded, Names, SpaceHints, Stored, StoredLifetime, StoredParts, StoredSpace, TypeName,
+    ensure, unfit,
 };
 use crate::declare::{Catalogue, Codec, Codecs};
 use crate::resource::state::{AnyItem, ItemCodec, Ledger};
@@ -79,6 +80,26 @@ impl<T: Stored + Clone> PartTable<T> {
     }
 }
 
+impl<T> PartTable<T> {
+    fn load_lifetimes(
+        &mut self,
+        stored: Vec<StoredLifetime>,
+        exists: &dyn Fn(AgentKey) -> bool,
+    ) -> Loaded {
+        for (index, lifetime) in (0..).zip(Vec::<Lifetime>::load(stored)?) {
+            let (is_sound, width) = match lifetime {
+                Lifetime::Owned(agent) => (exists(agent), 1),
+                Lifetime::Vacant(width) => (width <= 2, width.max(1)),
+                Lifetime::Lasting | Lifetime::Gone => (true, 1),
+            };
+            let fits = index as usize + usize::from(width) <= self.states().len();
+            ensure(is_sound && fits, "an agent's part is unknown")?;
+            self.lifetimes.set(index, lifetime);
+        }
+        Ok(())
+    }
+}
+
 impl Parts {
     /// Converts the resources, statistics and spaces, and adds their arrangement to the `hints`.
     pub(crate) fn store(
@@ -137,32 +158,11 @@ impl Parts {
             time_weighted: PartTable::load(stored.time_weighted)?,
             ..Self::default()
         };
-        let tables = [
-            (
-                parts.ledger.stocks().states().len(),
-                parts.ledger.lifetimes_mut(),
-            ),
-            (parts.counters.states().len(), &mut parts.counters.lifetimes),
-            (parts.tallies.states().len(), &mut parts.tallies.lifetimes),
-            (
-                parts.time_weighted.states().len(),
-                &mut parts.time_weighted.lifetimes,
-            ),
-        ];
-        for ((count, lifetimes), stored) in tables.into_iter().zip(stored.lifetimes) {
-            for (index, lifetime) in (0..).zip(Vec::<Lifetime>::load(stored)?) {
-                let (is_sound, width) = match lifetime {
-                    Lifetime::Owned(agent) => (exists(agent), 1),
-                    Lifetime::Vacant(width) => (width <= 2, width.max(1)),
-                    Lifetime::Lasting | Lifetime::Gone => (true, 1),
-                };
-                ensure(
-                    is_sound && index as usize + usize::from(width) <= count,
-                    "an agent's part is unknown",
-                )?;
-                lifetimes.set(index, lifetime);
-            }
-        }
+        let [stocks, counters, tallies, time_weighted] = stored.lifetimes;
+        parts.ledger.stocks_mut().load_lifetimes(stocks, exists)?;
+        parts.counters.load_lifetimes(counters, exists)?;
+        parts.tallies.load_lifetimes(tallies, exists)?;
+        parts.time_weighted.load_lifetimes(time_weighted, exists)?;
         for (name, contents, blob) in &stored.layers {
             parts
                 .spaces

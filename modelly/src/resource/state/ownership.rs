@@ -13,8 +13,8 @@ impl Ledger {
     }
 
     #[cfg(feature = "checkpoints")]
-    pub fn lifetimes_mut(&mut self) -> &mut crate::support::Lifetimes {
-        &mut self.stocks.lifetimes
+    pub fn stocks_mut(&mut self) -> &mut crate::support::PartTable<Stock> {
+        &mut self.stocks
     }
 
     /// Closes the stocks of a removed agent. Returns the claims that wait for them, with their serials.

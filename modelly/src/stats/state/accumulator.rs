@@ -101,14 +101,6 @@ impl Accumulator {
         combine(distribution, self.others, tail_of(distribution), None)
     }
 
-    pub fn summary_with(&self, value: f64, weight: f64, timed: bool) -> Summary {
-        let mut all = self.clone();
-        if weight > 0.0 {
-            all.add(value, weight);
-        }
-        all.summary(timed)
-    }
-
     /// `timed` says that the weights are times, and not counts.
     pub fn summary(&self, timed: bool) -> Summary {
         self.summary_with(0.0, 0.0, timed)

@@ -1,4 +1,5 @@
 use super::ItemCodec;
+use crate::checkpoint::format::ensure;
 use crate::checkpoint::format::{
     Loaded, Stored, StoredStock, StoredStockStatistics, StoredUnitContent, StoredUnserved,
     UnitHints, damaged,
