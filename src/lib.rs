@@ -67,3 +67,11 @@ mod macros {}
 #[cfg(doctest)]
 #[doc = include_str!("../docs/input.md")]
 mod input {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/pathways.md")]
+mod pathways {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/equipment.md")]
+mod equipment {}

@@ -65,7 +65,7 @@ pub enum ErrorKind {
     /// Units that an agent keeps had to be taken from it, and the model does not say what it then does.
     #[error(
         "`{resource}` has to be taken from the agent that this action kept it for; say what the agent \
-     then does, as with `if_evicted = resume`, or write `interruptible = false` to let it keep it"
+         then does, as with `if_evicted = resume`, or write `if_evicted = never` to let it keep it"
     )]
     NoEviction {
         /// The name of the resource or pool.

@@ -2,7 +2,7 @@
 //! conditions. One mechanism serves them all, and `state.rs` defines its terms.
 //!
 //! `handles` is what a model holds, `state` is the ledger, and `grant` decides who gets what.
-//! `claiming.rs`, `wait.rs` and `cooperation.rs` are the agent's side, and `stuck.rs` reports endless
+//! `claiming.rs`, `wait.rs`, `keeping.rs` and `cooperation.rs` are the agent's side, and `stuck.rs` reports endless
 //! waits.
 //!
 //! # Invariants
@@ -26,9 +26,9 @@
 //! 5. `World::begin_granted` goes through `Dispatch` to `Live::begin_granted` (`claiming.rs`), which
 //!    draws the duration and calls `begin`.
 //!
-//! That is a simple claim, so steps 1 to 4 use the `_simple` methods of `state/fast_path.rs`. On the
-//! general path (`admit_general`, `serve_general`), `attempt` asks `assess` whether there is enough and
-//! `first_able` whether another claim goes first, and then `carry_out` acts on the verdict.
+//! That is a simple claim: an amount of one stock. The rules are generic over `SIMPLE`, so that the
+//! compiler leaves out what such a claim cannot need. For any other, `assess` says whether there is enough
+//! and `first_able` whether another claim goes first.
 //!
 //! # One pre-emption
 //!

@@ -66,8 +66,8 @@ fn a_skipped_field_of_a_model_an_agent_or_an_action_is_named() {
     struct Cow {
         weight: f64,
         age: u32,
+
         #[serde(default, skip_serializing)]
-        #[expect(dead_code, reason = "only its attribute matters")]
         is_ill: bool,
     }
 

@@ -2,16 +2,22 @@
 //! into a few instants. Set `PROPTEST_CASES` to try more.
 
 mod invariants;
+mod plant;
 mod script;
 
 use modelly::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use crate::site::Person;
+use proptest::strategy::Strategy;
 use script::{Script, scripts};
 
 fn for_each_script(test: impl Fn(&Script)) {
-    let cases = std::env::var("PROPTEST_CASES").map_or(3_000, |cases| cases.parse().unwrap());
+    for_each(&scripts(), 3_000, test);
+}
+
+fn for_each<S: Strategy>(strategy: &S, cases: u32, test: impl Fn(&S::Value)) {
+    let cases = std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap());
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -19,8 +25,8 @@ fn for_each_script(test: impl Fn(&Script)) {
         max_shrink_iters: 20_000,
         ..Config::default()
     };
-    let result = TestRunner::new(config).run(&scripts(), |script| {
-        test(&script);
+    let result = TestRunner::new(config).run(strategy, |case| {
+        test(&case);
         Ok(())
     });
     if let Err(failure) = result {
@@ -52,4 +58,14 @@ fn stepping_gives_the_same_trace_as_one_run() {
         whole.run().unwrap();
         assert_eq!(stepped.model().log, whole.model().log);
     });
+}
+
+#[test]
+fn the_books_of_a_plant_balance_after_every_event() {
+    for_each(&plant::days(), 1_500, plant::Day::check);
+}
+
+#[test]
+fn a_plant_goes_on_from_a_fork_or_a_checkpoint() {
+    for_each(&plant::days(), 500, plant::Day::check_copies);
 }

@@ -56,7 +56,7 @@ impl Behaviour for Person {
 
 #[action(agent = Person, duration = self.time, priority = self.priority, interruptible = !self.firm,
          uses = (units(&self.uses), self.berth_pick(), self.crew_pick()), keeps = units(&self.keeps),
-         releases = self.releases, with = &self.with, takes = self.amount(-1.0), puts = self.amount(1.0),
+         if_evicted = never, releases = self.releases, with = &self.with, takes = self.amount(-1.0), puts = self.amount(1.0),
          preempts = self.preempts, patience = |person| self.ask(person),
          if_interrupted = if self.resumes { resume } else { idle })]
 #[derive(Clone, Default)]
@@ -86,7 +86,7 @@ pub struct Job {
 
 #[action(agent = Person, duration = self.0.time, priority = self.0.priority, interruptible = !self.0.firm,
          uses = (units(&self.0.uses), self.0.berth_pick(), self.0.crew_pick()), keeps = units(&self.0.keeps),
-         releases = self.0.releases, with = &self.0.with, takes = self.0.amount(-1.0), puts = self.0.amount(1.0),
+         if_evicted = never, releases = self.0.releases, with = &self.0.with, takes = self.0.amount(-1.0), puts = self.0.amount(1.0),
          preempts = self.0.preempts, patience = |person| self.0.ask(person),
          if_interrupted = if self.0.resumes { resume } else { idle },
          waits_for = |person| person.model().open())]

@@ -100,22 +100,21 @@ fn items(ident: &Ident, action: &Action, agent_type: &Ident) -> TokenStream {
                 body,
             )
         });
-    let delay = |name, formula: &Option<Formula>| {
-        let formula = formula.as_ref()?;
-        Some(method(
-            name,
-            located_at(quote!(impl #runtime::Delay), formula.span()),
-            formula.applied_to(&agent),
-        ))
+    let delay = |name: TokenStream, formula: &Option<Formula>| {
+        let (formula, rng) = (formula.as_ref()?, local("rng"));
+        let sampled = located_at(quote!(#runtime::__private::Sampled), formula.span());
+        let body = formula.applied_with(
+            &agent,
+            |body| quote_spanned!(formula.span()=> #sampled::drawn(#body, #rng)),
+        );
+        Some(quote! {
+            #[inline(always)]
+            fn #name(&self, #agent: &#runtime::Live<'_, #agent_type>, #rng: &mut #runtime::Rng)
+                -> ::core::result::Result<#sampled, #runtime::BadParameter> { #prelude #body }
+        })
     };
-    let duration = delay(quote!(duration), &action.duration).unwrap_or_else(|| {
-        method(
-            quote!(duration),
-            quote!(impl #runtime::Delay),
-            quote!(let _ = #agent; 0.0),
-        )
-    });
-    let patience = delay(quote!(patience), &action.routing.patience);
+    let duration = delay(quote!(draw_duration), &action.duration);
+    let patience = delay(quote!(draw_patience), &action.routing.patience);
     let preempts = test(quote!(preempts), &action.routing.preempts);
     let (routing, outline) = (routing(action, agent_type), outline(ident, action));
     let priority = action.priority.as_ref().map(|formula| {
@@ -227,6 +226,7 @@ fn outline(ident: &Ident, action: &Action) -> TokenStream {
         ("has_patience", routing.patience.is_some()),
         ("has_priority", action.priority.is_some()),
         ("has_requirement", action.requires.is_some()),
+        ("is_never_evicted", routing.is_never_evicted),
         ("may_filter", needs.iter().any(|need| need.may_filter)),
         ("may_preempt", routing.preempts.is_some()),
         ("releases", routing.releases.is_some()),

@@ -87,6 +87,8 @@ pub struct Action {
 /// The options that need the agent's type.
 pub struct Routing {
     pub if_evicted: Option<Successor>,
+    /// Whether `if_evicted` is `never`.
+    pub is_never_evicted: bool,
     pub travel: Option<Travel>,
     pub needs: Vec<Need>,
     pub releases: Option<Need>,
@@ -164,8 +166,11 @@ impl Action {
 
 impl Routing {
     fn parse(options: &mut Options) -> Self {
+        let is_never_evicted = matches!(options.peek("if_evicted"), Some(syn::Expr::Path(word)) if word.path.is_ident("never"));
         Self {
-            if_evicted: Successor::parse(options, "if_evicted", "Evicted"),
+            if_evicted: Successor::parse(options, "if_evicted", "Evicted")
+                .filter(|_| !is_never_evicted),
+            is_never_evicted,
             travel: Travel::parse(options),
             needs: NEEDS
                 .iter()

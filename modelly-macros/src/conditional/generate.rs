@@ -185,7 +185,7 @@ fn delay(runtime: &TokenStream, event: &Conditional, host_type: &Ident) -> Token
         #[inline(always)]
         fn __after<'a, 'b>(#host: &'a #runtime::Live<'b, #host_type>) -> #delay { #body }
         #runtime::__private::Timing::After {
-            sample: |#host, #rng| #runtime::__private::Sampled::from(&__after(#host), #rng),
+            sample: |#host, #rng| #runtime::__private::Sampled::drawn(__after(#host), #rng),
             mean: |#host| #runtime::Delay::mean(&__after(#host)),
         }
     })

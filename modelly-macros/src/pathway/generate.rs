@@ -94,7 +94,7 @@ pub fn pathway(signature: &Signature, function: &ItemFn, mistakes: &mut Mistakes
 
             #methods
 
-            fn duration(&self, _: &#runtime::Live<'_, #agent>) -> impl #runtime::Delay { 0.0 }
+
 
             #[inline(always)]
             fn advance(self, #handle: #live, #ended: #private::Conclusion) -> #private::Flow<Self, (), #agent> {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::state::{ActionRef, Ended, Failure};
 use super::state::{Conclusion, Flow};
 use crate::declare::{Agent, BehaviourHooks, Hook, Host, Outline, Trigger};
-use crate::random::{BadParameter, Delay, Rng, Sampled};
+use crate::random::{BadParameter, Rng, Sampled};
 use crate::resource::state::Request;
 use crate::space::state::Destination;
 use crate::world::{Context, Live, View};
@@ -172,22 +172,15 @@ pub trait Declared<A: Host>: Sized + 'static {
         None
     }
 
-    /// The duration or, for an action with a destination, the speed.
-    fn duration(&self, agent: &Live<'_, A>) -> impl Delay;
-
     #[inline(always)]
     fn destination(&self, context: &impl Context<Model = A::Model>) -> Option<Destination> {
         None
     }
 
-    fn patience(&self, agent: &Live<'_, A>) -> impl Delay {
-        f64::INFINITY
-    }
-
     #[doc(hidden)]
     #[inline(always)]
     fn draw_patience(&self, agent: &Live<'_, A>, rng: &mut Rng) -> Result<Sampled, BadParameter> {
-        Sampled::from(&self.patience(agent), rng)
+        Sampled::drawn(f64::INFINITY, rng)
     }
 
     fn needs(&self, agent: &Live<'_, A>, request: &mut Request) {}
@@ -206,10 +199,10 @@ pub trait Declared<A: Host>: Sized + 'static {
         false
     }
 
-    #[doc(hidden)]
+    /// The duration or, for an action with a destination, the speed.
     #[inline(always)]
     fn draw_duration(&self, agent: &Live<'_, A>, rng: &mut Rng) -> Result<Sampled, BadParameter> {
-        Sampled::from(&self.duration(agent), rng)
+        Sampled::drawn(0.0, rng)
     }
 
     fn priority(&self, agent: &Live<'_, A>) -> f64 {

@@ -225,6 +225,16 @@ impl<A: Agent> Follows<A, [(); 1]> for ActionState {
     fn follow(self, _: &mut Live<'_, A>) {}
 }
 
+#[diagnostic::do_not_recommend]
+impl<A: Agent, T: Startable<A>> Follows<A, [(); 3]> for Option<T> {
+    #[inline(always)]
+    fn follow(self, agent: &mut Live<'_, A>) {
+        if let Some(action) = self {
+            agent.start_action(action);
+        }
+    }
+}
+
 /// The name of a pathway that takes no arguments.
 #[diagnostic::do_not_recommend]
 impl<A: Agent, T: Startable<A>, F: FnOnce() -> T> Follows<A, [(); 2]> for F {

@@ -27,6 +27,7 @@ pub struct Outline {
     /// Whether it may have to wait.
     pub claims: bool,
     pub keeps: bool,
+    pub is_never_evicted: bool,
     pub has_condition: bool,
     pub has_hooks: bool,
     /// Whether it is named at run time.
@@ -97,6 +98,7 @@ impl Outline {
             depth: 0,
             claims: false,
             keeps: false,
+            is_never_evicted: false,
             has_condition: false,
             has_hooks: false,
             has_label: false,

@@ -175,7 +175,7 @@ impl<D: Delay> Timetable for When<D> {
             Moment::At(time) => owner.world.check_not_past(time)?,
             Moment::After(delay) => {
                 let delay =
-                    owner.draw_time("delay", owner.stream, |_, rng| Sampled::from(&delay, rng))?;
+                    owner.draw_time("delay", owner.stream, |_, rng| Sampled::drawn(&delay, rng))?;
                 owner.world.time_after(delay)
             }
         };

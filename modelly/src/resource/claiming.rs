@@ -8,7 +8,7 @@ use crate::action::state::{ActionState, EarlyEnd, Failure, Incoming, Record, Sen
 use crate::declare::Trigger;
 use crate::declare::{ActionSet, Host, Model, Outline, WAIT};
 use crate::error::ErrorKind;
-use crate::resource::state::ClaimTerms;
+use crate::resource::state::{ClaimTerms, Yielding};
 use crate::support::AnyId;
 use crate::time::Rank;
 use crate::trace::state::TraceKind;
@@ -99,7 +99,13 @@ impl<H: Host> Live<'_, H> {
             depth: outline.depth,
             has_condition: outline.has_condition,
             has_requirement: outline.has_requirement,
-            has_if_evicted: outline.has_successor(Trigger::Evicted),
+            kept_yielding: if outline.has_successor(Trigger::Evicted) {
+                Yielding::Always
+            } else if outline.is_never_evicted || !record.is_interruptible() {
+                Yielding::Never
+            } else {
+                Yielding::Unsaid
+            },
         };
         claim.is_simple = claim.could_be_simple();
     }

@@ -18,7 +18,7 @@ pub struct Rest;
 
 #[action(agent = Visitor, duration = self.time, priority = self.priority, interruptible = self.priority != 1,
          uses = |visitor| (self.booths(visitor), self.boat(visitor), self.crew(visitor)),
-         keeps = self.keeps, releases = self.releases, with = (self.partner, self.statue),
+         keeps = self.keeps, if_evicted = never, releases = self.releases, with = (self.partner, self.statue),
          takes = |visitor| (self.drink(visitor, -1.0), self.wanted(visitor)),
          puts = |visitor| (self.drink(visitor, 1.0), self.parcel(visitor)),
          preempts = self.priority > 1, patience = self.patience, completes_if = |visitor| visitor.model().open,

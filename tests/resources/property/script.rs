@@ -248,8 +248,7 @@ impl Stage {
             time: time.into(),
             priority: priority.into(),
             patience: patience.map(f64::from),
-            // The invariants take kept units to stay kept. Those of `plant.rs` let them be taken.
-            firm: firm || plan.units.iter().flatten().any(|&(_, is_kept)| is_kept),
+            firm,
             preempts,
             resumes,
             has_begun: false,

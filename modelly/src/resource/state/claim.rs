@@ -2,6 +2,7 @@
 
 use super::Request;
 use super::StepTag;
+use super::Yielding;
 use crate::support::{AgentKey, Slab};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +40,8 @@ pub(crate) struct ClaimTerms {
     pub depth: u8,
     pub has_condition: bool,
     pub has_requirement: bool,
-    pub has_if_evicted: bool,
+    /// Whether what it keeps can be taken back.
+    pub kept_yielding: Yielding,
 }
 
 /// One action's request, from when it is made until the action ends.

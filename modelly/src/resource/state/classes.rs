@@ -24,11 +24,20 @@ struct Signature {
 
 type Filters = Vec<Option<Arc<dyn Matcher>>>;
 
+/// The classes of one signature. The keys of their filters cannot be hashed, so they are searched.
+#[derive(Clone, Default)]
+struct Kin {
+    classes: Vec<(Filters, Class)>,
+    /// How many searches have succeeded. The list grows only with this, so that a model whose keys are
+    /// all different does not search a long one in vain.
+    hits: usize,
+}
+
 /// Forgetting a class costs its claims another line, and changes no result.
 #[derive(Clone, Default)]
 pub(super) struct Classes {
     /// The map is never iterated, so its order cannot affect a result.
-    known: FxHashMap<Signature, Vec<(Filters, Class)>>,
+    known: FxHashMap<Signature, Kin>,
     issued: u64,
 }
 
@@ -40,7 +49,10 @@ impl Classes {
             self.known.clear();
         }
         let lets_pass = signature.lets_pass;
-        let known = self.known.entry(signature).or_default();
+        let Kin {
+            classes: known,
+            hits,
+        } = self.known.entry(signature).or_default();
         let is_alike = |filters: &Filters| {
             filters.iter().zip(needs).all(|pair| match pair {
                 (
@@ -54,10 +66,13 @@ impl Classes {
             })
         };
         if let Some(&(_, class)) = known.iter().find(|(filters, _)| is_alike(filters)) {
+            *hits += 1;
             return class;
         }
         if known.len() > 2 * rivals + SPARE {
             known.clear();
+        } else if known.len() > SPARE + *hits {
+            known.swap_remove(rivals % known.len());
         }
         self.issued += 1;
         let class = Class {

@@ -12,19 +12,22 @@ impl Ledger {
     pub(super) fn terms(&self, id: ClaimId, stock: PartKey, verb: Verb, units: u32) -> Loan {
         let claim = &self.claims[id];
         let terms = claim.terms;
-        let (tenure, yielding) = match verb {
-            Verb::Hold => (Tenure::Block(terms.depth), Yielding::Always),
-            Verb::Keep if terms.has_if_evicted => (Tenure::Kept(terms.kind), Yielding::Always),
-            Verb::Keep => (Tenure::Kept(terms.kind), Yielding::Unsaid),
-            Verb::Use | Verb::Consume => (Tenure::Action, Yielding::Always),
+        let own = if claim.interruptible {
+            Yielding::Always
+        } else {
+            Yielding::Never
         };
-        let is_firm = !claim.interruptible && !(verb == Verb::Keep && terms.has_if_evicted);
+        let (tenure, yielding) = match verb {
+            Verb::Hold => (Tenure::Block(terms.depth), own),
+            Verb::Keep => (Tenure::Kept(terms.kind), terms.kept_yielding),
+            Verb::Use | Verb::Consume => (Tenure::Action, own),
+        };
         Loan {
             stock,
             units,
             unit: None,
             tenure,
-            yielding: if is_firm { Yielding::Never } else { yielding },
+            yielding,
             priority: claim.priority,
             serial: claim.serial,
             stamp: 0,
