@@ -24,7 +24,6 @@ struct City {
 
 #[agent]
 #[derive(Clone, Deserialize)]
-#[expect(dead_code, reason = "the fields are only to be read into")]
 struct Person {
     id: u64,
     age: u8,

@@ -35,25 +35,37 @@ pub(crate) struct Centre {
     pub on_target: BTreeMap<Language, Tally>,
 }
 
-#[agent(actions(Call, PutOff), starts = |caller| Call::new(caller))]
+#[agent(starts = ring)]
 #[derive(Clone, Deserialize)]
 pub(crate) struct Caller {
     pub language: Language,
 }
 
-// Of those who speak the language, the one who speaks fewest others is the easiest to spare.
-#[action(agent = Caller, duration = lognormal(180.0, 90.0), then = leave,
-         uses = |caller| caller.model().operators
-             .matching(caller.language, |language, operator| operator.speaks.contains(language))
-             .preferring(|_, operator| operator.speaks.len() as f64),
-         patience = exponential_mean(90.0), if_reneged = [(PutOff, 0.4), (leave, 0.6)],
-         if_balked = PutOff)]
-pub(crate) struct Call {
-    dialled: f64,
+#[pathway]
+pub(crate) fn ring(caller: &mut Live<Caller>) {
+    loop {
+        let dialled = caller.now();
+        // Of those who speak the language, the one who speaks fewest others is the easiest to spare.
+        let call = step!(
+            Call,
+            uses = operators
+                .matching(caller.language, |language, one| one
+                    .speaks
+                    .contains(language))
+                .preferring(|_, one| one.speaks.len() as f64),
+            duration = lognormal(180.0, 90.0),
+            patience = exponential_mean(90.0),
+            if_failed = go_on
+        );
+        let on_target = call.completed() && call.waited <= TARGET;
+        let tally = caller.model().on_target[&caller.language];
+        tally.record_at(caller, dialled, f64::from(on_target));
+        if call.completed() || call.reneged() && caller.chance(0.6) {
+            return caller.remove();
+        }
+        step!(PutOff, duration = uniform(120.0, 600.0));
+    }
 }
-
-#[action(agent = Caller, duration = uniform(120.0, 600.0), then = |caller| Call::new(caller))]
-struct PutOff;
 
 #[agent(actions(Break))]
 pub(crate) struct Operator {
@@ -62,28 +74,6 @@ pub(crate) struct Operator {
 
 #[action(duration = 600.0)]
 pub(crate) struct Break;
-
-impl Call {
-    fn new(caller: &Live<Caller>) -> Self {
-        let dialled = caller.now();
-        Self { dialled }
-    }
-
-    fn score(&self, caller: &mut Live<Caller>, on_target: bool) {
-        let tally = caller.model().on_target[&caller.language];
-        tally.record_at(caller, self.dialled, f64::from(on_target));
-    }
-}
-
-impl Action<Caller> for Call {
-    fn on_start(&mut self, caller: &mut Live<Caller>) {
-        self.score(caller, caller.now() - self.dialled <= TARGET);
-    }
-
-    fn on_fail(&mut self, caller: &mut Live<Caller>, _: Failure, _: f64) {
-        self.score(caller, false);
-    }
-}
 
 impl Behaviour for Operator {
     fn on_spawn(operator: &mut Live<Self>) {

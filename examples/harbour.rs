@@ -35,32 +35,49 @@ pub(crate) struct Berth {
     pub length: u32,
 }
 
-#[agent(actions(Dock, Unload, Sail), starts = Dock)]
+#[agent(starts = visit)]
 #[derive(Clone, Copy)]
 pub(crate) struct Ship {
     class: usize,
     pub length: u32,
     boxes: f64,
     pub cranes: u32,
-    arrived: f64,
 }
 
-#[action(agent = Ship, uses = tugs.units(2), waits_for = |ship| ship.model().high_water(),
-         keeps = |ship| ship.model().berths
-             .matching(ship.length, |&length, berth| berth.length >= length)
-             .preferring(|_, berth| berth.length.into()),
-         duration = uniform(0.8, 1.4), then = Unload, patience = PATIENCE, if_reneged = leave)]
-pub(crate) struct Dock;
-
-// When one crane breaks down all stop, and the ship asks for a new gang for the time that is left.
-#[action(agent = Ship, uses = |ship| ship.model().cranes.units(ship.cranes),
-         duration = |ship| ship.boxes / lifting_rate(ship), if_interrupted = resume, then = Sail)]
-pub(crate) struct Unload;
-
-// Leaving goes before coming in, since it frees a berth.
-#[action(agent = Ship, uses = tugs, waits_for = |ship| ship.model().high_water(), priority = 1,
-         duration = uniform(0.5, 1.0), releases = berths, then = leave)]
-pub(crate) struct Sail;
+#[pathway]
+pub(crate) fn visit(ship: &mut Live<Ship>) {
+    let arrived = ship.now();
+    step!(
+        Dock,
+        uses = tugs.units(2),
+        keeps = berths
+            .matching(ship.length, |&length, berth| berth.length >= length)
+            .preferring(|_, berth| berth.length.into()),
+        waits_for = |ship| ship.model().high_water(),
+        duration = uniform(0.8, 1.4),
+        patience = PATIENCE,
+        if_reneged = {
+            ship.model().diverted[ship.class].add(ship, 1);
+            return ship.remove();
+        }
+    );
+    // When one crane breaks down all stop, and the ship asks for a new gang for the time that is left.
+    step!(
+        Unload,
+        uses = cranes.units(ship.cranes),
+        duration = ship.boxes / lifting_rate(ship)
+    );
+    // Leaving goes before coming in, since it frees a berth.
+    step!(
+        Sail,
+        uses = tugs,
+        waits_for = |ship| ship.model().high_water(),
+        priority = 1,
+        duration = uniform(0.5, 1.0)
+    );
+    ship.model().stays[ship.class].record(ship, ship.now() - arrived);
+    ship.remove();
+}
 
 #[agent(actions(Repair), events(Breakdown))]
 pub(crate) struct Crane {
@@ -86,7 +103,6 @@ impl Ship {
             length,
             boxes,
             cranes,
-            arrived: 0.0,
         }
     }
 }
@@ -98,23 +114,11 @@ fn lifting_rate(ship: &Live<Ship>) -> f64 {
         .sum()
 }
 
-impl Action<Ship> for Dock {
-    fn on_fail(&mut self, ship: &mut Live<Ship>, _: Failure, _: f64) {
-        ship.model().diverted[ship.class].add(ship, 1);
-    }
-}
-
-impl Action<Ship> for Sail {
-    fn on_complete(&mut self, ship: &mut Live<Ship>) {
-        ship.model().stays[ship.class].record(ship, ship.now() - ship.arrived);
-    }
-}
-
 pub(crate) fn harbour(tugs: u32, seed: u64) -> Simulation<Harbour> {
     let harbour = Harbour {
         high_water: true,
         berths: Pool::new(),
-        tugs: Resource::new(tugs).by_priority(),
+        tugs: Resource::new(tugs),
         cranes: Team::new(),
         stays: Default::default(),
         diverted: Default::default(),
@@ -131,10 +135,7 @@ pub(crate) fn harbour(tugs: u32, seed: u64) -> Simulation<Harbour> {
         harbour.high_water = !harbour.high_water;
     });
     for (ship, gap) in TRAFFIC {
-        sim.arrivals(every(exponential_mean(gap)), move |harbour| Ship {
-            arrived: harbour.now(),
-            ..ship
-        });
+        sim.arrivals(every(exponential_mean(gap)), move |_| ship);
     }
     sim
 }

@@ -78,7 +78,7 @@ fn stay(p: &mut Live<Patient>) {
 
 conditional_event! {
     Worsen for Patient {
-        when: |p| !p.urgent && p.is_doing::<Queue>(),
+        when: |p| !p.urgent && p.is_waiting_to::<Queue>(),
         after: exponential_rate(0.5),
         then: |p| {
             p.urgent = true;

@@ -1,6 +1,8 @@
 //! A day at an urgent care centre: Barry Nelson's model, as in Thomas Monks's `treat-sim` (MIT).
 //! Times are minutes.
 
+use std::f64::consts::SQRT_2;
+
 use modelly::{experiment::Scenario, prelude::*};
 use serde::{Deserialize, Serialize};
 
@@ -47,38 +49,39 @@ struct Centre {
     trauma_time: Tally,
 }
 
-#[agent(actions(Triage, Register, Examine, Treat, Stabilise, TreatTrauma), starts = Triage)]
+#[agent(starts = visit)]
 #[derive(Serialize, Deserialize)]
-struct Patient {
-    arrived: f64,
-    trauma: bool,
-}
+struct Patient;
 
-#[action(agent = Patient, uses = triage_bays, duration = exponential_mean(3.0),
-         then = |p| if p.trauma { Stabilise } else { Register })]
-struct Triage;
-
-#[action(agent = Patient, uses = clerks, duration = lognormal(5.0, 2_f64.sqrt()), then = Examine)]
-struct Register;
-
-#[action(agent = Patient, uses = exam_rooms, duration = normal(16.0, 3_f64.sqrt()).at_least(0.5),
-         then = [(Treat, 0.6), (leave, 0.4)])]
-struct Examine;
-
-#[action(agent = Patient, uses = cubicles, duration = lognormal(13.3, 2_f64.sqrt()), then = leave)]
-struct Treat;
-
-#[action(agent = Patient, uses = trauma_rooms, duration = exponential_mean(90.0), then = TreatTrauma)]
-struct Stabilise;
-
-#[action(agent = Patient, uses = trauma_cubicles, duration = lognormal(30.0, 2.0), then = leave)]
-struct TreatTrauma;
-
-impl Behaviour for Patient {
-    fn on_remove(p: &mut Live<Self>) {
-        let times = [p.model().non_trauma_time, p.model().trauma_time];
-        times[usize::from(p.trauma)].record(p, p.now() - p.arrived);
+#[pathway]
+fn visit(p: &mut Live<Patient>) {
+    let arrived = p.now();
+    step!(Triage, uses = triage_bays, duration = exponential_mean(3.0));
+    if p.chance(0.12) {
+        step!(
+            Stabilise,
+            uses = trauma_rooms,
+            duration = exponential_mean(90.0)
+        );
+        step!(
+            TreatTrauma,
+            uses = trauma_cubicles,
+            duration = lognormal(30.0, 2.0)
+        );
+        p.model().trauma_time.record(p, p.now() - arrived);
+    } else {
+        step!(Register, uses = clerks, duration = lognormal(5.0, SQRT_2));
+        step!(
+            Examine,
+            uses = exam_rooms,
+            duration = normal(16.0, 3_f64.sqrt()).at_least(0.5)
+        );
+        if p.chance(0.6) {
+            step!(Treat, uses = cubicles, duration = lognormal(13.3, SQRT_2));
+        }
+        p.model().non_trauma_time.record(p, p.now() - arrived);
     }
+    p.remove();
 }
 
 pub(crate) fn day(staffing: &Staffing, run: &Run) -> modelly::Result<()> {
@@ -94,10 +97,7 @@ pub(crate) fn day(staffing: &Staffing, run: &Run) -> modelly::Result<()> {
     };
     let mut sim = run.observe(Simulation::new(centre, run.seed())).resumable();
     let rates = RateTable::stepped(60.0, HOURLY_ARRIVALS.map(|rate| rate / 60.0));
-    sim.arrivals(poisson(rates.repeating(1_080.0)), |centre| Patient {
-        arrived: centre.now(),
-        trauma: centre.chance(0.12),
-    });
+    sim.arrivals(poisson(rates.repeating(1_080.0)), |_| Patient);
     sim.series("patients", 30.0, |sim| sim.count::<Patient>());
     sim.run_until(1_140.0)?;
 

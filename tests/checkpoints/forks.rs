@@ -29,8 +29,9 @@ fn each_fork_takes_its_own_copy_of_an_item_on_its_own_thread() {
     let mut source = post();
     let (tray, letter) = (source.model().tray, Letter("dear sir".to_owned()));
     tray.try_put(&mut source, letter.clone()).unwrap();
-    let takers = [source.fork().unwrap(), source.fork().unwrap(), source]
-        .map(|mut sim| thread::spawn(move || [tray.try_take(&mut sim), tray.try_take(&mut sim)]));
+    let sims = vec![source.fork().unwrap(), source.fork().unwrap(), source];
+    let take = |mut sim| thread::spawn(move || [tray.try_take(&mut sim), tray.try_take(&mut sim)]);
+    let takers: Vec<_> = sims.into_iter().map(take).collect();
     for taker in takers {
         assert_eq!(taker.join().unwrap(), [Some(letter.clone()), None]);
     }

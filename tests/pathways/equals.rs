@@ -59,7 +59,7 @@ macro_rules! shop {
             sim.run().unwrap();
             assert_eq!(sim.count::<Worker>(), 0);
             let entries = sim.trace().unwrap().entries.iter();
-            entries.map(|entry| (entry.time, entry.agent.to_string(), entry.kind, entry.name)).collect()
+            entries.map(|entry| (entry.time, format!("{:?}", entry.agent), entry.kind, entry.name)).collect()
         }
     };
 }
@@ -140,7 +140,7 @@ mod by_hand {
                     rank,
                     is_rude,
                     limit,
-                })
+                });
             }
             Some(Line::Pause(0)) => go_to(worker, next),
             Some(&Line::Pause(times)) => _ = worker.start_action(Pause(next, times)),

@@ -289,7 +289,7 @@ fn a_fork_and_a_checkpoint_go_on_from_the_middle_of_any_pathway() {
                 if guest.is_doing::<Sleep>() {
                     guest.interrupt_for(Phone);
                 }
-            })
+            });
         });
         sim
     };

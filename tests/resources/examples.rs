@@ -116,7 +116,7 @@ fn the_hospital_matches_ciw() {
         ("overtime", 70, 40, &overtime),
         ("preempt", 70, 40, &preempt),
     ] {
-        let weeks = Experiment::new(hospital::weeks).replications(12);
+        let weeks = Experiment::new(hospital::weeks).replications(40);
         let weeks = weeks
             .set("rota", rota)
             .set("ward", ward)

@@ -4,6 +4,7 @@ mod capacity;
 mod closed_forms;
 mod conditions;
 mod examples;
+mod gates;
 mod joint;
 mod own_queue;
 mod owned;

@@ -42,7 +42,7 @@ pub fn say(hand: &mut Live<Hand>, text: impl std::fmt::Display) {
     hand.model_mut().log.push(entry);
 }
 
-#[pathway]
+#[pathway(priority = 0)]
 pub fn errand(hand: &mut Live<Hand>, what: Errand) {
     let (choice, own): (usize, Resource) = (hand.choice, hand.model().units[hand.choice]);
     match what {

@@ -3,7 +3,7 @@ use modelly::prelude::*;
 #[model(agents(Sheep))]
 struct Pasture;
 
-#[agent(actions(Forage))]
+#[agent]
 struct Sheep {
     energy: f64,
 }

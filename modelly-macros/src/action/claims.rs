@@ -5,6 +5,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Expr, Ident, parse_quote_spanned};
 
 use crate::syntax::{Formula, Options, local, located_at};
+use proc_macro2::TokenTree;
 
 /// One option that names resources, and the runtime's trait for its value.
 pub struct Need {
@@ -63,6 +64,47 @@ fn only_names(expr: &Expr) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether a closure uses its agent only to reach the model, and reads nothing of the action.
+pub fn reads_only_the_model(condition: &Expr, locals: &[Ident]) -> bool {
+    /// The methods of resources that take the agent only as a way into the simulation.
+    const LOOKS: [&str; 6] = [
+        "capacity",
+        "count",
+        "free_units",
+        "in_use",
+        "level",
+        "queue_length",
+    ];
+
+    fn is_clean(tokens: TokenStream, agent: &Ident, locals: &[Ident]) -> bool {
+        let tokens: Vec<_> = tokens.into_iter().collect();
+        let text = |place: usize| {
+            tokens
+                .get(place)
+                .map(ToString::to_string)
+                .unwrap_or_default()
+        };
+        tokens.iter().enumerate().all(|(place, token)| match token {
+            TokenTree::Ident(name) if name == agent => {
+                text(place + 1) == "." && text(place + 2) == "model"
+            }
+            TokenTree::Ident(name) => name != "self" && !locals.contains(name),
+            TokenTree::Group(group) => {
+                let is_look =
+                    place >= 2 && text(place - 2) == "." && LOOKS.contains(&&*text(place - 1));
+                is_look && *agent == group.stream().to_string()
+                    || is_clean(group.stream(), agent, locals)
+            }
+            TokenTree::Punct(_) | TokenTree::Literal(_) => true,
+        })
+    }
+
+    let Expr::Closure(closure) = condition else {
+        return false;
+    };
+    matches!(closure.inputs.first(), Some(syn::Pat::Ident(agent)) if is_clean(closure.body.to_token_stream(), &agent.ident, locals))
 }
 
 pub fn read_from_model(expr: &mut Expr, options: &Options) {

@@ -227,6 +227,7 @@ fn outline(ident: &Ident, action: &Action) -> TokenStream {
         ("has_priority", action.priority.is_some()),
         ("has_requirement", action.requires.is_some()),
         ("is_never_evicted", routing.is_never_evicted),
+        ("has_shared_condition", routing.has_shared_condition),
         ("may_filter", needs.iter().any(|need| need.may_filter)),
         ("may_preempt", routing.preempts.is_some()),
         ("releases", routing.releases.is_some()),

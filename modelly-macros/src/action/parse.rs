@@ -89,6 +89,8 @@ pub struct Routing {
     pub if_evicted: Option<Successor>,
     /// Whether `if_evicted` is `never`.
     pub is_never_evicted: bool,
+    /// Whether `waits_for` is sure to give every agent the same answer.
+    pub has_shared_condition: bool,
     pub travel: Option<Travel>,
     pub needs: Vec<Need>,
     pub releases: Option<Need>,
@@ -167,7 +169,11 @@ impl Action {
 impl Routing {
     fn parse(options: &mut Options) -> Self {
         let is_never_evicted = matches!(options.peek("if_evicted"), Some(syn::Expr::Path(word)) if word.path.is_ident("never"));
+        let has_shared_condition = options.peek("waits_for").is_some_and(|condition| {
+            super::claims::reads_only_the_model(condition, &options.locals)
+        });
         Self {
+            has_shared_condition,
             if_evicted: Successor::parse(options, "if_evicted", "Evicted")
                 .filter(|_| !is_never_evicted),
             is_never_evicted,

@@ -181,9 +181,9 @@ impl Lowering<'_> {
             Expr::Continue(jump) => (jump.label.clone(), None, true),
             _ => return,
         };
-        given
-            .iter_mut()
-            .for_each(|given| self.visit_expr_mut(given));
+        if let Some(given) = &mut given {
+            self.visit_expr_mut(given);
+        }
         let is_meant = |target: &&Target| {
             if label.is_some() {
                 target.label == label
@@ -231,9 +231,9 @@ impl Lowering<'_> {
             start = setup;
             let ExprForLoop { pat, body, .. } = each;
             *expr = parse_quote!(while let ::core::option::Option::Some(#pat) = #next #body);
-            start
-                .iter_mut()
-                .for_each(|statement| self.visit_stmt_mut(statement));
+            for statement in &mut start {
+                self.visit_stmt_mut(statement);
+            }
         }
         let target = Target {
             label,
@@ -278,9 +278,9 @@ impl Lowering<'_> {
         let (number, output, outer) = (self.steps.len(), step.output(runtime, agent), self.depth);
         self.depth = step.depth;
         self.steps.push(step);
-        let stop = Placeholder::Step(number).expr();
+        let pause = Placeholder::Step(number).expr();
         if is_call {
-            return stop;
+            return pause;
         }
         let (mut arms, mut completed) = (
             Vec::new(),
@@ -306,7 +306,7 @@ impl Lowering<'_> {
         self.depth = outer;
         let after = quote!(match #ending { #(#arms)* _ => { #completed; } } #release);
         if !is_read {
-            return parse_quote!({ #stop; #after });
+            return parse_quote!({ #pause; #after });
         }
         let (reached, outcome, ended) = (
             reached(number),
@@ -315,7 +315,7 @@ impl Lowering<'_> {
         );
         parse_quote!({
             let #reached: ::core::primitive::f64 = #runtime::Context::now(#handle);
-            #stop;
+            #pause;
             let #outcome: #output = #runtime::StepOutcome::new(#ended, #reached, #runtime::Context::now(#handle));
             #after
             #outcome
@@ -327,9 +327,7 @@ impl Lowering<'_> {
         let mut binding = None;
         if let Expr::Closure(closure) = code {
             let (parameter, handle) = (closure.inputs.first(), &self.signature.handle);
-            let is_same = |parameter: &&syn::Pat| {
-                parameter.to_token_stream().to_string() == handle.to_string()
-            };
+            let is_same = |parameter: &&syn::Pat| matches!(parameter, syn::Pat::Ident(name) if name.ident == *handle);
             binding = parameter
                 .filter(|parameter| !is_same(parameter))
                 .map(|parameter| quote!(let #parameter = &mut *#handle;));

@@ -231,7 +231,7 @@ impl VisitMut for Walk<'_> {
                 self.here.loops.pop();
             }
             (_, Expr::Closure(_) | Expr::While(_)) => {
-                self.scoped(|walk| visit_mut::visit_expr_mut(walk, expr))
+                self.scoped(|walk| visit_mut::visit_expr_mut(walk, expr));
             }
             _ => visit_mut::visit_expr_mut(self, expr),
         }

@@ -87,7 +87,7 @@ pub fn after(code: &Expr, step: usize, value: &Expr) -> Option<Expr> {
                                     statement = Stmt::Expr(
                                         after(&init.diverge.as_ref()?.1)?,
                                         Some(syn::token::Semi::default()),
-                                    )
+                                    );
                                 }
                             },
                             _ => return None,
@@ -139,7 +139,9 @@ pub fn cut(code: &mut Expr, ends: &impl Fn(&Expr) -> bool) -> bool {
             cut_block(&mut choice.then_branch, ends) && otherwise
         }
         Expr::Match(choice) => {
-            (choice.arms.iter_mut()).fold(true, |all, arm| cut(&mut arm.body, ends) && all)
+            // Every arm must be cut, so this cannot stop at the first that goes on.
+            let cuts = choice.arms.iter_mut().map(|arm| cut(&mut arm.body, ends));
+            cuts.filter(|is_cut| !is_cut).count() == 0
         }
         // A loop with steps is left only by way of a labelled block around it.
         Expr::Loop(again) => {

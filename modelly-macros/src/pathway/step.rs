@@ -179,9 +179,10 @@ impl Step {
     /// The type of its value.
     pub fn output(&self, runtime: &TokenStream, agent: &syn::Type) -> syn::Type {
         let path = &self.path;
-        let ty = match self.form {
-            StepForm::Call(_) => quote!(<#path as #runtime::__private::Pathway<#agent>>::Output),
-            _ => quote!(#runtime::StepOutcome),
+        let ty = if let StepForm::Call(_) = self.form {
+            quote!(<#path as #runtime::__private::Pathway<#agent>>::Output)
+        } else {
+            quote!(#runtime::StepOutcome)
         };
         syn::Type::Verbatim(ty)
     }

@@ -195,8 +195,8 @@ impl Known {
 }
 
 /// `T` of `Vec<T>` or `[T; N]`.
-fn element(list: &Type) -> Option<Type> {
-    match list {
+fn element(ty: &Type) -> Option<Type> {
+    match ty {
         Type::Array(array) => Some((*array.elem).clone()),
         Type::Path(path) => {
             let last = path
@@ -250,7 +250,7 @@ pub fn cursor(
             .flatten()
             .find_map(|end| of(end)),
         Expr::Array(items) => items.elems.iter().find_map(of),
-        list => of(list).as_ref().and_then(element),
+        other => of(other).as_ref().and_then(element),
     };
     let item = stated.or(evident).filter(|item| !borrows(item));
     let is_endless = matches!(&**expr, Expr::Range(range) if range.end.is_none());

@@ -183,7 +183,7 @@ impl Rewriter<'_> {
                 );
                 let follow =
                     located_at(quote!(#runtime::__private::Follows::follow), outcome.span());
-                quote_spanned!(outcome.span()=> let #value = #outcome; #follow(#value, #agent);)
+                quote_spanned!(outcome.span()=> #[allow(clippy::let_unit_value)] let #value = #outcome; #follow(#value, #agent);)
             }
             _ => {
                 // With a hygienic name, an unlisted action would be blamed on the whole attribute.

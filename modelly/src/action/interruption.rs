@@ -98,7 +98,7 @@ impl<H: Host> Live<'_, H> {
     #[track_caller]
     pub(crate) fn resume_as_successor(&mut self) {
         self.run_hook(StreamRole::Behaviour, |agent| {
-            _ = agent.resume_latest(Sequel::Fresh)
+            _ = agent.resume_latest(Sequel::Fresh);
         });
     }
 
@@ -107,7 +107,7 @@ impl<H: Host> Live<'_, H> {
     #[track_caller]
     pub(super) fn resume_in_place(&mut self) {
         self.run_hook(StreamRole::Behaviour, |agent| {
-            _ = agent.resume_latest(Sequel::Step)
+            _ = agent.resume_latest(Sequel::Step);
         });
     }
 

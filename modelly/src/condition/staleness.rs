@@ -32,7 +32,9 @@ impl<H: Host> Live<'_, H> {
         }
         if event == WAIT {
             let claim = self.claim().map(|id| &self.ledger().claims()[id]);
-            let claim = claim.filter(|claim| claim.terms.has_condition && claim.is_waiting());
+            let claim = claim.filter(|claim| {
+                claim.terms.has_condition && !claim.terms.is_gated && claim.is_waiting()
+            });
             let is_parked = claim.map(|claim| claim.stage == Stage::Parked);
             return is_parked.is_some_and(|is_parked| self.wait_is_over() == is_parked);
         }

@@ -29,6 +29,8 @@ pub struct Outline {
     pub keeps: bool,
     pub is_never_evicted: bool,
     pub has_condition: bool,
+    /// Whether that gives every agent the same answer.
+    pub has_shared_condition: bool,
     pub has_hooks: bool,
     /// Whether it is named at run time.
     pub has_label: bool,
@@ -100,6 +102,7 @@ impl Outline {
             keeps: false,
             is_never_evicted: false,
             has_condition: false,
+            has_shared_condition: false,
             has_hooks: false,
             has_label: false,
             has_patience: false,

@@ -238,6 +238,7 @@ pub trait StepOf<A: Host>: Sized + 'static {
 
     #[doc(hidden)]
     #[inline(always)]
+    #[must_use]
     fn has_kind(kind: u16) -> bool {
         let is_step = |outline: &Outline| outline.identity == TypeId::of::<Self>();
         Self::KINDS.contains(&kind)

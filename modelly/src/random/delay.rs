@@ -13,10 +13,6 @@ pub struct Sampled {
 #[doc(hidden)]
 impl Sampled {
     #[inline(always)]
-    #[expect(
-        clippy::needless_pass_by_value,
-        reason = "a borrow would show in the compiler's messages"
-    )]
     pub fn drawn(delay: impl Delay, rng: &mut Rng) -> Result<Self, BadParameter> {
         let is_random = delay.fixed().is_none();
         delay.sample(rng).map(|time| Self { time, is_random })

@@ -91,6 +91,7 @@ impl<H: Host> Live<'_, H> {
             let owed = self.ledger().owed(self.agent_key()).iter();
             priority = owed.fold(priority, |most, loan| most.max(loan.priority));
         }
+        let is_gated = outline.has_shared_condition && self.ledger().can_be_gated(id);
         let claim = &mut self.ledger_mut().claims[id];
         (claim.priority, claim.interruptible) = (priority, record.is_interruptible());
         claim.terms = ClaimTerms {
@@ -99,6 +100,7 @@ impl<H: Host> Live<'_, H> {
             depth: outline.depth,
             has_condition: outline.has_condition,
             has_requirement: outline.has_requirement,
+            is_gated,
             kept_yielding: if outline.has_successor(Trigger::Evicted) {
                 Yielding::Always
             } else if outline.is_never_evicted || !record.is_interruptible() {
@@ -405,6 +407,9 @@ impl<H: Host> Live<'_, H> {
         let Some(id) = self.claim().filter(|_| self.is_waiting_for_condition()) else {
             return;
         };
+        if self.ledger().claims[id].terms.is_gated {
+            return self.review_gate(id);
+        }
         let holds = self.track(WAIT, self.slot, Self::wait_condition);
         let ledger = self.ledger_mut();
         match (ledger.claims[id].stage, holds) {
@@ -415,13 +420,32 @@ impl<H: Host> Live<'_, H> {
         self.world.flag_ledger_work();
     }
 
+    /// Watches a gated claim's condition only while nothing else keeps it from being served.
+    fn review_gate(&mut self, id: ClaimId) {
+        let Some(key) = self.ledger().held_at_gate(id) else {
+            return self.untrack(WAIT, self.slot);
+        };
+        if self.track(WAIT, self.slot, Self::wait_condition) {
+            self.ledger_mut().request_scan_only(key);
+            self.world.flag_ledger_work();
+        }
+    }
+
     /// Whether the `requires` of the waiting action still holds.
     pub(crate) fn still_meets_requirement(&self) -> bool {
         matches!(&self.activity().task, Task::Waiting(data) if data.can_start(self))
     }
 
     pub(crate) fn wait_is_over(&mut self) -> bool {
-        self.peek(WAIT, Self::wait_condition)
+        let is_over = self.peek(WAIT, Self::wait_condition);
+        if !is_over
+            && self
+                .claim()
+                .is_some_and(|id| self.ledger().claims[id].terms.is_gated)
+        {
+            self.request_review_of(WAIT);
+        }
+        is_over
     }
 
     fn wait_condition(agent: &View<'_, H>) -> bool {

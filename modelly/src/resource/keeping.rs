@@ -68,7 +68,7 @@ impl<H: Host> Live<'_, H> {
         let mut resumes = false;
         if self.is_free() {
             self.run_hook(StreamRole::Route(kind), |agent| {
-                resumes = H::Actions::evicted(kind, agent)
+                resumes = H::Actions::evicted(kind, agent);
             });
         }
         if resumes && self.is_free() {

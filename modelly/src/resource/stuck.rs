@@ -62,7 +62,13 @@ pub(crate) fn waiters<M: Model>(world: &World<M>, may_go_on: bool) -> Vec<Waiter
             .partners()
             .iter()
             .filter_map(|partner| Some(describe(world, partner.agent).0?.to_string()));
-        let condition = (claim.stage == Stage::Parked).then(|| "its condition".to_owned());
+        let is_shut = claim.terms.is_gated
+            && claim
+                .request
+                .stocks()
+                .all(|key| ledger.stocks().get(key).shortfall(1.0) <= 0.0);
+        let condition =
+            (claim.stage == Stage::Parked || is_shut).then(|| "its condition".to_owned());
         let needs = stocks.chain(partners).chain(condition).collect();
         Some(Waiter {
             agent: agent?,

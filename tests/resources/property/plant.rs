@@ -74,7 +74,7 @@ impl Day {
         other.set_capacity(&mut sim, 2);
         match rule {
             Rule::HandingOver | Rule::HandingBack => {
-                units.follow_shifts(&mut sim, [(0.0, 2), (3.0, 1)], 5.0)
+                units.follow_shifts(&mut sim, [(0.0, 2), (3.0, 1)], 5.0);
             }
             Rule::Wears => units.breaks_down(&mut sim, Uptime::Busy(life), constant(1.0)),
             Rule::Ages => units.breaks_down(&mut sim, Uptime::Calendar(life), constant(1.0)),
@@ -86,7 +86,7 @@ impl Day {
         let is_batched = matches!(rule, Rule::Batches);
         for &(time, who, deed) in deeds {
             sim.schedule_fn(at(time.into()), move |plant| {
-                act(plant, who, deed, is_batched)
+                act(plant, who, deed, is_batched);
             });
         }
         sim.schedule_fn(at(12.0), move |plant| units.set_capacity(plant, 2));
@@ -101,7 +101,7 @@ impl Day {
         }
         for hand in sim.agents::<Hand>() {
             assert!(
-                !hand.is_busy() || hand.is_doing::<crate::plant::Post>(),
+                !hand.is_busy() || hand.is_waiting_to::<crate::plant::Post>(),
                 "{} is stuck",
                 hand.name
             );

@@ -78,12 +78,11 @@ impl Flowchart {
         let further_on = |by: i32| from.wrapping_add_signed(by as isize);
         let kind = match goal {
             Goal::Leave => return Ok(Stop::Leave),
-            Goal::Idle => return Ok(Stop::Idle),
             Goal::Resume => return Ok(Stop::Resume),
             Goal::Return(by) if self.0[further_on(by)].is_step => {
                 return Err((further_on(by), self.0[further_on(by)].onward));
             }
-            Goal::Return(_) => return Ok(Stop::Idle),
+            Goal::Idle | Goal::Return(_) => return Ok(Stop::Idle),
             Goal::Step(by) => Some(further_on(by)),
             Goal::Named(name) => {
                 (self.0.iter()).position(|outline| !outline.is_step && outline.listed == name)

@@ -52,6 +52,7 @@ pub(crate) struct StoredPool {
 }
 
 #[derive(Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub(crate) struct StoredDiscipline {
     /// None if the model has not said.
     pub by_priority: Option<bool>,

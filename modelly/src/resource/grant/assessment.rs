@@ -37,6 +37,9 @@ impl<M: Model> World<M> {
         if !SIMPLE && claim.request.is_choosy() {
             return self.assess_choice(id, victim);
         }
+        if !SIMPLE && claim.terms.is_gated && !self.condition_holds(id) {
+            return Verdict::Unable;
+        }
         victim.map_or(Verdict::Able(Vec::new()), Verdict::Evict)
     }
 

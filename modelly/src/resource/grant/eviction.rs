@@ -35,7 +35,7 @@ impl<M: Model> World<M> {
                 resource: ledger.stocks.name(loan.stock).to_owned(),
             };
             return M::with_host(agent.kind, |host| {
-                host.blame_action(self, agent.slot, Some(kind), cause)
+                host.blame_action(self, agent.slot, Some(kind), cause);
             });
         }
         ledger.set_handing_back(agent, goes_first);

@@ -54,7 +54,7 @@ impl<M: Model> World<M> {
     /// Puts a new claim in line and tries to serve it. If it must wait in a full queue, it balks.
     #[inline(never)]
     fn admit(&mut self, id: ClaimId, job: Job) {
-        let ready = self.condition_holds(id);
+        let ready = self.parts.ledger.claims[id].terms.is_gated || self.condition_holds(id);
         self.parts.ledger.set_ready(id, ready);
         for index in 0..self.parts.ledger.claims[id].request.shares().len() {
             let key = self.parts.ledger.claims[id].request.shares()[index].stock;
@@ -210,7 +210,7 @@ impl<M: Model> World<M> {
 
     /// Evaluates `waits_for` afresh, because conditions are reviewed only after the ledger's jobs.
     #[inline(always)]
-    fn condition_holds(&mut self, id: ClaimId) -> bool {
+    pub(super) fn condition_holds(&mut self, id: ClaimId) -> bool {
         let claim = &self.parts.ledger.claims[id];
         let agent = claim.agent;
         !claim.terms.has_condition

@@ -64,7 +64,7 @@ pub(super) fn declare(
             std::panic::Location::caller(),
         );
         change(context, key, |ledger, _| {
-            ledger.add_breakdowns(key, time, is_by_calendar, repair, location)
+            ledger.add_breakdowns(key, time, is_by_calendar, repair, location);
         });
     }
 }

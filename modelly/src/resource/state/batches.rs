@@ -61,7 +61,10 @@ impl Batching {
     pub(super) fn board(&mut self, step: StepTag) -> (u32, bool) {
         let (batch, _) =
             *(self.boarding).get_or_insert_with(|| (self.batches.insert((step, 0)), None));
-        let members = self.batches.entry_mut(batch).map_or(0, |(_, members)| {
+        let members = self.batches.entry_mut(batch).map_or(0, |(first, members)| {
+            if *members == 0 {
+                *first = step;
+            }
             *members += 1;
             *members
         });

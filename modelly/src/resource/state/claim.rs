@@ -40,6 +40,9 @@ pub(crate) struct ClaimTerms {
     pub depth: u8,
     pub has_condition: bool,
     pub has_requirement: bool,
+    /// A gated claim wants one server, under a condition that is the same for every agent. Such claims are
+    /// never parked. They share a line, and only its head has the condition looked at.
+    pub is_gated: bool,
     /// Whether what it keeps can be taken back.
     pub kept_yielding: Yielding,
 }

@@ -16,6 +16,8 @@ struct Signature {
     /// The index and the count of each need.
     picks: Vec<(u32, u32)>,
     kept: Vec<u32>,
+    /// For a gated claim, the kinds of its agent and its action.
+    gate: Option<(u16, u16)>,
     lets_pass: bool,
     preempts: bool,
     /// This is set only where priority affects whether or when a claim can be served.
@@ -97,6 +99,35 @@ impl Classes {
 }
 
 impl Ledger {
+    /// Whether a claim could block nobody even if its condition held, so that this need not be known. That
+    /// is so of one for a single server, unless others can pre-empt their way past it.
+    pub fn can_be_gated(&self, id: ClaimId) -> bool {
+        let claim = &self.claims[id];
+        let [share] = claim.request.shares() else {
+            return false;
+        };
+        let stock = self.stocks.get(share.stock);
+        claim.request.is_one_amount()
+            && share.amount == 1.0
+            && stock.kind == StockKind::Servers
+            && stock.batching().is_none()
+            && !self.has_preemption
+            && !claim.is_owed
+    }
+
+    /// The stock of a gated claim, if a unit of it is free and the claim is at the head of its line.
+    pub fn held_at_gate(&self, id: ClaimId) -> Option<PartKey> {
+        let claim = &self.claims[id];
+        let key = claim
+            .request
+            .stocks()
+            .next()
+            .filter(|_| claim.terms.is_gated)?;
+        let stock = self.stocks.get(key);
+        (stock.shortfall(1.0) <= 0.0 && stock.queue.is_passing_head(stock.order(claim)))
+            .then_some(key)
+    }
+
     /// The class of a claim, which decides the line that it joins in each of its queues.
     #[inline(always)]
     pub(super) fn classify<const SIMPLE: bool>(
@@ -118,6 +149,7 @@ impl Ledger {
                 )
             });
         let lets_pass = !SIMPLE && request.is_choosy() && !self.takes_any_units_of_a_pool(request)
+            || !SIMPLE && self.claims[id].terms.is_gated
             || awaits_supply
             || shares
                 .iter()
@@ -225,6 +257,10 @@ impl Ledger {
                 .map(|need| (need.stock.index, need.count))
                 .collect(),
             kept,
+            gate: claim
+                .terms
+                .is_gated
+                .then_some((claim.agent.kind, claim.terms.kind)),
             lets_pass,
             preempts,
             priority: is_ranked.then_some(claim.priority.to_bits()),

@@ -368,6 +368,11 @@ impl Ledger {
         self.retry_blocked();
     }
 
+    /// Queues a scan of the queue of a stock that has not itself changed.
+    pub fn request_scan_only(&mut self, key: PartKey) {
+        request_scan(&mut self.jobs, key, self.stocks.get_mut(key));
+    }
+
     /// Queues a scan of a stock's queue at the front, as `follow_up` does, if a scan could achieve
     /// anything.
     #[inline(always)]

@@ -111,18 +111,21 @@ pub(crate) struct Queue {
     default_line: Line,
     /// The lines of other blocking classes, which are few.
     blocking: Vec<(Class, Line)>,
-    /// The lines that others may pass. Nothing depends on the order of the map.
+    /// The lines that others may pass. The map is never iterated, so its order cannot affect a result.
     passing: FxHashMap<Class, Line>,
     passing_heads: BTreeMap<Order, ClaimId>,
 }
 
 impl Queue {
+    pub(super) fn is_passing_head(&self, order: Order) -> bool {
+        self.passing_heads.contains_key(&order)
+    }
+
     /// Every claim in it, in order of arrival.
     pub(super) fn claims(&self, claims: &Claims) -> Vec<ClaimId> {
         let blocking = self.blocking.iter().map(|(_, line)| line);
-        let lines = blocking
-            .chain(self.passing.values())
-            .chain([&self.default_line]);
+        let passing = (self.passing_heads.values()).map(|&head| &self.passing[&claims[head].class]);
+        let lines = blocking.chain(passing).chain([&self.default_line]);
         let places = lines
             .flat_map(|line| (line.sorted.iter()).chain(line.others.iter().map(|other| &other.0)));
         let mut ids: Vec<_> = places

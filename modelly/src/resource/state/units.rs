@@ -167,9 +167,9 @@ impl UnitSet {
 
     #[inline(always)]
     fn append(&mut self, list: usize, unit: u32) {
-        let last = std::mem::replace(&mut self.ends[list][0], unit);
-        self.links(list, last)[1] = unit;
-        *self.links(list, unit) = [last, END];
+        let tail = std::mem::replace(&mut self.ends[list][0], unit);
+        self.links(list, tail)[1] = unit;
+        *self.links(list, unit) = [tail, END];
     }
 
     #[inline(always)]

@@ -1,0 +1,5 @@
+use modelly::prelude::*;
+
+fn main() {
+    step!(Turn, duration = 1.0);
+}
