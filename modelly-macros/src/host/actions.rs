@@ -48,6 +48,11 @@ pub fn generate(host: &Host) -> TokenStream {
                 let advance = forwarding.declared(held, quote!(advance));
                 quote!(Self::#ident(#action) => #advance(#action, #agent, #ended).map(Self::#ident))
             });
+    let go = local("go");
+    let steps = (variants.all.iter().zip(&forwarding.held)).map(|(Variant { ident, .. }, held)| {
+let with_step = forwarding.declared(held, quote!(with_step));
+quote!(Self::#ident(#action) => #with_step(#action, #[inline(always)] |#action| #go(Self::#ident(#action))))
+});
     let (tables, methods) = (forwarding.tables(), forwarding.methods(["kind", "call"]));
     let members = variants.all.iter().map(|variant| member(host, variant));
     let definition = variants.definition(
@@ -68,6 +73,11 @@ pub fn generate(host: &Host) -> TokenStream {
             #[inline(always)]
             fn advance(self, #agent: &mut #runtime::Live<'_, #agent_type>, #ended: #private::Conclusion) -> #private::Flow<Self, (), #agent_type> {
                 match self { #(#advances,)* }
+            }
+
+            #[inline(always)]
+            fn with_step(self, #go: impl ::core::ops::FnOnce(Self)) {
+                match self { #(#steps,)* }
             }
         }
 

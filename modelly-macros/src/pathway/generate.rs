@@ -61,6 +61,19 @@ pub fn pathway(signature: &Signature, function: &ItemFn, mistakes: &mut Mistakes
             );
             quote!(#[doc(hidden)] #variant { #(#fields),* })
         });
+    let go = local("go");
+    let steps = plan
+        .order()
+        .zip(&shapes)
+        .map(|(step, Shape { fields, .. })| {
+            let (variant, names) = (variant(step), fields.iter().map(|(name, ..)| name));
+            let whole = quote!(Self::#variant { #(#names),* });
+            if step == plan.opening() {
+                quote!(Self::#variant { .. } => {})
+            } else {
+                quote!(#whole => #go(#whole),)
+            }
+        });
     let held = plan.order().map(|step| plan.held(step)).collect();
     let forwarding = Forwarding {
         runtime,
@@ -94,7 +107,11 @@ pub fn pathway(signature: &Signature, function: &ItemFn, mistakes: &mut Mistakes
 
             #methods
 
-
+            #[inline(always)]
+            #[allow(clippy::all, clippy::pedantic)]
+            fn with_step(self, #go: impl ::core::ops::FnOnce(Self)) {
+                match self { #(#steps)* }
+            }
 
             #[inline(always)]
             fn advance(self, #handle: #live, #ended: #private::Conclusion) -> #private::Flow<Self, (), #agent> {

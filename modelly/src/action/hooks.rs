@@ -159,6 +159,9 @@ pub trait Declared<A: Host>: Sized + 'static {
     }
 
     #[inline(always)]
+    fn with_step(self, go: impl FnOnce(Self)) {}
+
+    #[inline(always)]
     fn evicted(position: u16, agent: &mut Live<'_, A>) -> bool {
         false
     }

@@ -173,15 +173,20 @@ impl<H: Host> Live<'_, H> {
                     }
                 };
                 if agent.state().exists() {
-                    let mut incoming = Incoming {
-                        sequel: Sequel::Step,
-                        ..Incoming::of(next)
-                    };
-                    incoming
-                        .record
-                        .set_interrupter(ended.record.is_interrupter());
-                    let started = agent.start(incoming, location);
-                    agent.or_report(started);
+                    next.with_step(
+                        #[cfg_attr(not(debug_assertions), inline(always))]
+                        |next| {
+                            let mut incoming = Incoming {
+                                sequel: Sequel::Step,
+                                ..Incoming::of(next)
+                            };
+                            incoming
+                                .record
+                                .set_interrupter(ended.record.is_interrupter());
+                            let started = agent.start(incoming, location);
+                            agent.or_report(started);
+                        },
+                    );
                 }
             },
         );

@@ -207,6 +207,9 @@ pub trait ActionSet<H: Host>: Sized {
     fn innermost(&self) -> &dyn Any;
     /// Runs a pathway from the step that has ended up to its next.
     fn advance(self, agent: &mut Live<'_, H>, conclusion: Conclusion) -> Flow<Self, (), H>;
+    /// Gives a pathway to `go`, from a different place for each step, so that the compiler can tailor
+    /// `go` to that step's options.
+    fn with_step(self, go: impl FnOnce(Self));
 
     #[inline(always)]
     fn outline(&self) -> &'static Outline {

@@ -14,10 +14,10 @@ fn seeded_fairs_give_their_golden_traces() {
     assert_eq!(
         found,
         [
-            "5413 events, 311a6af55c45c625",
+            "5410 events, 7515e8941c394191",
             "5736 events, 50ea0d4cebbc90fb",
-            "5802 events, 529c2c576cb9486a",
-            "5657 events, fcd98d70373306c2"
+            "5802 events, b6d4a9155ba29a06",
+            "5657 events, 8523b317a6002cfe"
         ]
     );
 }

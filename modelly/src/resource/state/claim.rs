@@ -117,7 +117,7 @@ impl Claims {
         ClaimId(self.0.reuse())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn recycle(&mut self, id: ClaimId) {
         let claim = &mut self[id];
         claim.stage = Stage::Closed;

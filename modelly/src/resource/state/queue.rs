@@ -222,7 +222,7 @@ impl Queue {
     }
 
     /// The first of the lines' heads in queue order, or the first that comes after `after`.
-    #[inline]
+    #[inline(always)]
     pub fn head_after(&self, after: Option<Order>) -> Option<(Order, ClaimId)> {
         if self.has_one_line() {
             let head = self
@@ -231,6 +231,11 @@ impl Queue {
                 .filter(|head| Some(head.order) > after)?;
             return Some((head.order, head.claim));
         }
+        self.head_among_lines(after)
+    }
+
+    #[inline(never)]
+    fn head_among_lines(&self, after: Option<Order>) -> Option<(Order, ClaimId)> {
         let blocker = self
             .blockers()
             .filter(|&(order, _)| Some(order) > after)

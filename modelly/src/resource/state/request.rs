@@ -317,7 +317,7 @@ impl Request {
 }
 
 impl Details {
-    #[inline]
+    #[inline(never)]
     fn clear(&mut self) {
         self.shares.clear();
         self.needs.clear();

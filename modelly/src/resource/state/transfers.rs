@@ -19,7 +19,11 @@ impl Ledger {
         let (claim, mut is_only_counted) = (&self.claims[id], SIMPLE);
         for share in claim.request.shares_if::<SIMPLE>() {
             let stock = self.stocks.get_mut(share.stock);
-            stock.statistics.waits.add(now - claim.since, 1.0);
+            if now == claim.since {
+                stock.statistics.waits.add_count(0, 1.0);
+            } else {
+                stock.statistics.waits.add(now - claim.since, 1.0);
+            }
             if share.used > 0 && stock.tracking.is_none() {
                 stock.occupy(claim.terms.step, share.used.into(), now);
             }
@@ -118,7 +122,7 @@ impl Ledger {
             return self.move_contents(key, amount, now);
         }
         let (agent, is_room) = (claim.agent, matches!(stock.kind, StockKind::Room(_)));
-        for _ in 0..whole(amount) {
+        for _ in 0..if amount == 1.0 { 1 } else { whole(amount) } {
             if is_room {
                 let parcels = &mut self.claims[id].request.details_mut().parcels;
                 let place = parcels.iter().position(|parcel| parcel.room == key);
@@ -245,7 +249,10 @@ impl Ledger {
             if is_counted {
                 stock.occupy(claim.terms.step, -i64::from(share.used), now);
             }
-            if is_counted || !is_granted && (!claim.class.lets_pass || stock.tracking.is_some()) {
+            // The next in a gated line has yet to have its condition watched.
+            let frees_others =
+                !claim.class.lets_pass || stock.tracking.is_some() || claim.terms.is_gated;
+            if is_counted || !is_granted && frees_others {
                 request_scan(&mut self.jobs, share.stock, stock);
             }
             mark_changed(&mut self.changed_stocks, share.stock, stock);
