@@ -51,29 +51,7 @@ pub fn pathway(signature: &Signature, function: &ItemFn, mistakes: &mut Mistakes
     let (ident, cfgs) = (&sig.ident, crate::syntax::cfgs(attrs));
     let (ended, depth, name) = (local("ended"), local("depth"), ident.unraw().to_string());
     let shapes: Vec<_> = plan.order().map(|step| plan.shape(step)).collect();
-    let variants = plan
-        .order()
-        .zip(&shapes)
-        .map(|(step, Shape { fields, .. })| {
-            let (variant, fields) = (
-                variant(step),
-                fields.iter().map(|(name, ty, _)| quote!(#name: #ty)),
-            );
-            quote!(#[doc(hidden)] #variant { #(#fields),* })
-        });
-    let go = local("go");
-    let steps = plan
-        .order()
-        .zip(&shapes)
-        .map(|(step, Shape { fields, .. })| {
-            let (variant, names) = (variant(step), fields.iter().map(|(name, ..)| name));
-            let whole = quote!(Self::#variant { #(#names),* });
-            if step == plan.opening() {
-                quote!(Self::#variant { .. } => {})
-            } else {
-                quote!(#whole => #go(#whole),)
-            }
-        });
+    let (variants, with_step) = plan.variants(&shapes);
     let held = plan.order().map(|step| plan.held(step)).collect();
     let forwarding = Forwarding {
         runtime,
@@ -107,11 +85,7 @@ pub fn pathway(signature: &Signature, function: &ItemFn, mistakes: &mut Mistakes
 
             #methods
 
-            #[inline(always)]
-            #[allow(clippy::all, clippy::pedantic)]
-            fn with_step(self, #go: impl ::core::ops::FnOnce(Self)) {
-                match self { #(#steps)* }
-            }
+            #with_step
 
             #[inline(always)]
             fn advance(self, #handle: #live, #ended: #private::Conclusion) -> #private::Flow<Self, (), #agent> {
@@ -136,7 +110,7 @@ pub fn pathway(signature: &Signature, function: &ItemFn, mistakes: &mut Mistakes
         #[doc(hidden)]
         #[allow(non_camel_case_types, private_interfaces, dead_code, missing_debug_implementations, clippy::large_enum_variant)]
         #[must_use = "a pathway does nothing until it is given to `start_action` or `step!`"]
-        #vis enum #ident { #(#variants,)* }
+        #vis enum #ident { #variants }
 
         #(#attrs)*
         #[inline]
@@ -354,6 +328,41 @@ impl<'a> Plan<'a> {
                 .chain(carried)
                 .collect(),
         }
+    }
+
+    /// The variants of the enum, and the method that tells them apart.
+    fn variants(&self, shapes: &[Shape]) -> (TokenStream, TokenStream) {
+        let variants = self
+            .order()
+            .zip(shapes)
+            .map(|(step, Shape { fields, .. })| {
+                let (variant, fields) = (
+                    variant(step),
+                    fields.iter().map(|(name, ty, _)| quote!(#name: #ty)),
+                );
+                quote!(#[doc(hidden)] #variant { #(#fields),* })
+            });
+        let go = local("go");
+        let steps = self
+            .order()
+            .zip(shapes)
+            .map(|(step, Shape { fields, .. })| {
+                let (variant, names) = (variant(step), fields.iter().map(|(name, ..)| name));
+                let whole = quote!(Self::#variant { #(#names),* });
+                if step == self.opening() {
+                    quote!(Self::#variant { .. } => {})
+                } else {
+                    quote!(#whole => #go(#whole),)
+                }
+            });
+        let with_step = quote! {
+            #[inline(always)]
+            #[allow(clippy::all, clippy::pedantic)]
+            fn with_step(self, #go: impl ::core::ops::FnOnce(Self)) {
+                match self { #(#steps)* }
+            }
+        };
+        (quote!(#(#variants,)*), with_step)
     }
 
     fn held(&self, number: usize) -> Held {

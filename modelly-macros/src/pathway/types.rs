@@ -262,6 +262,10 @@ pub fn cursor(
         if !is_unnamed {
             let pat = pat.to_token_stream();
             mistakes.at(&expr, format!("this loop has a step in it, so its items need a type that borrows nothing; begin its body with `let {pat}: Type = {pat};`"));
+            // Any type will do to keep the item from being reported again, as a variable with none.
+            if let Ok(name) = syn::parse2::<Ident>(pat) {
+                body.stmts.insert(0, parse_quote!(let #name: () = ();));
+            }
             return (
                 vec![parse_quote!(let mut #rest = ::core::iter::IntoIterator::into_iter(#expr);)],
                 parse_quote!(#next),
