@@ -139,3 +139,53 @@ fn machines_that_fail_by_the_calendar_have_the_textbook_availability() {
     // There are 10,000 cycles, so the standard error is 0.0013.
     assert!((first(&sim).use_by_step(&sim)["repair"] - 0.1).abs() < 0.005);
 }
+
+#[test]
+fn a_store_gives_its_items_by_priority_and_then_by_age() {
+    let mut sim = plant(Resource::new(1));
+    let shelf = sim.add("shelf", Store::default());
+    for (item, priority) in [('a', 0), ('b', 2), ('c', -1), ('d', 2), ('e', 0)] {
+        shelf
+            .with_priority(priority)
+            .try_put(&mut sim, item)
+            .unwrap();
+    }
+    let taken: String = std::iter::from_fn(|| shelf.try_take(&mut sim)).collect();
+    assert_eq!(taken, "bdaec");
+}
+
+#[test]
+fn a_batch_of_items_is_taken_whole_and_split_again() {
+    #[model(agents(Packer))]
+    struct Line {
+        belts: [Store<u32>; 2],
+    }
+
+    #[agent(starts = pack)]
+    struct Packer;
+
+    #[pathway]
+    fn pack(packer: &mut Live<Packer>) {
+        step!(Gather, takes = belts[0].units(3), duration = 5);
+        let batch: Vec<u32> = packer.model().belts[0].collect_all(packer);
+        step!(Split, puts = belts[1].items(batch.clone()));
+    }
+
+    let mut sim = Simulation::new(
+        Line {
+            belts: [Store::new(9); 2],
+        },
+        1,
+    );
+    let [before, after] = sim.model().belts;
+    sim.spawn(Packer);
+    for item in 1..=4 {
+        before.try_put(&mut sim, item).unwrap();
+    }
+    sim.run().unwrap();
+    let packed: Vec<_> = std::iter::from_fn(|| after.try_take(&mut sim)).collect();
+    assert_eq!(
+        (sim.now(), before.count(&sim), packed),
+        (5.0, 1, vec![1, 2, 3])
+    );
+}
