@@ -1,20 +1,21 @@
-//! The enum of a pathway, the actions of its steps, and the code that goes from each to the next.
+//! The enum of a pathway, and the code that goes from each step to the next.
+
+mod actions;
+mod links;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Expr, ItemFn, parse_quote};
 
 use super::Signature;
 use super::lower::{Lowered, lower};
 use super::scope::{Frame, frames, free_names};
-use super::slice::{after, cut, only_step, placeholders, substitute};
+use super::slice::{after, cut, only_step, substitute};
 use super::step::{Placeholder, Step, StepForm};
 use super::stored::{self, Shape};
-use crate::action::generate::declaration;
-use crate::action::parse::{Action, StepContext};
 use crate::host::forwarding::{Forwarding, Held};
-use crate::syntax::{Mistakes, enclose, goal, last_name, local};
+use crate::syntax::{Mistakes, enclose, last_name, local};
 
 /// A pathway's steps, of which the last is its opening, with the frame of each and the code that follows it.
 struct Plan<'a> {
@@ -226,95 +227,6 @@ impl<'a> Plan<'a> {
         (step + 1) % self.lowered.steps.len()
     }
 
-    /// The struct and the declaration of a step that is a new action.
-    fn action(&self, number: usize, mistakes: &mut Mistakes) -> TokenStream {
-        let (
-            Signature {
-                runtime,
-                handle,
-                agent,
-                ..
-            },
-            step,
-        ) = (self.signature, &self.lowered.steps[number]);
-        let private = quote!(#runtime::__private);
-        let (StepForm::New(options), Some(ident)) = (&step.form, step.path.get_ident()) else {
-            let (path, message) = (
-                &step.path,
-                "an action with a `then` cannot be a step, since the next line is what follows; take its `then` out",
-            );
-            return quote_spanned!(step.span()=> const _: () = ::core::assert!(
-                !<#path as #private::Declared<#agent>>::OUTLINES[0].has_successor(#private::Trigger::Completed), #message
-            ););
-        };
-        let options = options.iter().map(|(name, value)| {
-            let is_plain = !matches!(value, Expr::Closure(_) | Expr::Lit(_));
-            let is_function = name == "waits_for" && matches!(value, Expr::Path(_));
-            let parameter = ((name == "name" || name == "waits_for") && is_plain && !is_function)
-                .then(|| quote!(|#handle|));
-            quote!(#name = #parameter #value,)
-        });
-        let (read, this) = (&self.frames[number].read, local("agent"));
-        let (fields, types): (Vec<_>, Vec<_>) = read.iter().cloned().unzip();
-        let context = StepContext {
-            locals: fields.iter().chain([handle]).cloned().collect(),
-            has_block: step.has_block,
-        };
-        let mut action = Action::parse(
-            quote!(#(#options)* agent = #agent, crate = #runtime),
-            Some(&context),
-            mistakes,
-        );
-        action.prelude = quote! {
-            let #handle = #this;
-            #(let #fields = <#types as #private::Lend<{ #private::CopyProbe::<#types>::COPY }>>::lend(&self.#fields);)*
-        };
-        let shape = Shape {
-            path: quote!(Self),
-            name: String::new(),
-            fields: read
-                .iter()
-                .map(|(name, ty)| (name.clone(), ty.to_token_stream(), false))
-                .collect(),
-        };
-        let (declared, stored) = (
-            declaration(ident, &action),
-            stored::generate(runtime, ident, &[shape]),
-        );
-        let impls = enclose(&quote! {
-            #[allow(unused_imports)]
-            use #private::NotCopy as _;
-
-            #declared
-            #stored
-
-            #[diagnostic::do_not_recommend]
-            impl #runtime::bounds::StepOf<#agent> for #ident {}
-        });
-        let body = if read.is_empty() {
-            quote!(;)
-        } else {
-            quote!({ #(#fields: #types),* })
-        };
-        let (vis, about) = (
-            &self.function.vis,
-            format!("A step of `{}`.", self.function.sig.ident),
-        );
-        let docs = if number == self.opening() {
-            quote!(#[doc(hidden)])
-        } else {
-            quote!(#[doc = #about])
-        };
-        quote! {
-            #docs
-            #[allow(non_camel_case_types, dead_code, missing_debug_implementations)]
-            #vis struct #ident #body
-
-            #[allow(unused_variables, clippy::used_underscore_binding, clippy::no_effect_underscore_binding)]
-            #impls
-        }
-    }
-
     fn shape(&self, step: usize) -> Shape {
         let (variant, path) = (variant(step), &self.lowered.steps[step].path);
         let carried = self.frames[step]
@@ -472,68 +384,5 @@ impl<'a> Plan<'a> {
             },
         };
         quote!(Self::#variant { __step, #(mut #carried),* } => { #unpack #code })
-    }
-
-    /// Where the code after a step can lead, for each way in which the step can end.
-    fn links(&self, number: usize) -> TokenStream {
-        let Signature {
-            runtime, handle, ..
-        } = self.signature;
-        let (private, own) = (quote!(#runtime::__private), self.position(number));
-        let distance = |to: usize| quote!(__FIRSTS[#to] as ::core::primitive::i32 - __FIRSTS[#own] as ::core::primitive::i32);
-        let word = |expr: &Expr| match expr {
-            Expr::MethodCall(call) if matches!(&*call.receiver, Expr::Path(name) if name.path.is_ident(handle)) => {
-                [("remove", "leave"), ("resume", "resume")]
-                    .into_iter()
-                    .find(|(method, _)| call.method == method)
-                    .map(|(_, word)| word)
-            }
-            _ => None,
-        };
-        let completed = [format_ident!("Completed")];
-        let triggers = Some(&self.lowered.steps[number].triggers[..])
-            .filter(|all| !all.is_empty())
-            .unwrap_or(&completed);
-        let mut links = Vec::new();
-        for (arm, trigger) in triggers.iter().enumerate() {
-            let (mut code, mut goals) = (self.slices[number].clone(), Vec::new());
-            substitute(&mut code, |expr| match expr {
-                Expr::Match(choice)
-                    if Placeholder::of(&choice.expr) == Some(Placeholder::Ending(number)) =>
-                {
-                    Some((*choice.arms.get(arm)?.body).clone())
-                }
-                _ => None,
-            });
-            cut(&mut code, &|expr| word(expr) == Some("leave"));
-            substitute(&mut code, |expr| {
-                goals.extend(word(expr).map(|word| goal(runtime, word)));
-                None
-            });
-            goals.extend(placeholders(&code).into_iter().filter_map(|placeholder| {
-                Some(match placeholder {
-                    Placeholder::Step(step) => {
-                        let distance = distance(self.position(step));
-                        quote!(#private::Goal::Step(#distance))
-                    }
-                    Placeholder::Exit(exit) if let Some(name) = &self.lowered.exits[exit].goal => {
-                        goal(runtime, name)
-                    }
-                    Placeholder::Exit(_) => {
-                        let distance = distance(0);
-                        quote!(#private::Goal::Return(#distance))
-                    }
-                    Placeholder::Ending(_) => return None,
-                })
-            }));
-            // The runtime tells from its links which endings a step has code for.
-            goals.extend(goals.is_empty().then(|| goal(runtime, "")));
-            links.extend(
-                goals
-                    .iter()
-                    .map(|goal| quote!((#private::Trigger::#trigger, "", #goal))),
-            );
-        }
-        quote!(&[#(#links),*])
     }
 }
