@@ -48,14 +48,18 @@ impl<M: Model> World<M> {
     /// Draws the machine's uptime or repair time if it has none.
     fn machine_due(&mut self, key: PartKey, unit: u32) -> f64 {
         let (now, ledger) = (self.now(), &mut self.parts.ledger);
-        let stream = Stream::named("modelly")
-            .child("breakdowns")
-            .child(ledger.stocks.name(key));
+        let machines = ledger.stocks.get(key).machines();
+        let must_draw = machines.is_some_and(|machines| machines.all[unit as usize].left.is_none());
+        let stream = must_draw.then(|| {
+            Stream::named("modelly")
+                .child("breakdowns")
+                .child(ledger.stocks.name(key))
+        });
         let Some(machines) = ledger.stocks.get_mut(key).machines_mut() else {
             return f64::INFINITY;
         };
         let machine = &mut machines.all[unit as usize];
-        if machine.left.is_none() {
+        if let Some(stream) = stream {
             let (what, delay) = if machine.is_down {
                 ("repair time", machines.repair)
             } else {
@@ -87,12 +91,12 @@ impl<M: Model> World<M> {
     }
 
     /// Whether a machine's breakdown has to wait for a holder that cannot be interrupted.
-    fn must_finish_first(&mut self, key: PartKey, unit: u32) -> bool {
-        let ledger = &mut self.parts.ledger;
+    fn must_finish_first(&self, key: PartKey, unit: u32) -> bool {
+        let ledger = &self.parts.ledger;
         let holder = ledger
             .stocks
-            .get_mut(key)
-            .machines_mut()
+            .get(key)
+            .machines()
             .and_then(|machines| machines.all[unit as usize].holder);
         let loan = holder.and_then(|(agent, stamp)| ledger.loan(agent, stamp));
         loan.is_some_and(|loan| loan.yielding == Yielding::Never)
