@@ -37,6 +37,7 @@ mod roads;
 mod route;
 mod sight;
 pub(crate) mod state;
+mod surroundings;
 mod travel;
 mod trip;
 

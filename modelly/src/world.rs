@@ -34,6 +34,7 @@ mod dispatch;
 mod id;
 #[cfg(feature = "experiments")]
 mod inspection;
+mod instances;
 mod live;
 mod look;
 mod pair;

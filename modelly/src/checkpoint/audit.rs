@@ -3,10 +3,9 @@
 use super::Saveable;
 use super::format::{Loaded, ensure};
 use super::hosts::{exists_in, savers};
-use super::pending::conditional;
 use crate::action::state::{ActionState, Task, Wake};
 use crate::condition::state::{Instance, Reader, Status};
-use crate::declare::{ActionSet, Host, WAIT};
+use crate::declare::{ActionSet, Host, Rule, WAIT};
 use crate::resource::state::Stage;
 use crate::world::{Live, World};
 
@@ -54,14 +53,14 @@ pub(super) fn hosts<H: Host>(world: &mut World<H::Model>) -> Loaded<usize> {
         )?;
         tickets += usize::from(is_due);
     }
-    for event in conditional::<H>().chain([WAIT]) {
+    for event in Rule::<H>::kinds().chain([WAIT]) {
         let state = hosts.event(event);
         for (slot, place) in state.hazard.bins.members() {
-            let is_known = hosts.instance(event, slot).status() == Status::Armed(Some(place));
+            let is_known = hosts.instances.get(event, slot).status() == Status::Armed(Some(place));
             ensure(is_known, "a rate is nobody's")?;
         }
         for (slot, clock) in state.clocks.drawn() {
-            let is_armed = matches!(hosts.instance(event, slot).status(), Status::Armed(_));
+            let is_armed = matches!(hosts.instances.get(event, slot).status(), Status::Armed(_));
             ensure(is_armed || clock.pace == 0.0, "a clock is nobody's")?;
         }
         ensure(
@@ -115,7 +114,8 @@ fn host<H: Host>(host: &Live<'_, H>) -> Loaded<usize> {
         "a joint action is half done",
     )?;
 
-    let instances = conditional::<H>().map(|event| host.population().instance(event, host.slot));
+    let instances =
+        Rule::<H>::kinds().map(|event| host.population().instances.get(event, host.slot));
     let queued = instances.filter_map(Instance::ticket).count();
     let is_woken = matches!(activity.wake, Wake::Queued(_));
     Ok(queued + usize::from(activity.completion.is_some()) + usize::from(is_woken))

@@ -51,7 +51,9 @@ impl Pending {
                     && (H::OWN_STREAMS || matches!(rule(event)?.timing, Timing::After { .. }))
                     && rule(event).is_some() =>
             {
-                *hosts.instance_mut(event, index) = Instance::Queued { time, ticket };
+                hosts
+                    .instances
+                    .set(event, index, Instance::Queued { time, ticket });
             }
             Due::Review(event) => {
                 let is_shared = index == Reader::SHARED && rule(event)?.shared_rate().is_some();
@@ -77,7 +79,7 @@ pub(super) fn follow_conditions<H: Host>(world: &mut World<H::Model>, is_shared:
     };
     let has_shared_rate =
         |event| !Live::<H>::IS_MODEL && Rule::<H>::of(event).and_then(Rule::shared_rate).is_some();
-    let events = conditional::<H>().filter(|&event| !is_shared || has_shared_rate(event));
+    let events = Rule::<H>::kinds().filter(|&event| !is_shared || has_shared_rate(event));
     for event in events.chain((Live::<H>::FEATURES.waits_for && !is_shared).then_some(WAIT)) {
         for &slot in &slots {
             if Live::<H>::new(world, slot).is_up_to_date(event) {
@@ -85,10 +87,4 @@ pub(super) fn follow_conditions<H: Host>(world: &mut World<H::Model>, is_shared:
             }
         }
     }
-}
-
-pub(super) fn conditional<H: Host>() -> impl Iterator<Item = u8> {
-    (0..WAIT)
-        .zip(H::Events::RULES)
-        .filter_map(|(event, rule)| rule.as_ref().map(|_| event))
 }

@@ -96,10 +96,11 @@ impl<H: Host> Live<'_, H> {
                 }
                 let time = self.world.time_after(delay);
                 let target = self.target(Due::Condition(event));
-                *self.instance_mut(event) = match self.world.queue(time, rule.priority, target) {
+                let instance = match self.world.queue(time, rule.priority, target) {
                     Some(ticket) => Instance::Queued { time, ticket },
                     None => Instance::Unqueued(Status::Armed(None)),
                 };
+                self.set_instance(event, instance);
             }
             Err(cause) => self.blame_event(event, cause),
         }
@@ -130,7 +131,7 @@ impl<H: Host> Live<'_, H> {
             }
             Timing::Rate { .. } => self.set_status(event, Status::Firing),
             Timing::After { accumulates, .. } => {
-                *self.instance_mut(event) = Instance::Unqueued(Status::Firing);
+                self.set_instance(event, Instance::Unqueued(Status::Firing));
                 if accumulates {
                     self.clock_mut(event).left = None;
                 }
@@ -147,7 +148,7 @@ impl<H: Host> Live<'_, H> {
 
             Repeat::OnRise => Status::Spent,
         };
-        *self.instance_mut(event) = Instance::Unqueued(status);
+        self.set_instance(event, Instance::Unqueued(status));
         if Self::IS_MODEL {
             self.request_review_of(event);
         } else {
@@ -176,14 +177,18 @@ impl<H: Host> Live<'_, H> {
 
     #[inline(always)]
     pub(super) fn status(&self, event: u8) -> Status {
-        self.population().instance(event, self.slot).status()
+        self.instance(event).status()
     }
 
     #[inline(always)]
-    pub(super) fn instance_mut(&mut self, event: u8) -> &mut Instance {
-        self.world
-            .population_mut::<H>()
-            .instance_mut(event, self.slot)
+    pub(super) fn instance(&self, event: u8) -> Instance {
+        self.population().instances.get(event, self.slot)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_instance(&mut self, event: u8, instance: Instance) {
+        let instances = &mut self.world.population_mut::<H>().instances;
+        instances.set(event, self.slot, instance);
     }
 
     /// Sets an instance's status, and withdraws it from the event list or the rate bins.
@@ -193,7 +198,8 @@ impl<H: Host> Live<'_, H> {
         if is_rate && matches!(self.status(event), Status::Armed(_)) {
             self.set_rate(event, 0.0);
         }
-        let former = std::mem::replace(self.instance_mut(event), Instance::Unqueued(status));
+        let former = self.instance(event);
+        self.set_instance(event, Instance::Unqueued(status));
         if !is_rate {
             self.world.forget(former.ticket());
         }

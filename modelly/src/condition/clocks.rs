@@ -16,7 +16,7 @@ impl<H: Host> Live<'_, H> {
 
     /// Notes what is left of a delay that accumulates, as its condition turns false.
     pub(super) fn pause_delay(&mut self, event: u8) {
-        if let Instance::Queued { time, .. } = *self.instance_mut(event) {
+        if let Instance::Queued { time, .. } = self.instance(event) {
             self.clock_mut(event).left = Some(decimal::sum(time, -self.world.now()).max(0.0));
         }
     }
@@ -26,7 +26,7 @@ impl<H: Host> Live<'_, H> {
     pub(super) fn set_pace(&mut self, event: u8, pace: f64) {
         if self.event_state(event).clocks.get(self.slot).pace == pace {
             if pace == 0.0 {
-                *self.instance_mut(event) = Instance::Unqueued(Status::Armed(None));
+                self.set_instance(event, Instance::Unqueued(Status::Armed(None)));
             }
             return;
         }
@@ -52,10 +52,8 @@ impl<H: Host> Live<'_, H> {
 
     fn stop_clock(&mut self, event: u8) {
         let (slot, reading) = (self.slot, self.clock_reading(event));
-        let former = std::mem::replace(
-            self.instance_mut(event),
-            Instance::Unqueued(Status::Armed(None)),
-        );
+        let former = self.instance(event);
+        self.set_instance(event, Instance::Unqueued(Status::Armed(None)));
         self.world.forget(former.ticket());
         let clocks = &mut self.event_state_mut(event).clocks;
         let clock = clocks.get_mut(slot);
@@ -89,7 +87,7 @@ impl<H: Host> Live<'_, H> {
             self.world
                 .queue(due, Priority::Default, self.target(Due::Condition(event)))
         {
-            *self.instance_mut(event) = Instance::Queued { time: due, ticket };
+            self.set_instance(event, Instance::Queued { time: due, ticket });
         }
     }
 
@@ -148,7 +146,7 @@ impl<H: Host> Live<'_, H> {
             };
             self.slot = slot;
         }
-        *self.instance_mut(event) = Instance::Unqueued(Status::Armed(None));
+        self.set_instance(event, Instance::Unqueued(Status::Armed(None)));
         self.wind_clock(event);
         self.survives_thinning(event, self.world.now())
     }

@@ -19,9 +19,15 @@ impl<H: Host> Live<'_, H> {
         reader: u32,
         evaluate: impl FnOnce(&View<'_, V>) -> T,
     ) -> T {
-        let notes = Notes::new(Reading::Ceiling);
-        self.world.watched.reads().set(0);
         let slot = if Live::<V>::IS_MODEL { 0 } else { reader };
+        let notes = Notes {
+            host: AgentKey {
+                kind: V::KIND,
+                slot,
+            },
+            ..Notes::new(Reading::Ceiling)
+        };
+        self.world.watched.reads().set(0);
         let value = evaluate(&View::new(self.world, slot, &notes));
 
         let mut fields = self.world.watched.reads().get();
@@ -33,10 +39,18 @@ impl<H: Host> Live<'_, H> {
         if notes.is_smooth.get() {
             self.event_state_mut(event).hazard.is_smooth = true;
         }
+        if notes.read_surroundings.get() && !self.event_state(event).reads_surroundings {
+            self.follow_surroundings(event);
+        }
         if notes.faulty.get() {
             self.report_fault(event);
         }
         let (mut read, until) = (notes.read.get(), notes.until.get());
+        if fields != 0 && event != WAIT && until == f64::INFINITY {
+            let varying = self.world.varying_fields;
+            self.event_state_mut(event).steady_fields |= fields & !varying;
+            fields &= varying;
+        }
         if fields != 0 {
             let sources = self.world.reads.get_mut();
             if !std::mem::replace(&mut read, true) {
@@ -54,6 +68,13 @@ impl<H: Host> Live<'_, H> {
             self.resubscribe(event, reader, read, until);
         }
         value
+    }
+
+    #[cold]
+    fn follow_surroundings(&mut self, event: u8) {
+        self.event_state_mut(event).reads_surroundings = true;
+        self.population().is_read.set(true);
+        self.world.surroundings_readers.push((H::KIND, event));
     }
 
     /// Drops the subscriptions and the timer of `reader`.

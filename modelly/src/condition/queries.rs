@@ -37,7 +37,7 @@ impl<H: Host> Live<'_, H> {
     /// changes made in the current event.
     pub fn next_occurrence<E: Timed<H>>(&mut self, _event: E) -> f64 {
         self.catch_up();
-        match self.population().instance(E::KIND, self.slot) {
+        match self.instance(E::KIND) {
             Instance::Queued { time, .. } => time,
             Instance::Unqueued(_) => f64::INFINITY,
         }
@@ -143,7 +143,7 @@ impl<A: Agent> Live<'_, A> {
         let mut clone = Live::insert(self.world, data, original);
         A::Events::each_kind(|event| {
             if Rule::<A>::of(event).is_some()
-                && clone.population().instance(event, self.slot).status() == Status::Detached
+                && clone.population().instances.get(event, self.slot).status() == Status::Detached
             {
                 clone.set_status(event, Status::Detached);
             }

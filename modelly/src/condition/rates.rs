@@ -15,21 +15,24 @@ impl<H: Host> Live<'_, H> {
         let population = self.population_mut();
         let armed = |place| Instance::Unqueued(Status::Armed(place));
         if Self::IS_MODEL {
-            *population.instance_mut(event, 0) = armed(None);
+            population.instances.set(event, 0, armed(None));
             return self.set_sole_rate(event, rate);
         }
-        if let Status::Armed(Some(place)) = population.instance(event, slot).status() {
+        if let Status::Armed(Some(place)) = population.instances.get(event, slot).status() {
             let bins = &mut population.event_mut(event).hazard.bins;
             if bins.rate(place) == rate {
                 return;
             }
             if let Some(moved) = bins.remove(place) {
-                *population.instance_mut(event, moved) = armed(Some(place));
+                population.instances.set(event, moved, armed(Some(place)));
             }
         }
         let bins = &mut population.event_mut(event).hazard.bins;
-        *population.instance_mut(event, slot) =
-            armed((rate > 0.0).then(|| bins.insert(slot, rate)));
+        let place = (rate > 0.0).then(
+            #[inline(always)]
+            || bins.insert(slot, rate),
+        );
+        population.instances.set(event, slot, armed(place));
         self.update_total_rate(event);
     }
 

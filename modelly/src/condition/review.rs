@@ -42,6 +42,9 @@ impl<M: Model> World<M> {
         if counts != 0 {
             Live::<M>::new(self, 0).review_counts(counts);
         }
+        if self.parts.spaces.is_disturbed {
+            self.collect_disturbed();
+        }
         if self.subscriptions.has_changes() || !self.pending_reviews.is_empty() {
             self.review_readers();
         }
@@ -133,6 +136,9 @@ impl<H: Host> Live<'_, H> {
                 let Some(rule) = Rule::<H>::of(event) else {
                     return;
                 };
+                if !Self::IS_MODEL && self.event_state(event).steady_fields & fields != 0 {
+                    self.review_steady_readers(event, fields);
+                }
                 if (Self::IS_MODEL || rule.shared_rate().is_some())
                     && self.event_state(event).fields & fields != 0
                 {
@@ -146,6 +152,25 @@ impl<H: Host> Live<'_, H> {
                 }
             },
         );
+    }
+
+    /// Most watched fields are parameters and handles, which never change, so nobody subscribes to one until it
+    /// has. That first change has every agent reviewed, except those with timers, which always subscribe.
+    #[cold]
+    fn review_steady_readers(&mut self, event: u8, fields: u64) {
+        let population = H::population_mut(&mut self.world.populations);
+        let steady = &mut population.event_mut(event).steady_fields;
+        self.world.varying_fields |= *steady & fields;
+        *steady &= !fields;
+        for slot in population.occupied() {
+            if population.event(event).watch(slot).timer.is_none() {
+                let host = AgentKey {
+                    kind: H::KIND,
+                    slot,
+                };
+                self.world.pending_reviews.push(Reader { host, event });
+            }
+        }
     }
 
     /// Reviews the model's own events, or an agent type's shared rates, that read one of these counts.

@@ -199,14 +199,36 @@ impl<H: Host> Rule<H> {
         H::OWN_STREAMS && H::KIND != 0 && Self::of(event).and_then(Self::shared_rate).is_some()
     }
 
-    /// The position of a conditional event among the conditional ones.
+    /// Whether the rate sampler draws its occurrences, where others are in the event list.
+    #[inline(always)]
+    pub(crate) fn is_drawn(event: u8) -> bool {
+        !H::OWN_STREAMS && Self::is_rate(event)
+    }
+
+    /// The position of a conditional event among those that are drawn, or among those that are not.
     #[inline(always)]
     pub(crate) fn rank(event: u8) -> usize {
-        let earlier = usize::from(event);
-        if const { HostFeatures::of::<H>().rules == H::Events::RULES.len() } {
-            return earlier;
-        }
-        H::Events::RULES[..earlier].iter().flatten().count()
+        let ranks = &const {
+            let (rules, mut ranks, mut counts) = (H::Events::RULES, [0_u8; WAIT as usize], [0; 2]);
+            let mut event = 0;
+            while event < rules.len() {
+                if let Some(rule) = &rules[event] {
+                    let is_drawn = !H::OWN_STREAMS && matches!(rule.timing, Timing::Rate { .. });
+                    ranks[event] = counts[is_drawn as usize];
+                    counts[is_drawn as usize] += 1;
+                }
+                event += 1;
+            }
+            ranks
+        };
+        ranks[usize::from(event)].into()
+    }
+
+    /// The kinds of the host's conditional events.
+    #[cfg(feature = "checkpoints")]
+    pub(crate) fn kinds() -> impl Iterator<Item = u8> {
+        let rules = (0..WAIT).zip(H::Events::RULES);
+        rules.filter_map(|(event, rule)| rule.as_ref().map(|_| event))
     }
 
     #[inline(always)]

@@ -59,7 +59,9 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
                 .clocks
                 .next
                 .is_some_and(|(_, held)| held == ticket),
-            Due::Condition(event) => population.instance(event, index).ticket() == Some(ticket),
+            Due::Condition(event) => {
+                population.instances.get(event, index).ticket() == Some(ticket)
+            }
             Due::Shift => {
                 let stock = parts.ledger.stocks().get(PartKey::at(index));
                 matches!(stock.shifts, Some((_, held)) if held == Some(ticket))

@@ -1,6 +1,5 @@
 //! Moving agents and changing edges, and telling the conditions that read them.
 
-use std::ops::Range;
 use std::panic::Location;
 
 use super::state::{Aspect, Cell, Course, Home, Marks};
@@ -56,9 +55,7 @@ impl<M: Model> World<M> {
         if marks & Marks::FOLLOWED != 0
             && let (Some(left), Some(entered)) = (left.or(entered), entered.or(left))
         {
-            for cell in [left, entered] {
-                self.announce_around(key, cell, None);
-            }
+            self.announce_move(key, slot, cells);
             let occupants = |cell| Aspect::Occupants.of(key, lattice.index(cell));
             self.announce(|| {
                 [
@@ -96,44 +93,6 @@ impl<M: Model> World<M> {
             self.subscriptions.notify(Aspect::Slack.of(key, 0));
         }
         self.announce(|| [Aspect::Position.of(key, slot)]);
-    }
-
-    /// Tells the conditions that read an agent as one of their grid neighbours that it has changed.
-    #[inline(never)]
-    pub(crate) fn announce_to_neighbours(&mut self, agent: AgentKey) {
-        for index in 0..self.parts.spaces.homes.len() {
-            if let (kind, Home::Grid(key)) = self.parts.spaces.homes[index]
-                && kind == agent.kind
-                && let Some(cell) = self.parts.spaces.grids.get(key).cell_of(agent.slot)
-            {
-                self.announce_around(key, cell, Some(agent.slot));
-            }
-        }
-    }
-
-    /// Tells the conditions whose surroundings include a cell. Those of an agent that has `changed` there are
-    /// under review already.
-    #[inline]
-    fn announce_around(&mut self, key: PartKey, cell: Cell, changed: Option<u32>) {
-        let grid = self.parts.spaces.grids.get_mut(key);
-        let (lattice, own) = (grid.lattice(), grid.lattice().index(cell));
-        for (shape, reach) in Marks::each_surroundings(grid.marks.raised()) {
-            let is_alone =
-                grid.lists().at(own).all(|slot| Some(slot) == changed) && changed.is_some();
-            let mut notify = |run: Range<u32>| {
-                for centre in run {
-                    if centre != own || !is_alone {
-                        self.subscriptions
-                            .notify(Aspect::around(key, shape, centre));
-                    }
-                }
-            };
-            let runs = lattice.runs(Some(cell), reach);
-            match runs.inner_rows() {
-                Some(rows) => rows.for_each(&mut notify),
-                None => runs.for_each(&mut notify),
-            }
-        }
     }
 
     pub(crate) fn announce_edge(&mut self, key: PartKey, from: u32, to: u32) {

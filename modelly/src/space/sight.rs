@@ -160,6 +160,13 @@ impl<A: Agent + Trackable, H: Host<Model = A::Model>> Sees<A> for View<'_, H> {}
 pub trait Subject<A: Agent>: Sees<A> {
     #[doc(hidden)]
     fn own_slot(&self) -> u32;
+
+    /// Has a condition follow this agent's close neighbours on a grid, if it can do so with no subscription.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn follow_surroundings(&self) -> bool {
+        false
+    }
 }
 
 impl<A: Agent> Subject<A> for Live<'_, A> {
@@ -186,6 +193,11 @@ impl<A: Agent> Subject<A> for Deciding<'_, A> {
 impl<A: Agent + Trackable> Subject<A> for View<'_, A> {
     #[inline]
     fn own_slot(&self) -> u32 {
-        self.id().slot
+        self.slot
+    }
+
+    #[inline(always)]
+    fn follow_surroundings(&self) -> bool {
+        self.note_surroundings()
     }
 }

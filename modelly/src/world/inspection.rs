@@ -99,7 +99,7 @@ impl<M: Model, H: Host<Model = M>> Inspect<M> for Population<H> {
     fn pending(&self, slot: u32) -> Vec<(&'static str, Option<f64>)> {
         let name = |kind: u8| H::Events::NAMES[usize::from(kind)];
         let rules = (H::Events::RULES.iter().zip(0..)).filter(|(rule, _)| rule.is_some());
-        let armed = rules.filter_map(|(_, kind)| match self.instance(kind, slot) {
+        let armed = rules.filter_map(|(_, kind)| match self.instances.get(kind, slot) {
             Instance::Queued { .. } if Rule::<H>::is_rate(kind) => Some((name(kind), None)),
             Instance::Queued { time, .. } => Some((name(kind), Some(time))),
             Instance::Unqueued(Status::Armed(_)) => Some((name(kind), None)),

@@ -6,11 +6,12 @@ use std::panic::Location;
 
 use rustc_hash::FxHashMap;
 
+use super::instances::Instances;
 use super::survivors::Survivors;
 use super::{Availability, Id};
 use crate::action::state::{Activity, Flowchart, Incoming, Reach, Record, Suspensions, Task};
-use crate::condition::state::{EventState, Instance, Status, Subscriptions};
-use crate::declare::{ActionSet, Censuses, Counted, EventSet, GroupsOf, Host, HostFeatures, Rule};
+use crate::condition::state::{EventState, Status, Subscriptions};
+use crate::declare::{ActionSet, Censuses, Counted, EventSet, GroupsOf, Host, HostFeatures};
 use crate::event::state::Agenda;
 use crate::group::state::{GroupColumns, GroupTable};
 use crate::resource::state::{ClaimId, Ledger, Order};
@@ -37,8 +38,7 @@ pub struct Population<H: Host> {
     /// Tracks what `waits_for` conditions have read. It serves as the state of the pseudo-event
     /// `WAIT`.
     waits: EventState,
-    /// Indexed by slot and then by conditional event, so that one host's instances are adjacent.
-    pub(super) instances: Vec<Instance>,
+    pub(crate) instances: Instances<H>,
     pub(crate) events: <H::Events as EventSet<H>>::Each<EventState>,
     pub(crate) agenda: Agenda<H>,
     censuses: H::Censuses,
@@ -122,7 +122,7 @@ impl<H: Host> Default for Population<H> {
             waits: EventState::default(),
             suspended: Suspensions::default(),
             reaches: OnceCell::new(),
-            instances: Vec::new(),
+            instances: Instances::default(),
             events: H::Events::defaults(),
             agenda: Agenda::new(),
             censuses: H::Censuses::default(),
@@ -175,7 +175,6 @@ impl<H: Host<Actions: Clone, Events: Clone> + Clone> Population<H> {
 impl<H: Host> Population<H> {
     /// Whether the type can have an action or a wake.
     pub(crate) const ACTS: bool = !H::Actions::OUTLINES.is_empty() || H::BEHAVIOUR.is_some();
-    pub(super) const RULES: usize = HostFeatures::of::<H>().rules;
 
     #[inline]
     pub(crate) fn slot(&self, slot: u32) -> &Slot<H> {
@@ -252,16 +251,6 @@ impl<H: Host> Population<H> {
     }
 
     #[inline]
-    pub(crate) fn instance(&self, event: u8, slot: u32) -> Instance {
-        self.instances[slot as usize * Self::RULES + Rule::<H>::rank(event)]
-    }
-
-    #[inline]
-    pub(crate) fn instance_mut(&mut self, event: u8, slot: u32) -> &mut Instance {
-        &mut self.instances[slot as usize * Self::RULES + Rule::<H>::rank(event)]
-    }
-
-    #[inline]
     pub(crate) fn event(&self, event: u8) -> &EventState {
         self.events
             .as_ref()
@@ -311,16 +300,12 @@ impl<H: Host> Population<H> {
         if Self::ACTS {
             self.suspended.prefetch(slot);
         }
-        let slot = slot as usize;
-        prefetch(self.slots.get(slot));
+        prefetch(self.slots.get(slot as usize));
         if Self::ACTS {
-            prefetch(self.activities.get(slot));
+            prefetch(self.activities.get(slot as usize));
         }
-        if Self::RULES > 0 && (for_condition || const { HostFeatures::of::<H>().reads_host }) {
-            prefetch(
-                self.instances
-                    .get(slot * Self::RULES..(slot + 1) * Self::RULES),
-            );
+        if for_condition || const { HostFeatures::of::<H>().reads_host } {
+            self.instances.prefetch(slot);
         }
     }
 
@@ -347,13 +332,7 @@ impl<H: Host> Population<H> {
         if Self::ACTS || at < self.activities.len() {
             put(&mut self.activities, at, Activity::idle());
         }
-        for rank in 0..Self::RULES {
-            put(
-                &mut self.instances,
-                at * Self::RULES + rank,
-                Instance::Unqueued(Status::Disarmed),
-            );
-        }
+        self.instances.reset(index, Status::Disarmed);
         index
     }
 

@@ -40,6 +40,8 @@ pub struct World<M: Model> {
     /// A copy of the model's `#[watch]` fields, which is what conditions read.
     pub(crate) watched: M::Watched,
     pub(crate) subscriptions: Subscriptions,
+    /// The kinds of the host and the event, for each type of event that has read its host's neighbours on a grid.
+    pub(crate) surroundings_readers: Vec<(u16, u8)>,
     /// What the condition that is being evaluated has read so far.
     pub(crate) reads: RefCell<Vec<Source>>,
     /// An error that the evaluation met, such as a negative rate.
@@ -50,6 +52,8 @@ pub struct World<M: Model> {
     pub(crate) model_changed: bool,
     /// A bit for each watched field that has changed since the last review.
     pub(crate) changed_fields: u64,
+    /// A bit for each that has changed under an agent's condition. Only these are worth a subscription.
+    pub(crate) varying_fields: u64,
     /// A bit for each of the model's rates that needs no tracking. See `condition/reactions.rs`.
     pub(crate) plain_reactions: u64,
     pub(crate) are_reactions_untracked: bool,
@@ -119,11 +123,13 @@ impl<M: Model> World<M> {
             parts,
             watched,
             subscriptions: Subscriptions::default(),
+            surroundings_readers: Vec::new(),
             reads: RefCell::default(),
             fault: Cell::new(None),
             unreviewed: false,
             model_changed: false,
             changed_fields: 0,
+            varying_fields: 0,
             plain_reactions: 0,
             are_reactions_untracked: false,
             pending_reviews: Vec::new(),
@@ -162,6 +168,7 @@ impl<M: Model> World<M> {
             sampler: self.sampler.clone(),
             watched: self.watched.duplicate(),
             subscriptions: self.subscriptions.clone(),
+            surroundings_readers: self.surroundings_readers.clone(),
             reads: RefCell::default(),
             fault: Cell::new(None),
             pending_reviews: self.pending_reviews.clone(),

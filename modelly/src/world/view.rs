@@ -9,6 +9,7 @@ use crate::action::state::{ActionRef, ActionState, Activity};
 use crate::condition::state::{Level, Source, Subscriptions};
 use crate::declare::{Agent, Counted, Host, Model, StepOf};
 use crate::error::ErrorKind;
+use crate::support::AgentKey;
 use crate::time::Rate;
 
 /// An agent or the model, as a condition sees it.
@@ -18,7 +19,7 @@ use crate::time::Rate;
 /// It offers nothing that can change unnoticed, so a condition cannot go stale.
 pub struct View<'w, H: Host> {
     pub(crate) world: &'w World<H::Model>,
-    slot: u32,
+    pub(crate) slot: u32,
     notes: &'w Notes,
 }
 
@@ -35,6 +36,9 @@ pub(crate) struct Notes {
     pub counts: Cell<u64>,
     /// Whether it met a rate that varies smoothly, and so gave only a ceiling.
     pub is_smooth: Cell<bool>,
+    /// The host whose condition is being tracked, and whether it read that host's close neighbours on a grid.
+    pub host: AgentKey,
+    pub read_surroundings: Cell<bool>,
     pub reading: Reading,
 }
 
@@ -53,6 +57,8 @@ impl Notes {
     pub fn new(reading: Reading) -> Self {
         Self {
             reading,
+            host: AgentKey::default(),
+            read_surroundings: Cell::new(false),
             counts: Cell::new(0),
             is_smooth: Cell::new(false),
             read: Cell::new(false),
@@ -261,6 +267,17 @@ impl<'w, H: Host> View<'w, H> {
                 None
             }
         }
+    }
+
+    /// Notes a read of this agent's close neighbours on a grid. False unless it is the condition's own host.
+    #[inline(always)]
+    pub(crate) fn note_surroundings(&self) -> bool {
+        let AgentKey { kind, slot } = self.notes.host;
+        let is_host = kind == H::KIND && slot == self.slot;
+        if is_host {
+            self.notes.read_surroundings.set(true);
+        }
+        is_host
     }
 
     #[inline]

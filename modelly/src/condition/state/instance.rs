@@ -15,6 +15,10 @@ pub(crate) struct EventState {
     pub fields: u64,
     /// The same for the counts of agents.
     pub counts: u64,
+    /// A bit for each watched field that any agent has read with no subscription, since it had never changed.
+    pub steady_fields: u64,
+    /// Whether it is among `World::surroundings_readers`.
+    pub reads_surroundings: bool,
     pub hazard: Hazard,
     pub clocks: Clocks,
 }

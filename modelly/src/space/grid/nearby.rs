@@ -72,11 +72,13 @@ impl<'w, A: Agent, L: Sees<A>> Iterator for Nearby<'w, A, L> {
         if !L::FOLLOWS {
             return self.fold_any(folded, visit);
         }
-        let Some((slots, count)) = self.slots.adjacent.filter(|_| self.is_followed) else {
-            return self.fold_apart(folded, visit);
+        let Some(links) = self.slots.adjacent.filter(|_| self.is_followed) else {
+            return self.clone().fold_apart(folded, visit);
         };
-        for &slot in &slots[..count] {
-            folded = visit(folded, Neighbour::unfollowed(self.roster, slot, ()));
+        for link in links {
+            if let Some(slot) = link.checked_sub(1) {
+                folded = visit(folded, Neighbour::unfollowed(self.roster, slot, ()));
+            }
         }
         folded
     }

@@ -116,18 +116,16 @@ impl<A: Agent, K: Holds<A>> Grid<A, K> {
             (A::KIND == B::KIND).then(|| agent.own_slot()),
             self.entry::<A>(),
         );
-        // A condition on those close by needs one subscription, and not one for each cell and agent.
+        // A condition on those close by needs no subscription for each cell and agent.
         let shape = Marks::surroundings(reach).filter(|_| L::FOLLOWS);
-        let own = shape
-            .zip(but)
-            .and_then(|(shape, slot)| Some((shape, read(agent, key).cell_of(slot)?)));
-        if let Some(((shape, cell), world)) = own.zip(agent.whole()) {
-            read(agent, key).marks.raise(1 << shape);
-            world.population::<A>().is_read.set(true);
-            agent.follow(Aspect::around(key, shape, self.lattice.index(cell)));
-        }
+        let own = shape.zip(but).and_then(|(shape, slot)| {
+            let grid = agent.spaces().grids.get(key);
+            let cell = grid.cell_of(slot).filter(|_| agent.follow_surroundings())?;
+            grid.marks.raise(Marks::FOLLOWED | 1 << shape);
+            Some(cell)
+        });
         let centre = match own {
-            Some((_, cell)) => Some(cell),
+            Some(cell) => Some(cell),
             None => self.centre(agent),
         };
         self.search(agent, centre, reach, but, own.is_some())

@@ -8,6 +8,7 @@
     reason = "coordinates are checked against their side, and cells and points are limited in number"
 )]
 
+mod disturbance;
 mod draws;
 mod extent;
 mod globe;

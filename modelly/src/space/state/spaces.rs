@@ -25,6 +25,8 @@ pub struct Spaces {
     /// For a network that is laid over a map, the entry of its nodes there.
     pub(crate) maps: BTreeMap<PartKey, PartKey>,
     pub(crate) whereabouts: BTreeMap<(AgentKey, Home), Whereabouts>,
+    /// Whether any grid's `disturbance` may have cells in it.
+    pub(crate) is_disturbed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,17 +87,9 @@ pub(crate) enum Aspect {
     Slack,
     /// The node that one traveller is at.
     Node,
-    /// Who is in a small neighbourhood of one cell, and all their fields. It comes last, since each such
-    /// neighbourhood takes a number from here on.
-    Around,
 }
 
 impl Aspect {
-    #[inline(always)]
-    pub fn around(grid: PartKey, shape: u8, cell: u32) -> Source {
-        Source::space(Self::Around as u8 + shape, grid.index, cell)
-    }
-
     #[inline]
     pub fn of(self, space: PartKey, index: u32) -> Source {
         Source::space(self as u8, space.index, index)

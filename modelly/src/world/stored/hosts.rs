@@ -4,7 +4,7 @@ use crate::checkpoint::format::{
     ensure, unfit,
 };
 use crate::condition::state::{Clocks, Instance, Status, Subscriptions};
-use crate::declare::{EventSet, Model, Rule, SavedHost};
+use crate::declare::{EventSet, HostFeatures, Model, Rule, SavedHost};
 use crate::random::Streams;
 use crate::resource::state::Order;
 use crate::support::{AgentNumber, Lineage};
@@ -18,7 +18,7 @@ impl<H: SavedHost> Population<H> {
             slots: Packed::from_iter([]),
             spawned: self.spawned,
             sources: self.sources,
-            conditions: Vec::with_capacity(self.count * Self::RULES),
+            conditions: Vec::with_capacity(self.count * HostFeatures::of::<H>().rules),
             clocks: self
                 .events
                 .as_ref()
@@ -55,9 +55,9 @@ impl<H: SavedHost> Population<H> {
     /// What only some hosts have goes into the lists of `all`.
     #[inline]
     fn store_host(&self, slot: u32, all: &mut StoredHosts) -> Result<StoredHost, String> {
-        let instances = &self.instances[slot as usize * Self::RULES..][..Self::RULES];
+        let instances = Rule::<H>::kinds().map(|event| self.instances.get(event, slot));
         all.conditions
-            .extend(instances.iter().map(|instance| match instance.status() {
+            .extend(instances.map(|instance| match instance.status() {
                 Status::Detached | Status::Firing => StoredCondition::Detached,
                 Status::Disarmed => StoredCondition::Disarmed,
                 Status::Armed(_) => StoredCondition::Armed,
@@ -177,21 +177,22 @@ impl<H: SavedHost> Population<H> {
         if Self::ACTS || activity.recorded_name().is_some() {
             *self.activity_mut(slot) = activity;
         }
-        for instance in &mut self.instances[slot as usize * Self::RULES..] {
-            *instance = Instance::Unqueued(match conditions.next() {
+        for event in Rule::<H>::kinds() {
+            let status = match conditions.next() {
                 Some(StoredCondition::Detached) => Status::Detached,
                 Some(StoredCondition::Disarmed) => Status::Disarmed,
                 Some(StoredCondition::Armed) => Status::Armed(None),
                 Some(StoredCondition::Spent) => Status::Spent,
                 None => return ensure(false, "a conditional event is missing"),
-            });
+            };
+            self.instances.set(event, slot, Instance::Unqueued(status));
         }
         Ok(())
     }
 
     /// Adds a slot whose agent has been removed.
     fn add_vacancy(&mut self) {
-        self.slots.put(Slot {
+        let slot = self.slots.put(Slot {
             number: AgentNumber::after(0, Lineage::ANY),
             data: None,
             presence: Presence::Gone,
@@ -200,9 +201,7 @@ impl<H: SavedHost> Population<H> {
         if Self::ACTS {
             self.activities.push(Activity::idle());
         }
-        let detached = Instance::Unqueued(Status::Detached);
-        self.instances
-            .resize(self.slots.len() * Self::RULES, detached);
+        self.instances.reset(slot, Status::Detached);
     }
 
     /// Loads the interrupted actions, and those in the agents' own queues.
@@ -243,13 +242,14 @@ impl<M: Model> World<M> {
                 .hazard
                 .bins
                 .rearranged(bins, hosts.slots.len());
-            let Some(bins) = bins
-                .filter(|_| Rule::<H>::is_rate(event) && !Live::<H>::IS_MODEL && !H::OWN_STREAMS)
+            let Some(bins) = bins.filter(|_| Rule::<H>::is_drawn(event) && !Live::<H>::IS_MODEL)
             else {
                 continue;
             };
             for (slot, place) in bins.members() {
-                *hosts.instance_mut(event, slot) = Instance::Unqueued(Status::Armed(Some(place)));
+                hosts
+                    .instances
+                    .set(event, slot, Instance::Unqueued(Status::Armed(Some(place))));
             }
             let hazard = &mut hosts.event_mut(event).hazard;
             // An empty sum is -0.

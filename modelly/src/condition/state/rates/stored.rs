@@ -1,4 +1,4 @@
-use super::bins::{Bin, BinMember};
+use super::bins::Bin;
 use super::{BinPlace, RateBins, RateSampler};
 use crate::checkpoint::format::{BinHints, Loaded, SamplerHints, Stored, StoredRng};
 
@@ -45,7 +45,7 @@ impl RateBins {
     pub fn hints(&self) -> Vec<BinHints> {
         let hints = |bin: &Bin| BinHints {
             ceiling: bin.ceiling,
-            slots: bin.members.iter().map(|member| member.slot).collect(),
+            slots: bin.members.clone(),
             ahead: bin.ahead.map(|mut ahead| {
                 let first = bin.turn % ahead.len();
                 ahead.rotate_left(first);
@@ -58,8 +58,8 @@ impl RateBins {
     /// The same hosts and rates, arranged as the hints say. None if they do not fit.
     pub fn rearranged(&self, hints: Vec<BinHints>, slots: usize) -> Option<Self> {
         let mut rates = vec![None; slots];
-        for member in self.bins.iter().flat_map(|bin| &bin.members) {
-            rates[member.slot as usize] = Some(member.rate);
+        for (slot, place) in self.members() {
+            rates[slot as usize] = Some(self.rate(place));
         }
         u16::try_from(hints.len()).ok()?;
         let bins = hints.into_iter().map(
@@ -69,30 +69,32 @@ impl RateBins {
                  ahead,
              }| {
                 let exponent = Bin::exponent(ceiling);
-                let members = slots.into_iter().map(|slot| {
+                let own = slots.iter().map(|&slot| {
                     let rate = rates.get_mut(slot as usize)?.take()?;
-                    (rate <= ceiling && Bin::exponent(rate) == exponent)
-                        .then_some(BinMember { slot, rate })
+                    (rate <= ceiling && Bin::exponent(rate) == exponent).then_some(rate)
                 });
-                let members = members.collect::<Option<_>>()?;
+                let own: Vec<_> = own.collect::<Option<_>>()?;
+                let is_bucket = own.iter().all(|&rate| rate == ceiling);
                 (ceiling > 0.0 && ceiling.is_finite()).then_some(Bin {
-                    exponent,
-                    ceiling,
-                    members,
+                    members: slots,
+                    rates: if is_bucket { Vec::new() } else { own },
                     ahead,
-                    turn: 0,
+                    ..Bin::new(ceiling)
                 })
             },
         );
         let bins = bins.collect::<Option<_>>()?;
-        rates.iter().all(Option::is_none).then_some(Self { bins })
+        rates.iter().all(Option::is_none).then_some(Self {
+            bins,
+            ..Self::default()
+        })
     }
 
     /// The slot and the place of each host.
     pub fn members(&self) -> impl Iterator<Item = (u32, BinPlace)> {
         self.bins.iter().zip(0..).flat_map(|(each, bin)| {
             let members = each.members.iter().zip(0..);
-            members.map(move |(member, index)| (member.slot, BinPlace::new(bin, index)))
+            members.map(move |(&slot, index)| (slot, BinPlace::new(bin, index)))
         })
     }
 }

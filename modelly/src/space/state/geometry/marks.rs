@@ -37,14 +37,14 @@ impl Marks {
         } as u8)
     }
 
-    /// Each neighbourhood whose bit is among the `marks`, with its number.
+    /// Each neighbourhood whose bit is among the `marks`.
     #[inline]
-    pub fn each_surroundings(marks: u64) -> impl Iterator<Item = (u8, Neighbourhood)> {
+    pub fn each_surroundings(marks: u64) -> impl Iterator<Item = Neighbourhood> {
         let mut bits = marks % (1 << Self::SURROUNDINGS.len());
         std::iter::from_fn(move || {
-            let shape = (bits != 0).then(|| bits.trailing_zeros() as u8)?;
+            let shape = (bits != 0).then(|| bits.trailing_zeros())?;
             bits &= bits - 1;
-            Some((shape, Self::SURROUNDINGS[usize::from(shape)]))
+            Some(Self::SURROUNDINGS[shape as usize])
         })
     }
 

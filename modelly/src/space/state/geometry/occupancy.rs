@@ -5,6 +5,7 @@ use std::mem;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::disturbance::Disturbance;
 use super::draws::{Crowds, Vacancies};
 use super::lattice::CellRuns;
 use super::{Cell, Lattice, Marks};
@@ -23,6 +24,7 @@ pub(crate) struct Occupancy {
     arrivals: u32,
     lists: OnceLock<Links>,
     pub marks: Marks,
+    pub disturbance: Disturbance,
     /// This is built only once random guesses fail to find an empty cell, so sparse grids need not
     /// maintain it. In a grid of several types, the first has it for all.
     pub vacancies: Option<Vacancies>,
@@ -117,21 +119,27 @@ impl<'a> CellLists<'a> {
     }
 
     #[inline(always)]
-    fn adjacent(self, runs: &CellRuns, but: Option<u32>) -> Option<([u32; 8], usize)> {
-        let (own, rows) = (but? + 1, runs.inner_rows()?);
-        if !self.exclusive || runs.most_cells() != 9 {
-            return None;
-        }
-        let (mut slots, mut count) = ([0; 8], 0);
-        for run in rows {
-            for &link in &self.next[run.start as usize..run.end as usize] {
-                if link != 0 && link != own {
-                    slots[count % 8] = link - 1;
-                    count += 1;
-                }
+    fn adjacent(self, runs: &CellRuns, but: Option<u32>) -> Option<[u32; 8]> {
+        let (corner, is_within) = runs.block().filter(|_| self.exclusive && but.is_some())?;
+        let width = self.lattice.width as usize;
+        let block = self.next.get(corner..corner + 2 * width + 3)?;
+        let link = |[x, y]: [usize; 2]| {
+            if is_within(x, y) {
+                block[y * width + x]
+            } else {
+                0
             }
-        }
-        Some((slots, count))
+        };
+        Some([
+            link([0, 0]),
+            link([1, 0]),
+            link([2, 0]),
+            link([0, 1]),
+            link([2, 1]),
+            link([0, 2]),
+            link([1, 2]),
+            link([2, 2]),
+        ])
     }
 
     #[inline(always)]
@@ -152,6 +160,7 @@ impl Occupancy {
             arrivals: 0,
             lists: OnceLock::new(),
             marks: Marks::default(),
+            disturbance: Disturbance::default(),
             vacancies: None,
             crowds: Crowds::default(),
         }
@@ -357,9 +366,9 @@ impl Occupancy {
 pub(crate) struct Occupants<'a> {
     lists: CellLists<'a>,
     runs: CellRuns,
-    /// All the slots and their number, if they are in the cells next to an agent's, one to a cell, and none has
-    /// been taken yet. This compiles away where it is not read.
-    pub adjacent: Option<([u32; 8], usize)>,
+    /// The links in the cells next to an agent's, or zero, if those are all the slots and none has been taken
+    /// yet. This compiles away where it is not read.
+    pub adjacent: Option<[u32; 8]>,
     run: Range<u32>,
     link: u32,
     but: Option<u32>,
