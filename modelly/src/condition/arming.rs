@@ -4,7 +4,7 @@ use super::state::{Instance, Status};
 use crate::declare::{EventSet, Host, Repeat, Rule, Timing};
 use crate::random::Sampled;
 use crate::trace::state::TraceKind;
-use crate::world::{Due, Live, StreamRole};
+use crate::world::{Access, Due, Live, StreamRole};
 
 impl<H: Host> Live<'_, H> {
     /// Evaluates the event's condition and rate on this host, and arms or disarms it to match.
@@ -56,7 +56,7 @@ impl<H: Host> Live<'_, H> {
                     accumulates: true, ..
                 },
             ) => {
-                self.pause_delay(event);
+                self.live().pause_delay(event);
                 self.set_status(event, Status::Disarmed);
             }
             (None, ..) => self.set_status(event, Status::Disarmed),
@@ -102,7 +102,7 @@ impl<H: Host> Live<'_, H> {
                 };
                 self.set_instance(event, instance);
             }
-            Err(cause) => self.blame_event(event, cause),
+            Err(cause) => self.live().blame_event(event, cause),
         }
     }
 

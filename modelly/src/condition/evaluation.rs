@@ -5,7 +5,7 @@ use crate::declare::{EventSet, Host, Rule, WAIT, Watched};
 use crate::error::ErrorKind;
 use crate::support::AgentKey;
 use crate::time::Priority;
-use crate::world::{Due, Live, Notes, Reading, Target, View};
+use crate::world::{Access, Due, Live, Notes, Reading, Target, View};
 
 impl<H: Host> Live<'_, H> {
     /// Evaluates part of an event's rule, and arranges a review for when anything that it read
@@ -40,10 +40,10 @@ impl<H: Host> Live<'_, H> {
             self.event_state_mut(event).hazard.is_smooth = true;
         }
         if notes.read_surroundings.get() && !self.event_state(event).reads_surroundings {
-            self.follow_surroundings(event);
+            self.live().follow_surroundings(event);
         }
         if notes.faulty.get() {
-            self.report_fault(event);
+            self.live().report_fault(event);
         }
         let (mut read, until) = (notes.read.get(), notes.until.get());
         if fields != 0 && event != WAIT && until == f64::INFINITY {
@@ -65,7 +65,7 @@ impl<H: Host> Live<'_, H> {
                 !self.is_watching(event, reader)
             };
         if !is_unchanged {
-            self.resubscribe(event, reader, read, until);
+            self.live().resubscribe(event, reader, read, until);
         }
         value
     }
@@ -81,7 +81,7 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(crate) fn untrack(&mut self, event: u8, reader: u32) {
         if self.is_watching(event, reader) {
-            self.resubscribe(event, reader, false, f64::INFINITY);
+            self.live().resubscribe(event, reader, false, f64::INFINITY);
         }
     }
 
@@ -177,7 +177,7 @@ impl<H: Host> Live<'_, H> {
         let slot = if Live::<V>::IS_MODEL { 0 } else { self.slot };
         let value = evaluate(&View::new(self.world, slot, &notes));
         if notes.faulty.get() {
-            self.report_fault(event);
+            self.live().report_fault(event);
         }
         value
     }

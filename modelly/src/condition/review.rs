@@ -3,7 +3,7 @@
 use super::state::{Reader, Source};
 use crate::declare::{EventSet, Host, Model, Rule, Watched};
 use crate::support::AgentKey;
-use crate::world::{Live, World};
+use crate::world::{Access, Live, World};
 
 impl<M: Model> World<M> {
     /// Reviews every condition that read something that has changed. The model's conditions on watched
@@ -137,7 +137,7 @@ impl<H: Host> Live<'_, H> {
                     return;
                 };
                 if !Self::IS_MODEL && self.event_state(event).steady_fields & fields != 0 {
-                    self.review_steady_readers(event, fields);
+                    self.live().review_steady_readers(event, fields);
                 }
                 if (Self::IS_MODEL || rule.shared_rate().is_some())
                     && self.event_state(event).fields & fields != 0

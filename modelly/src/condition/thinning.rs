@@ -5,14 +5,14 @@ use rand::RngExt;
 
 use super::state::Status;
 use crate::declare::{Host, Rule};
-use crate::world::{Live, Reading, StreamRole};
+use crate::world::{Access, Live, Reading, StreamRole};
 
 impl<H: Host> Live<'_, H> {
     /// Whether a candidate for this time is to fire. Nothing else happens before then, but the clock may not
     /// have moved yet.
     #[inline(always)]
     pub(crate) fn survives_thinning(&mut self, event: u8, time: f64) -> bool {
-        !self.event_state(event).hazard.is_smooth || self.thin(event, time)
+        !self.event_state(event).hazard.is_smooth || self.live().thin(event, time)
     }
 
     #[inline(never)]

@@ -12,7 +12,8 @@ use crate::event::state::{Booking, Payload};
 use crate::support::{AgentName, AnyId, PartKey, prefetch};
 use crate::time::Entry;
 use crate::world::{
-    Availability, Command, Directive, Dispatch, Due, Id, Live, Parts, Pathways, Slot, Target, World,
+    Access, Availability, Command, Directive, Dispatch, Due, Id, Live, Parts, Pathways, Slot,
+    Target, World,
 };
 
 /// The hosts of type `H`, as [`Model::with_host`] hands them out.
@@ -189,7 +190,7 @@ impl<M: Model, H: Host<Model = M>> Dispatch<M> for Hosts<H> {
         }
         // A change to a team member's fields may make it match a waiting claim's filter.
         if host.population().is_read.get() && host.activity().is_committed {
-            host.report_availability();
+            host.live().report_availability();
         }
     }
 

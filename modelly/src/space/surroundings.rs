@@ -1,10 +1,8 @@
 //! Conditions that read their own host's close neighbours on a grid. They subscribe to nothing: a change is
 //! passed to whoever is near it, and the grid says who that is.
 //!
-//! The world knows only which types of event have ever read their surroundings, and each grid which shapes of
-//! neighbourhood were read. So a host may be reviewed needlessly, which changes no result.
-
-use std::ops::Range;
+//! The world knows only which types of event have ever read their surroundings, and each grid which cells around
+//! a host were read. So a host may be reviewed needlessly, which changes no result.
 
 use super::state::{Cell, Home, Marks};
 use crate::condition::state::Reader;
@@ -34,9 +32,12 @@ impl<M: Model> World<M> {
         // An agent that has left the grid is near nothing.
         if let [Some(_), None] = cells {
             let kind = self.parts.spaces.kind_in(Home::Grid(key));
-            let readers = self.surroundings_readers.iter();
+            let (host, events) = (
+                AgentKey { kind, slot },
+                events_of(&self.surroundings_readers, kind),
+            );
             self.pending_reviews
-                .extend(readers.filter_map(|&reader| on_host(reader, kind, slot)));
+                .extend(events.map(|event| Reader { host, event }));
             self.unreviewed = true;
         }
     }
@@ -44,23 +45,18 @@ impl<M: Model> World<M> {
     /// Lists the cells whose surroundings include this one. An agent that `is_under_review` there needs no
     /// second review, so its cell is left out if it can hold no other.
     #[inline(always)]
-    fn disturb(&mut self, key: PartKey, cell: Cell, is_under_review: bool) {
+    fn disturb(&mut self, key: PartKey, [x, y]: Cell, is_under_review: bool) {
         let grid = self.parts.spaces.grids.get_mut(key);
         let lattice = grid.lattice();
-        let skipped = (is_under_review && grid.is_exclusive()).then(|| lattice.index(cell));
-        for reach in Marks::each_surroundings(grid.marks.raised()) {
-            let runs = lattice.runs(Some(cell), reach);
-            let mut list = |run: Range<u32>| {
-                for centre in run {
-                    if Some(centre) != skipped {
-                        grid.disturbance.insert(centre);
-                    }
-                }
-            };
-            match runs.inner_rows() {
-                Some(rows) => rows.for_each(&mut list),
-                None => runs.for_each(&mut list),
+        let skips_centre = is_under_review && grid.is_exclusive();
+        for offset @ [dx, dy] in Marks::offsets(grid.marks.raised()) {
+            if !(skips_centre && offset == [0, 0])
+                && let Ok(near) = lattice.resolve([x + dx, y + dy])
+            {
+                grid.disturbance.insert(lattice.index(near));
             }
+        }
+        if !grid.disturbance.cells().is_empty() {
             (self.parts.spaces.is_disturbed, self.unreviewed) = (true, true);
         }
     }
@@ -73,22 +69,25 @@ impl<M: Model> World<M> {
         for &(kind, home) in &spaces.homes {
             let Home::Grid(key) = home else { continue };
             let grid = spaces.grids.get_mut(key);
-            while let Some(cell) = grid.disturbance.pop() {
-                for slot in grid.lists().at(cell) {
-                    for &reader in &self.surroundings_readers {
-                        if let Some(reader) = on_host(reader, kind, slot) {
-                            self.pending_reviews.push(reader);
-                        }
+            if grid.disturbance.cells().is_empty() {
+                continue;
+            }
+            let lists = grid.lists();
+            for event in events_of(&self.surroundings_readers, kind) {
+                for &cell in grid.disturbance.cells() {
+                    for slot in lists.at(cell) {
+                        let host = AgentKey { kind, slot };
+                        self.pending_reviews.push(Reader { host, event });
                     }
                 }
             }
+            grid.disturbance.clear();
         }
     }
 }
 
-/// A host's instance of a type of event, if the host has that type.
 #[inline(always)]
-fn on_host((owner, event): (u16, u8), kind: u16, slot: u32) -> Option<Reader> {
-    let host = AgentKey { kind, slot };
-    (owner == kind).then_some(Reader { host, event })
+fn events_of(readers: &[(u16, u8)], kind: u16) -> impl Iterator<Item = u8> {
+    let own = readers.iter().filter(move |(owner, _)| *owner == kind);
+    own.map(|&(_, event)| event)
 }

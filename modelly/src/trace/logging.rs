@@ -3,13 +3,13 @@
 use super::state::{TraceEntry, TraceKind};
 use crate::action::state::Record;
 use crate::declare::{EventSet, Host};
-use crate::world::Live;
+use crate::world::{Access, Live};
 
 impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(crate) fn trace(&mut self, kind: TraceKind) {
         if self.world.is_logged {
-            self.write_trace(kind, None);
+            self.live().write_trace(kind, None);
         }
     }
 
@@ -17,7 +17,7 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(crate) fn trace_action(&mut self, kind: TraceKind) {
         if self.world.is_logged {
-            self.trace_own_action(kind);
+            self.live().trace_own_action(kind);
         }
     }
 
@@ -40,7 +40,7 @@ impl<H: Host> Live<'_, H> {
     #[inline(always)]
     pub(crate) fn trace_event(&mut self, kind: TraceKind, event: Option<u8>) {
         if self.world.is_logged {
-            self.write_trace(
+            self.live().write_trace(
                 kind,
                 event.map(|event| H::Events::NAMES[usize::from(event)]),
             );

@@ -28,6 +28,8 @@ impl<H: Host> Access for Live<'_, H> {
         self.world
     }
 
+    /// The engine calls its rare functions on such a copy. To lend them the handle itself would keep that in
+    /// memory, and have all that is read through it loaded again after each store.
     #[inline]
     fn live(&mut self) -> Live<'_, H> {
         Live {

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::panic::Location;
 
-use super::{Due, Id, Population, Presence, Slot, StreamRole, Target, World};
+use super::{Access, Due, Id, Population, Presence, Slot, StreamRole, Target, World};
 use crate::action::state::Activity;
 use crate::condition::state::{Level, Source, Subscriptions};
 use crate::declare::{Agent, Censuses, Host, HostFeatures, Model, Watched};
@@ -260,7 +260,7 @@ impl<'w, H: Host> Live<'w, H> {
     #[track_caller]
     pub(crate) fn run_hook(&mut self, role: StreamRole, hook: impl FnOnce(&mut Live<'_, H>)) {
         if self.world.depth >= NESTING_LIMIT {
-            return self.refuse_nesting();
+            return self.live().refuse_nesting();
         }
         let stream = self.stream_for(role);
         self.world.depth += 1;

@@ -129,7 +129,7 @@ impl Subscriptions {
     #[inline(always)]
     pub(crate) fn count_bit((kind, field): (u16, u8), tag: Option<u8>) -> u64 {
         let offset = 17 * u32::from(kind) + 7 * u32::from(field);
-        1 << tag.map_or(63, |tag| (offset + u32::from(tag)) % 32)
+        1 << ((offset + u32::from(tag.unwrap_or(0))) % 32)
     }
 
     /// Notes that a source changed.

@@ -121,7 +121,7 @@ impl<A: Agent, K: Holds<A>> Grid<A, K> {
         let own = shape.zip(but).and_then(|(shape, slot)| {
             let grid = agent.spaces().grids.get(key);
             let cell = grid.cell_of(slot).filter(|_| agent.follow_surroundings())?;
-            grid.marks.raise(Marks::FOLLOWED | 1 << shape);
+            grid.marks.raise(Marks::FOLLOWED | shape);
             Some(cell)
         });
         let centre = match own {

@@ -22,11 +22,16 @@ impl Disturbance {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<u32> {
-        let cell = self.cells.pop()?;
-        let (word, bit) = Self::bit(cell);
-        self.listed[word] &= !bit;
-        Some(cell)
+    pub fn cells(&self) -> &[u32] {
+        &self.cells
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        for &cell in &self.cells {
+            self.listed[Self::bit(cell).0] = 0;
+        }
+        self.cells.clear();
     }
 
     #[inline(always)]

@@ -15,36 +15,31 @@ impl Marks {
     pub const INDEXED: u64 = 1 << 62;
     pub const TAGGED: u64 = 1 << 61;
 
-    /// The small neighbourhoods. On a grid, the lowest bits say which of them conditions have read.
-    const SURROUNDINGS: [Neighbourhood; 7] = [
-        Moore(0),
-        Moore(1),
-        Moore(2),
-        VonNeumann(1),
-        VonNeumann(2),
-        Hexagonal(1),
-        Hexagonal(2),
-    ];
+    /// On a grid, the lowest bits picture a square of cells with this side, a row at a time. They say which cells
+    /// around their hosts the conditions have read.
+    const SIDE: i32 = 5;
 
-    /// The number of a neighbourhood's bit, if it has one.
+    /// The bits of a neighbourhood that fits the square. A hexagon takes the square around it.
     #[inline(always)]
-    pub fn surroundings(reach: Neighbourhood) -> Option<u8> {
+    pub fn surroundings(reach: Neighbourhood) -> Option<u64> {
         Some(match reach {
-            Moore(radius @ 0..=2) => radius,
-            VonNeumann(radius @ 1..=2) => 2 + radius,
-            Hexagonal(radius @ 1..=2) => 4 + radius,
+            Moore(0) => 0b00000_00000_00100_00000_00000,
+            VonNeumann(1) => 0b00000_00100_01110_00100_00000,
+            VonNeumann(2) => 0b00100_01110_11111_01110_00100,
+            Moore(1) | Hexagonal(1) => 0b00000_01110_01110_01110_00000,
+            Moore(2) | Hexagonal(2) => 0b11111_11111_11111_11111_11111,
             _ => return None,
-        } as u8)
+        })
     }
 
-    /// Each neighbourhood whose bit is among the `marks`.
-    #[inline]
-    pub fn each_surroundings(marks: u64) -> impl Iterator<Item = Neighbourhood> {
-        let mut bits = marks % (1 << Self::SURROUNDINGS.len());
+    /// The way from the centre of the square to each cell whose bit is among the `marks`.
+    #[inline(always)]
+    pub fn offsets(marks: u64) -> impl Iterator<Item = [i32; 2]> {
+        let mut bits = marks % (1 << Self::SIDE.pow(2));
         std::iter::from_fn(move || {
-            let shape = (bits != 0).then(|| bits.trailing_zeros())?;
+            let bit = (bits != 0).then(|| bits.trailing_zeros() as i32)?;
             bits &= bits - 1;
-            Some(Self::SURROUNDINGS[shape as usize])
+            Some([bit % Self::SIDE, bit / Self::SIDE].map(|place| place - Self::SIDE / 2))
         })
     }
 
