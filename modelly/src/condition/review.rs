@@ -83,8 +83,9 @@ impl<M: Model> World<M> {
         self.subscriptions.collect(&mut self.pending_reviews);
         // Sorting keeps the order of random draws independent of the order of subscribing.
         if self.pending_reviews.len() > 1 {
-            self.pending_reviews.sort_unstable();
-            self.pending_reviews.dedup();
+            self.pending_reviews
+                .sort_unstable_by_key(|reader| reader.order());
+            self.pending_reviews.dedup_by_key(|reader| reader.order());
         }
         // The list can grow during the loop, since a review may add its event's `shared_rate`.
         let mut reviewed = 0;

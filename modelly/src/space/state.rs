@@ -13,8 +13,8 @@ mod whereabouts;
 
 pub use geometry::{Cell, Neighbourhood};
 pub(crate) use geometry::{
-    Course, Extent, Lattice, Marks, Motion, Occupancy, Occupants, Points, Tags, Topology, Window,
-    length,
+    CellRuns, Course, Extent, Lattice, Marks, Motion, Occupancy, Occupants, Points, Tags, Topology,
+    Window, length,
 };
 #[cfg(feature = "csv")]
 pub(crate) use graph::MOST_EDGES;

@@ -48,11 +48,12 @@ impl<M: Model> World<M> {
     fn disturb(&mut self, key: PartKey, [x, y]: Cell, is_under_review: bool) {
         let grid = self.parts.spaces.grids.get_mut(key);
         let lattice = grid.lattice();
-        let skips_centre = is_under_review && grid.is_exclusive();
-        for offset @ [dx, dy] in Marks::offsets(grid.marks.raised()) {
-            if !(skips_centre && offset == [0, 0])
-                && let Ok(near) = lattice.resolve([x + dx, y + dy])
-            {
+        let mut marks = grid.marks.raised();
+        if is_under_review && grid.is_exclusive() {
+            marks &= !Marks::CENTRE;
+        }
+        for [dx, dy] in Marks::offsets(marks) {
+            if let Ok(near) = lattice.resolve([x + dx, y + dy]) {
                 grid.disturbance.insert(lattice.index(near));
             }
         }

@@ -74,8 +74,8 @@ impl Source {
     }
 }
 
-/// One conditional event on one host. Readers are reviewed in the order in which this type sorts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// One conditional event on one host.
+#[derive(Clone, Copy)]
 pub(crate) struct Reader {
     pub host: AgentKey,
     pub event: u8,
@@ -84,6 +84,12 @@ pub(crate) struct Reader {
 impl Reader {
     /// A slot number that stands for the event's `shared_rate`, which belongs to no host.
     pub const SHARED: u32 = u32::MAX;
+
+    /// Readers are reviewed by kind of host, then by slot, then by event.
+    #[inline(always)]
+    pub fn order(self) -> u64 {
+        u64::from(self.host.kind) << 40 | u64::from(self.host.slot) << 8 | u64::from(self.event)
+    }
 }
 
 /// The head of a linked list of subscriptions: either a reader's reads or a source's readers.

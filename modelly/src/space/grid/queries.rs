@@ -1,10 +1,10 @@
 //! Asking a grid who is where.
 
-use super::nearby::Nearby;
+use super::nearby::{Nearby, NearbySlots};
 use super::{Grid, draw};
 use crate::declare::{Agent, Counted};
 use crate::space::members::check_was_placed;
-use crate::space::state::{Aspect, Cell, Home, Marks, Neighbourhood, Occupancy, Tags};
+use crate::space::state::{Aspect, Cell, CellRuns, Home, Marks, Neighbourhood, Occupancy, Tags};
 use crate::space::{AgentTypes, Holds, Neighbour, Sees, Subject, Survey};
 use crate::support::PartKey;
 use crate::world::{Access, AgentRef, Context, Id, Live, Look, World};
@@ -97,7 +97,7 @@ impl<A: Agent, K: Holds<A>> Grid<A, K> {
         cell: Cell,
         reach: Neighbourhood,
     ) -> impl Iterator<Item = Neighbour<'_, A>> + Clone {
-        self.search(look, Some(cell), reach, None, false)
+        self.search(look, Some(cell), reach, None)
     }
 
     /// The other agents within `reach` of an agent, those in its own cell included. One that has left
@@ -118,17 +118,26 @@ impl<A: Agent, K: Holds<A>> Grid<A, K> {
         );
         // A condition on those close by needs no subscription for each cell and agent.
         let shape = Marks::surroundings(reach).filter(|_| L::FOLLOWS);
-        let own = shape.zip(but).and_then(|(shape, slot)| {
-            let grid = agent.spaces().grids.get(key);
-            let cell = grid.cell_of(slot).filter(|_| agent.follow_surroundings())?;
+        if let Some((shape, slot)) = shape.zip(but)
+            && let grid = agent.spaces().grids.get(key)
+            && let Some(cell) = grid.cell_of(slot)
+            && agent.follow_surroundings()
+        {
             grid.marks.raise(Marks::FOLLOWED | shape);
-            Some(cell)
-        });
-        let centre = match own {
-            Some(cell) => Some(cell),
-            None => self.centre(agent),
-        };
-        self.search(agent, centre, reach, but, own.is_some())
+            let slots = match grid.lists().adjacent(cell, reach) {
+                Some(links) => NearbySlots::Adjacent(links),
+                None => NearbySlots::Followed(
+                    grid.lists()
+                        .within(self.runs(agent, Some(cell), reach), but),
+                ),
+            };
+            return Nearby {
+                look: agent,
+                roster: agent.roster(),
+                slots,
+            };
+        }
+        self.search(agent, self.centre(agent), reach, but)
     }
 
     #[inline(always)]
@@ -183,12 +192,9 @@ impl<A: Agent, K: Holds<A>> Grid<A, K> {
         centre: Option<Cell>,
         reach: Neighbourhood,
         but: Option<u32>,
-        is_followed: bool,
-    ) -> impl Iterator<Item = Neighbour<'_, A>> + Clone {
-        let centre = centre.map(|cell| self.lattice.centre(cell, reach));
-        let centre = look.or_misread(centre.transpose()).flatten();
-        let (runs, key) = (self.lattice.runs(centre, reach), self.entry::<A>());
-        if L::FOLLOWS && !is_followed {
+    ) -> Nearby<'_, A, L> {
+        let (runs, key) = (self.runs(look, centre, reach), self.entry::<A>());
+        if L::FOLLOWS {
             for cell in runs.clone().flatten() {
                 look.follow(Aspect::Occupants.of(key, cell));
             }
@@ -196,9 +202,17 @@ impl<A: Agent, K: Holds<A>> Grid<A, K> {
         Nearby {
             look,
             roster: look.roster(),
-            slots: read(look, key).lists().within(runs, but),
-            is_followed,
+            slots: NearbySlots::Unfollowed(read(look, key).lists().within(runs, but)),
         }
+    }
+
+    /// The cells of a neighbourhood. One that the grid does not allow is an error, and has none.
+    #[inline(always)]
+    #[track_caller]
+    fn runs(self, look: &impl Survey, centre: Option<Cell>, reach: Neighbourhood) -> CellRuns {
+        let centre = centre.map(|cell| self.lattice.centre(cell, reach));
+        let centre = look.or_misread(centre.transpose()).flatten();
+        self.lattice.runs(centre, reach)
     }
 
     /// A random one of the agents in a cell, if there is one. This takes constant time however many

@@ -25,8 +25,8 @@ mod window;
 
 pub(crate) use draws::Vacancies;
 pub(crate) use extent::{Extent, Topology, length};
-pub(crate) use lattice::Lattice;
 pub use lattice::{Cell, Neighbourhood};
+pub(crate) use lattice::{CellRuns, Lattice};
 pub(crate) use marks::Marks;
 pub(crate) use motion::{Course, Motion};
 pub(crate) use occupancy::{Occupancy, Occupants};

@@ -315,19 +315,6 @@ impl CellRuns {
         is_square.then(|| (lattice.index(corner) as usize, 2 * radius as usize + 1))
     }
 
-    /// For a radius of one that meets no edge: the first cell of the block of nine, and a test of whether a column
-    /// and a row of the block are in the neighbourhood.
-    #[inline(always)]
-    pub fn block(&self) -> Option<(usize, impl Fn(usize, usize) -> bool + use<>)> {
-        let ([x, y], reach, lattice) = (self.centre, self.reach, self.lattice);
-        let is_within = move |column: usize, row: usize| {
-            let (left, count) = reach.row(1, y, row as i32 - 1);
-            (1 - left..1 - left + count).contains(&(column as i32))
-        };
-        let is_inner = lattice.contains([x - 1, y - 1]) && lattice.contains([x + 1, y + 1]);
-        (self.radius == 1 && is_inner).then(|| (lattice.index([x - 1, y - 1]) as usize, is_within))
-    }
-
     /// The run of each row, if the neighbourhood meets no edge. With a constant reach, the loop is unrolled.
     #[inline(always)]
     pub fn inner_rows(&self) -> Option<impl Iterator<Item = Range<u32>> + use<>> {

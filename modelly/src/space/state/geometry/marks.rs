@@ -17,13 +17,14 @@ impl Marks {
 
     /// On a grid, the lowest bits picture a square of cells with this side, a row at a time. They say which cells
     /// around their hosts the conditions have read.
-    const SIDE: i32 = 5;
+    const SIDE: u32 = 5;
+    pub const CENTRE: u64 = 0b00000_00000_00100_00000_00000;
 
     /// The bits of a neighbourhood that fits the square. A hexagon takes the square around it.
     #[inline(always)]
     pub fn surroundings(reach: Neighbourhood) -> Option<u64> {
         Some(match reach {
-            Moore(0) => 0b00000_00000_00100_00000_00000,
+            Moore(0) => Self::CENTRE,
             VonNeumann(1) => 0b00000_00100_01110_00100_00000,
             VonNeumann(2) => 0b00100_01110_11111_01110_00100,
             Moore(1) | Hexagonal(1) => 0b00000_01110_01110_01110_00000,
@@ -37,9 +38,12 @@ impl Marks {
     pub fn offsets(marks: u64) -> impl Iterator<Item = [i32; 2]> {
         let mut bits = marks % (1 << Self::SIDE.pow(2));
         std::iter::from_fn(move || {
-            let bit = (bits != 0).then(|| bits.trailing_zeros() as i32)?;
+            let bit = (bits != 0).then(|| bits.trailing_zeros())?;
             bits &= bits - 1;
-            Some([bit % Self::SIDE, bit / Self::SIDE].map(|place| place - Self::SIDE / 2))
+            Some(
+                [bit % Self::SIDE, bit / Self::SIDE]
+                    .map(|place| place as i32 - Self::SIDE as i32 / 2),
+            )
         })
     }
 

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use super::disturbance::Disturbance;
 use super::draws::{Crowds, Vacancies};
 use super::lattice::CellRuns;
-use super::{Cell, Lattice, Marks};
+use super::{Cell, Lattice, Marks, Neighbourhood};
 use crate::random::{Rng, below};
 use crate::support::prefetch;
 
@@ -108,7 +108,6 @@ impl<'a> CellLists<'a> {
     #[inline(always)]
     pub fn within(self, runs: CellRuns, but: Option<u32>) -> Occupants<'a> {
         Occupants {
-            adjacent: self.adjacent(&runs, but),
             lists: self,
             runs,
             run: 0..0,
@@ -118,9 +117,20 @@ impl<'a> CellLists<'a> {
         }
     }
 
+    /// The link in each of the cells next to this one, if that is all of `reach`, they hold one agent at most, and
+    /// none is over an edge. A cell that is out of reach counts as empty.
     #[inline(always)]
-    fn adjacent(self, runs: &CellRuns, but: Option<u32>) -> Option<[u32; 8]> {
-        let (corner, is_within) = runs.block().filter(|_| self.exclusive && but.is_some())?;
+    pub fn adjacent(self, [x, y]: Cell, reach: Neighbourhood) -> Option<[u32; 8]> {
+        let (corner, lattice) = ([x - 1, y - 1], self.lattice);
+        let is_inner = lattice.contains(corner) && lattice.contains([x + 1, y + 1]);
+        if !(self.exclusive && is_inner && reach.radius() == 1 && lattice.allows(reach).is_ok()) {
+            return None;
+        }
+        let is_within = |column: usize, row: usize| {
+            let (left, count) = reach.row(1, y, row as i32 - 1);
+            (1 - left..1 - left + count).contains(&(column as i32))
+        };
+        let corner = lattice.index(corner) as usize;
         let width = self.lattice.width as usize;
         let block = self.next.get(corner..corner + 2 * width + 3)?;
         let link = |[x, y]: [usize; 2]| {
@@ -366,9 +376,6 @@ impl Occupancy {
 pub(crate) struct Occupants<'a> {
     lists: CellLists<'a>,
     runs: CellRuns,
-    /// The links in the cells next to an agent's, or zero, if those are all the slots and none has been taken
-    /// yet. This compiles away where it is not read.
-    pub adjacent: Option<[u32; 8]>,
     run: Range<u32>,
     link: u32,
     but: Option<u32>,
@@ -380,7 +387,7 @@ impl Iterator for Occupants<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<u32> {
-        (self.is_fresh, self.adjacent) = (false, None);
+        self.is_fresh = false;
         loop {
             let link = self.link;
             if link != 0 {
