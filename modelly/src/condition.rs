@@ -8,6 +8,8 @@
 //!
 //! - Conditions are not polled. Each evaluation records what it read (`evaluation.rs`), and a change
 //!   has its readers reviewed before the next event. `staleness.rs` catches reads that escaped this.
+//! - A review of an instance whose reads have not changed does nothing. So some reads are followed only by
+//!   type of event: a host's close neighbours, and watched fields that have never changed.
 //! - Evaluating a condition changes nothing that a condition can read, so one pass of reviews is enough.
 //! - An armed `after:` event has one entry in the event list, unless its delay is infinite. A `rate:`
 //!   event with no clock has none: an agent is in its rate bins exactly while it is armed at a positive rate.

@@ -20,7 +20,7 @@
 //! 2. `World::set_cell` (`changes.rs`) calls `Occupancy::put`. That notes the cell and, if anyone has ever
 //!    asked who is in a cell, moves the slot between lists.
 //! 3. If any of the entry's `Marks` is raised, `follow_move` updates its caches, and notifies the readers of
-//!    the agent's cell and of the occupants of both cells.
+//!    the agent's cell and of the occupants of both cells. It also tells those who are near (`surroundings.rs`).
 //! 4. After the event those conditions are reviewed, and their queries subscribe them afresh.
 //!
 //! A continuous space does the same through `set_course`, and a network through `announce_edge`.

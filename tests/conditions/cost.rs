@@ -101,6 +101,8 @@ fn only_a_real_change_to_a_field_that_was_read_wakes_anything() {
     assert_eq!(cost(&mut sim, |coast| coast.visitors += 1), 0);
     assert_eq!(cost(&mut sim, |coast| coast.wind += 1), 0);
     assert_eq!(cost(&mut sim, |coast| coast.tide = 0), 0);
+    // Nobody subscribes to a field until it has changed once.
+    assert_eq!(cost(&mut sim, |coast| coast.tide = 9), 1_007);
     assert_eq!(
         cost(&mut sim, |coast| (1..9).for_each(|tide| coast.tide = tide)),
         7
@@ -132,6 +134,7 @@ fn a_change_to_an_agent_wakes_its_own_readers_and_those_of_its_two_counts() {
 fn what_is_no_longer_read_is_no_longer_followed() {
     let mut sim = Simulation::new(Coast::default(), 1);
     launch(&mut sim, 5, Reads::Tide);
+    assert_eq!(cost(&mut sim, |coast| coast.tide += 1), 5);
     assert_eq!(
         cost(&mut sim, |coast| coast
             .for_each::<Ship>(|ship| ship.reads = Reads::Nothing)),
@@ -172,6 +175,7 @@ fn a_shared_rate_costs_one_evaluation_per_change_whatever_the_population() {
 fn a_removed_agents_reads_do_not_pass_to_the_next_in_its_place() {
     let mut sim = Simulation::new(Coast::default(), 1);
     launch(&mut sim, 50, Reads::Tide);
+    assert_eq!(cost(&mut sim, |coast| coast.tide += 1), 50);
     assert_eq!(
         cost(&mut sim, |coast| coast
             .for_each::<Ship>(|ship| ship.remove())),

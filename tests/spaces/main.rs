@@ -16,6 +16,7 @@ mod mixed;
 mod network;
 mod routes;
 mod stepping;
+mod surroundings;
 mod together;
 mod travel;
 

@@ -116,7 +116,7 @@ impl<H: Host> Live<'_, H> {
         if population.is_read.get() {
             subscriptions.notify(Source::agent(H::KIND, self.slot));
             subscriptions.notify(Source::any_agent(H::KIND));
-            self.world.announce_to_neighbours(self.agent_key());
+            self.world.announce_to_neighbours::<H>(self.slot);
         }
         H::Events::each_kind(
             #[inline(always)]

@@ -6,20 +6,29 @@
 
 use super::state::{Cell, Home, Marks};
 use crate::condition::state::Reader;
-use crate::declare::Model;
+use crate::declare::{Host, Model};
 use crate::support::{AgentKey, PartKey};
 use crate::world::World;
 
 impl<M: Model> World<M> {
     /// Tells the conditions that read an agent as one of their grid neighbours that it has changed.
     #[inline(never)]
-    pub(crate) fn announce_to_neighbours(&mut self, agent: AgentKey) {
+    pub(crate) fn announce_to_neighbours<H: Host<Model = M>>(&mut self, slot: u32) {
         for index in 0..self.parts.spaces.homes.len() {
             if let (kind, Home::Grid(key)) = self.parts.spaces.homes[index]
-                && kind == agent.kind
-                && let Some(cell) = self.parts.spaces.grids.get(key).cell_of(agent.slot)
+                && kind == H::KIND
+                && let Some(cell) = self.parts.spaces.grids.get(key).cell_of(slot)
             {
+                let known = self.parts.spaces.grids.get(key).disturbance.cells().len();
                 self.disturb(key, cell, true);
+                // Each neighbour's review would otherwise wait for its own memory in turn.
+                let grid = self.parts.spaces.grids.get(key);
+                for &cell in &grid.disturbance.cells()[known..] {
+                    if let Some(neighbour) = grid.lists().first(cell) {
+                        grid.warm_spot(neighbour);
+                        self.population::<H>().warm(neighbour, true);
+                    }
+                }
             }
         }
     }

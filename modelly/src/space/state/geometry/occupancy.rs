@@ -339,7 +339,7 @@ impl Occupancy {
     /// and the neighbours of `next`, through `warm_slot`.
     #[inline]
     pub fn warm(&self, [next, soon, later]: [u32; 3], warm_slot: impl Fn(u32)) {
-        prefetch(self.spots.get(later as usize));
+        self.warm_spot(later);
         let Some(links) = self.lists.get() else {
             return;
         };
@@ -355,6 +355,11 @@ impl Occupancy {
         for &link in self.rows_around(links, next).flatten() {
             warm_slot(link.saturating_sub(1));
         }
+    }
+
+    #[inline(always)]
+    pub fn warm_spot(&self, slot: u32) {
+        prefetch(self.spots.get(slot as usize));
     }
 
     /// The list heads of the nine cells around a slot. Near an edge some are wrong, which only wastes
