@@ -197,7 +197,7 @@ def _again_for_report(process: Process, query: dict[str, Any]) -> Result:
 def _carry_out(process: Process, query: dict[str, Any], out: str | os.PathLike[str] | None) -> Result:
     folder = [] if out is None else [f"--out={os.fspath(out)}"]
     *sent, last = process.ask({**query, "arguments": query["arguments"] + folder})
-    files = {file["name"]: file["text"].encode() for file in sent}
+    files = {file["name"]: file["contents"] for file in sent}
     if out is not None:
         files = {path.name: path.read_bytes() for path in Path(out).iterdir() if path.is_file()}
     result = Result(last["text"], files, functools.partial(_again_for_report, process, query))

@@ -105,4 +105,5 @@ class Process:
                 replies.append(json.loads(reply))
                 if replies[-1]["is"] != "file":
                     return replies
+                replies[-1]["contents"] = child.stdout.read(replies[-1]["bytes"])
         raise ModelError(f"{self.program} ended with status {child.wait()}, before it had answered")

@@ -269,6 +269,38 @@ fn a_noisy_edge_is_approached_as_closely_as_the_budget_can_confirm() {
 }
 
 #[test]
+fn a_small_budget_in_heavy_noise_still_finds_a_design_that_is_well_within_the_limit() {
+    // The mean falls from 380 to 30, against a limit of 100, and `z` matters only where `y` is above zero.
+    let model = |Inputs { x, y, z }: &Inputs, run: &Run| {
+        let timing = (-((z - 80.0) / 50.0).powi(2)).exp();
+        let mean = 30.0 + 350.0 * (-0.15 * x - 0.5 * y * timing).exp();
+        run.metric(
+            "cases",
+            drawn(run.seed(), |rng| {
+                modelly::Delay::sample(&lognormal(mean, mean), rng).unwrap()
+            }),
+        );
+        run.metric("cost", 100.0 * x + 400.0 * y);
+        modelly::Result::<()>::Ok(())
+    };
+    for seed in 0..100 {
+        let search = Experiment::new(model)
+            .seed(seed)
+            .sweep("x", "0..=30:1")
+            .sweep("y", "0..=4:1");
+        let search = search
+            .sweep("z", "20..=140:1")
+            .minimise("cost")
+            .subject_to("cases<100");
+        let best = search.budget(1_000).run().unwrap();
+        assert!(
+            best.winner().is_some() && best.runs <= 1_000,
+            "seed {seed}: {best}"
+        );
+    }
+}
+
+#[test]
 fn a_search_over_a_table_finds_the_best_on_average_by_the_weights() {
     let sandbox = Sandbox::new();
     // The swept parameter's column is ignored, and the mean of `y` is 3.
@@ -287,8 +319,10 @@ fn a_search_over_a_table_finds_the_best_on_average_by_the_weights() {
     let search = "--sweep tellers=1..=8 --minimise tellers --subject-to 'tellers.wait<0.2'";
     let answers = ["--design gaps.csv", "--set gap=0.3", ""]
         .map(|more| sandbox.run(&format!("{search} {more}")).ok().out);
+    let caution = answers[0].strip_prefix(&answers[1]);
     assert!(
-        answers[0] == answers[1] && answers[0] != answers[2],
+        caution.is_some_and(|caution| caution.contains("on means over the rows"))
+            && answers[1] != answers[2],
         "{answers:?}"
     );
 }

@@ -25,12 +25,12 @@ proptest! {
         let line: Vec<_> = query.0.iter().copied().filter(|&byte| byte != b'\n').chain(*b"\n").collect();
         child.stdin.take().unwrap().write_all(&line).unwrap();
         let output = child.wait_with_output().unwrap();
-        let replies = String::from_utf8(output.stdout).unwrap();
-        let is_last = |line: &str| {
-            let reply: Value = serde_json::from_str(&line[1..]).unwrap();
-            !["results", "frame", "file"].contains(&reply["is"].as_str().unwrap())
-        };
-        let lasts: Vec<_> = replies.lines().map(is_last).collect();
+        let (mut replies, mut lasts) = (&output.stdout[..], Vec::new());
+        while let Some(end) = replies.iter().position(|&byte| byte == b'\n') {
+            let reply: Value = serde_json::from_slice(&replies[1..end]).unwrap();
+            lasts.push(!["results", "frame", "file"].contains(&reply["is"].as_str().unwrap()));
+            replies = &replies[end + 1 + usize::try_from(reply["bytes"].as_u64().unwrap_or(0)).unwrap()..];
+        }
         prop_assert!(output.status.success());
         prop_assert_eq!(lasts.iter().position(|&last| last), Some(lasts.len() - 1));
     }

@@ -62,7 +62,7 @@ impl Runner<'_> {
     }
 
     /// Gives `deliver` the name and the text of each table that a folder would have.
-    pub fn run_for_client(&self, deliver: fn(&str, &str)) -> Result<Results> {
+    pub fn run_for_client(&self, deliver: fn(&str, &[u8])) -> Result<Results> {
         let (mut collector, mut records) = (Collector::new(self.manifest.clone()), Vec::new());
         let runs = self.manifest.runs();
         self.complete(0..runs, runs, |_, mut record| {

@@ -11,6 +11,8 @@ const MOST_HEIGHT = 520;
 /** The colours of layers, of which the first is green. Agents get these last. */
 const HUES = [2, 5, 4, 6];
 const AGENT_COLOURS = [0, 1, 3, 8, 9, 10, 7, 11, 6, 4, 5, 2];
+/** Every label that the page has shown, so that a state keeps its colour from one run to the next. */
+const LABELS: string[] = [];
 
 /** A picture between its neighbours in time, which show where its agents are heading. */
 export interface Moment {
@@ -30,7 +32,6 @@ export class BoardView {
   private note = html("p", { class: "note" });
   private unpacker = new Unpacker();
   private network = new NetworkLayout();
-  private labels: string[] = [];
   /** The range that each layer has had, so that a shade means the same throughout. */
   private layers = new Map<string, { low: number; high: number; box: HTMLInputElement; text: Text }>();
   private crowds: Placed[] = [];
@@ -90,7 +91,7 @@ export class BoardView {
     const [numbers, spots] = arrays(crowd);
     const isNetwork = board.ground === "network";
     const places = isNetwork ? this.network.places(numbers, new Uint32Array(this.unpacker.buffer(board.edges))) : sharesOf(spots);
-    this.labels.push(...crowd.labels.filter((label) => !this.labels.includes(label)));
+    LABELS.push(...crowd.labels.filter((label) => !LABELS.includes(label)));
     const colours = crowd.labels.map((label) => this.colourOf(label));
     const placed: Placed = { kind: crowd.agent, numbers, places, colours, tints: new Uint8Array(this.unpacker.buffer(crowd.tints)) };
     const neighbour = (after ?? before)?.crowds[position];
@@ -105,7 +106,7 @@ export class BoardView {
   }
 
   private colourOf(label: string): number {
-    return AGENT_COLOURS[this.labels.indexOf(label) % COLOURS];
+    return AGENT_COLOURS[LABELS.indexOf(label) % COLOURS];
   }
 
   /** Returns the radius that they were drawn with. */
@@ -138,7 +139,7 @@ export class BoardView {
   }
 
   private count(): void {
-    const counts = new Map(this.labels.map((label) => [label, 0]));
+    const counts = new Map(LABELS.map((label) => [label, 0]));
     this.crowds.forEach(({ tints }, place) => {
       const own = new Uint32Array(256);
       for (const tint of tints) own[tint]++;

@@ -78,7 +78,7 @@ function inputsOf(control: Control, value: number): (HTMLInputElement | HTMLSele
 /** It covers the likely values. The box beside it takes any that the parameter allows. */
 function slider({ name, whole, ends: [least, most] = [null, null] }: Control, value: number): HTMLInputElement {
   const reach = whole ? Math.max(2 * Math.abs(value), 9) : 2 * Math.abs(value) || 1;
-  const high = most !== null && most <= value + 2 * reach ? most : value + reach;
+  const high = most !== null && most <= value + 10 * reach ? most : value + reach;
   const low = Math.max(least ?? -Infinity, value < 0 ? value - reach : 0);
   const step = Math.max(roundStep((high - low) / 200 || 1), whole ? 1 : 0);
   // An end that is open lies just within a round number, which must itself be left out.

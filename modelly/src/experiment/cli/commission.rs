@@ -12,7 +12,7 @@ use crate::experiment::results::FailedRun;
 use crate::experiment::run::Run;
 use crate::experiment::runner::{Audience, Runner};
 use crate::experiment::study::Answer;
-use crate::experiment::viewer::{Commission, Reply};
+use crate::experiment::viewer::{Commission, Reply, pipes};
 
 /// What carries out each commission, starting from the program's own experiment.
 pub(super) fn clerk<'m, P: Parameters>() -> impl Fn(&Experiment<'m, P>, Commission) -> Result<()> {
@@ -67,8 +67,7 @@ fn carry_out<P: Parameters>(experiment: &Experiment<'_, P>) -> Result<(String, O
         Some(_) => experiment.run(),
         None => experiment.with_runner(|runner| {
             let audience = Audience::Client;
-            Runner { audience, ..runner }
-                .run_for_client(|name, text| _ = Reply::File { name, text }.send())
+            Runner { audience, ..runner }.run_for_client(pipes::send_file)
         }),
     };
     match outcome {

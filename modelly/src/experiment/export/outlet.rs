@@ -11,7 +11,7 @@ pub(crate) enum Outlet<'a> {
     /// `deliver` is given the name and the text of each table.
     Memory {
         records: &'a [RunRecord],
-        deliver: fn(&str, &str),
+        deliver: fn(&str, &[u8]),
     },
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct Csv {
 enum Recipient {
     File(Draft),
     /// It is given this name, and the whole text.
-    Function(String, fn(&str, &str)),
+    Function(String, fn(&str, &[u8])),
 }
 
 impl Csv {
@@ -41,7 +41,7 @@ impl Csv {
 
     pub(super) fn in_memory<'a>(
         name: &str,
-        deliver: fn(&str, &str),
+        deliver: fn(&str, &[u8]),
         header: impl Iterator<Item = &'a str>,
     ) -> Result<Box<Self>> {
         Self::start(Recipient::Function(name.to_owned(), deliver), header)
@@ -99,10 +99,7 @@ impl Sheet for Csv {
         match self.recipient {
             Recipient::File(draft) => draft.publish(),
             Recipient::Function(name, deliver) => {
-                deliver(
-                    &name,
-                    str::from_utf8(&self.lines).expect("every cell is text"),
-                );
+                deliver(&name, &self.lines);
                 Ok(())
             }
         }

@@ -142,7 +142,7 @@ fn print(answer: &dyn Presented, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     }
     if shown.len() < table.len() {
         let more = counted((table.len() - shown.len()) as u64, "more line");
-        writeln!(f, "With `--out`, the tables have {more}")?;
+        writeln!(f, "The tables that `--out` writes have {more}")?;
     }
     answer
         .cautions()

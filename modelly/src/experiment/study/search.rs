@@ -6,7 +6,7 @@
 //!    same seeds, so their differences are far less noisy than their values.
 //! 3. `final_round` runs the leader and its rivals afresh. The race favours whatever was lucky, so only
 //!    these runs are reported, and they decide whether the constraints are met. If the leader fails,
-//!    the race goes on, and there is one more such round.
+//!    the race goes on, and there is one more such round, which falls back on the safest design.
 
 mod best;
 mod evidence;

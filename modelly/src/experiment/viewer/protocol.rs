@@ -68,10 +68,11 @@ pub(crate) enum Reply<'a> {
         time: f64,
     },
     Done,
-    /// A table of an experiment that has no folder.
+    /// A table of an experiment that has no folder. So many bytes follow this line as they are, since to
+    /// escape a large table and read it back would take as long as the experiment.
     File {
         name: &'a str,
-        text: &'a str,
+        bytes: usize,
     },
     /// What the command line would print, and why it would exit with 1.
     Finished {

@@ -116,7 +116,13 @@ impl Presented for Best {
                 counted(self.untested as u64, "more design")
             )
         });
-        unsettled.into_iter().chain(untested).collect()
+        let averaged = (self.is_averaged && !self.goal.constraints.is_empty()).then(|| {
+            "The limits are on means over the rows of the table, so a design may meet them and still break them in some rows.".to_owned()
+        });
+        [averaged, unsettled, untested]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn table(&self) -> Vec<Vec<String>> {

@@ -184,7 +184,12 @@ impl Presented for Forecast {
 
     fn table(&self) -> Vec<Vec<String>> {
         let compares = self.outlooks.len() > 1;
-        let lines = self.predictions().map(|(outlook, one)| {
+        // A long table is cut when it is printed, and must lose its last metrics rather than whole scenarios.
+        let by_metric = self.metrics().into_iter().flat_map(|metric| {
+            let outlooks = self.outlooks.iter();
+            outlooks.filter_map(move |outlook| Some((outlook, outlook.metric(metric)?)))
+        });
+        let lines = by_metric.map(|(outlook, one)| {
             let mut line = vec![
                 outlook.name.clone(),
                 one.metric.clone(),

@@ -16,6 +16,8 @@ pub struct Best {
     pub(crate) finalists: Vec<Finalist>,
     pub(crate) goal: SearchGoal,
     pub(crate) varied: Vec<String>,
+    /// Whether its figures are means over the rows of a table.
+    pub(crate) is_averaged: bool,
     /// How many designs were tried.
     pub designs: usize,
     /// How many runs that took, the fresh ones included.

@@ -14,7 +14,7 @@ pub(super) struct Confidence(f64, [OnceLock<f64>; 200]);
 pub(super) static REPORTED: Confidence = Confidence::new(0.975);
 /// The race looks at each design many times, so each look must seldom be wrong.
 pub(super) static RACING: Confidence = Confidence::new(0.995);
-/// For the up to 17 tests of designs other than a favourite. With the favourites' own, at 2.5% in the first
+/// For the up to 18 tests of designs other than a favourite. With the favourites' own, at 2.5% in the first
 /// final round and 0.5% in the second, the chance of passing any that is infeasible is under 5%.
 pub(super) static SHARED: Confidence = Confidence::new(0.999);
 

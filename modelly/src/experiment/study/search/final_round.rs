@@ -9,7 +9,7 @@ use crate::experiment::study::lab::Lab;
 use crate::experiment::study::sampling::seed_for;
 use crate::stats::state::Moments;
 
-/// In two rounds, and with a reserve in the second, this keeps to the tests that `SHARED` allows.
+/// In two rounds, and with a reserve and a last resort in the second, this keeps to the tests that `SHARED` allows.
 const MOST_RIVALS: usize = 8;
 /// Fewer fresh runs than this would show little, so a rival that cannot have them has none.
 const TELLING: usize = 15;
@@ -83,7 +83,11 @@ impl FinalRound {
         budget: usize,
         fewest: usize,
     ) -> Result<Option<Self>> {
-        let (standings, allowance) = (race.standings(), budget - lab.spent());
+        const NAME: &str = "second fresh runs";
+
+        let (standings, left) = (race.standings(), budget - lab.spent());
+        let kept = (2 * fewest).min(left.saturating_sub(fewest) / 4);
+        let allowance = left - kept;
         let most = (allowance * 2 / 3).max(fewest.min(allowance));
         let Some(favourite) = race.safe_choice(&standings, most) else {
             return Ok(None);
@@ -99,13 +103,15 @@ impl FinalRound {
                 designs.push(design);
             }
         }
-        let heats = hold(
-            lab,
-            race,
-            &designs,
-            (runs, allowance),
-            ("second fresh runs", &RACING),
-        )?;
+        let mut heats = hold(lab, race, &designs, (runs, allowance), (NAME, &RACING))?;
+        // A dear design that is sure to do is a better answer than none.
+        let tried: Vec<_> = heats.iter().map(|heat| heat.design).collect();
+        if kept > 1
+            && !heats.iter().any(|heat| heat.is_feasible)
+            && let Some(design) = race.last_resort(&standings, &tried)
+        {
+            heats.extend(hold(lab, race, &[design], (kept, kept), (NAME, &SHARED))?);
+        }
         Ok(Some(Self::new(heats, &rivals)))
     }
 
@@ -170,6 +176,7 @@ impl FinalRound {
                 .collect(),
             designs: race.tried(),
             runs: lab.spent(),
+            is_averaged: race.uncertain.is_some(),
             is_exhaustive: race.has_all(),
             is_settled,
             untested: self.untested,
@@ -177,9 +184,18 @@ impl FinalRound {
     }
 }
 
+/// The likeliest come first. A twin of an earlier one would waste a place among those that are run.
 fn rivals(race: &Race<'_>, standings: &[RaceStanding], favourite: &RaceStanding) -> Vec<usize> {
-    let rivals = race.rivals(standings, Some(favourite)).into_iter();
-    rivals.map(|(rival, _)| rival.design).collect()
+    let (mut firsts, mut rest) = (Vec::new(), Vec::new());
+    for (&RaceStanding { design, .. }, _) in race.rivals(standings, Some(favourite)) {
+        let is_twin = |&earlier: &usize| race.is_noisy() && race.are_twins(earlier, design);
+        if firsts.len() < MOST_RIVALS && !firsts.iter().any(is_twin) {
+            firsts.push(design);
+        } else {
+            rest.push(design);
+        }
+    }
+    [firsts, rest].concat()
 }
 
 /// Enough to put each constraint so many standard errors within its limit, if the race was right about it.

@@ -69,7 +69,7 @@ impl RaceStanding {
 pub(super) struct Race<'a> {
     pub goal: &'a SearchGoal,
     pub lattice: &'a DesignSpace<'a>,
-    uncertain: Option<UncertainRows<'a>>,
+    pub uncertain: Option<UncertainRows<'a>>,
     entrants: Vec<Entrant>,
     places: BTreeSet<LatticePlace>,
     pub grains: Vec<Grain>,
@@ -430,6 +430,27 @@ impl<'a> Race<'a> {
             .filter(is_shown)
             .or_else(|| standings.iter().find(is_shown));
         shown.or(leader).unwrap_or_else(|| self.nearest(standings))
+    }
+
+    /// The design whose means are furthest within the limits. A few runs may show too little spread by luck, so
+    /// all are measured by that of the design with the most.
+    pub fn last_resort(&self, standings: &[RaceStanding], but: &[usize]) -> Option<usize> {
+        let spreads = self.own_limits(self.reference()?);
+        let risk = |one: &RaceStanding| {
+            let limits = one.limits.iter().zip(&spreads);
+            let risks = limits.map(|(own, usual)| own.mean / usual.sd);
+            risks.fold(f64::NEG_INFINITY, f64::max)
+        };
+        let is_within = |one: &RaceStanding| one.limits.iter().all(|limit| limit.mean <= 0.0);
+        let able = (standings.iter())
+            .filter(|one| one.score.is_finite() && is_within(one) && !but.contains(&one.design));
+        Some(able.min_by(|a, b| risk(a).total_cmp(&risk(b)))?.design)
+    }
+
+    /// Whether two designs have given the same results, as when they differ in a parameter that has no effect.
+    pub fn are_twins(&self, one: usize, other: usize) -> bool {
+        let mut columns = (self.entrants[one].values.iter()).zip(&self.entrants[other].values);
+        columns.all(|(own, others)| own.iter().zip(others).all(|(own, other)| own == other))
     }
 
     /// The best design that so many fresh runs are all but sure to confirm, or else the safest.
