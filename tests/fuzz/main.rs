@@ -11,7 +11,9 @@ mod maps;
 mod mutation;
 mod parameters;
 mod protocol;
+mod studies;
 mod tables;
+mod workbooks;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 

@@ -50,7 +50,7 @@ pub enum Change {
     Substitute(Vec<u8>),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Edits(Vec<(Index, Change)>);
 
 impl Edits {

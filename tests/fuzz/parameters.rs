@@ -43,7 +43,7 @@ const WORDS: &[&str] = &[
 ];
 
 #[parameters]
-struct Ward {
+pub struct Ward {
     #[parameter(default = 1, range = 1..=20)]
     beds: u8,
     #[parameter(default = 0)]
@@ -65,7 +65,7 @@ struct Ward {
 }
 
 #[parameters]
-enum Order {
+pub enum Order {
     First,
     LastCome,
 }
@@ -74,7 +74,7 @@ enum Order {
 struct Empty;
 
 /// Its runs fail on any value that should have been refused.
-fn ward() -> Experiment<'static, Ward> {
+pub fn ward() -> Experiment<'static, Ward> {
     let model = |ward: &Ward, run: &Run| {
         run.metric("beds", ward.beds);
         let is_sound = (1..=20).contains(&ward.beds)
