@@ -95,6 +95,7 @@ laws! {
         => |age: f64| 0.6 * (age - 1.0).min((6.0 - age) / 4.0).max(0.0);
     rising_level: level(0.0, 0.1, 0.0), 1.0 => |age: f64| 0.1 * age;
     level_through_zero: level(-0.5, 1.0, -0.4), 1.0 => |age: f64| (-0.5 + age - 0.2 * age * age).max(0.0);
+    level_with_a_narrow_peak: level(-4.0, 3.0, -1.0), 1.0 => |age: f64| (-4.0 + 3.0 * age - 0.5 * age * age).max(0.0);
     function: Curve::bounded_by(0.5, |time| 0.5 * (time - START).sin().powi(2)), 1.0 => |age: f64| 0.5 * age.sin().powi(2);
     mixture_of_all: 0.05 + level(1.0, -0.1, 0.0) * Curve::seasonal(0.5, 2.0) / 4.0,
         Curve::exponential(0.1).since(START) * RateTable::new([(0.0, 0.5), (START + 4.0, 2.0)])

@@ -8,6 +8,7 @@ mod groups;
 mod hazards;
 mod households;
 mod levels;
+mod networks;
 mod pairing;
 mod pauses;
 mod random_models;

@@ -90,6 +90,13 @@ fn a_wait_that_patience_or_another_bed_will_end_is_no_deadlock() {
 }
 
 #[test]
+fn shifts_that_never_bring_another_bed_are_no_way_out() {
+    let mut sim = hospital(1, f64::INFINITY);
+    sim.model().wards[1].follow_shifts(&mut sim, [(0.0, 1), (20.0, 0)], 24.0);
+    assert!(refusal(sim.run_until(10.0)).contains("in deadlock"));
+}
+
+#[test]
 fn a_capacity_that_is_set_between_runs_is_taken_to_last() {
     let mut sim = hospital(2, f64::INFINITY);
     for ward in sim.model().wards {

@@ -11,7 +11,18 @@ struct Inn {
     log: Vec<(f64, String)>,
 }
 
-#[agent(actions(wander, queue, hold, move_on, chores, outer, dine, Phone))]
+#[agent(actions(
+    wander,
+    queue,
+    hold,
+    sleep_lightly,
+    share,
+    move_on,
+    chores,
+    outer,
+    dine,
+    Phone
+))]
 #[derive(Clone, Serialize, Deserialize)]
 struct Guest;
 
@@ -152,6 +163,49 @@ fn a_block_that_is_set_aside_gives_its_units_back_and_queues_for_them_again() {
     sim.run_until(7.0).unwrap();
     assert_eq!(sim.model().beds.in_use(&sim), 0);
     assert_eq!(log(&mut sim), "in@0 in@0.5");
+}
+
+#[pathway]
+fn sleep_lightly(guest: &mut Live<Guest>) {
+    step!(TakeCot, uses = beds, {
+        let nap = step!(Drowse, duration = 2, if_interrupted = go_on);
+        say(guest, nap.interrupted());
+        step!(Dream, duration = 9, if_interrupted = idle);
+    });
+}
+
+#[test]
+fn a_block_gives_its_units_back_when_a_step_in_it_is_cancelled() {
+    for (is_light, expected) in [(true, "true@1 in@2"), (false, "in@0 in@1")] {
+        let mut sim = inn();
+        let mut first = sim.spawn(Guest);
+        if is_light {
+            first.start_action(sleep_lightly());
+        } else {
+            first.start_action(hold(1));
+        }
+        first.schedule_fn(at_times([1.0, 2.0]), |guest| _ = guest.cancel_action());
+        sim.spawn(Guest).start_action(hold(1));
+        assert_eq!(log(&mut sim), expected);
+    }
+}
+
+#[pathway]
+fn share(guest: &mut Live<Guest>) {
+    step!(TakeBoth, keeps = beds.units(2));
+    let beds = guest.model().beds;
+    for _ in 0..3 {
+        let was_kept = beds.units(1).release(guest);
+        say(guest, format_args!("{was_kept}:{}", beds.in_use(guest)));
+    }
+}
+
+#[test]
+fn kept_units_go_back_one_at_a_time_until_there_are_none() {
+    let mut sim = inn();
+    sim.model().beds.set_capacity(&mut sim, 2);
+    sim.spawn(Guest).start_action(share());
+    assert_eq!(log(&mut sim), "true:1@0 true:0@0 false:0@0");
 }
 
 #[pathway]

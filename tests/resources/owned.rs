@@ -21,6 +21,22 @@ fn those_who_wait_for_a_part_fail_when_its_owner_goes() {
 }
 
 #[test]
+fn one_who_waits_alone_for_a_part_fails_when_its_owner_goes() {
+    let mut sim = plant(Resource::new(1));
+    let [owner, other] = ['o', 'p'].map(|name| sim.spawn(hand(name, 0)).id());
+    for to in [other, owner] {
+        for name in "abcd".chars() {
+            send(&mut sim, 0.0, name, 0, Send(to));
+        }
+    }
+    sim.run_until(5.0).unwrap();
+    sim.get_mut(owner).unwrap().remove();
+    let story = story(&mut sim);
+    assert!(story.ends_with("c done@0, d gone@5"), "{story}");
+    assert_eq!(sim.run().unwrap().waiting.len(), 1);
+}
+
+#[test]
 fn an_old_handle_never_reaches_the_part_that_has_taken_its_place() {
     let mut sim = plant(Resource::new(1));
     let mut old = Vec::new();

@@ -87,6 +87,16 @@ fn a_new_shift_starts_on_time_while_the_old_one_finishes_or_hands_back() {
 }
 
 #[test]
+fn work_that_is_handed_back_counts_as_preempted_and_goes_before_the_more_urgent() {
+    let mut sim = plant(Resource::new(1).handing_over().evicting());
+    first(&sim).follow_shifts(&mut sim, [(0.0, 1), (8.0, 1)], 100.0);
+    send(&mut sim, 6.0, 'a', 0, Use(5.0, EVER));
+    send(&mut sim, 7.0, 'b', 3, Use(1.0, EVER));
+    assert_eq!(story(&mut sim), "a done@11, b done@12");
+    assert_eq!(first(&sim).usage(&sim).preempted, 1);
+}
+
+#[test]
 fn a_batch_goes_when_it_is_full_or_its_time_is_up() {
     let mut sim = plant(Resource::new(1).in_batches(2, 5.0));
     for (time, name) in [(0.0, 'a'), (1.0, 'b'), (2.0, 'c')] {
