@@ -213,7 +213,7 @@ fn bad_shapes_are_refused() {
         (1 << 15, 1 << 14),
     ] {
         let grid = Grid::<Ant>::torus(width, height);
-        for mut sim in [field_with(grid).0, field_with(Layer::over(grid, 1.0)).0] {
+        for mut sim in vec![field_with(grid).0, field_with(Layer::over(grid, 1.0)).0] {
             assert!(error(&mut sim).to_string().ends_with("from 1 to 2^28"));
         }
     }
