@@ -213,8 +213,12 @@ fn bad_shapes_are_refused() {
         (1 << 15, 1 << 14),
     ] {
         let grid = Grid::<Ant>::torus(width, height);
-        for mut sim in vec![field_with(grid).0, field_with(Layer::over(grid, 1.0)).0] {
-            assert!(error(&mut sim).to_string().ends_with("from 1 to 2^28"));
+        let errors = [
+            error(&mut field_with(grid).0),
+            error(&mut field_with(Layer::over(grid, 1.0)).0),
+        ];
+        for error in errors {
+            assert!(error.to_string().ends_with("from 1 to 2^28"));
         }
     }
     let (mut sim, grid) = field_with(Grid::<Ant>::torus(4, 3));
