@@ -2,6 +2,7 @@
 
 mod arguments;
 mod command;
+#[cfg(not(target_family = "wasm"))]
 mod commission;
 mod slurm;
 mod studies;
