@@ -32,6 +32,8 @@ export class BoardView {
   private note = html("p", { class: "note" });
   private unpacker = new Unpacker();
   private network = new NetworkLayout();
+  /** The labels that this board has shown, which its legend lists. */
+  private labels = new Set<string>();
   /** The range that each layer has had, so that a shade means the same throughout. */
   private layers = new Map<string, { low: number; high: number; box: HTMLInputElement; text: Text }>();
   private crowds: Placed[] = [];
@@ -91,7 +93,7 @@ export class BoardView {
     const [numbers, spots] = arrays(crowd);
     const isNetwork = board.ground === "network";
     const places = isNetwork ? this.network.places(numbers, new Uint32Array(this.unpacker.buffer(board.edges))) : sharesOf(spots);
-    LABELS.push(...crowd.labels.filter((label) => !LABELS.includes(label)));
+    for (const label of crowd.labels) this.labels.add(label);
     const colours = crowd.labels.map((label) => this.colourOf(label));
     const placed: Placed = { kind: crowd.agent, numbers, places, colours, tints: new Uint8Array(this.unpacker.buffer(crowd.tints)) };
     const neighbour = (after ?? before)?.crowds[position];
@@ -106,6 +108,7 @@ export class BoardView {
   }
 
   private colourOf(label: string): number {
+    if (!LABELS.includes(label)) LABELS.push(label);
     return AGENT_COLOURS[LABELS.indexOf(label) % COLOURS];
   }
 
@@ -139,7 +142,7 @@ export class BoardView {
   }
 
   private count(): void {
-    const counts = new Map(LABELS.map((label) => [label, 0]));
+    const counts = new Map([...this.labels].map((label) => [label, 0]));
     this.crowds.forEach(({ tints }, place) => {
       const own = new Uint32Array(256);
       for (const tint of tints) own[tint]++;
